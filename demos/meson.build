@@ -1,0 +1,6 @@
+subdir('common')
+subdir('moore')
+subdir('elect')
+subdir('flow')
+subdir('broadcast')
+subdir('examples')

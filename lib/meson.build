@@ -1,0 +1,1 @@
+workpool_dep = declare_dependency(include_directories: '../include', dependencies: dependency('threads'))

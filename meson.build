@@ -1,0 +1,38 @@
+project('workpool', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0',
+  default_options: [
+    'c_std=c11',
+    'cpp_std=c++17',
+    'buildtype=debugoptimized',
+    'warning_level=2',
+    'default_library=both',
+  ],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments('-D_GNU_SOURCE', '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes',
+                      '-Wvla', '-Wformat=2', language: 'c')
+sanitized = get_option('b_sanitize') != 'none'
+
+subdir('lib')
+
+# A feature left on `auto` is skipped when a library that it needs is missing.
+demos = get_option('demos')
+jansson_dep = dependency('jansson', required: demos)
+zlib_dep = dependency('zlib', required: demos)
+png_dep = dependency('libpng', required: demos)
+csv_dep = cc.find_library('csv', has_headers: 'csv.h', required: demos)
+math_dep = cc.find_library('m', required: false)
+have_demos = jansson_dep.found() and zlib_dep.found() and png_dep.found() and csv_dep.found()
+
+if have_demos
+  subdir('demos')
+endif
+if not get_option('tests').disabled()
+  subdir('tests')
+endif
+if have_demos and not get_option('perf').disabled()
+  subdir('perf')
+endif

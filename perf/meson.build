@@ -1,0 +1,10 @@
+have_cpp = add_languages('cpp', native: false, required: get_option('perf'))
+if not have_cpp
+  subdir_done()
+endif
+
+subdir('suite')
+subdir('moore')
+subdir('elect')
+subdir('flow')
+subdir('broadcast')

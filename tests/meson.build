@@ -1,0 +1,29 @@
+# Criterion aborts under ThreadSanitizer and is rarely at hand for another architecture.
+if get_option('b_sanitize') == 'thread' or meson.is_cross_build()
+  criterion_dep = declare_dependency(
+    include_directories: 'standin',
+    link_whole: static_library('standin', 'standin/runner.c', include_directories: 'standin'),
+  )
+else
+  criterion_dep = dependency('criterion', required: get_option('tests'))
+  if not criterion_dep.found()
+    subdir_done()
+  endif
+endif
+
+# Without these, leaks and undefined behaviour are reported and the test still exits 0.
+test_env = {
+  'ASAN_OPTIONS': 'abort_on_error=1',
+  'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1',
+  'TSAN_OPTIONS': 'halt_on_error=1:die_after_fork=0',
+}
+
+subdir('lib')
+if have_demos
+  subdir('support')
+  subdir('demos/common')
+  subdir('demos/moore')
+  subdir('demos/elect')
+  subdir('demos/flow')
+  subdir('demos/broadcast')
+endif
