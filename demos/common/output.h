@@ -1,0 +1,24 @@
+/* Output files that appear whole or not at all. */
+#ifndef COMMON_OUTPUT_H
+#define COMMON_OUTPUT_H
+
+#include <stdio.h>
+
+/*
+ * Start writing to path; "-" is standard output. A regular file is written under another name
+ * and takes its place in output_close(), so an old one survives an error, exit() or a fatal
+ * SIGINT, SIGTERM or SIGHUP. Devices and pipes are written directly. No write needs a check:
+ * output_close() finds any that failed.
+ *
+ * One thread at a time may call these. Each fails the program on an error.
+ */
+FILE *output_open(const char *path);
+void output_close(FILE *stream);
+
+/* Fail now, rather than after long work, if path cannot be written. NULL is let through. */
+void output_check(const char *path);
+
+/* Fail if two results would be mixed because path, the value of option, is standard output. */
+void output_refuse_stdout(const char *option, const char *path, const char *other_option);
+
+#endif
