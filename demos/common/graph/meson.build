@@ -1,0 +1,1 @@
+graph_dep = declare_dependency(dependencies: common_dep)

@@ -1,0 +1,41 @@
+/* Graph files, in the formats that docs/moore.md describes. */
+#ifndef COMMON_GRAPH_READ_H
+#define COMMON_GRAPH_READ_H
+
+#include "common/error.h"
+#include "common/graph/graph.h"
+
+struct wpool;
+
+enum graph_format {
+	GRAPH_DETECT, /* by the extension, else by the first lines */
+	GRAPH_DIMACS,
+	GRAPH_MTX,
+	GRAPH_METIS,
+	GRAPH_EDGES,
+	GRAPH_CSV,
+};
+
+/* Indexed by enum graph_format; ends with NULL. */
+extern const char *const graph_format_names[];
+
+/* Zero selects each default. */
+struct graph_options {
+	enum graph_format format;
+	const char *columns; /* "FROM,TO[,WEIGHT]", as header names or positions from 1 */
+	bool undirected;     /* add the reverse of each arc that is not a loop */
+	struct graph_share share;
+	struct wpool *pool; /* parses and builds; NULL: the calling thread does */
+};
+
+/*
+ * Read a file, gzipped or not; "-" is standard input. Shows progress. Call it from one thread at
+ * a time, outside the pool's tasks. The caller releases the graph, which has at least one vertex,
+ * with graph_free().
+ *
+ * Returns false on bad input, with *graph zeroed. Fails the program when memory runs out.
+ */
+bool graph_read(struct graph *graph, const char *path, const struct graph_options *options,
+		struct problem *problem);
+
+#endif
