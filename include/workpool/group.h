@@ -1,0 +1,172 @@
+/* Groups: tasks that are waited for, and that fail or are cancelled, together. */
+#ifndef WORKPOOL_GROUP_H
+#define WORKPOOL_GROUP_H
+
+#include <workpool/base.h>
+
+WPOOL_BEGIN_DECLS
+
+typedef struct wpool_group wpool_group;
+
+/* A nonzero result fails the group. */
+typedef int wpool_task_fn(wpool_context *context, void *arg);
+
+/* The order in which submitted tasks start. Spawned and addressed ones have no priority. */
+typedef enum wpool_priority {
+	WPOOL_PRIORITY_LOW = -1,
+	WPOOL_PRIORITY_NORMAL = 0,
+	WPOOL_PRIORITY_HIGH = 1,
+} wpool_priority;
+
+/* Zero selects each default. */
+typedef struct wpool_group_options {
+	size_t size;
+	size_t max_queued; /* submitted tasks that may be waiting to start; 0: no limit */
+	wpool_priority priority;
+	bool keep_going;   /* a failure is only reported: nothing is discarded */
+	bool collect;      /* keep each submitted task's status for wpool_group_collect() */
+	const char *label; /* names the group's tasks in a trace; copied */
+
+	/* Runs on a worker, in place of each task not yet started at a cancel or a failure. */
+	void (*on_discard)(wpool_task_fn *fn, void *arg, void *discard_arg);
+	void *discard_arg;
+} wpool_group_options;
+
+#define WPOOL_GROUP_OPTIONS_INIT WPOOL_SIZED(wpool_group_options)
+
+typedef struct wpool_submit_options {
+	size_t size;
+	int64_t timeout_ns; /* how long to wait for room; initially WPOOL_FOREVER */
+	int64_t worker;     /* the only worker that may run the task; initially WPOOL_ANY_WORKER */
+} wpool_submit_options;
+
+/* clang-format off */
+#define WPOOL_SUBMIT_OPTIONS_INIT {sizeof(wpool_submit_options), WPOOL_FOREVER, WPOOL_ANY_WORKER}
+/* clang-format on */
+
+/* A submitted task that has ended. */
+typedef struct wpool_completion {
+	wpool_task_fn *fn;
+	void *arg;
+	int status;     /* what it returned, or -ECANCELED if it was discarded */
+	bool discarded; /* it never ran */
+} wpool_completion;
+
+/*
+ * Make an empty group. NULL options select the defaults.
+ *
+ * Threads:   any, tasks included.
+ * Ownership: the caller destroys *group. The options are copied.
+ * Blocks:    only in the allocator.
+ *
+ * Returns 0, -EINVAL or -ENOMEM; with `collect`, also -EMFILE or -ENFILE.
+ */
+WPOOL_API int wpool_group_create(wpool_group **group, wpool *pool,
+				 const wpool_group_options *options);
+
+/*
+ * Wait for the group's tasks, then free it, with any completions not collected. NULL is ignored.
+ *
+ * Threads: any, once no other thread is waiting on the group or can begin a call on it.
+ * Blocks:  until the group is empty.
+ *
+ * Returns 0 whatever the tasks returned, or -EDEADLK if the group is busy and the caller is a task
+ * of its pool.
+ */
+WPOOL_API int wpool_group_destroy(wpool_group *group);
+
+/*
+ * Queue fn(context, arg). An accepted task runs exactly once, never on the caller's stack, or is
+ * discarded exactly once. A refused one does neither.
+ *
+ * Threads:   any, tasks included.
+ * Ownership: arg must stay valid until the task has run or been discarded.
+ * Blocks:    briefly on a queue's lock; and, outside the pool, while the group is at max_queued.
+ *
+ * Returns 0; -ECANCELED if the group has failed or been cancelled; -EAGAIN if it is at max_queued
+ * and the caller is a task of its pool; -ESHUTDOWN after wpool_destroy(); -EINVAL; or -ENOMEM.
+ */
+WPOOL_API int wpool_submit(wpool_group *group, wpool_task_fn *fn, void *arg);
+
+/*
+ * wpool_submit() with options; NULL selects the defaults. Tasks that one thread addresses to one
+ * worker start in the order sent.
+ *
+ * Also returns -EAGAIN if there is no room and the timeout is 0, -ETIMEDOUT if none came in time,
+ * and -EINVAL for a worker that the pool has never had.
+ */
+WPOOL_API int wpool_submit_with(wpool_group *group, wpool_task_fn *fn, void *arg,
+				const wpool_submit_options *options);
+
+/*
+ * Queue fn(context, arg) in the running task's own group. This is the fastest way to make a task.
+ * It is accepted even after a cancel or a failure, and then discarded.
+ *
+ * Threads:   the task's thread.
+ * Ownership: as for wpool_submit().
+ * Blocks:    never for room. On WPOOL_DISTRIBUTED it takes no lock; elsewhere a queue's, briefly.
+ *
+ * Returns 0, or -EINVAL or -ENOMEM, which also fail the group.
+ */
+WPOOL_API int wpool_spawn(wpool_context *context, wpool_task_fn *fn, void *arg);
+
+/*
+ * Wait until the group is empty: its tasks, and all that they made, have run or been discarded.
+ * The library then no longer touches their arguments.
+ *
+ * After a cancel or a failure a group takes no more tasks. With keep_going, a failure leaves it
+ * usable, and is forgotten at the first submit after a wait has reported it.
+ *
+ * Threads: any number, outside the pool. A waiter runs no tasks.
+ * Blocks:  yes.
+ *
+ * Returns 0; the first nonzero result of a task; -ECANCELED after a cancel, or in place of a task's
+ * own -EDEADLK; or, without waiting, -EDEADLK to a task of the same pool.
+ */
+WPOOL_API int wpool_group_wait(wpool_group *group);
+
+/*
+ * wpool_group_wait() for at most timeout_ns; 0 only looks.
+ *
+ * Returns 0 if the group is empty, and stores what wpool_group_wait() would return in *status,
+ * unless that is NULL. Otherwise tasks may still be running: -ETIMEDOUT, -EDEADLK or -EINVAL.
+ */
+WPOOL_API int wpool_group_wait_for(wpool_group *group, int64_t timeout_ns, int *status);
+
+/*
+ * Discard the tasks that have not started, as the workers come to them, and refuse new ones.
+ * Running tasks go on, and can ask wpool_cancelled().
+ *
+ * Threads: any, tasks included, but no signal handler. Never waits for a task, and never fails.
+ */
+WPOOL_API void wpool_group_cancel(wpool_group *group);
+
+/* Whether the task's group was cancelled or has failed. The task's thread; never blocks or fails.
+ */
+WPOOL_API bool wpool_cancelled(const wpool_context *context);
+
+/*
+ * Get a descriptor that is readable exactly while there are completions to collect.
+ *
+ * Threads:   any. Never blocks.
+ * Ownership: the group's. Watch it, but do not read, write or close it.
+ *
+ * Returns 0, or -EINVAL if the group was made without `collect`.
+ */
+WPOOL_API int wpool_group_fd(const wpool_group *group, int *fd);
+
+/*
+ * Take up to `capacity` completions, in the order in which the tasks ended, and store how many in
+ * *count. Under edge-triggered polling, repeat until that is less than the capacity.
+ *
+ * Threads: any.
+ * Blocks:  briefly on a lock; never for a task.
+ *
+ * Returns 0, or -EINVAL if the group was made without `collect`.
+ */
+WPOOL_API int wpool_group_collect(wpool_group *group, wpool_completion *completions,
+				  size_t capacity, size_t *count);
+
+WPOOL_END_DECLS
+
+#endif

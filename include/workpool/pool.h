@@ -1,0 +1,113 @@
+/* Pools: a set of worker threads, and the links along which tasks move between them. */
+#ifndef WORKPOOL_POOL_H
+#define WORKPOOL_POOL_H
+
+#include <workpool/base.h>
+
+WPOOL_BEGIN_DECLS
+
+#define WPOOL_MAX_WORKERS 1024
+#define WPOOL_MAX_STATIC_WORKERS 65536
+
+typedef enum wpool_topology {
+	WPOOL_DISTRIBUTED, /* a deque a worker; idle workers poll the others and steal */
+	WPOOL_CENTRAL,     /* one master's queue, served oldest first */
+	WPOOL_TREE,        /* a root master above sub-masters, which refill in batches */
+	WPOOL_LINE,        /* tasks shift from a master down a line of one-task buffers */
+	WPOOL_STATIC,      /* tasks are dealt to the workers in turn, and never move */
+} wpool_topology;
+
+typedef enum wpool_polling {
+	WPOOL_POLL_RANDOM,
+	WPOOL_POLL_ROUND_ROBIN,
+} wpool_polling;
+
+/* Zero selects each default. The callbacks must not call into this pool. */
+typedef struct wpool_options {
+	size_t size;
+	unsigned workers;     /* 0: wpool_usable_cpus(), but at most max_workers */
+	unsigned max_workers; /* the most that wpool_resize() may ask for; 0: workers */
+	wpool_topology topology;
+	wpool_polling polling; /* only WPOOL_DISTRIBUTED polls */
+	unsigned fanout;       /* tree: children of a master, 2 or more (4); line: successors (1) */
+	bool pin_workers;      /* bind worker i to the i-th CPU that the creator may use */
+	bool no_guests;        /* a thread that calls a loop from outside only waits for it */
+	size_t stack_size;     /* bytes, rounded up to what the system takes; 0: 8 MiB */
+	const char *name;      /* threads are called NAME-INDEX; copied; NULL: "wpool" */
+
+	/*
+	 * Run on each worker's thread, before its first task and after its last. What on_start
+	 * stores in *worker_data, tasks get from wpool_worker_data(). If it returns nonzero, so
+	 * does the wpool_create() or wpool_resize() that began the thread, and on_stop is skipped
+	 * for it.
+	 */
+	int (*on_start)(unsigned worker, void **worker_data, void *hook_arg);
+	void (*on_stop)(unsigned worker, void *worker_data, void *hook_arg);
+	void *hook_arg;
+
+	/*
+	 * Both or neither. Any thread may call them, at the same time. The alignment is a power of
+	 * two, at most 128, that divides the size. allocate may return NULL.
+	 */
+	void *(*allocate)(size_t size, size_t alignment, void *allocator_arg);
+	void (*release)(void *block, size_t size, void *allocator_arg);
+	void *allocator_arg;
+} wpool_options;
+
+#define WPOOL_OPTIONS_INIT WPOOL_SIZED(wpool_options)
+
+/*
+ * Start a pool. NULL options select the defaults.
+ *
+ * Threads:   any.
+ * Ownership: the caller destroys *pool. The options are copied.
+ * Blocks:    until every worker has run its start hook.
+ *
+ * Returns 0; -EINVAL for a bad option; -ENOMEM; -EAGAIN when threads run out; -ENOTSUP if this
+ * platform cannot pin; or what a start hook returned.
+ */
+WPOOL_API int wpool_create(wpool **pool, const wpool_options *options);
+
+/*
+ * Finish all queued work, and all that it makes, then join every thread. NULL is ignored.
+ *
+ * Threads:   any outside the pool, once no other outside thread is in a call on it.
+ * Ownership: groups and worklists that remain refuse new work, and must still be destroyed.
+ * Blocks:    until the work is done.
+ *
+ * Returns 0, or -EDEADLK from one of the pool's own tasks.
+ */
+WPOOL_API int wpool_destroy(wpool *pool);
+
+/*
+ * Change the number of workers, from 1 to max_workers, while work runs. A retired worker finishes
+ * its task, and from then on sleeps but for tasks addressed to it.
+ *
+ * Threads: any, tasks included.
+ * Blocks:  for the start hooks of new workers, and for a liburcu grace period.
+ *
+ * Returns 0; -EINVAL; -ENOTSUP on WPOOL_STATIC; -ENOMEM; -EAGAIN; or what a start hook returned.
+ */
+WPOOL_API int wpool_resize(wpool *pool, unsigned workers);
+
+/* The present number of workers. Any thread; never blocks or fails. */
+WPOOL_API unsigned wpool_workers(const wpool *pool);
+
+/* The bound on worker indices and loop participants. Any thread; never blocks or fails. */
+WPOOL_API unsigned wpool_max_workers(const wpool *pool);
+
+/*
+ * The CPUs that the calling thread may use, by its affinity mask and its cgroup's quota, rounded
+ * up: at least 1. Any thread; reads a few files under /proc and /sys; never fails.
+ */
+WPOOL_API unsigned wpool_usable_cpus(void);
+
+/* The index of the worker that runs this task. The task's thread; never blocks or fails. */
+WPOOL_API int wpool_worker_index(const wpool_context *context);
+
+/* What that worker's start hook stored, or NULL. The task's thread; never blocks or fails. */
+WPOOL_API void *wpool_worker_data(const wpool_context *context);
+
+WPOOL_END_DECLS
+
+#endif

@@ -1,0 +1,47 @@
+/* Tracing: tasks, steals and sleeps, as Chrome trace JSON, which Perfetto opens. */
+#ifndef WORKPOOL_TRACE_H
+#define WORKPOOL_TRACE_H
+
+#include <workpool/base.h>
+
+#include <stdio.h>
+
+WPOOL_BEGIN_DECLS
+
+/* Labels are UTF-8, and are cut to this many bytes. */
+#define WPOOL_MAX_LABEL 39
+
+/*
+ * Start recording. Each worker keeps its first max_events, of 64 bytes each, and counts the ones
+ * that it drops. 0 shares about a million among the workers.
+ *
+ * Threads: any.
+ * Blocks:  briefly on locks.
+ *
+ * Returns 0; -EBUSY if the pool is recording already; or -ENOMEM.
+ */
+WPOOL_API int wpool_trace_start(wpool *pool, size_t max_events);
+
+/*
+ * Stop recording, write the trace to `out` unless that is NULL, and free it. The number of dropped
+ * events is in its "otherData".
+ *
+ * Threads:   any.
+ * Ownership: `out` is flushed, and stays the caller's.
+ * Blocks:    while it writes.
+ *
+ * Returns 0; -EINVAL if the pool is not recording; or -EIO, and then keeps the events for another
+ * call.
+ */
+WPOOL_API int wpool_trace_stop(wpool *pool, FILE *out);
+
+/*
+ * Name the running task in the trace, in place of its group's label. The text is copied.
+ *
+ * The task's thread; never blocks or fails.
+ */
+WPOOL_API void wpool_trace_label(wpool_context *context, const char *label);
+
+WPOOL_END_DECLS
+
+#endif
