@@ -3,6 +3,7 @@ if not have_cpp
   subdir_done()
 endif
 
+subdir('common')
 subdir('suite')
 subdir('moore')
 subdir('elect')
