@@ -1,3 +1,41 @@
-common_dep = declare_dependency(include_directories: '..', dependencies: [jansson_dep, math_dep])
+# Sources that read users' files, apart so that a fuzzer can compile them with its own flags.
+common_reader_sources = files(
+  'alloc.c',
+  'clock.c',
+  'decimal.c',
+  'error.c',
+  'progress.c',
+  'table/scanner.c',
+  'table/survey.c',
+  'table/table.c',
+  'text.c',
+)
+
+common_needs = [workpool_dep, jansson_dep, csv_dep, math_dep]
+common_dep = declare_dependency(
+  include_directories: '..',
+  dependencies: common_needs,
+  link_with: static_library('common',
+    common_reader_sources,
+    'chart/bars.c',
+    'chart/frame.c',
+    'chart/gantt.c',
+    'chart/lines.c',
+    'completion.c',
+    'json.c',
+    'man_page.c',
+    'options.c',
+    'output.c',
+    'program.c',
+    'svg.c',
+    include_directories: '..',
+    implicit_include_directories: false, # error.h would hide the system's
+    c_args: '-DWORKPOOL_VERSION="@0@"'.format(meson.project_version()),
+    dependencies: common_needs,
+  ),
+)
+
+# A program adds its executable here to get a man page and a bash completion; see manual/.
+programs = []
 
 subdir('graph')

@@ -2,6 +2,7 @@
 #ifndef COMMON_OUTPUT_H
 #define COMMON_OUTPUT_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 /*
@@ -17,6 +18,9 @@ void output_close(FILE *stream);
 
 /* Fail now, rather than after long work, if path cannot be written. NULL is let through. */
 void output_check(const char *path);
+
+/* Whether path, which may be NULL, is "-" or another name for standard output. */
+bool output_is_stdout(const char *path);
 
 /* Fail if two results would be mixed because path, the value of option, is standard output. */
 void output_refuse_stdout(const char *option, const char *path, const char *other_option);

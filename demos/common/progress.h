@@ -6,7 +6,10 @@
 
 #include "common/error.h"
 
-/* Start a stage of `total` steps, or 0 if unknown. The label must last until progress_end(). */
+/*
+ * Start a stage of `total` steps, or 0 if unknown; the label must last until progress_end().
+ * Neither of the two may overlap another call here.
+ */
 void progress_begin(const char *label, uint64_t total);
 
 /* Count steps done and show "label: 42%". Any thread may call it; it costs a clock reading. */

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/types.h>
 
 #include "common/decimal.h"
 #include "common/error.h"
@@ -55,6 +56,13 @@ struct table *table_open(const char *path, const struct table_layout *layout,
 			 struct problem *problem);
 struct table *table_open_memory(const char *name, const void *bytes, size_t size,
 				const struct table_layout *layout, struct problem *problem);
+
+/* The same for bytes from a callback, which returns their count, 0 at the end, or -1 and a problem.
+ */
+typedef ssize_t table_read_fn(void *context, char *buffer, size_t size, struct problem *problem);
+struct table *table_open_source(const char *name, table_read_fn *reader, void *context,
+				const struct table_layout *layout, struct problem *problem);
+
 void table_close(struct table *table);
 
 /* What messages call the table. */

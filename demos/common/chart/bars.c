@@ -1,0 +1,71 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "common/alloc.h"
+#include "common/chart.h"
+#include "common/chart/frame.h"
+
+enum {
+	BAR_HEIGHT = 16,
+	GROUP_GAP = 12,
+	VALUE_WIDTH = 56,
+	VALUE_DIGITS = 3
+};
+
+static struct axis value_axis(const struct bar_chart *chart)
+{
+	double least = INFINITY, most = 0;
+
+	for (size_t i = 0; i < chart->group_count * chart->series_count; i++) {
+		if (isfinite(chart->values[i]) && chart->values[i] > 0) {
+			least = fmin(least, chart->values[i]);
+			most = fmax(most, chart->values[i]);
+		}
+	}
+	/* A logarithmic axis starts below the least value, so that its bar has a length. */
+	return axis_over(chart->log_scale ? least / 1.5 : 0, most, chart->log_scale);
+}
+
+static void draw_bar(FILE *svg, const struct frame *frame, double y, double value, size_t series)
+{
+	double end = frame_x(frame, value);
+
+	svg_rect(svg, frame->left, y + 1, end - frame->left, BAR_HEIGHT - 2, svg_color(series),
+		 NULL);
+	svg_text(svg, end + 4, y + BAR_HEIGHT / 2.0, (struct svg_font){.size = 11},
+		 number_label(value, VALUE_DIGITS).text);
+}
+
+void bar_chart_write(FILE *svg, const struct bar_chart *chart)
+{
+	struct svg_key *keys = xcalloc(chart->series_count, sizeof *keys);
+	double group_height = (double)chart->series_count * BAR_HEIGHT + GROUP_GAP;
+	struct frame frame = {
+		.title = chart->title,
+		.x_label = chart->value_label,
+		.keys = keys,
+		.key_count = chart->series_count,
+		.x = value_axis(chart),
+		.height = (double)chart->group_count * group_height,
+		.names_width = row_names_width(chart->groups, chart->group_count),
+		.values_width = VALUE_WIDTH,
+	};
+
+	for (size_t series = 0; series < chart->series_count; series++)
+		keys[series] =
+			(struct svg_key){chart->series[series], svg_color(series), SVG_KEY_BOX};
+	frame_begin(svg, &frame);
+	for (size_t group = 0; group < chart->group_count; group++) {
+		const double *values = &chart->values[group * chart->series_count];
+		double top = frame.top + (double)group * group_height;
+
+		frame_name_row(svg, &frame, top + group_height / 2, chart->groups[group]);
+		for (size_t series = 0; series < chart->series_count; series++)
+			if (isfinite(values[series]))
+				draw_bar(svg, &frame,
+					 top + GROUP_GAP / 2.0 + (double)series * BAR_HEIGHT,
+					 values[series], series);
+	}
+	svg_end(svg);
+	free(keys);
+}
