@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "common/manual.h"
+#include "common/pool.h"
 
 struct writer {
 	FILE *script;
@@ -8,6 +9,8 @@ struct writer {
 };
 
 static const struct completion pool_completions[] = {
+	{"topology", CHOICES(topology_names)},
+	{"polling", CHOICES(polling_names)},
 	{0},
 };
 

@@ -26,6 +26,8 @@ common_dep = declare_dependency(
     'man_page.c',
     'options.c',
     'output.c',
+    'pool.c',
+    'pool_stats.c',
     'program.c',
     'svg.c',
     include_directories: '..',

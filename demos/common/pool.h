@@ -31,4 +31,11 @@ wpool *pool_start(const struct pool_flags *flags);
  */
 void pool_finish(wpool *pool, const struct pool_flags *flags, json_t *json, FILE *text);
 
+/* The statistics alone, for a pool that lives on. */
+json_t *pool_stats_json(const wpool *pool);
+void pool_stats_print(const wpool *pool, FILE *text);
+
+/* Tasks and forks that have crossed a link. */
+uint64_t pool_transfers(const wpool *pool);
+
 #endif
