@@ -41,6 +41,9 @@ struct line_plot {
 
 void line_plot_write(FILE *svg, const struct line_plot *plot);
 
+/* Several in one picture, each below the last. */
+void line_plots_write(FILE *svg, const struct line_plot *plots, size_t count);
+
 struct gantt_kind {
 	const char *name;
 	const char *color; /* NULL: svg_color() of its position */

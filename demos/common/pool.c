@@ -110,7 +110,8 @@ wpool *pool_start(const struct pool_flags *flags)
 	int error = wpool_create(&pool, &flags->options);
 
 	if (error)
-		fail("cannot start the pool: %s; try fewer --workers", strerror(-error));
+		fail("cannot start the pool: %s; %s", strerror(-error),
+		     flags->advice ? flags->advice : "try fewer --workers");
 	if (flags->trace)
 		must(wpool_trace_start(pool, 0), "start the trace");
 	return pool;

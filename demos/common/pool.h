@@ -11,7 +11,8 @@
 struct pool_flags {
 	wpool_options options; /* a program may adjust these before pool_start() */
 	bool stats;
-	const char *trace; /* a path, or NULL */
+	const char *trace;  /* a path, or NULL */
+	const char *advice; /* the way out if the pool cannot start; NULL: "try fewer --workers" */
 };
 
 /* A child for a command's argp. Its input is a struct pool_flags, which it presets. */

@@ -37,14 +37,17 @@ void svg_begin(FILE *svg, double width, double height, const char *title)
 {
 	struct svg_font font = {.size = TITLE_SIZE, .bold = true, .max_width = width - 2 * MARGIN};
 
-	/* Smaller letters before a cut. */
-	while (font.size > SVG_FONT_SIZE && svg_text_width(title, font.size) > font.max_width)
-		font.size--;
 	fprintf(svg,
 		"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" "
 		"viewBox=\"0 0 %.0f %.0f\" font-family=\"Helvetica, Arial, sans-serif\" "
-		"font-size=\"%d\" fill=\"" SVG_INK "\">\n<title>",
+		"font-size=\"%d\" fill=\"" SVG_INK "\">\n",
 		width, height, width, height, SVG_FONT_SIZE);
+	if (!title)
+		return;
+	/* Smaller letters before a cut. */
+	while (font.size > SVG_FONT_SIZE && svg_text_width(title, font.size) > font.max_width)
+		font.size--;
+	fputs("<title>", svg);
 	put_xml(svg, title);
 	fputs("</title>\n", svg);
 	svg_rect(svg, 0, 0, width, height, "#ffffff", NULL);

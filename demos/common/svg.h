@@ -44,7 +44,7 @@ struct svg_font {
 /* The index-th of a cycle of colours that colour-blind readers can tell apart. */
 const char *svg_color(size_t index);
 
-/* Open the picture, with a white ground and the title. */
+/* Open the picture, with a white ground and the title. With none, it only holds other pictures. */
 void svg_begin(FILE *svg, double width, double height, const char *title);
 void svg_end(FILE *svg);
 

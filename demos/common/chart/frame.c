@@ -3,8 +3,8 @@
 #include <math.h>
 
 enum {
-	PICTURE_WIDTH = 860,
 	MARGIN = 16,
+	LEGEND_WIDTH = PICTURE_WIDTH - 2 * MARGIN,
 	GAP = 8,
 	LINE_HEIGHT = 20,
 	MAX_NAME_WIDTH = 220,
@@ -164,20 +164,28 @@ static void draw_axes(FILE *svg, const struct frame *frame)
 			 frame->y_label);
 }
 
+static double top_of(const struct frame *frame)
+{
+	return SVG_TITLE_HEIGHT +
+	       svg_legend(NULL, 0, 0, LEGEND_WIDTH, frame->keys, frame->key_count) + GAP;
+}
+
+double frame_picture_height(const struct frame *frame)
+{
+	return top_of(frame) + frame->height + 2 * LINE_HEIGHT + MARGIN;
+}
+
 void frame_begin(FILE *svg, struct frame *frame)
 {
-	double legend_width = PICTURE_WIDTH - 2 * MARGIN;
-	double legend_height = svg_legend(NULL, 0, 0, legend_width, frame->keys, frame->key_count);
-
 	frame->left = MARGIN + (frame->y_label ? LINE_HEIGHT : 0) +
 		      fmax(frame->names_width, tick_labels_width(&frame->y)) + GAP;
 	frame->right = PICTURE_WIDTH - MARGIN -
 		       fmax(frame->values_width, tick_labels_width(&frame->x) / 2);
-	frame->top = SVG_TITLE_HEIGHT + legend_height + GAP;
+	frame->top = top_of(frame);
 	frame->bottom = frame->top + frame->height;
 
-	svg_begin(svg, PICTURE_WIDTH, frame->bottom + 2 * LINE_HEIGHT + MARGIN, frame->title);
-	svg_legend(svg, MARGIN, SVG_TITLE_HEIGHT - GAP / 2.0, legend_width, frame->keys,
+	svg_begin(svg, PICTURE_WIDTH, frame_picture_height(frame), frame->title);
+	svg_legend(svg, MARGIN, SVG_TITLE_HEIGHT - GAP / 2.0, LEGEND_WIDTH, frame->keys,
 		   frame->key_count);
 	draw_axes(svg, frame);
 }

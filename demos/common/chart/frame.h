@@ -27,7 +27,7 @@ struct number_label number_label(double value, int significant_digits);
 struct frame {
 	/* Set by the chart. */
 	const char *title, *x_label, *y_label;
-	const struct svg_key *keys;
+	struct svg_key *keys;
 	size_t key_count;
 	struct axis x, y;    /* y has no ticks in a chart of rows */
 	double height;       /* of the plotting area */
@@ -37,6 +37,8 @@ struct frame {
 	/* The plotting area, set by frame_begin(). */
 	double left, right, top, bottom;
 };
+
+double frame_picture_height(const struct frame *frame);
 
 /* Open the picture, and draw all but the data. The chart calls svg_end(). */
 void frame_begin(FILE *svg, struct frame *frame);

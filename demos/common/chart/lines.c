@@ -79,7 +79,8 @@ static void draw_series(FILE *svg, const struct frame *frame, const struct line_
 	free(line);
 }
 
-void line_plot_write(FILE *svg, const struct line_plot *plot)
+/* The caller frees its keys. */
+static struct frame frame_for(const struct line_plot *plot)
 {
 	struct svg_key *keys = xcalloc(plot->series_count, sizeof *keys);
 	struct frame frame = {
@@ -99,9 +100,40 @@ void line_plot_write(FILE *svg, const struct line_plot *plot)
 					 series->dashed ? SVG_KEY_DASHES : SVG_KEY_LINE};
 	}
 	fit_axes(&frame, plot);
+	return frame;
+}
+
+void line_plot_write(FILE *svg, const struct line_plot *plot)
+{
+	struct frame frame = frame_for(plot);
+
 	frame_begin(svg, &frame);
 	for (size_t i = 0; i < plot->series_count; i++)
-		draw_series(svg, &frame, plot, &plot->series[i], keys[i].color);
+		draw_series(svg, &frame, plot, &plot->series[i], frame.keys[i].color);
 	svg_end(svg);
-	free(keys);
+	free(frame.keys);
+}
+
+static double stacked_height(const struct line_plot *plots, size_t count)
+{
+	double height = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		struct frame frame = frame_for(&plots[i]);
+
+		height += frame_picture_height(&frame);
+		free(frame.keys);
+	}
+	return height;
+}
+
+void line_plots_write(FILE *svg, const struct line_plot *plots, size_t count)
+{
+	svg_begin(svg, PICTURE_WIDTH, stacked_height(plots, count), NULL);
+	for (size_t i = 0; i < count; i++) {
+		fprintf(svg, "<g transform=\"translate(0 %.0f)\">\n", stacked_height(plots, i));
+		line_plot_write(svg, &plots[i]);
+		fputs("</g>\n", svg);
+	}
+	svg_end(svg);
 }

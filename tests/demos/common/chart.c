@@ -99,3 +99,15 @@ Test(chart, a_gantt_chart_of_very_many_bars_stays_small)
 	assert_contains(svg, ">compute<");
 	assert_contains(svg, ">bound<");
 }
+
+Test(chart, stacked_plots_make_one_picture)
+{
+	const struct line_plot plots[] = {{.title = "upper"}, {.title = "lower"}};
+	FILE *file = output_open("chart.svg");
+
+	line_plots_write(file, plots, COUNT_OF(plots));
+	const char *svg = finished(file);
+
+	assert_contains(svg, "height=\"968\"");
+	assert_contains(strstr(svg, "translate(0 484)"), ">lower<");
+}
