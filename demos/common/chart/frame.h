@@ -5,6 +5,7 @@
 #include "common/svg.h"
 
 enum {
+	PICTURE_WIDTH = 860,
 	MAX_TICKS = 24
 };
 
