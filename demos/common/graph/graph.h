@@ -17,6 +17,9 @@
 #define GRAPH_MAX_ARCS UINT32_C(4000000000) /* once edges have become two arcs each */
 #define NO_VERTEX UINT32_MAX
 
+/* For inner loops, which the compiler specialises for the constants that a caller passes. */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 /* The smallest form that holds every weight. */
 enum weight_kind {
 	WEIGHTS_NARROW, /* 32-bit multiples of 10^-places, in `narrow` */

@@ -19,11 +19,15 @@ enum graph_format {
 /* Indexed by enum graph_format; ends with NULL. */
 extern const char *const graph_format_names[];
 
+/* The format that an extension names, after any .gz; else GRAPH_DETECT. */
+enum graph_format graph_format_of_path(const char *path);
+
 /* Zero selects each default. */
 struct graph_options {
 	enum graph_format format;
-	const char *columns; /* "FROM,TO[,WEIGHT]", as header names or positions from 1 */
-	bool undirected;     /* add the reverse of each arc that is not a loop */
+	const char *columns;   /* "FROM,TO[,WEIGHT]", as header names or positions from 1 */
+	bool undirected;       /* add the reverse of each arc that is not a loop */
+	uint32_t max_vertices; /* that a header may declare, if below GRAPH_MAX_VERTICES */
 	struct graph_share share;
 	struct wpool *pool; /* parses and builds; NULL: the calling thread does */
 };

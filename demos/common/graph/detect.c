@@ -1,0 +1,99 @@
+/* Which format a file has. METIS looks like an edge list, so only its extension tells. */
+#include <strings.h>
+
+#include "common/graph/reader.h"
+#include "common/graph/scan.h"
+
+enum {
+	LINES_TO_JUDGE = 8 /* enough to get past a table's title */
+};
+
+enum graph_format graph_format_of_path(const char *path)
+{
+	static const char *const extensions[] = {
+		[GRAPH_DIMACS] = ".gr",          [GRAPH_MTX] = ".mtx",
+		[GRAPH_METIS] = ".graph|.metis", [GRAPH_EDGES] = ".el|.wel",
+		[GRAPH_CSV] = ".csv|.tsv",
+	};
+	size_t length = strlen(path);
+
+	if (length > 3 && strcasecmp(path + length - 3, ".gz") == 0)
+		length -= 3;
+
+	struct span extension = {memrchr(path, '.', length), path + length};
+
+	for (size_t format = GRAPH_DIMACS; extension.begin && format < COUNT_OF(extensions);
+	     format++)
+		if (column_is_called(extension, extensions[format]))
+			return (enum graph_format)format;
+	return GRAPH_DETECT;
+}
+
+static bool next_filled_line(struct span *text, struct span *line)
+{
+	while (text->begin < text->end) {
+		line->begin = skip_blanks(text->begin);
+		line->end = line_end(line->begin);
+		text->begin = next_line(line->end);
+		if (line->begin < line->end)
+			return true;
+	}
+	return false;
+}
+
+static bool is_dimacs(struct span text)
+{
+	struct span line, fields[2];
+
+	while (next_filled_line(&text, &line))
+		if (*line.begin != 'c')
+			return split_fields(line, fields, 2) == 4 &&
+			       column_is_called(fields[0], "p") &&
+			       column_is_called(fields[1], "sp");
+	return false;
+}
+
+static bool is_delimiter(char c)
+{
+	return c == ',' || c == ';';
+}
+
+static bool has_delimiter(struct span text)
+{
+	return memchr(text.begin, ',', span_length(text)) ||
+	       memchr(text.begin, ';', span_length(text));
+}
+
+static bool is_table_row(struct span line)
+{
+	struct span fields[3];
+	size_t count = split_fields(line, fields, 3);
+
+	if (count < 3)
+		return has_delimiter(line);
+
+	/* Commas may also lie inside names, as in "0,0 0,1 5", and in extra columns. */
+	if (span_is_number(fields[2]))
+		return is_delimiter(fields[0].end[-1]) || is_delimiter(fields[1].end[-1]);
+	if (*fields[2].begin == '#' || (span_is_digits(fields[0]) && span_is_digits(fields[1])))
+		return false;
+	return has_delimiter(line);
+}
+
+enum graph_format format_of_text(struct span text)
+{
+	struct span line;
+
+	if (is_dimacs(text))
+		return GRAPH_DIMACS;
+	for (int judged = 0; judged < LINES_TO_JUDGE && next_filled_line(&text, &line);) {
+		if (!judged && column_is_called(field_at(line.begin), "%%MatrixMarket"))
+			return GRAPH_MTX;
+		if (*line.begin == '#' || *line.begin == '%')
+			continue;
+		if (is_table_row(line))
+			return GRAPH_CSV;
+		judged++;
+	}
+	return GRAPH_EDGES;
+}

@@ -1,0 +1,167 @@
+/* Edge lists: a line is FROM TO [WEIGHT], split at spaces and tabs, and a vertex is any word. */
+#include "common/graph/body.h"
+#include "common/graph/names.h"
+
+#define COMMENTS "#%"
+
+/* Until settle(), an end of an arc is a number, or this with a word's offset in the piece. */
+#define WORD (UINT64_C(1) << 63)
+
+struct layout {
+	int index[ROLE_COUNT];
+	int last;
+};
+
+static ALWAYS_INLINE const char *scan_name(const struct piece *piece, const char *at, uint64_t *key)
+{
+	const char *end = scan_digits(at, key), *next = pass_separator(end);
+
+	if (next && (*at != '0' || end == at + 1))
+		return next;
+	*key = WORD | (uint64_t)(at - piece->text.begin);
+	return skip_blanks(field_at(at).end);
+}
+
+static inline bool starts_comment(char c)
+{
+	return c == '#' || c == '%';
+}
+
+static ALWAYS_INLINE const char *scan_line(const void *format, struct piece *piece, const char *at)
+{
+	const struct layout *layout = format;
+
+	if (starts_comment(*at) || is_line_end(*at))
+		return line_end(at);
+
+	struct listed_arc *arc = piece_add(piece);
+	int column = 0;
+
+	for (; at && column <= layout->last && !is_line_end(*at); column++) {
+		if (column == layout->index[ROLE_FROM])
+			at = scan_name(piece, at, &arc->tail);
+		else if (column == layout->index[ROLE_TO])
+			at = scan_name(piece, at, &arc->head);
+		else if (column != layout->index[ROLE_WEIGHT])
+			at = skip_blanks(field_at(at).end);
+		else
+			at = starts_comment(*at) ? line_end(at) : scan_weight(piece, at, arc);
+	}
+	if (at && (column <= layout->index[ROLE_FROM] || column <= layout->index[ROLE_TO]))
+		return piece_fail(piece, "the line ends early; expected two vertices, with spaces "
+					 "or tabs between the columns");
+	return at ? line_end(at) : NULL;
+}
+
+static void parse(const void *format, struct piece *piece)
+{
+	scan_lines(format, piece, scan_line);
+}
+
+static inline uint32_t number_vertex(struct reader *reader, const struct piece *piece, uint64_t key)
+{
+	if (!(key & WORD))
+		return names_add_number(reader->names, key);
+
+	struct span word = field_at(piece->text.begin + (key - WORD));
+
+	return names_add_text(reader->names, word.begin, span_length(word));
+}
+
+static bool settle(struct reader *reader, void *format, struct piece *piece)
+{
+	(void)format;
+	for (size_t i = 0; i < piece->count; i++) {
+		struct listed_arc *arc = &piece->arcs[i];
+
+		arc->tail = number_vertex(reader, piece, arc->tail);
+		arc->head = number_vertex(reader, piece, arc->head);
+		if (arc->tail == NO_VERTEX || arc->head == NO_VERTEX) {
+			reader->line += arc->line + 1;
+			return reader_refuse_name(reader);
+		}
+	}
+	return true;
+}
+
+/* One such line may count vertices or arcs. Of two, the second counts the arcs. */
+static bool read_count_lines(struct reader *reader, struct body *body)
+{
+	struct span line, field;
+
+	for (int counts = 1; reader_peek(reader, COMMENTS, &line); counts++) {
+		uint64_t count;
+
+		if (split_fields(line, &field, 1) != 1 || !span_is_digits(field))
+			break;
+		reader_take(reader);
+		if (!reader_count(reader, field, "vertices or arcs", GRAPH_MAX_ARCS, &count))
+			return false;
+		body->least_arcs = counts == 2 ? count : 0;
+	}
+	return true;
+}
+
+static int find_column(struct span line, const char *names)
+{
+	int column = 0;
+
+	for (const char *at = skip_blanks(line.begin); names && at < line.end; column++) {
+		struct span field = field_at(at);
+
+		if (column_is_called(field, names))
+			return column;
+		at = skip_blanks(field.end);
+	}
+	return -1;
+}
+
+/* "source target 5" is an arc, not a header. */
+static bool is_usual_header(struct span line, const int *found)
+{
+	struct span fields[3];
+
+	return found[ROLE_FROM] >= 0 && found[ROLE_TO] >= 0 &&
+	       (split_fields(line, fields, 3) < 3 || !span_is_number(fields[2]));
+}
+
+static bool read_header(struct reader *reader, struct layout *layout)
+{
+	const struct column_choice *choice = &reader->columns;
+	struct span line;
+	int found[ROLE_COUNT];
+
+	memcpy(layout->index, choice->index, sizeof layout->index);
+	if (!reader_peek(reader, COMMENTS, &line))
+		return true;
+	for (int role = 0; role < ROLE_COUNT; role++)
+		found[role] = find_column(line, choice->by_name ? choice->names[role]
+								: usual_column_names[role]);
+	if (!choice->by_name && !is_usual_header(line, found))
+		return true;
+	reader_take(reader);
+	for (int role = 0; role < ROLE_COUNT && choice->by_name; role++)
+		if (choice->names[role] && found[role] < 0)
+			return reader_fail(
+				reader,
+				"the header has no column '%s'; expected those of --columns",
+				choice->names[role]);
+	if (!choice->given && found[ROLE_WEIGHT] < 0 && found[ROLE_FROM] + found[ROLE_TO] == 1)
+		found[ROLE_WEIGHT] = 2;
+	if (choice->by_name || !choice->given)
+		memcpy(layout->index, found, sizeof found);
+	return true;
+}
+
+bool read_edges(struct reader *reader)
+{
+	struct layout layout = {0};
+	struct body body = {.format = &layout, .parse = parse, .settle = settle};
+
+	reader->names = names_create();
+	if (!read_count_lines(reader, &body) || !read_header(reader, &layout))
+		return false;
+	for (int role = 0; role < ROLE_COUNT; role++)
+		layout.last = layout.index[role] > layout.last ? layout.index[role] : layout.last;
+	return read_body(reader, &body);
+}

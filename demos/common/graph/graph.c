@@ -1,0 +1,67 @@
+#include "common/graph/graph.h"
+
+#include <stdlib.h>
+
+#include "common/graph/bulk.h"
+#include "common/graph/names.h"
+#include "common/graph/weight.h"
+
+uint32_t share_rows(struct graph_share share, uint32_t vertices)
+{
+	if (share.parts <= 1)
+		return vertices;
+
+	uint32_t stripes = vertices >> share.stripe_bits, turn = stripes % share.parts;
+	uint32_t rows = (stripes / share.parts + (turn > share.part)) << share.stripe_bits;
+
+	return turn == share.part ? rows + vertices - (stripes << share.stripe_bits) : rows;
+}
+
+const char *graph_vertex_name(const struct graph *graph, uint32_t vertex,
+			      struct vertex_text *scratch)
+{
+	if (graph->names)
+		return names_text(graph->names, vertex, scratch);
+	return number_to_name((uint64_t)vertex + 1, scratch);
+}
+
+uint32_t graph_find_vertex(const struct graph *graph, const char *name)
+{
+	uint64_t id;
+
+	if (graph->names)
+		return names_find(graph->names, name);
+	if (!name_to_number(name, strlen(name), &id) || id < 1 || id > graph->vertices)
+		return NO_VERTEX;
+	return (uint32_t)id - 1;
+}
+
+void graph_make_real(struct graph *graph)
+{
+	uint32_t arcs = graph->first[graph->rows];
+	bool is_narrow = graph->kind == WEIGHTS_NARROW;
+	struct wide_arc *wide = is_narrow ? bulk_alloc(arcs, sizeof *wide) : graph->wide;
+	double unit = weight_to_real(1, graph->places);
+
+	for (uint32_t arc = 0; arc < arcs; arc++) {
+		double real = weight_to_real(graph_weight(graph, arc), graph->places);
+
+		wide[arc] = (struct wide_arc){.head = graph_head(graph, arc), .real = real};
+	}
+	if (is_narrow)
+		free(graph->narrow);
+	graph->wide = wide;
+	graph->kind = WEIGHTS_REAL;
+	graph->places = 0;
+	graph->lightest *= unit;
+	graph->heaviest *= unit;
+}
+
+void graph_free(struct graph *graph)
+{
+	free(graph->first);
+	free(graph->kind == WEIGHTS_NARROW ? (void *)graph->narrow : graph->wide);
+	names_free(graph->names);
+	free(graph->remark);
+	*graph = (struct graph){0};
+}

@@ -1,0 +1,118 @@
+/* METIS: line i lists the neighbours of vertex i, so each edge appears from both of its ends. */
+#include <inttypes.h>
+
+#include "common/graph/body.h"
+
+struct adjacency {
+	uint32_t vertices;
+	uint64_t leading_fields; /* a vertex's size and weights, of no use here */
+	bool edge_weights;
+	uint64_t lines_read;
+};
+
+static ALWAYS_INLINE const char *scan_line(const void *format, struct piece *piece, const char *at)
+{
+	const struct adjacency *adjacency = format;
+
+	if (*at == '%')
+		return line_end(at);
+	for (uint64_t i = 0; i < adjacency->leading_fields && !is_line_end(*at); i++) {
+		struct span field = field_at(at);
+
+		if (!span_is_digits(field) && !span_is_number(field))
+			return piece_fail(piece, "found '%.*s'; expected a vertex's size or weight",
+					  SHOWN(field));
+		at = skip_blanks(field.end);
+	}
+	while (at && !is_line_end(*at)) {
+		struct listed_arc *arc = piece_add(piece);
+
+		arc->tail = piece->records;
+		at = scan_vertex(piece, at, adjacency->vertices, &arc->head);
+		at = at && adjacency->edge_weights ? scan_weight(piece, at, arc) : at;
+	}
+	piece->records++;
+	return at;
+}
+
+static void parse(const void *format, struct piece *piece)
+{
+	scan_lines(format, piece, scan_line);
+}
+
+/* A piece numbers its tails from its own first line. */
+static bool settle(struct reader *reader, void *format, struct piece *piece)
+{
+	struct adjacency *adjacency = format;
+
+	for (size_t i = 0; i < piece->count; i++) {
+		piece->arcs[i].tail += adjacency->lines_read;
+		if (piece->arcs[i].tail >= reader->vertices) {
+			reader->line += piece->arcs[i].line + 1;
+			return reader_fail(reader,
+					   "too many lines; the header declares %u vertices",
+					   reader->vertices);
+		}
+	}
+	adjacency->lines_read += piece->records;
+	return true;
+}
+
+/* Up to three binary digits: vertex sizes, vertex weights and edge weights. */
+static bool read_flags(struct reader *reader, struct adjacency *adjacency,
+		       const struct span *fields, size_t count)
+{
+	uint64_t flags = 0, vertex_weights = 1;
+
+	if (count > 0 &&
+	    (!span_is_digits(fields[0]) || scan_digits(fields[0].begin, &flags) != fields[0].end ||
+	     flags > 111 || flags % 10 > 1 || flags / 10 % 10 > 1))
+		return reader_fail(
+			reader,
+			"the weight flags are '%.*s'; expected up to three digits, each 0 or 1",
+			SHOWN(fields[0]));
+	if (count > 1 &&
+	    !reader_count(reader, fields[1], "vertex weights", UINT32_MAX, &vertex_weights))
+		return false;
+	adjacency->edge_weights = flags % 10;
+	adjacency->leading_fields =
+		flags / 100 + flags / 10 % 10 * (vertex_weights ? vertex_weights : 1);
+	return true;
+}
+
+bool read_metis(struct reader *reader)
+{
+	struct adjacency adjacency = {0};
+	struct body body = {
+		.format = &adjacency, .parse = parse, .settle = settle, .declared = true};
+	struct span line, fields[4];
+	uint64_t edges;
+
+	if (!reader_peek(reader, "%", &line))
+		return reader_fail(reader, "the file holds no graph; expected 'VERTICES EDGES'");
+	reader_take(reader);
+
+	size_t count = split_fields(line, fields, 4);
+
+	if (count < 2 || count > 4)
+		return reader_fail(reader,
+				   "found '%.*s'; expected 'VERTICES EDGES [FLAGS [WEIGHTS]]'",
+				   SHOWN(line));
+	if (!reader_declare_vertices(reader, fields[0]) ||
+	    !reader_count(reader, fields[1], "edges", reader_arc_limit(reader) / 2, &edges) ||
+	    !read_flags(reader, &adjacency, fields + 2, count - 2))
+		return false;
+	adjacency.vertices = reader->vertices;
+	body.most_arcs = 2 * edges;
+	if (!read_body(reader, &body))
+		return false;
+
+	/* A loop is listed once. With every edge there, only blank last lines can be missing. */
+	if (reader->listed + arc_list_totals(&reader->arcs).loops < 2 * edges)
+		return reader_fail(reader,
+				   "the file ends after %" PRIu64
+				   " arcs; the header declares %" PRIu64
+				   " edges, each expected from both ends",
+				   reader->listed, edges);
+	return true;
+}
