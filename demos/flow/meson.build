@@ -1,0 +1,15 @@
+# A folder includes only from those before it.
+flow_sources = files(
+  'model/history.c', 'model/model.c',
+
+  'input/job_lines.c', 'input/job_table.c', 'input/jobs.c', 'input/json_place.c',
+  'input/platform.c',
+
+)
+
+flow_needs = [common_dep, png_dep, zlib_dep]
+flow_dep = declare_dependency(
+  link_with: static_library('flow', flow_sources, dependencies: flow_needs),
+  dependencies: flow_needs,
+)
+

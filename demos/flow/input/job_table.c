@@ -1,0 +1,184 @@
+/* Jobs from a table with a header. */
+#include <math.h>
+#include <string.h>
+
+#include "common/alloc.h"
+#include "common/table.h"
+#include "flow/input/jobs.h"
+
+static const double MAX_AMOUNT = 1e18;
+
+enum column {
+	ID,
+	WORK,
+	TRUE_WORK,
+	INPUT_BYTES,
+	OUTPUT_BYTES,
+	COMMAND,
+	INPUTS,
+	OUTPUTS,
+	COLUMNS
+};
+
+struct reader {
+	struct job_list list;
+	enum table_use use;
+	struct table *table;
+	struct table_column columns[COLUMNS];
+	struct table_row row;
+};
+
+static struct table_cell cell(const struct reader *reader, enum column column)
+{
+	return table_cell(&reader->row, reader->columns[column].index);
+}
+
+static double amount(struct reader *reader, enum column column, double absent)
+{
+	const struct table_column *layout = &reader->columns[column];
+	struct problem problem;
+	struct decimal number;
+
+	if (!cell(reader, column).length && !layout->required)
+		return absent;
+	if (!table_number(reader->table, &reader->row, layout->index, layout->names, &number,
+			  &problem))
+		fail("%s", problem.text);
+	if (number.value < 0 || number.value > MAX_AMOUNT)
+		fail_at(reader->list.source, reader->row.line,
+			"%s is %.40s; expected a number from 0 to %g", layout->names,
+			cell(reader, column).text, MAX_AMOUNT);
+	return fabs(number.value); /* not -0 */
+}
+
+static char *keep_cell(struct reader *reader, enum column column)
+{
+	return job_list_keep(&reader->list, cell(reader, column).text, cell(reader, column).length);
+}
+
+static struct path_list paths(struct reader *reader, enum column column)
+{
+	struct path_list list = {0};
+	size_t capacity = 0;
+	char *rest;
+
+	for (char *path = strtok_r(keep_cell(reader, column), "\r\n", &rest); path;
+	     path = strtok_r(NULL, "\r\n", &rest)) {
+		char *end = path + strlen(path);
+
+		path += strspn(path, " \t");
+		while (end > path && (end[-1] == ' ' || end[-1] == '\t'))
+			*--end = '\0';
+		if (!*path)
+			continue;
+		if (list.count == MAX_FILES)
+			fail_at(reader->list.source, reader->row.line,
+				"too many %s; expected at most %d", reader->columns[column].names,
+				MAX_FILES);
+		list.paths = xgrow(list.paths, &capacity, list.count + 1, sizeof(char *));
+		list.paths[list.count++] = path;
+	}
+	return list;
+}
+
+/* A separator in a command that is not quoted would silently cut the command short. */
+static void refuse_stray_cells(const struct reader *reader)
+{
+	size_t named = table_header(reader->table)->count;
+
+	for (size_t i = named; i < reader->row.count; i++)
+		if (reader->row.cells[i].length)
+			fail_at(reader->list.source, reader->row.line,
+				"the row has %zu cells and the header %zu; put a cell that holds "
+				"the separator in double quotes",
+				reader->row.count, named);
+}
+
+/* A table saved with CRLF has it inside cells too, where a shell would take the CR for text. */
+static const char *command(struct reader *reader)
+{
+	size_t length = cell(reader, COMMAND).length;
+
+	if (!length)
+		fail_at(reader->list.source, reader->row.line,
+			"the command is empty; expected one");
+	if (length > MAX_COMMAND_BYTES)
+		fail_at(reader->list.source, reader->row.line,
+			"the command has %zu bytes; expected at most %d", length,
+			MAX_COMMAND_BYTES);
+
+	char *text = keep_cell(reader, COMMAND), *kept = text;
+
+	for (const char *next = text; *next; next++)
+		if (next[0] != '\r' || next[1] != '\n')
+			*kept++ = *next;
+	*kept = '\0';
+	return text;
+}
+
+static void read_row(struct reader *reader)
+{
+	double no_size = reader->use == TO_RUN ? NAN : 0;
+	struct job_text text = {.key = {keep_cell(reader, ID), "", ""}, .line = reader->row.line};
+	struct job job;
+
+	refuse_stray_cells(reader);
+	job.work = amount(reader, WORK, NAN);
+	job.true_work = amount(reader, TRUE_WORK, job.work);
+	job.bytes[SEND] = amount(reader, INPUT_BYTES, no_size);
+	job.bytes[RETURN] = amount(reader, OUTPUT_BYTES, no_size);
+	if (reader->use == TO_RUN) {
+		text.key.command = command(reader);
+		text.files[SEND] = paths(reader, INPUTS);
+		text.files[RETURN] = paths(reader, OUTPUTS);
+	}
+	job_list_add(&reader->list, job, text);
+}
+
+/* A job with no estimate is taken to be an average one. */
+static void fill_in_work(struct workload workload)
+{
+	double sum = 0, known = 0;
+
+	for (size_t i = 0; i < workload.count; i++) {
+		if (!isnan(workload.jobs[i].work)) {
+			sum += workload.jobs[i].work;
+			known++;
+		}
+	}
+	for (size_t i = 0; i < workload.count; i++)
+		if (isnan(workload.jobs[i].work))
+			workload.jobs[i].work = workload.jobs[i].true_work =
+				known ? sum / known : 1;
+}
+
+struct job_list read_job_table(const char *path, enum table_use use)
+{
+	struct reader reader = {
+		.use = use,
+		.columns = {[ID] = {.names = "id"},
+			    [WORK] = {.names = "work", .required = use == TO_SIMULATE},
+			    [TRUE_WORK] = {.names = "true_work"},
+			    [INPUT_BYTES] = {.names = "input_bytes"},
+			    [OUTPUT_BYTES] = {.names = "output_bytes"},
+			    [COMMAND] = {.names = "command", .required = use == TO_RUN},
+			    [INPUTS] = {.names = "inputs"},
+			    [OUTPUTS] = {.names = "outputs"}}};
+	struct table_layout layout = {
+		.columns = reader.columns, .column_count = COLUMNS, .header_required = true};
+	struct problem problem;
+	int status;
+
+	reader.table = table_open(path, &layout, &problem);
+	if (!reader.table)
+		fail("%s", problem.text);
+	reader.list.source = table_name(reader.table);
+	while ((status = table_next(reader.table, &reader.row, &problem)) > 0)
+		read_row(&reader);
+	if (status < 0)
+		fail("%s", problem.text);
+	table_close(reader.table);
+	fill_in_work(reader.list.workload);
+	job_list_index(&reader.list);
+	return reader.list;
+}
