@@ -5,6 +5,10 @@ flow_sources = files(
   'input/job_lines.c', 'input/job_table.c', 'input/jobs.c', 'input/json_place.c',
   'input/platform.c',
 
+  'schedule/attempts.c', 'schedule/baseline.c', 'schedule/bottleneck.c', 'schedule/endgame.c',
+  'schedule/estimator.c', 'schedule/forecast.c', 'schedule/ranking.c', 'schedule/rescue.c',
+  'schedule/scheduler.c', 'schedule/walk.c',
+
 )
 
 flow_needs = [common_dep, png_dep, zlib_dep]

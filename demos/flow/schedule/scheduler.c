@@ -1,0 +1,234 @@
+/* Setting a scheduler up, and the steps of one decision. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "common/alloc.h"
+#include "flow/schedule/state.h"
+
+const char *const policy_names[POLICIES + 1] = {"rr",        "fifo",   "lpt",  "complete",
+						"effective", "switch", "auto", NULL};
+
+static double heaviest_first(const struct job *job)
+{
+	return -job->work;
+}
+
+static void add_nodes(struct scheduler *scheduler, const struct platform *platform, size_t depth)
+{
+	size_t next_slot = 0;
+
+	for (size_t i = 0; i < platform->node_count; i++) {
+		const struct node *node = &platform->nodes[i];
+
+		scheduler->nodes[i] = (struct node_state){
+			.first_slot = next_slot,
+			.slot_count = node->slots,
+			.open_slots = node->slots,
+			.depth = depth,
+			.speed = {.value = node->assumed_speed},
+			.rate = {{.value = node->rate[SEND]}, {.value = node->rate[RETURN]}}};
+		for (size_t k = 0; k < node->slots; k++)
+			scheduler->slots[next_slot++] =
+				(struct slot){.node = i, .depth = depth, .first_planned = NONE};
+	}
+}
+
+struct scheduler *scheduler_create(struct workload workload, const struct platform *platform,
+				   struct strategy strategy, struct executor executor)
+{
+	struct scheduler *scheduler = xmalloc(1, sizeof(*scheduler));
+	size_t slots = platform_slots(platform);
+	bool one_at_a_time = strategy.policy == POLICY_RR || strategy.policy == POLICY_FIFO;
+
+	*scheduler = (struct scheduler){
+		.workload = workload,
+		.strategy = strategy,
+		.executor = executor,
+		.total_rate = {platform->rate[SEND], platform->rate[RETURN]},
+		.nodes = xmalloc(platform->node_count, sizeof(struct node_state)),
+		.slots = xmalloc(slots, sizeof(struct slot)),
+		.node_count = platform->node_count,
+		.slot_count = slots,
+		.job_flags = xcalloc(workload.count, 1),
+		.endgame_jobs =
+			(size_t)lesser(ENDGAME_MAX_JOBS, ceil(strategy.lambda * (double)slots)),
+		.timer = INFINITY,
+		.fair = one_at_a_time || strategy.policy == POLICY_COMPLETE,
+		.sending = xmalloc(slots * SLOT_DEPTH, sizeof(size_t)),
+		.empty_slots = xmalloc(platform->node_count, sizeof(size_t))};
+	add_nodes(scheduler, platform, one_at_a_time ? 1 : SLOT_DEPTH);
+	ranking_init(&scheduler->heaviest, workload, heaviest_first);
+	ranking_init(&scheduler->other, workload, policy_other_order(strategy.policy));
+	for (size_t job = 0; job < workload.count; job++)
+		unsent_add(scheduler, job);
+	return scheduler;
+}
+
+struct history scheduler_finish(struct scheduler *scheduler)
+{
+	struct history history = scheduler->history;
+
+	ranking_free(&scheduler->heaviest);
+	ranking_free(&scheduler->other);
+	free(scheduler->nodes);
+	free(scheduler->slots);
+	free(scheduler->job_flags);
+	free(scheduler->next_planned);
+	free(scheduler->sending);
+	free(scheduler->empty_slots);
+	free(scheduler);
+	return history;
+}
+
+static void await_all_slots(struct scheduler *scheduler)
+{
+	for (size_t i = 0; i < scheduler->slot_count; i++)
+		scheduler->slots[i].passed_until = 0;
+}
+
+static void record_phase(struct scheduler *scheduler, enum resource bottleneck)
+{
+	struct history *history = &scheduler->history;
+	size_t count = history->phase_count;
+
+	if (count && history->phases[count - 1].bottleneck == bottleneck)
+		return;
+	history->phases =
+		xgrow(history->phases, &scheduler->phase_capacity, count + 1, sizeof(struct phase));
+	history->phases[history->phase_count++] = (struct phase){scheduler->now, bottleneck};
+}
+
+static void dispatch(struct scheduler *scheduler, const double loads[RESOURCES])
+{
+	if (policy_is_baseline(scheduler->strategy.policy)) {
+		baseline_dispatch(scheduler);
+		return;
+	}
+	if (scheduler->unsent > scheduler->endgame_jobs)
+		walk_dispatch(scheduler, loads);
+	if (scheduler->unsent && scheduler->unsent <= scheduler->endgame_jobs)
+		endgame_dispatch(scheduler);
+}
+
+/* Start the jobs that can start. Returns whether any slot has room for another. */
+static bool start_jobs(struct scheduler *scheduler)
+{
+	bool room = false;
+
+	for (size_t i = 0; i < scheduler->slot_count; i++) {
+		slot_start_next(scheduler, &scheduler->slots[i]);
+		room |= slot_has_room(&scheduler->slots[i]);
+	}
+	return room;
+}
+
+double scheduler_decide(struct scheduler *scheduler)
+{
+	double loads[RESOURCES];
+
+	scheduler->now = scheduler->executor.now(scheduler->executor.self);
+	scheduler->decisions++;
+	/* A timer means that a job is late, so slots that were passed over may now be the best. */
+	if (scheduler->now >= scheduler->timer)
+		await_all_slots(scheduler);
+	scheduler->timer = INFINITY;
+	if (!start_jobs(scheduler) || (!scheduler->unsent && !scheduler->under_way))
+		return INFINITY;
+	forecast(scheduler, true);
+	load_test(scheduler, loads);
+	record_phase(scheduler, greatest_resource(loads));
+	if (scheduler->unsent)
+		dispatch(scheduler, loads);
+	if (scheduler->strategy.policy == POLICY_AUTO || scheduler->strategy.copies)
+		scheduler->timer = rescue(scheduler);
+	return scheduler->timer;
+}
+
+void scheduler_retry(struct scheduler *scheduler, size_t job)
+{
+	unsent_add(scheduler, job);
+}
+
+static void take_back_jobs(struct scheduler *scheduler, struct slot *slot)
+{
+	for (size_t k = slot->count; k-- > 0;) {
+		const struct attempt *attempt = &scheduler->history.attempts[slot->held[k]];
+
+		if (attempt->stage > WAITING)
+			continue;
+		if (attempt->twin == NONE)
+			unsent_add(scheduler, attempt->job);
+		attempt_cancel(scheduler, slot->held[k]);
+	}
+	baseline_drop_plan(scheduler, slot);
+}
+
+void scheduler_open_slots(struct scheduler *scheduler, size_t node_index, size_t count)
+{
+	struct node_state *node = &scheduler->nodes[node_index];
+
+	node->open_slots = count;
+	for (size_t i = 0; i < node->slot_count; i++) {
+		struct slot *slot = &scheduler->slots[node->first_slot + i];
+
+		slot->depth = i < count ? node->depth : 0;
+		if (i >= count)
+			take_back_jobs(scheduler, slot);
+	}
+	await_all_slots(scheduler);
+}
+
+void scheduler_skip_prefetch(struct scheduler *scheduler, size_t node)
+{
+	scheduler->nodes[node].depth = 1;
+	scheduler_open_slots(scheduler, node, scheduler->nodes[node].open_slots);
+}
+
+void scheduler_observe_link(struct scheduler *scheduler, size_t node, enum resource direction,
+			    double bytes, double seconds)
+{
+	if (bytes > 0 && seconds > 0)
+		estimate_observe(&scheduler->nodes[node].rate[direction], bytes / seconds);
+}
+
+void scheduler_expect_output(struct scheduler *scheduler, double bytes)
+{
+	scheduler->extra_output = bytes;
+}
+
+const struct attempt *scheduler_attempt(const struct scheduler *scheduler, size_t attempt)
+{
+	return &scheduler->history.attempts[attempt];
+}
+
+size_t scheduler_unsent(const struct scheduler *scheduler)
+{
+	return scheduler->unsent;
+}
+
+size_t scheduler_under_way(const struct scheduler *scheduler)
+{
+	return scheduler->under_way;
+}
+
+bool scheduler_shares_fairly(const struct scheduler *scheduler)
+{
+	return scheduler->fair;
+}
+
+void scheduler_loads(struct scheduler *scheduler, double seconds[RESOURCES])
+{
+	scheduler->now = scheduler->executor.now(scheduler->executor.self);
+	forecast(scheduler, true);
+	load_test(scheduler, seconds);
+}
+
+double scheduler_speed(const struct scheduler *scheduler, size_t node)
+{
+	return scheduler->nodes[node].speed.value;
+}
+
+double scheduler_rate(const struct scheduler *scheduler, size_t node, enum resource direction)
+{
+	return scheduler->nodes[node].rate[direction].value;
+}

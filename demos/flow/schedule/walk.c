@@ -1,0 +1,152 @@
+/* complete, effective, switch and auto: a walk that books unsent jobs until no slot has room. */
+#include <math.h>
+
+#include "flow/schedule/state.h"
+
+enum {
+	/*
+	 * A slot that is very slow, or busy for very long, is passed over by a whole walk. To walk
+	 * all jobs for it at every event would be quadratic. So after a walk longer than LONG_WALK
+	 * it is not waited for, for a number of decisions that pays for that walk.
+	 */
+	LONG_WALK = 256,
+	BOOKINGS_PER_DECISION = 4
+};
+
+/* The order of a walk: one ranking from some rank on, then perhaps another. */
+struct route {
+	struct {
+		const struct ranking *ranking;
+		size_t rank;
+	} legs[2];
+	size_t withheld_from; /* jobs of this rank by weight, and lighter ones, are left out */
+};
+
+static double by_row(const struct job *job)
+{
+	(void)job;
+	return 0;
+}
+
+static double lightest_first(const struct job *job)
+{
+	return job->work;
+}
+
+static double most_output_per_work_first(const struct job *job)
+{
+	if (job->work == 0)
+		return job->bytes[RETURN] > 0 ? -INFINITY : 0;
+	return -job->bytes[RETURN] / job->work;
+}
+
+ranking_key *policy_other_order(enum policy policy)
+{
+	if (policy_is_baseline(policy))
+		return by_row;
+	return policy == POLICY_AUTO ? most_output_per_work_first : lightest_first;
+}
+
+static size_t route_next(const struct scheduler *scheduler, struct route *route)
+{
+	for (size_t i = 0; i < 2 && route->legs[i].ranking; i++) {
+		const struct ranking *ranking = route->legs[i].ranking;
+		size_t *rank = &route->legs[i].rank;
+
+		while ((*rank = ranking_next(ranking, *rank)) != NONE) {
+			size_t job = ranking->job_at[(*rank)++];
+
+			if (scheduler->heaviest.rank_of[job] < route->withheld_from)
+				return job;
+		}
+	}
+	return NONE;
+}
+
+/* Risk only light jobs while estimates are young: the level rises until half time. */
+static struct route ramp(const struct scheduler *scheduler, const double loads[RESOURCES])
+{
+	const struct ranking *heaviest = &scheduler->heaviest, *lightest = &scheduler->other;
+	size_t count = scheduler->workload.count;
+	double end = scheduler->now + greater(loads[COMPUTE], loads[SEND]);
+	struct route route = {.legs = {{heaviest, 0}},
+			      .withheld_from = count - scheduler->endgame_jobs};
+
+	if (2 * scheduler->now < end) {
+		size_t top = heaviest->job_at[ranking_next(heaviest, 0)];
+		double level = 2 * scheduler->now / end * scheduler->workload.jobs[top].work;
+		size_t below = ranking_count_below(lightest, level);
+
+		route.legs[0].rank = count - below;
+		route.legs[1].ranking = lightest;
+		route.legs[1].rank = below;
+	}
+	return route;
+}
+
+static bool is_awaited(const struct scheduler *scheduler, const struct slot *slot)
+{
+	return slot_has_room(slot) && slot->passed_until <= scheduler->decisions;
+}
+
+static void pass_over_slots(struct scheduler *scheduler, size_t bookings)
+{
+	for (size_t i = 0; i < scheduler->slot_count; i++)
+		if (slot_has_room(&scheduler->slots[i]))
+			scheduler->slots[i].passed_until =
+				scheduler->decisions + bookings / BOOKINGS_PER_DECISION;
+}
+
+static void walk(struct scheduler *scheduler, struct route route, enum slot_rule rule)
+{
+	size_t awaited = 0;
+
+	for (size_t i = 0; i < scheduler->slot_count; i++)
+		awaited += is_awaited(scheduler, &scheduler->slots[i]);
+	for (size_t steps = 0; awaited && scheduler->unsent > scheduler->endgame_jobs; steps++) {
+		size_t job = route_next(scheduler, &route);
+
+		if (job == NONE) {
+			if (steps > LONG_WALK)
+				pass_over_slots(scheduler, steps - LONG_WALK);
+			return;
+		}
+
+		struct booking booking = choose_slot(scheduler, job, rule);
+
+		if (booking.slot == NONE)
+			continue;
+
+		const struct slot *slot = &scheduler->slots[booking.slot];
+
+		if (slot_has_room(slot)) {
+			awaited -= is_awaited(scheduler, slot);
+			assign_unsent(scheduler, job, booking.slot);
+			awaited += is_awaited(scheduler, slot);
+		}
+		book(scheduler, &booking);
+	}
+}
+
+/* Needs a forecast with transfers, and more unsent jobs than the end-game takes. */
+void walk_dispatch(struct scheduler *scheduler, const double loads[RESOURCES])
+{
+	enum policy policy = scheduler->strategy.policy;
+
+	if (policy == POLICY_AUTO) {
+		enum resource bottleneck = greatest_resource(loads);
+		const struct ranking *order =
+			bottleneck == RETURN ? &scheduler->other : &scheduler->heaviest;
+
+		walk(scheduler, (struct route){.legs = {{order, 0}}, .withheld_from = NONE},
+		     bottleneck == SEND ? EARLIEST_START : EARLIEST_FINISH);
+		return;
+	}
+	if (policy == POLICY_SWITCH)
+		policy = feed_test(scheduler) == COMPUTE ? POLICY_COMPLETE : POLICY_EFFECTIVE;
+	scheduler->fair = policy == POLICY_COMPLETE;
+	if (policy == POLICY_COMPLETE)
+		forecast(scheduler, false);
+	walk(scheduler, ramp(scheduler, loads),
+	     policy == POLICY_COMPLETE ? EARLIEST_FREE : EARLIEST_START);
+}
