@@ -9,6 +9,11 @@ flow_sources = files(
   'schedule/estimator.c', 'schedule/forecast.c', 'schedule/ranking.c', 'schedule/rescue.c',
   'schedule/scheduler.c', 'schedule/walk.c',
 
+  'simulate/bound.c', 'simulate/channel.c', 'simulate/network.c', 'simulate/observe.c',
+  'simulate/simulator.c', 'simulate/whatif.c',
+
+  'report/gantt.c', 'report/json.c', 'report/text.c', 'report/usage.c',
+
 )
 
 flow_needs = [common_dep, png_dep, zlib_dep]

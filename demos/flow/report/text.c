@@ -1,0 +1,124 @@
+/* The readable summary. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "common/text.h"
+#include "flow/report/usage.h"
+
+/* A job that takes this share of the makespan is worth a remark. */
+static const double DOMINANT_SHARE = 0.9;
+
+/* Smaller savings are as likely to be the luck of a different schedule. */
+static const double NOTABLE_SHARE = 0.01;
+
+static const enum resource stage_order[RESOURCES] = {SEND, COMPUTE, RETURN};
+
+static const char *const remedies[RESOURCES] = {[SEND] = "sending twice as fast",
+						[COMPUTE] = "computing twice as fast",
+						[RETURN] = "returning twice as fast"};
+
+struct seconds_text format_seconds(double seconds)
+{
+	struct seconds_text result;
+	double size = fabs(seconds);
+
+	if (size == 0 || size >= 1e12)
+		snprintf(result.text, sizeof(result.text), "%.3g s", seconds);
+	else
+		snprintf(result.text, sizeof(result.text), "%.*f s", size < 1 ? 3 : 2, seconds);
+	return result;
+}
+
+static void print_shares(FILE *stream, const struct usage *usage)
+{
+	fprintf(stream, " %8zu", usage->jobs);
+	for (int i = 0; i < RESOURCES; i++) {
+		double share = usage->share[stage_order[i]];
+
+		if (isnan(share))
+			fprintf(stream, " %8s", "-");
+		else
+			fprintf(stream, " %7.0f%%", 100 * share);
+	}
+	fputc('\n', stream);
+}
+
+static void print_usage(FILE *stream, const struct report *report)
+{
+	const struct platform *platform = report->scenario.platform;
+	struct usage *usages = measure_usage(report);
+	size_t width = terminal_width("node");
+
+	for (size_t i = 0; i < platform->node_count; i++)
+		if (terminal_width(platform->nodes[i].name) > width)
+			width = terminal_width(platform->nodes[i].name);
+	put_terminal_padded(stream, "node", width);
+	fprintf(stream, " %6s %8s %8s %8s %8s %8s\n", "slots", "speed", "jobs", "send", "compute",
+		"return");
+	for (size_t i = 0; i < platform->node_count; i++) {
+		put_terminal_padded(stream, platform->nodes[i].name, width);
+		fprintf(stream, " %6zu %8.4g", platform->nodes[i].slots, platform->nodes[i].speed);
+		print_shares(stream, &usages[i]);
+	}
+	if (platform->node_count > 1) {
+		put_terminal_padded(stream, "all", width);
+		fprintf(stream, " %6zu %8s", platform_slots(platform), "");
+		print_shares(stream, &usages[platform->node_count]);
+	}
+	free(usages);
+}
+
+/* Faster slots and more slots help alike, unless the run waits for one job. */
+static void print_dominant_job(FILE *stream, const struct report *report)
+{
+	const struct history *history = report->history;
+	double longest = 0;
+
+	for (size_t i = 0; i < history->attempt_count; i++)
+		longest = greater(longest, attempt_seconds(&history->attempts[i], COMPUTING));
+	if (longest > DOMINANT_SHARE * history->makespan)
+		fprintf(stream,
+			"One job alone computes for %s, so more such slots would not help.\n",
+			format_seconds(longest).text);
+}
+
+static void print_bottleneck(FILE *stream, const struct report *report)
+{
+	const double *savings = report->savings, makespan = report->history->makespan;
+	enum resource first = greatest_resource(savings);
+
+	if (savings[first] <= 0) {
+		fputs("Doubling send, compute or return would save nothing.\n", stream);
+		return;
+	}
+	fprintf(stream, "The bottleneck is %s: %s would save %s (%.0f%%).\n", resource_names[first],
+		remedies[first], format_seconds(savings[first]).text,
+		100 * savings[first] / makespan);
+	for (int i = 0; i < RESOURCES; i++) {
+		enum resource other = stage_order[i];
+
+		if (other != first && savings[other] > NOTABLE_SHARE * makespan)
+			fprintf(stream, "Doubling %s would save %s (%.0f%%).\n",
+				resource_names[other], format_seconds(savings[other]).text,
+				100 * savings[other] / makespan);
+	}
+	if (first == COMPUTE)
+		print_dominant_job(stream, report);
+}
+
+void report_print(FILE *stream, const struct report *report)
+{
+	const struct history *history = report->history;
+	const struct strategy *strategy = &report->scenario.strategy;
+
+	fprintf(stream, "makespan     %s\n", format_seconds(history->makespan).text);
+	if (!isnan(report->lower_bound))
+		fprintf(stream, "lower bound  %s\n", format_seconds(report->lower_bound).text);
+	fprintf(stream, "policy       %s%s", policy_names[strategy->policy],
+		strategy->copies ? "+copy" : "");
+	if (history->moves || history->copies)
+		fprintf(stream, ", %zu moved, %zu copied", history->moves, history->copies);
+	fputc('\n', stream);
+	print_usage(stream, report);
+	print_bottleneck(stream, report);
+}

@@ -1,0 +1,97 @@
+#include "flow/simulate/network.h"
+
+static double now(void *self)
+{
+	return ((const struct network *)self)->now;
+}
+
+/* Returns false if the transfer takes no time. */
+static bool begin_transfer(struct network *network, size_t id, enum resource direction)
+{
+	const struct attempt *attempt = scheduler_attempt(network->scheduler, id);
+
+	return channel_add(network->channels[direction], id, attempt->node,
+			   network->workload.jobs[attempt->job].bytes[direction]);
+}
+
+static bool send_input(void *self, size_t attempt)
+{
+	return !begin_transfer(self, attempt, SEND);
+}
+
+static double input_left(void *self, size_t attempt)
+{
+	return channel_left(((const struct network *)self)->channels[SEND], attempt);
+}
+
+static double output_left(void *self)
+{
+	return channel_backlog(((const struct network *)self)->channels[RETURN]);
+}
+
+void network_open(struct network *network, struct workload workload,
+		  const struct platform *platform, struct strategy strategy,
+		  struct executor executor)
+{
+	executor.now = now;
+	executor.send = send_input;
+	executor.input_left = input_left;
+	executor.output_left = output_left;
+	*network = (struct network){
+		.scheduler = scheduler_create(workload, platform, strategy, executor),
+		.workload = workload,
+		.channels = {channel_create(platform, SEND), channel_create(platform, RETURN)}};
+}
+
+struct history network_close(struct network *network)
+{
+	for (int direction = 0; direction < DIRECTIONS; direction++)
+		channel_destroy(network->channels[direction]);
+	return scheduler_finish(network->scheduler);
+}
+
+double network_decide(struct network *network)
+{
+	double next = scheduler_decide(network->scheduler);
+
+	for (int direction = 0; direction < DIRECTIONS; direction++) {
+		struct channel *channel = network->channels[direction];
+
+		channel_share(channel, scheduler_shares_fairly(network->scheduler));
+		next = lesser(next, channel_next_end(channel));
+	}
+	return next;
+}
+
+void network_advance(struct network *network, double time)
+{
+	network->now = time;
+	for (int direction = 0; direction < DIRECTIONS; direction++)
+		channel_advance(network->channels[direction], time);
+	for (size_t id; (id = channel_take_ended(network->channels[SEND])) != NONE;)
+		scheduler_arrived(network->scheduler, id);
+	for (size_t id; (id = channel_take_ended(network->channels[RETURN])) != NONE;)
+		scheduler_returned(network->scheduler, id);
+}
+
+void network_computed(struct network *network, size_t attempt)
+{
+	double start = scheduler_attempt(network->scheduler, attempt)->began[COMPUTING];
+
+	scheduler_computed(network->scheduler, attempt, network->now - start);
+	if (!begin_transfer(network, attempt, RETURN))
+		scheduler_returned(network->scheduler, attempt);
+}
+
+void network_cancel(struct network *network, size_t attempt)
+{
+	enum stage stage = scheduler_attempt(network->scheduler, attempt)->stage;
+
+	if (stage == SENDING || stage == RETURNING)
+		channel_remove(network->channels[stage == SENDING ? SEND : RETURN], attempt);
+}
+
+bool network_is_done(const struct network *network)
+{
+	return !scheduler_unsent(network->scheduler) && !scheduler_under_way(network->scheduler);
+}
