@@ -14,6 +14,8 @@ flow_sources = files(
 
   'report/gantt.c', 'report/json.c', 'report/text.c', 'report/usage.c',
 
+  'demo/julia.c', 'demo/montecarlo.c', 'demo/throttle.c',
+
 )
 
 flow_needs = [common_dep, png_dep, zlib_dep]
