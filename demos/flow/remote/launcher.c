@@ -1,0 +1,158 @@
+#include "flow/remote/launcher.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/alloc.h"
+#include "common/clock.h"
+
+static const double TERM_SECONDS = 2, LOOK_SECONDS = 0.002;
+
+static char *own_path(void)
+{
+	char *path = realpath("/proc/self/exe", NULL);
+
+	return path ? path : xstrdup(program_invocation_name);
+}
+
+/* So that a launcher that stays on this file system, as srun does, finds an uninstalled agent. */
+static char *path_with_own_folder(const char *program)
+{
+	const char *path = getenv("PATH"), *slash = strrchr(program, '/');
+
+	return xasprintf("PATH=%s%s%.*s", path ? path : "/usr/bin:/bin", slash ? ":" : "",
+			 slash ? (int)(slash - program) : 0, program);
+}
+
+static char **environment_with(char *path)
+{
+	size_t count = 0;
+
+	while (environ[count])
+		count++;
+
+	char **variables = xcalloc(count + 2, sizeof(char *));
+
+	count = 0;
+	variables[count++] = path;
+	for (char **variable = environ; *variable; variable++)
+		if (strncmp(*variable, "PATH=", strlen("PATH=")) != 0)
+			variables[count++] = *variable;
+	return variables;
+}
+
+static char **arguments_for(const struct node *node, char *program)
+{
+	size_t count = 0;
+
+	while (node->launcher && node->launcher[count])
+		count++;
+
+	char **arguments = xcalloc(count + 3, sizeof(char *));
+
+	for (size_t i = 0; i < count; i++)
+		arguments[i] = node->launcher[i];
+	arguments[count] = !node->launcher ? program : node->agent ? node->agent : "wpool-flow";
+	arguments[count + 1] = "agent";
+	return arguments;
+}
+
+/* Only the terminal's own process group can ask for a password. */
+static bool owns_terminal(void)
+{
+	int terminal = open("/dev/tty", O_RDONLY | O_CLOEXEC);
+	bool owns = terminal >= 0 && tcgetpgrp(terminal) == getpgrp();
+
+	if (terminal >= 0)
+		close(terminal);
+	return owns;
+}
+
+static int spawn(struct launcher *launcher, const struct node *node, int input, int output)
+{
+	char *program = own_path(), *path = path_with_own_folder(program);
+	char **arguments = arguments_for(node, program), **variables = environment_with(path);
+	posix_spawn_file_actions_t actions;
+	posix_spawnattr_t attributes;
+
+	launcher->own_group = !node->launcher || !owns_terminal();
+	if (posix_spawn_file_actions_init(&actions) || posix_spawnattr_init(&attributes) ||
+	    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO) ||
+	    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO) ||
+	    posix_spawnattr_setflags(&attributes, launcher->own_group ? POSIX_SPAWN_SETPGROUP : 0))
+		fail_out_of_memory();
+
+	int error = posix_spawnp(&launcher->pid, arguments[0], &actions, &attributes, arguments,
+				 node->launcher ? variables : environ);
+
+	posix_spawn_file_actions_destroy(&actions);
+	posix_spawnattr_destroy(&attributes);
+	free(variables);
+	free(arguments);
+	free(path);
+	free(program);
+	return -error;
+}
+
+int launcher_start(struct launcher *launcher, const struct node *node)
+{
+	int input[2], output[2];
+
+	if (pipe2(input, O_CLOEXEC) != 0 || pipe2(output, O_CLOEXEC) != 0)
+		fail("cannot make a pipe: %s", strerror(errno));
+	*launcher = (struct launcher){.to_agent = input[1], .from_agent = output[0]};
+	fcntl(launcher->to_agent, F_SETFL, O_NONBLOCK);
+	fcntl(launcher->from_agent, F_SETFL, O_NONBLOCK);
+
+	int result = spawn(launcher, node, input[0], output[1]);
+
+	close(input[0]);
+	close(output[1]);
+	if (result)
+		launcher->pid = 0;
+	return result;
+}
+
+void launcher_hang_up(struct launcher *launcher)
+{
+	if (launcher->to_agent < 0)
+		return;
+	close(launcher->to_agent);
+	close(launcher->from_agent);
+	launcher->to_agent = launcher->from_agent = -1;
+}
+
+static bool exits_by(const struct launcher *launcher, double deadline)
+{
+	for (;;) {
+		if (waitpid(launcher->pid, NULL, WNOHANG) != 0)
+			return true;
+		if (clock_seconds() >= deadline)
+			return false;
+		clock_sleep_until(clock_seconds() + LOOK_SECONDS);
+	}
+}
+
+void launcher_signal(const struct launcher *launcher, int number)
+{
+	if (launcher->pid)
+		kill(launcher->own_group ? -launcher->pid : launcher->pid, number);
+}
+
+void launcher_end(struct launcher *launcher, double deadline)
+{
+	if (launcher->pid && !exits_by(launcher, deadline)) {
+		launcher_signal(launcher, SIGTERM);
+		if (!exits_by(launcher, deadline + TERM_SECONDS)) {
+			launcher_signal(launcher, SIGKILL);
+			waitpid(launcher->pid, NULL, 0);
+		}
+	}
+	launcher->pid = 0;
+}

@@ -1,0 +1,30 @@
+/* The two frames whose payloads have some structure. */
+#ifndef FLOW_MESSAGE_H
+#define FLOW_MESSAGE_H
+
+#include "flow/input/jobs.h"
+#include "flow/remote/wire.h"
+#include "flow/system/process.h"
+
+struct order {
+	const char *command, *item;
+	struct path_list files[DIRECTIONS];
+	double timeout; /* 0: none */
+	char *strings;  /* what order_parse() allocated for the above */
+};
+
+void order_put(struct wire *wire, uint32_t id, const struct order *order);
+
+/* Returns false if the frame is malformed, or a path would leave the job's folder. */
+bool order_parse(const struct frame *frame, struct order *order);
+void order_free(struct order *order);
+
+struct exit_note {
+	struct verdict verdict;
+	uint64_t bytes; /* in the parcel that follows: both streams and, on success, the outputs */
+};
+
+void exit_note_put(struct wire *wire, uint32_t id, const struct exit_note *note);
+bool exit_note_parse(const struct frame *frame, struct exit_note *note);
+
+#endif

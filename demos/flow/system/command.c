@@ -1,0 +1,217 @@
+#include "flow/system/command.h"
+
+#include <regex.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/alloc.h"
+
+#define BLANKS " \t"
+#define SHELL_SYNTAX "|&;<>()$`\\\"'*?[]#~{}!\n"
+#define ITEM "${wpool_item}"
+
+enum {
+	MAX_NESTING = 64
+};
+
+/* Words that only a shell knows. Utilities such as echo and true also exist as programs. */
+static const char *const shell_words[] = {
+	".",    ":",      "alias", "bg",       "break",  "case",  "cd",      "command", "continue",
+	"eval", "exec",   "exit",  "export",   "fg",     "for",   "getopts", "hash",    "if",
+	"jobs", "local",  "read",  "readonly", "return", "set",   "shift",   "times",   "trap",
+	"type", "ulimit", "umask", "unalias",  "unset",  "until", "wait",    "while",
+};
+
+static bool is_placeholder(const char *at)
+{
+	return at[0] == '{' && at[1] == '}';
+}
+
+bool is_plain_word(const char *text)
+{
+	return !strpbrk(text, SHELL_SYNTAX BLANKS);
+}
+
+static bool needs_shell(const char *command, bool templated)
+{
+	const char *first = command + strspn(command, BLANKS);
+	size_t length = strcspn(first, BLANKS);
+
+	for (const char *at = command; (at = strpbrk(at, SHELL_SYNTAX)); at += 2)
+		if (!templated || !is_placeholder(at))
+			return true;
+	for (size_t i = 0; i < COUNT_OF(shell_words); i++)
+		if (strlen(shell_words[i]) == length && strncmp(first, shell_words[i], length) == 0)
+			return true;
+	return !length || memchr(first, '=', length);
+}
+
+static FILE *open_text(char **text, size_t *size)
+{
+	FILE *stream = open_memstream(text, size);
+
+	if (!stream)
+		fail_out_of_memory();
+	return stream;
+}
+
+static void close_text(FILE *stream)
+{
+	if (ferror(stream) || fclose(stream) != 0)
+		fail_out_of_memory();
+}
+
+static char *fill_word(const char *word, size_t length, const char *item)
+{
+	if (!memchr(word, '{', length))
+		return xstrndup(word, length);
+
+	char *text;
+	size_t size;
+	FILE *stream = open_text(&text, &size);
+
+	for (const char *at = word; at < word + length; at++) {
+		if (is_placeholder(at)) {
+			fputs(item, stream);
+			at++;
+		} else {
+			fputc(*at, stream);
+		}
+	}
+	close_text(stream);
+	return text;
+}
+
+static char **split_words(const char *command, const char *item)
+{
+	char **words = xcalloc(strlen(command) / 2 + 3, sizeof(char *));
+	size_t count = 0;
+
+	for (const char *at = command; *(at += strspn(at, BLANKS));) {
+		size_t length = strcspn(at, BLANKS);
+
+		words[count++] = fill_word(at, length, item);
+		at += length;
+	}
+	if (*item && !strstr(command, "{}"))
+		words[count] = xstrdup(item);
+	return words;
+}
+
+/*
+ * What the shell is inside of, innermost last: ' or " for quotes, ` or ( for a command, and +
+ * for arithmetic. This only decides how the item's variable is quoted. A wrong guess about some
+ * rare syntax could split the item into words, but never run it.
+ */
+struct nesting {
+	char open[MAX_NESTING];
+	size_t depth;
+};
+
+static void enter(struct nesting *nesting, char what)
+{
+	if (nesting->depth + 1 < MAX_NESTING)
+		nesting->open[++nesting->depth] = what;
+}
+
+/* Follow the syntax at the start of `at`. Returns how many bytes it takes. */
+static size_t step_over(struct nesting *nesting, const char *at)
+{
+	char inside = nesting->open[nesting->depth];
+	bool in_brackets = inside == '(' || inside == '+';
+
+	if (in_brackets ? *at == ')' : *at == inside) {
+		nesting->depth--;
+		return 1;
+	}
+	if (inside == '\'')
+		return 1;
+	if (*at == '\\' && at[1])
+		return 2;
+	if (*at == '$' && at[1] == '(') {
+		enter(nesting, at[2] == '(' ? '+' : '(');
+		return 2;
+	}
+	if (*at == '(' && inside != '"')
+		enter(nesting, inside == '+' ? '+' : '(');
+	else if (*at == '`' || *at == '"' || (*at == '\'' && inside != '"'))
+		enter(nesting, *at);
+	return 1;
+}
+
+static const char *item_reference(const struct nesting *nesting)
+{
+	char inside = nesting->open[nesting->depth];
+
+	if (inside == '\'')
+		return "'\"" ITEM "\"'";
+	return inside == '"' || inside == '+' ? ITEM : "\"" ITEM "\"";
+}
+
+/* The script for a template. It gets the item as its one argument. */
+static char *script_for(const char *template)
+{
+	struct nesting nesting = {.depth = 0};
+	char *script;
+	size_t size;
+	FILE *stream = open_text(&script, &size);
+
+	fputs("wpool_item=$1; shift; ", stream);
+	for (const char *at = template; *at;) {
+		if (is_placeholder(at)) {
+			fputs(item_reference(&nesting), stream);
+			at += 2;
+		} else {
+			at += fwrite(at, 1, step_over(&nesting, at), stream);
+		}
+		if (ferror(stream))
+			fail_out_of_memory();
+	}
+	if (!strstr(template, "{}"))
+		fputs(" \"" ITEM "\"", stream);
+	close_text(stream);
+	return script;
+}
+
+char **command_arguments(const char *command, const char *item)
+{
+	if (!needs_shell(command, *item))
+		return split_words(command, item);
+
+	char **words = xcalloc(6, sizeof(char *));
+
+	words[0] = xstrdup("/bin/sh");
+	words[1] = xstrdup("-c");
+	words[2] = *item ? script_for(command) : xstrdup(command);
+	if (*item) {
+		words[3] = xstrdup("sh");
+		words[4] = xstrdup(item);
+	}
+	return words;
+}
+
+void command_free(char **arguments)
+{
+	for (char **word = arguments; *word; word++)
+		free(*word);
+	free(arguments);
+}
+
+bool template_makes_code(const char *template)
+{
+	static const char pattern[] =
+		"(^|[^[:alnum:]_.-])((ba|da|k|z|a)?sh +(-[a-z]+ +)*-[a-z]*c +"
+		"([^ '\"]|'[^']*'|\"[^\"]*\")*('[^']*|\"([^\"\\\\]|\\\\.)*)?|eval .*)\\{\\}";
+	char *filled = xasprintf("%s%s", template, strstr(template, "{}") ? "" : " {}");
+	regex_t regex;
+
+	if (regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+		fail_out_of_memory();
+
+	bool found = regexec(&regex, filled, 0, NULL, 0) == 0;
+
+	regfree(&regex);
+	free(filled);
+	return found;
+}

@@ -1,0 +1,129 @@
+#include "flow/system/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/alloc.h"
+
+bool path_is_contained(const char *path)
+{
+	if (!*path || *path == '/')
+		return false;
+	for (const char *part = path; *part; part += strspn(part, "/")) {
+		size_t length = strcspn(part, "/");
+
+		if (length == 2 && strncmp(part, "..", 2) == 0)
+			return false;
+		part += length;
+	}
+	return true;
+}
+
+int make_parents(const char *path)
+{
+	char *folder = xstrdup(path);
+	int result = 0;
+
+	for (char *slash = folder; !result && *slash && (slash = strchr(slash + 1, '/'));) {
+		*slash = '\0';
+		if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+			result = -errno;
+		*slash = '/';
+	}
+	free(folder);
+	return result;
+}
+
+static bool remove_at(int parent, const char *name)
+{
+	struct stat status;
+
+	if (fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+		return errno == ENOENT;
+	if (!S_ISDIR(status.st_mode))
+		return unlinkat(parent, name, 0) == 0;
+	if ((status.st_mode & S_IRWXU) != S_IRWXU)
+		fchmodat(parent, name, S_IRWXU, 0); /* a job may leave read-only folders */
+
+	int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+	DIR *folder = fd < 0 ? NULL : fdopendir(fd);
+
+	if (!folder)
+		return false;
+	for (const struct dirent *entry; (entry = readdir(folder));)
+		if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+			remove_at(fd, entry->d_name);
+	closedir(folder);
+	return unlinkat(parent, name, AT_REMOVEDIR) == 0;
+}
+
+bool remove_tree(const char *path)
+{
+	return remove_at(AT_FDCWD, path);
+}
+
+int write_all(int fd, const void *bytes, size_t size)
+{
+	for (const char *next = bytes; size;) {
+		ssize_t written = write(fd, next, size);
+
+		if (written < 0)
+			return -errno;
+		next += written;
+		size -= (size_t)written;
+	}
+	return 0;
+}
+
+static int copy_into(int target, const char *from)
+{
+	int source = open(from, O_RDONLY | O_CLOEXEC), result = 0;
+	struct stat status;
+	char block[1 << 16];
+
+	if (source < 0)
+		return -errno;
+	for (ssize_t size; !result && (size = read(source, block, sizeof(block))) != 0;)
+		result = size < 0 ? -errno : write_all(target, block, (size_t)size);
+	if (fstat(source, &status) == 0)
+		fchmod(target, status.st_mode & 0777); /* fails only where modes mean nothing */
+	close(source);
+	return result;
+}
+
+int move_file(const char *from, const char *to)
+{
+	if (rename(from, to) == 0)
+		return 0;
+	if (errno != EXDEV)
+		return -errno;
+
+	char *draft = xasprintf("%s.XXXXXX", to);
+	int fd = mkostemp(draft, O_CLOEXEC), result = fd < 0 ? -errno : copy_into(fd, from);
+
+	if (fd >= 0 && close(fd) != 0 && !result)
+		result = -errno;
+	if (!result && rename(draft, to) != 0)
+		result = -errno;
+	if (fd >= 0)
+		unlink(result ? draft : from);
+	free(draft);
+	return result;
+}
+
+bool allow_open_files(size_t count)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= count)
+		return true;
+	limit.rlim_cur = count;
+	return setrlimit(RLIMIT_NOFILE, &limit) == 0;
+}

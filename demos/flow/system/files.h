@@ -1,0 +1,25 @@
+/* Paths and folders. Calls that can fail return 0 or a negative errno value. */
+#ifndef FLOW_FILES_H
+#define FLOW_FILES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Whether a path names something inside the folder that it is taken from. */
+bool path_is_contained(const char *path);
+
+/* Create the folders that lead to a path. */
+int make_parents(const char *path);
+
+/* Remove a file or a whole folder, without following links. Returns whether it is gone. */
+bool remove_tree(const char *path);
+
+/* Put a file in another's place in one step, also on another file system. */
+int move_file(const char *from, const char *to);
+
+int write_all(int fd, const void *bytes, size_t size);
+
+/* Raise the limit on open files, if it is lower and may be raised. Returns whether it suffices. */
+bool allow_open_files(size_t count);
+
+#endif

@@ -1,0 +1,41 @@
+/*
+ * The guard is a small process that outlives this one by a moment, however this one ends, even by
+ * SIGKILL. It then kills the jobs that still run and removes the scratch folders.
+ *
+ * It keeps the descriptors that were open when it started until the jobs are dead. So whoever
+ * waits for an agent's pipe to close, or for a journal's lock, never overlaps those jobs.
+ *
+ * A process has one guard. Only a process with one thread may start it.
+ */
+#ifndef FLOW_GUARD_H
+#define FLOW_GUARD_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+/* A job's entry in memory shared with the guard. The job fills it in before it executes. */
+struct ward {
+	volatile pid_t group;
+	volatile int start_error;
+	bool taken;
+};
+
+/*
+ * Make a scratch folder under $TMPDIR and, with `staging`, another in the current directory, from
+ * which files can be renamed into place. `lock` is a descriptor to close before the folders are
+ * removed, or -1. Fails the program on an error.
+ */
+void guard_start(bool staging, int lock);
+
+/* Have the guard act now, and wait for it. exit() does this too. */
+void guard_stop(void);
+
+/* NULL if too many jobs run. */
+struct ward *guard_take_ward(void);
+void guard_release_ward(struct ward *ward);
+
+/* A new name in one of the two folders. The caller frees it. */
+char *guard_scratch_path(void);
+char *guard_staging_path(void);
+
+#endif
