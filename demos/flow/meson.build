@@ -22,6 +22,8 @@ flow_sources = files(
   'remote/agent.c', 'remote/errand.c', 'remote/launcher.c', 'remote/message.c', 'remote/parcel.c',
   'remote/peer.c', 'remote/wire.c',
 
+  'run/conclude.c', 'run/health.c', 'run/hindsight.c', 'run/journal.c', 'run/journal_text.c',
+  'run/local.c', 'run/prepare.c', 'run/printer.c', 'run/runner.c', 'run/sites.c', 'run/summary.c',
 )
 
 flow_needs = [common_dep, png_dep, zlib_dep]
