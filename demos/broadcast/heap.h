@@ -1,0 +1,28 @@
+/* A binary heap of timed entries: the earliest first, and among equals the lowest id. */
+#ifndef BROADCAST_HEAP_H
+#define BROADCAST_HEAP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct timed {
+	int64_t time;
+	int id;
+};
+
+/* Starts zeroed. entries[0] is the first; the owner frees `entries`. */
+struct heap {
+	struct timed *entries;
+	size_t count, capacity;
+};
+
+static inline bool comes_before(struct timed a, struct timed b)
+{
+	return a.time < b.time || (a.time == b.time && a.id < b.id);
+}
+
+void heap_push(struct heap *heap, struct timed entry);
+void heap_replace_first(struct heap *heap, struct timed entry);
+
+#endif

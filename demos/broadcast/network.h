@@ -1,0 +1,71 @@
+/* A network: the time that the message takes from each node to each other, and who has it first. */
+#ifndef BROADCAST_NETWORK_H
+#define BROADCAST_NETWORK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "common/decimal.h"
+
+enum {
+	MAX_NODES = 10000,
+	NO_NODE = -1,
+	DEFAULT_MESSAGE_BYTES = 1000000
+};
+
+/* Later than any schedule ends, and safe to add a cost to. */
+#define NEVER (INT64_C(1) << 62)
+#define NO_LINK NEVER
+#define MAX_MESSAGE_BYTES UINT64_C(1000000000000)
+
+/* Once prepared, it is only read, so threads may share it. */
+struct network {
+	int nodes, root;
+	int64_t *costs;   /* [from * nodes + to]; NO_LINK on the diagonal */
+	int places;       /* a cost of 1 is 10^-places of the matrix's unit */
+	const char *unit; /* NULL if unknown */
+	char **names;     /* NULL if nodes go by number */
+	uint16_t *ranked; /* see receivers_by_cost() */
+};
+
+static inline int64_t link_cost(const struct network *network, int from, int to)
+{
+	return network->costs[(size_t)from * (size_t)network->nodes + (size_t)to];
+}
+
+/* All nodes, by the cost from `from` and then by number. At least the last has no link. */
+static inline const uint16_t *receivers_by_cost(const struct network *network, int from)
+{
+	return &network->ranked[(size_t)from * (size_t)network->nodes];
+}
+
+/* With no cost above this, even the sum of all ends in a schedule stays below NEVER. */
+static inline int64_t greatest_cost(int nodes)
+{
+	return NEVER / nodes / nodes - 1;
+}
+
+/* A network whose costs are yet to be set; network_prepare() comes after that. */
+struct network network_new(int nodes);
+void network_prepare(struct network *network);
+void network_free(struct network *network);
+
+struct random_model {
+	bool symmetric;
+	uint64_t message_bytes; /* at most greatest_message_bytes() */
+};
+
+uint64_t greatest_message_bytes(int nodes);
+
+/* A prepared network with root 0, in microseconds. docs/broadcast.md has the formula. */
+struct network network_random(int nodes, uint64_t seed, struct random_model model);
+
+/* A time in the matrix's own unit. */
+struct decimal_text time_text(const struct network *network, int64_t time);
+double time_value(const struct network *network, int64_t time);
+
+/* The node's name or number, for the caller to free. */
+char *node_label(const struct network *network, int node);
+
+#endif

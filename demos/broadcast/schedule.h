@@ -1,0 +1,31 @@
+/* Who sends to whom, and when. */
+#ifndef BROADCAST_SCHEDULE_H
+#define BROADCAST_SCHEDULE_H
+
+#include <stdint.h>
+
+#include "broadcast/network.h"
+
+struct transfer {
+	int from, to;
+	int64_t start, end;
+};
+
+struct schedule {
+	struct transfer *transfers; /* in the order added */
+	int count;
+	int64_t completion;
+	int64_t *free_at; /* for each informed node */
+	bool is_optimum;  /* found by the exact search */
+};
+
+struct schedule schedule_new(const struct network *network);
+void schedule_free(struct schedule *schedule);
+
+/* Append a transfer that starts as soon as its sender, which is informed, is free. */
+void schedule_add(struct schedule *schedule, const struct network *network, int from, int to);
+
+/* Return the first with the least completion time, and free the others. */
+struct schedule schedule_best(struct schedule *schedules, int count);
+
+#endif
