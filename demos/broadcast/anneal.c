@@ -1,0 +1,204 @@
+#include "broadcast/anneal.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "broadcast/tree.h"
+#include "common/alloc.h"
+#include "common/progress.h"
+#include "common/random.h"
+
+enum {
+	RUNS = 4,
+	STEPS_PER_LINK = 12000,
+	MOST_STEPS = 30000000, /* of one run: about a third of a second */
+	STAGES = 100,          /* of cooling */
+	SHORTLIST = 12,        /* a change is mostly made along one of this many cheapest links */
+	ONE_IN_ANY_LINK = 8, /* and else along any, which matters where many links cost the same */
+};
+
+_Static_assert((int)SHORTLIST <= (int)OPTIMUM_QUICK_NODES,
+	       "every node has a shortlist of receivers");
+
+/* A run ends this much cooler than it starts. Runs start at different heats, as networks differ. */
+#define COOLING 0.1
+static const double heats[RUNS] = {1, 2, 0.5, 4};
+
+struct shortlist {
+	int count;
+	int senders[SHORTLIST]; /* cheapest first */
+};
+
+struct annealing {
+	const struct planning *planning;
+	const struct schedule *start;
+	struct shortlist *shortlists; /* for each receiver */
+	struct schedule results[RUNS];
+};
+
+struct run {
+	const struct annealing *annealing;
+	struct tree tree, best;
+	uint64_t random;
+	double energy, temperature;
+};
+
+static struct shortlist *make_shortlists(const struct network *network)
+{
+	struct shortlist *lists = xcalloc((size_t)network->nodes, sizeof *lists);
+
+	for (int to = 0; to < network->nodes; to++) {
+		struct shortlist *list = &lists[to];
+		int64_t costs[SHORTLIST];
+
+		for (int from = 0; from < network->nodes; from++) {
+			int64_t cost = link_cost(network, from, to);
+
+			if (cost == NO_LINK ||
+			    (list->count == SHORTLIST && cost >= costs[SHORTLIST - 1]))
+				continue;
+			int hole = list->count < SHORTLIST ? list->count++ : SHORTLIST - 1;
+
+			for (; hole > 0 && cost < costs[hole - 1]; hole--) {
+				costs[hole] = costs[hole - 1];
+				list->senders[hole] = list->senders[hole - 1];
+			}
+			costs[hole] = cost;
+			list->senders[hole] = from;
+		}
+	}
+	return lists;
+}
+
+/* Most changes leave the completion time alone; the mean end shows which of them make room. */
+static double energy_of(const struct tree *tree)
+{
+	struct merit merit = tree_merit(tree);
+
+	return (double)merit.completion + (double)merit.end_sum / tree->network->nodes;
+}
+
+/* Metropolis's rule, for a change just made. */
+static bool keeps_change(struct run *run)
+{
+	double energy = energy_of(&run->tree), rise = energy - run->energy;
+
+	if (rise > 0 && random_unit(&run->random) >= exp(-rise / run->temperature))
+		return false;
+	run->energy = energy;
+	if (is_better(tree_merit(&run->tree), tree_merit(&run->best)))
+		tree_copy(&run->best, &run->tree);
+	return true;
+}
+
+static int any_node(struct run *run)
+{
+	return (int)random_below(&run->random, (uint64_t)run->tree.network->nodes);
+}
+
+static bool takes_any_link(struct run *run)
+{
+	return random_below(&run->random, ONE_IN_ANY_LINK) == 0;
+}
+
+/* Below count, and more often low. */
+static int low_rank(struct run *run, int count)
+{
+	double first = random_unit(&run->random), second = random_unit(&run->random);
+
+	return (int)(first * second * count);
+}
+
+static void try_new_parent(struct run *run, int node)
+{
+	const struct shortlist *list = &run->annealing->shortlists[node];
+	int old_parent = tree_parent(&run->tree, node);
+	int parent =
+		takes_any_link(run) ? any_node(run) : list->senders[low_rank(run, list->count)];
+
+	if (parent != old_parent && tree_move(&run->tree, node, parent) && !keeps_change(run))
+		tree_move(&run->tree, node, old_parent);
+}
+
+static void try_new_holder(struct run *run, int node)
+{
+	const struct network *network = run->tree.network;
+	const uint16_t *receivers = receivers_by_cost(network, tree_parent(&run->tree, node));
+	int other = takes_any_link(run) ? any_node(run) : receivers[low_rank(run, SHORTLIST)];
+
+	if (other != node && other != network->root && tree_exchange(&run->tree, node, other) &&
+	    !keeps_change(run))
+		tree_exchange(&run->tree, node, other);
+}
+
+static void try_change(struct run *run)
+{
+	int node = any_node(run);
+
+	run->tree.steps++;
+	if (node == run->tree.network->root)
+		return;
+	if (random_below(&run->random, 2))
+		try_new_parent(run, node);
+	else
+		try_new_holder(run, node);
+}
+
+/* Fitted on random matrices of 20 to 1,000 nodes: in a larger tree, one change counts for less. */
+static double first_temperature(int64_t completion, int nodes)
+{
+	return (double)completion * 0.7 / (nodes * sqrt(nodes));
+}
+
+static struct schedule anneal_once(const struct annealing *annealing, int index)
+{
+	const struct planning *planning = annealing->planning;
+	const struct network *network = planning->network;
+	uint64_t steps = (uint64_t)network->nodes * (uint64_t)network->nodes * STEPS_PER_LINK;
+	double hottest =
+		heats[index] * first_temperature(annealing->start->completion, network->nodes);
+	struct run run = {
+		.annealing = annealing,
+		.tree = tree_from_schedule(network, annealing->start),
+		.best = tree_from_schedule(network, annealing->start),
+		.random = random_stream(planning->seed, (uint64_t)index),
+	};
+
+	steps = steps < MOST_STEPS ? steps : MOST_STEPS;
+	run.energy = energy_of(&run.tree);
+	for (unsigned stage = 1; stage <= STAGES; stage++) {
+		run.temperature = hottest * pow(COOLING, (double)stage / STAGES);
+		while (run.tree.steps < steps * stage / STAGES)
+			try_change(&run);
+		if (planning->show_progress)
+			progress_advance(1);
+	}
+	struct schedule result = tree_schedule(&run.best);
+
+	tree_free(&run.tree);
+	tree_free(&run.best);
+	return result;
+}
+
+static int anneal_span(wpool_cursor *at, const wpool_span *span, void *arg)
+{
+	struct annealing *annealing = arg;
+
+	(void)at;
+	for (int64_t index = span->begin; index < span->end; index++)
+		annealing->results[index] = anneal_once(annealing, (int)index);
+	return 0;
+}
+
+struct schedule anneal(const struct planning *planning, const struct schedule *start)
+{
+	struct annealing annealing = {planning, start, make_shortlists(planning->network), {{0}}};
+
+	if (planning->show_progress)
+		progress_begin("annealing", (uint64_t)RUNS * STAGES);
+	must(wpool_for(planning->pool, 0, RUNS, 1, anneal_span, &annealing), "anneal");
+	if (planning->show_progress)
+		progress_end();
+	free(annealing.shortlists);
+	return schedule_best(annealing.results, RUNS);
+}

@@ -1,0 +1,34 @@
+#include "broadcast/planner.h"
+
+#include "broadcast/greedy.h"
+
+static struct schedule plan_fef(const struct planning *planning)
+{
+	return plan_greedy(planning->network, FASTEST_EDGE);
+}
+
+static struct schedule plan_ecef(const struct planning *planning)
+{
+	return plan_greedy(planning->network, EARLIEST_END);
+}
+
+static struct schedule plan_lookahead(const struct planning *planning)
+{
+	return plan_greedy(planning->network, LOOK_AHEAD);
+}
+
+static struct schedule plan_improved(const struct planning *planning)
+{
+	return plan_greedy(planning->network, LARGEST_GAP);
+}
+
+const struct algorithm algorithms[] = {
+	[FEF] = {"fef", plan_fef, MAX_NODES, MAX_NODES},
+	[ECEF] = {"ecef", plan_ecef, MAX_NODES, MAX_NODES},
+	[LOOKAHEAD] = {"lookahead", plan_lookahead, MAX_NODES, MAX_NODES},
+	[IMPROVED] = {"improved", plan_improved, MAX_NODES, MAX_NODES},
+	[REFINED] = {"refined", plan_refined, REFINED_MAX_NODES, REFINED_QUICK_NODES},
+	[OPTIMUM] = {"optimum", plan_optimum, OPTIMUM_MAX_NODES, OPTIMUM_QUICK_NODES},
+	[AUTO] = {"auto", plan_auto, MAX_NODES, MAX_NODES},
+	[ALGORITHM_COUNT] = {0},
+};

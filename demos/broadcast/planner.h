@@ -1,0 +1,49 @@
+/* The planning algorithms. Each needs a prepared network whose nodes can all be reached. */
+#ifndef BROADCAST_PLANNER_H
+#define BROADCAST_PLANNER_H
+
+#include <workpool/workpool.h>
+
+#include "broadcast/schedule.h"
+
+enum {
+	OPTIMUM_MAX_NODES = 20,
+	OPTIMUM_QUICK_NODES = 16, /* "quick": within about a second */
+	REFINED_MAX_NODES = 2000,
+	REFINED_QUICK_NODES = 200,
+};
+
+/* Planning blocks, and may be called from inside the pool. No result depends on the pool. */
+struct planning {
+	const struct network *network;
+	wpool *pool;
+	uint64_t seed;
+	bool show_progress; /* for one planning at a time */
+};
+
+struct schedule plan_optimum(const struct planning *planning);
+struct schedule plan_refined(const struct planning *planning);
+struct schedule plan_auto(const struct planning *planning);
+
+enum algorithm_id {
+	FEF,
+	ECEF,
+	LOOKAHEAD,
+	IMPROVED,
+	REFINED,
+	OPTIMUM,
+	AUTO,
+	ALGORITHM_COUNT
+};
+
+struct algorithm {
+	const char *name;
+	struct schedule (*plan)(const struct planning *planning);
+	int max_nodes;
+	int quick_nodes; /* comparisons leave it out above this */
+};
+
+/* Indexed by algorithm_id, and ends with a NULL name. */
+extern const struct algorithm algorithms[];
+
+#endif
