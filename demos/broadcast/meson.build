@@ -1,0 +1,21 @@
+# The planners, apart from the commands, so that tests and benchmarks can call them.
+broadcast_dep = declare_dependency(
+  dependencies: common_dep,
+  link_with: static_library('broadcast',
+    'anneal.c',
+    'auto.c',
+    'bound.c',
+    'greedy.c',
+    'heap.c',
+    'layout.c',
+    'matrix.c',
+    'network.c',
+    'optimum.c',
+    'planner.c',
+    'refined.c',
+    'schedule.c',
+    'sheet.c',
+    'tree.c',
+    dependencies: common_dep,
+  ),
+)
