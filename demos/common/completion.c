@@ -52,7 +52,7 @@ static void put_command_case(struct writer *writer, const struct command *comman
 
 	fprintf(script, "\t%s)\n\t\tcase $previous in\n", command->name ? command->name : "*");
 	visit_options(command->argp, put_value_case, writer);
-	fputs("\t\t*) [[ $current == -* ]] && words='--help --version", script);
+	fputs("\t\t*) [[ $current == -* ]] && words='--help --usage --version", script);
 	visit_options(command->argp, put_option_name, script);
 	fputs("' ;;\n\t\tesac\n\t\t;;\n", script);
 }
@@ -74,7 +74,7 @@ void completion_write(FILE *script, const struct program *program)
 		"\t((COMP_CWORD == 1)) && words='",
 		program->name, program->name);
 	if (!unnamed)
-		fputs("--help --version", script);
+		fputs("--help --usage --version", script);
 	for (const struct command *command = program->commands; command->run; command++)
 		if (command->name)
 			fprintf(script, " %s", command->name);

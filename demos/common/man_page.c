@@ -97,6 +97,23 @@ static void put_command(FILE *page, const struct command *command)
 		put_paragraphs(page, closing + 1);
 }
 
+static void put_see_also(FILE *page, const char *own_name)
+{
+	static const char *const names[] = {"wpool-broadcast", "wpool-elect", "wpool-flow",
+					    "wpool-moore", NULL};
+	const char *separator = ".SH SEE ALSO\n";
+
+	for (const char *const *name = names; *name; name++) {
+		if (strcmp(*name, own_name) == 0)
+			continue;
+		fprintf(page, "%s\\fB", separator);
+		put_string(page, *name);
+		fputs("\\fR(1)", page);
+		separator = ",\n";
+	}
+	fputc('\n', page);
+}
+
 void man_page_write(FILE *page, const struct program *program)
 {
 	fputs(".TH ", page);
@@ -117,10 +134,12 @@ void man_page_write(FILE *page, const struct program *program)
 
 	fputs(".SH COMMON OPTIONS\n"
 	      ".TP\n\\fB\\-\\-help\\fR\nPrint the options and an example\n"
+	      ".TP\n\\fB\\-\\-usage\\fR\nPrint a short list of the options\n"
 	      ".TP\n\\fB\\-\\-version\\fR\nPrint the version\n"
 	      ".SH EXIT STATUS\n"
 	      ".TP\n0\nDone.\n"
 	      ".TP\n1\nDone, and the answer is bad news.\n"
 	      ".TP\n2\nBad usage or input, or out of resources.\n",
 	      page);
+	put_see_also(page, program->name);
 }

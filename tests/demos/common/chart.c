@@ -37,7 +37,8 @@ Test(chart, an_axis_covers_its_values_with_round_ticks)
 		for (int is_log = 0; is_log < 2; is_log++) {
 			struct axis axis = axis_over(2e-30, high, is_log);
 
-			cr_assert(axis.low <= 2.01e-30 && axis.high >= 0.999 * high && axis.tick_count > 1);
+			cr_assert(axis.low <= 2.01e-30 && axis.high >= 0.999 * high &&
+				  axis.tick_count > 1);
 			cr_assert_eq(axis.ticks[axis.tick_count - 1], axis.high);
 		}
 	}
