@@ -1,0 +1,157 @@
+#include "deque/chase_lev.h"
+
+#include "os/racy.h"
+#include "os/rcu.h"
+
+enum {
+	WIDEST_ENTRY = 4,
+	/* A ring shrinks when under an eighth is used, to one that is at most half full. */
+	SPARSE = 8,
+	/* Growing and then shrinking once retires less than this many of the largest ring. */
+	RETIRED_RINGS_ALLOWED = 3,
+};
+
+static size_t ring_bytes(const struct wp_deque *deque, size_t slots)
+{
+	return sizeof(struct wp_ring) + slots * deque->width * sizeof(_Atomic uintptr_t);
+}
+
+static struct wp_ring *own_ring(const struct wp_deque *deque)
+{
+	return atomic_load_explicit(&deque->ring, memory_order_relaxed);
+}
+
+static struct wp_ring *new_ring(const struct wp_deque *deque, size_t slots)
+{
+	if (slots > SIZE_MAX / 2 / WIDEST_ENTRY / sizeof(uintptr_t))
+		return NULL;
+	struct wp_ring *ring = wp_allocate(deque->memory, ring_bytes(deque, slots));
+	if (ring) {
+		ring->mask = slots - 1;
+		ring->retired_before = NULL;
+	}
+	return ring;
+}
+
+static void release_rings(const struct wp_deque *deque, struct wp_ring *ring)
+{
+	while (ring) {
+		struct wp_ring *before = ring->retired_before;
+		wp_release(deque->memory, ring, ring_bytes(deque, ring->mask + 1));
+		ring = before;
+	}
+}
+
+/* An owner that never reclaims stops shrinking, or its retired rings would pile up for ever. */
+static void plan_shrinking(struct wp_deque *deque)
+{
+	size_t slots = own_ring(deque)->mask + 1;
+	if (slots > deque->most_slots)
+		deque->most_slots = slots;
+	bool allowed = slots > deque->least_slots && wp_rcu_usable() &&
+	               deque->retired_slots <= RETIRED_RINGS_ALLOWED * deque->most_slots;
+	deque->shrink_below = allowed ? (int64_t)((slots + SPARSE - 1) / SPARSE) + 1 : 0;
+}
+
+static struct wp_ring *move_to_new_ring(struct wp_deque *deque, size_t slots)
+{
+	struct wp_ring *old = own_ring(deque), *ring = new_ring(deque, slots);
+	if (!ring)
+		return NULL;
+	uint64_t bottom = atomic_load_explicit(&deque->bottom, memory_order_relaxed);
+	/* As [reuse] in wp_deque_push(): a thief that sees the new ring cannot claim below this. */
+	uint64_t top = atomic_load_explicit(&deque->top, memory_order_acquire);
+	for (uint64_t number = top; (int64_t)(bottom - number) > 0; number++) {
+		uintptr_t entry[WIDEST_ENTRY];
+		wp_slot_read(wp_ring_slot(old, number, deque->width), entry, deque->width);
+		wp_slot_write(wp_ring_slot(ring, number, deque->width), entry, deque->width);
+	}
+	/* [move] Pairs with the acquire of ring in wp_deque_steal(): it sees the copies. */
+	atomic_store_explicit(&deque->ring, ring, memory_order_release);
+
+	old->retired_before = deque->retired;
+	deque->retired = old;
+	deque->retired_slots += old->mask + 1;
+	plan_shrinking(deque);
+	return ring;
+}
+
+int wp_deque_init(struct wp_deque *deque, const struct wp_memory *memory, unsigned width,
+                  unsigned least_slots)
+{
+	deque->memory = memory;
+	deque->width = width;
+	deque->least_slots = least_slots;
+	deque->most_slots = least_slots;
+	deque->retired = NULL;
+	deque->retired_slots = 0;
+	deque->shrink_below = 0;
+	atomic_init(&deque->top, 0);
+	atomic_init(&deque->bottom, 0);
+	atomic_init(&deque->ring, new_ring(deque, least_slots));
+	return own_ring(deque) ? 0 : -ENOMEM;
+}
+
+void wp_deque_destroy(struct wp_deque *deque)
+{
+	release_rings(deque, deque->retired);
+	release_rings(deque, own_ring(deque));
+}
+
+struct wp_ring *wp_deque_grow(struct wp_deque *deque)
+{
+	return move_to_new_ring(deque, 2 * (own_ring(deque)->mask + 1));
+}
+
+void wp_deque_shrink(struct wp_deque *deque)
+{
+	size_t size = (size_t)wp_deque_size(deque), slots = deque->least_slots;
+	while (slots < 2 * size)
+		slots *= 2;
+	/* Without memory, do not try again at every pop. */
+	if (slots <= own_ring(deque)->mask && !move_to_new_ring(deque, slots))
+		deque->shrink_below = 0;
+}
+
+bool wp_deque_is_bulky(const struct wp_deque *deque)
+{
+	return deque->most_slots > deque->least_slots && wp_rcu_usable();
+}
+
+void wp_deque_reclaim(struct wp_deque *deque)
+{
+	if (!wp_deque_is_bulky(deque))
+		return;
+	wp_deque_shrink(deque);
+	if (!deque->retired || !wp_rcu_synchronize())
+		return;
+	release_rings(deque, deque->retired);
+	deque->retired = NULL;
+	deque->retired_slots = 0;
+	deque->most_slots = 0;
+	plan_shrinking(deque);
+}
+
+wpool_steal_result wp_deque_steal(struct wp_deque *deque, uintptr_t *entry)
+{
+	/* Pairs with another thief's [take]: we see a bottom no older than the one that it saw. */
+	uint64_t top = atomic_load_explicit(&deque->top, memory_order_acquire);
+	/* [look] Pairs with [claim] in wp_deque_pop(). */
+	wp_full_fence();
+	/* Pairs with [publish] in wp_deque_push(). */
+	uint64_t bottom = atomic_load_explicit(&deque->bottom, memory_order_acquire);
+	if ((int64_t)(bottom - top) <= 0)
+		return WPOOL_EMPTY;
+
+	wp_rcu_read_lock();
+	/* Pairs with [move] in move_to_new_ring(). */
+	struct wp_ring *ring = atomic_load_explicit(&deque->ring, memory_order_acquire);
+	wp_slot_read(wp_ring_slot(ring, top, deque->width), entry, deque->width);
+	wp_rcu_read_unlock();
+
+	wp_racy_point(WP_BEFORE_CLAIMING_OLDEST);
+	/* [take] Pairs with [reuse] in wp_deque_push(), and is ordered against [claim]. */
+	bool won = atomic_compare_exchange_strong_explicit(
+	        &deque->top, &top, top + 1, memory_order_seq_cst, memory_order_relaxed);
+	return won ? WPOOL_STOLEN : WPOOL_LOST_RACE;
+}

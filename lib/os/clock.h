@@ -1,0 +1,34 @@
+#ifndef WP_OS_CLOCK_H
+#define WP_OS_CLOCK_H
+
+#include <stdint.h>
+#include <time.h>
+
+#define WP_MICROSECOND INT64_C(1000)
+#define WP_MILLISECOND INT64_C(1000000)
+#define WP_SECOND INT64_C(1000000000)
+#define WP_NEVER INT64_MAX
+
+/* Nanoseconds on the monotonic clock. */
+static inline int64_t wp_now(void)
+{
+	struct timespec now;
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * WP_SECOND + now.tv_nsec;
+}
+
+/* When a timeout ends. A negative one, or one that would overflow, never does. */
+static inline int64_t wp_deadline(int64_t timeout)
+{
+	int64_t deadline;
+	if (timeout < 0 || __builtin_add_overflow(wp_now(), timeout, &deadline))
+		return WP_NEVER;
+	return deadline;
+}
+
+static inline struct timespec wp_timespec(int64_t time)
+{
+	return (struct timespec){.tv_sec = time / WP_SECOND, .tv_nsec = time % WP_SECOND};
+}
+
+#endif

@@ -1,0 +1,37 @@
+/*
+ * An event count: where threads sleep. A waiter takes a ticket, checks its condition, and waits
+ * with that ticket. A signal after the ticket was taken ends the wait, so none is missed.
+ */
+#ifndef WP_OS_EVENT_H
+#define WP_OS_EVENT_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct wp_event {
+	_Atomic uint32_t epoch;
+#ifndef WP_LINUX
+	pthread_mutex_t mutex;
+	pthread_cond_t changed;
+#endif
+};
+
+/* Returns 0 or a negative errno value. Destroying zeroed memory is harmless. */
+int wp_event_init(struct wp_event *event);
+void wp_event_destroy(struct wp_event *event);
+
+static inline uint32_t wp_event_ticket(struct wp_event *event)
+{
+	/* Pairs with the release in wp_event_signal(): a new ticket comes with the news. */
+	return atomic_load_explicit(&event->epoch, memory_order_acquire);
+}
+
+/* May return early for no reason. Returns false only once the deadline has passed. */
+bool wp_event_wait(struct wp_event *event, uint32_t ticket, int64_t deadline);
+
+/* Wakes every waiter. It is a system call, so callers first check that someone waits. */
+void wp_event_signal(struct wp_event *event);
+
+#endif

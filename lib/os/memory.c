@@ -1,0 +1,76 @@
+#include "os/memory.h"
+
+#include "os/cpu.h"
+#include "os/sanitizer.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+/* malloc() would keep the blocks of a burst for good, so large ones are mapped and unmapped. */
+#define MAPPED_FROM ((size_t)128 << 10)
+
+static size_t round_up(size_t size, size_t alignment)
+{
+	return (size + alignment - 1) / alignment * alignment;
+}
+
+static bool is_mapped(const struct wp_memory *memory, size_t size)
+{
+	return !memory->allocate && size >= MAPPED_FROM;
+}
+
+static void *obtain(const struct wp_memory *memory, size_t size, size_t alignment)
+{
+	if (memory->allocate)
+		return memory->allocate(size, alignment, memory->arg);
+	if (!is_mapped(memory, size))
+		return aligned_alloc(alignment, size);
+	void *block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	return block == MAP_FAILED ? NULL : block;
+}
+
+static void give_back(const struct wp_memory *memory, void *block, size_t size)
+{
+	if (!block)
+		return;
+	wp_tsan_acquire(block);
+	if (memory->release)
+		memory->release(block, size, memory->arg);
+	else if (is_mapped(memory, size))
+		munmap(block, size);
+	else
+		free(block);
+}
+
+void *wp_allocate(const struct wp_memory *memory, size_t size)
+{
+	void *block = obtain(memory, round_up(size, alignof(max_align_t)), alignof(max_align_t));
+	if (block)
+		wp_tsan_release(block);
+	return block;
+}
+
+void wp_release(const struct wp_memory *memory, void *block, size_t size)
+{
+	give_back(memory, block, round_up(size, alignof(max_align_t)));
+}
+
+void *wp_allocate_lines(const struct wp_memory *memory, size_t count, size_t size)
+{
+	if (count > SIZE_MAX / 2 / size)
+		return NULL;
+	size_t bytes = round_up(count * size, WP_CACHE_LINE);
+	void *block = obtain(memory, bytes, WP_CACHE_LINE);
+	if (!block)
+		return NULL;
+	if (!is_mapped(memory, bytes))
+		memset(block, 0, bytes);
+	wp_tsan_release(block);
+	return block;
+}
+
+void wp_release_lines(const struct wp_memory *memory, void *block, size_t count, size_t size)
+{
+	give_back(memory, block, round_up(count * size, WP_CACHE_LINE));
+}

@@ -1,0 +1,13 @@
+/* Telling a forked child from the process that made a pool, without a system call. */
+#ifndef WP_OS_PROCESS_H
+#define WP_OS_PROCESS_H
+
+#include <stdbool.h>
+
+/* The forks between the loading of the library and this process. Changes only in a new child. */
+extern unsigned wp_fork_generation __attribute__((visibility("hidden")));
+
+/* False if there was no memory to register for forks when the library was loaded. */
+bool wp_forks_are_noticed(void);
+
+#endif

@@ -1,0 +1,137 @@
+/* The workers' threads: starting, retiring and ending them. */
+#include "os/rcu.h"
+#include "pool/label.h"
+#include "pool/pool.h"
+
+#include <stdio.h>
+
+/* A new thread touches no station until it knows that all the others have started too. */
+static bool report_and_await_verdict(struct wp_worker *worker, int status)
+{
+	wpool *pool = worker->runner.pool;
+	struct wp_event *own = &pool->sleep.sleepers[worker->runner.index].event;
+	worker->start_status = status;
+	wp_tally_drop(&pool->starting, 1, pool->errands.event);
+	for (;;) {
+		uint32_t ticket = wp_event_ticket(own);
+		/* Pairs with the release in set_duty(): the table of links has this worker. */
+		enum wp_duty duty = atomic_load_explicit(&worker->duty, memory_order_acquire);
+		if (duty != WP_STARTING)
+			return duty != WP_DISMISSED;
+		wp_event_wait(own, ticket, WP_NEVER);
+	}
+}
+
+static void name_thread(const wpool *pool, int index)
+{
+	char suffix[WP_THREAD_NAME_SIZE], name[WP_THREAD_NAME_SIZE];
+	size_t length = (size_t)snprintf(suffix, sizeof suffix, "-%d", index);
+	wp_copy_label(name, sizeof name - length, pool->name);
+	memcpy(name + strlen(name), suffix, length + 1);
+	wp_thread_name(name);
+}
+
+static int set_up_thread(struct wp_worker *worker)
+{
+	wpool *pool = worker->runner.pool;
+	const wpool_options *options = &pool->options;
+	unsigned index = (unsigned)worker->runner.index;
+	wp_thread_unblock_faults();
+	name_thread(pool, (int)index);
+	if (pool->network.topology->moves_work)
+		wp_rcu_register();
+	int error = pool->pinned_to ? wp_thread_pin(pool->pinned_to[index]) : 0;
+	worker->runner.data = NULL;
+	if (error || !options->on_start)
+		return error;
+	return options->on_start(index, &worker->runner.data, options->hook_arg);
+}
+
+static void *run_thread(void *arg)
+{
+	struct wp_worker *worker = arg;
+	wpool *pool = worker->runner.pool;
+	wp_this_runner = &worker->runner;
+	int status = set_up_thread(worker);
+	if (report_and_await_verdict(worker, status)) {
+		wp_worker_enter_phase(worker, WP_WORKING);
+		wp_worker_work(worker);
+	}
+	if (status == 0 && pool->options.on_stop)
+		pool->options.on_stop((unsigned)worker->runner.index, worker->runner.data,
+		                      pool->options.hook_arg);
+	wp_this_runner = NULL;
+	wp_sleep_leave(&pool->sleep);
+	return NULL;
+}
+
+static void set_duty(wpool *pool, unsigned index, enum wp_duty duty)
+{
+	/* Pairs with the acquire in report_and_await_verdict(). */
+	unsigned before = atomic_exchange_explicit(&pool->workers[index].duty, duty,
+	                                           memory_order_release);
+	if (before == WP_STARTING)
+		wp_event_signal(&pool->sleep.sleepers[index].event);
+	else if (before != duty)
+		wp_sleep_wake(&pool->sleep, index);
+}
+
+void wp_pool_dismiss(wpool *pool, unsigned first, unsigned end)
+{
+	for (unsigned i = first; i < end; i++)
+		set_duty(pool, i, WP_DISMISSED);
+	for (unsigned i = first; i < end; i++)
+		pthread_join(pool->workers[i].thread, NULL);
+}
+
+static int start_thread(wpool *pool, struct wp_worker *worker)
+{
+	atomic_store_explicit(&worker->duty, WP_STARTING, memory_order_relaxed);
+	wp_tally_add(&pool->starting, 1);
+	wp_sleep_enter(&pool->sleep);
+	int error = wp_thread_start(&worker->thread, pool->options.stack_size, run_thread, worker);
+	if (error) {
+		wp_sleep_leave(&pool->sleep);
+		wp_tally_drop(&pool->starting, 1, pool->errands.event);
+	}
+	return error;
+}
+
+/* Either all of [first, end) then await their duty, or none has a thread. */
+static int start_threads(wpool *pool, unsigned first, unsigned end)
+{
+	int error = 0;
+	unsigned begun = first;
+	while (begun < end && !(error = start_thread(pool, &pool->workers[begun])))
+		begun++;
+	wp_tally_wait(&pool->starting, pool->errands.event, WP_NEVER);
+	for (unsigned i = first; i < begun && !error; i++)
+		error = pool->workers[i].start_status;
+	if (error)
+		wp_pool_dismiss(pool, first, begun);
+	return error;
+}
+
+int wp_pool_staff(wpool *pool, unsigned workers)
+{
+	struct wp_network *network = &pool->network;
+	unsigned started = wp_pool_started(pool);
+	if (workers > started) {
+		struct wp_link_table *table = wp_link_table_make(network, workers);
+		int error = table ? start_threads(pool, started, workers) : -ENOMEM;
+		if (error) {
+			wp_link_table_free(network, table);
+			return error;
+		}
+		wp_link_table_install(network, table);
+		started = workers;
+		/* Pairs with the acquire in wp_pool_started(). */
+		atomic_store_explicit(&pool->started, started, memory_order_release);
+	}
+	/* Pairs with the acquire in wp_network_active(). */
+	atomic_store_explicit(&network->active, workers, memory_order_release);
+	for (unsigned i = 0; i < started; i++)
+		set_duty(pool, i, i < workers ? WP_ON_DUTY : WP_RETIRED);
+	wp_link_table_reclaim(network);
+	return 0;
+}

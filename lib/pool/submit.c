@@ -1,0 +1,154 @@
+/* How new tasks enter the stations. */
+#include "pool/pool.h"
+#include "pool/sized.h"
+
+/* Who must hear of a task that was queued at this station. */
+static void announce(wpool *pool, const struct wp_station *station)
+{
+	if (pool->network.topology->moves_work)
+		wp_sleep_notify(&pool->sleep);
+	else
+		wp_sleep_wake(&pool->sleep, station->number);
+}
+
+/* `sender` is NULL outside the pool. Once the task is queued, its group may be gone. */
+static inline bool enqueue(wpool *pool, struct wp_worker *sender, int to, enum wp_rank rank,
+                           const struct wp_task *task)
+{
+	struct wp_network *network = &pool->network;
+	if (to != WPOOL_ANY_WORKER) {
+		if (!wp_queue_push(&network->stations[to].mailbox, task))
+			return false;
+		wp_sleep_wake(&pool->sleep, (unsigned)to);
+		return true;
+	}
+	struct wp_station *station;
+	if (sender) {
+		station = wp_port_put(&sender->port, rank, task);
+		wp_worker_announce_moves(sender);
+	} else {
+		station = wp_network_entry(network, (uintptr_t)&wp_this_runner);
+		if (rank != WP_ORDINARY)
+			station = wp_network_ranked(network, station);
+		if (!wp_queue_push(&station->inbox[rank], task))
+			return false;
+	}
+	if (station)
+		announce(pool, station);
+	return station != NULL;
+}
+
+bool wp_worker_send(struct wp_worker *worker, int to, wpool_task_fn *fn, void *arg)
+{
+	wpool_group *group = worker->group;
+	struct wp_task task = wp_task_make(fn, arg, (uintptr_t)group);
+	wp_tally_spend_credit(&group->tally, &worker->credits);
+	wp_tsan_release(&group->pool);
+	bool queued = enqueue(worker->runner.pool, worker, to, WP_ORDINARY, &task);
+	worker->credits += !queued;
+	return queued;
+}
+
+static inline bool spawn(struct wp_worker *worker, wpool_task_fn *fn, void *arg)
+{
+	if (!worker->port.deque)
+		return wp_worker_send(worker, WPOOL_ANY_WORKER, fn, arg);
+	wpool_group *group = worker->group;
+	struct wp_task task = wp_task_make(fn, arg, (uintptr_t)group);
+	wp_tally_spend_credit(&group->tally, &worker->credits);
+	wp_tsan_release(&group->pool);
+	if (wp_unlikely(!wp_deque_push(worker->port.deque, task.words, WP_TASK_WORDS))) {
+		worker->credits++;
+		return false;
+	}
+	wp_sleep_notify(&worker->runner.pool->sleep);
+	return true;
+}
+
+bool wp_worker_spawn(struct wp_worker *worker, wpool_task_fn *fn, void *arg)
+{
+	return spawn(worker, fn, arg);
+}
+
+int wpool_spawn(wpool_context *context, wpool_task_fn *fn, void *arg)
+{
+	struct wp_worker *worker = wp_worker_of(context);
+	if (wp_unlikely(wp_pool_is_inherited(worker->runner.pool)))
+		return -ECHILD;
+	if (wp_likely(fn && spawn(worker, fn, arg)))
+		return 0;
+	int error = fn ? -ENOMEM : -EINVAL;
+	wp_group_fail(worker->group, error);
+	return error;
+}
+
+static int admit(wpool_group *group, int64_t timeout)
+{
+	int error = group->max_queued > 0 ? wp_group_enter_queue(group, timeout) : 0;
+	if (error || !group->collects || wp_completions_reserve(&group->completions))
+		return error;
+	if (group->max_queued > 0)
+		wp_group_leave_queue(group);
+	return -ENOMEM;
+}
+
+static void undo_admission(wpool_group *group)
+{
+	if (group->collects)
+		wp_completions_unreserve(&group->completions);
+	if (group->max_queued > 0)
+		wp_group_leave_queue(group);
+}
+
+static inline int submit(wpool_group *group, wpool_task_fn *fn, void *arg, int to, int64_t timeout)
+{
+	wpool *pool = group->pool;
+	int error = fn ? wp_pool_check(pool) : -EINVAL;
+	if (error)
+		return error;
+	if (wp_group_is_stopped(group))
+		return -ECANCELED;
+	struct wp_runner *runner = wp_runner_in(pool);
+	struct wp_worker *sender = runner && runner->index >= 0 ? &pool->workers[runner->index] : NULL;
+	if (sender && sender->group == group && !group->tracks && group->rank == WP_ORDINARY)
+		return wp_worker_send(sender, to, fn, arg) ? 0 : -ENOMEM;
+
+	/* Counted before any wait for room, so that the group outlives that wait. */
+	wp_tally_add(&group->tally, 1);
+	error = group->tracks ? admit(group, runner ? 0 : timeout) : 0;
+	if (!error) {
+		if (group->keep_going)
+			wp_group_forget_failure(group);
+		struct wp_task task = wp_task_make(fn, arg, (uintptr_t)group | group->tracks);
+		wp_tsan_release(&group->pool);
+		if (enqueue(pool, sender, to, group->rank, &task))
+			return 0;
+		undo_admission(group);
+		error = -ENOMEM;
+	}
+	wp_tally_drop(&group->tally, 1, group->event);
+	return error;
+}
+
+int wpool_submit(wpool_group *group, wpool_task_fn *fn, void *arg)
+{
+	return group ? submit(group, fn, arg, WPOOL_ANY_WORKER, WPOOL_FOREVER) : -EINVAL;
+}
+
+int wpool_submit_with(wpool_group *group, wpool_task_fn *fn, void *arg,
+                      const wpool_submit_options *options)
+{
+	wpool_submit_options chosen = WPOOL_SUBMIT_OPTIONS_INIT;
+	if (!group ||
+	    !wp_sized_read(&chosen, sizeof chosen, options,
+	                   WP_SIZE_THROUGH(wpool_submit_options, worker)) ||
+	    chosen.timeout_ns < WPOOL_FOREVER || chosen.worker < WPOOL_ANY_WORKER ||
+	    chosen.worker >= (int64_t)wp_pool_started(group->pool))
+		return -EINVAL;
+	return submit(group, fn, arg, (int)chosen.worker, chosen.timeout_ns);
+}
+
+bool wpool_cancelled(const wpool_context *context)
+{
+	return wp_group_was_cancelled(wp_worker_of(context)->group);
+}

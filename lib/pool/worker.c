@@ -1,0 +1,186 @@
+/* The worker loop, and the order in which it takes the tasks at hand. It knows no topology. */
+#include "pool/worker.h"
+
+#include "pool/pool.h"
+#include "pool/search.h"
+
+enum {
+	/* After this many tasks, one that is not the newest has a turn. */
+	TASKS_A_TURN = 32,
+	/* After this many urgent tasks in a row, one that is not urgent runs. */
+	URGENT_STREAK = 64,
+	/* A deferred task that has waited through this many turns runs. */
+	DEFERRED_PATIENCE = 32,
+};
+
+/* Taking the oldest task opens a new subtree, which costs memory, so it is rationed by time. */
+#define NEGLECT_INTERVAL WP_MILLISECOND
+
+static bool take_mail(struct wp_worker *worker, struct wp_task *task)
+{
+	if (!wp_queue_take_one(&worker->port.own->mailbox, task))
+		return false;
+	wp_count(&worker->tasks_addressed, 1);
+	return true;
+}
+
+static bool take_long_deferred(struct wp_worker *worker, struct wp_task *task)
+{
+	struct wp_port *port = &worker->port;
+	if (!wp_queue_has_tasks(&port->ranked->inbox[WP_DEFERRED])) {
+		worker->deferred_passed = 0;
+		return false;
+	}
+	return ++worker->deferred_passed % DEFERRED_PATIENCE == 0 &&
+	       wp_port_take_ranked(port, WP_DEFERRED, task);
+}
+
+static bool take_neglected(struct wp_worker *worker, struct wp_task *task)
+{
+	int64_t now = wp_now();
+	if (now - worker->neglect_checked_at < NEGLECT_INTERVAL)
+		return false;
+	worker->neglect_checked_at = now;
+	struct wp_port *port = &worker->port;
+	if (++worker->turns % 2)
+		return wp_port_take_oldest(port, task) || wp_port_take_neglected(port, task);
+	return wp_port_take_neglected(port, task) || wp_port_take_oldest(port, task);
+}
+
+/* Keeps mail, and tasks that respawn themselves, from starving anything else. */
+static bool take_overdue(struct wp_worker *worker, struct wp_task *task)
+{
+	worker->until_turn = TASKS_A_TURN;
+	return take_long_deferred(worker, task) || take_neglected(worker, task) ||
+	       wp_port_take_entering(&worker->port, task);
+}
+
+static bool take_urgent(struct wp_worker *worker, struct wp_task *task)
+{
+	return ++worker->urgent_streak % (URGENT_STREAK + 1) != 0 &&
+	       wp_port_take_ranked(&worker->port, WP_URGENT, task);
+}
+
+static inline bool take(struct wp_worker *worker, struct wp_task *task)
+{
+	struct wp_port *port = &worker->port;
+	if (wp_unlikely(wp_worker_duty(worker) != WP_ON_DUTY))
+		return take_mail(worker, task);
+	if (wp_likely(!wp_queue_has_tasks(&port->ranked->inbox[WP_URGENT])))
+		worker->urgent_streak = 0;
+	else if (take_urgent(worker, task))
+		return true;
+	if (wp_unlikely(worker->until_turn-- == 0) && take_overdue(worker, task))
+		return true;
+	if (wp_unlikely(take_mail(worker, task)))
+		return true;
+	if (port->deque && wp_deque_pop(port->deque, task->words, WP_TASK_WORDS))
+		return true;
+	return wp_port_draw(port, task);
+}
+
+bool wp_worker_take(struct wp_worker *worker, struct wp_task *task)
+{
+	return take(worker, task);
+}
+
+void wp_worker_leave_group(struct wp_worker *worker)
+{
+	wpool_group *group = worker->group;
+	if (worker->holding)
+		worker->holding->publish(worker->holding);
+	if (worker->credits > 0)
+		wp_tally_drop(&group->tally, worker->credits, group->event);
+	worker->credits = 0;
+	worker->group = NULL;
+}
+
+static inline int call(struct wp_worker *worker, wpool_task_fn *fn, void *arg)
+{
+	wp_count(&worker->tasks_run, 1);
+	int status = wp_unlikely(wp_trace_is_on(&worker->trace))
+	                     ? wp_trace_task(worker, fn, arg)
+	                     : fn(wp_context_of(worker), arg);
+	if (wp_unlikely(status != 0))
+		wp_group_fail(worker->group, status);
+	return status;
+}
+
+static void run_with_care(struct wp_worker *worker, const struct wp_task *task)
+{
+	wpool_group *group = (wpool_group *)(task->words[WP_TASK_GROUP] & ~WP_TRACKED);
+	bool tracked = task->words[WP_TASK_GROUP] & WP_TRACKED;
+	if (group != worker->group) {
+		wp_worker_leave_group(worker);
+		worker->group = group;
+		worker->runner.forks.scope = group;
+	}
+	wp_tsan_acquire(&group->pool);
+	if (tracked && group->max_queued > 0)
+		wp_group_leave_queue(group);
+
+	wpool_completion done = {(wpool_task_fn *)task->words[WP_TASK_FN],
+	                         (void *)task->words[WP_TASK_ARG], -ECANCELED,
+	                         wp_group_is_stopped(group)};
+	if (!done.discarded) {
+		done.status = call(worker, done.fn, done.arg);
+	} else {
+		wp_count(&worker->tasks_discarded, 1);
+		if (group->on_discard)
+			group->on_discard(done.fn, done.arg, group->discard_arg);
+	}
+	if (tracked && group->collects)
+		wp_completions_add(&group->completions, done);
+}
+
+static inline void run(struct wp_worker *worker, const struct wp_task *task)
+{
+	wp_worker_announce_moves(worker);
+	wpool_group *group = worker->group;
+	if (wp_likely(task->words[WP_TASK_GROUP] == (uintptr_t)group &&
+	              !wp_group_is_stopped(group) && !wp_under_tsan()))
+		call(worker, (wpool_task_fn *)task->words[WP_TASK_FN],
+		     (void *)task->words[WP_TASK_ARG]);
+	else
+		run_with_care(worker, task);
+	worker->credits++;
+}
+
+void wp_worker_run(struct wp_worker *worker, const struct wp_task *task)
+{
+	run(worker, task);
+}
+
+void wp_worker_run_held(struct wp_worker *worker, wpool_task_fn *fn, void *arg)
+{
+	call(worker, fn, arg);
+}
+
+static void advance_holding(struct wp_worker *worker)
+{
+	wp_worker_announce_moves(worker);
+	worker->holding->advance(worker->holding);
+}
+
+void wp_worker_work(struct wp_worker *worker)
+{
+	for (;;) {
+		struct wp_task task;
+		if (wp_likely(take(worker, &task)))
+			run(worker, &task);
+		else if (worker->holding)
+			advance_holding(worker);
+		else if (!wp_search(worker))
+			return;
+	}
+}
+
+int wpool_worker_index(const wpool_context *context)
+{
+	return wp_worker_of(context)->runner.index;
+}
+
+void *wpool_worker_data(const wpool_context *context)
+{
+	return wp_worker_of(context)->runner.data;
+}

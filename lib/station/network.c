@@ -1,0 +1,215 @@
+#include "station/network.h"
+
+#include "os/rcu.h"
+
+enum { DEQUE_LEAST_SLOTS = 256 };
+
+static size_t peer_cells(const struct wp_network *network)
+{
+	return (size_t)network->shape.workers * network->shape.workers;
+}
+
+static _Atomic uint64_t *peer_cell(const struct wp_network *network, unsigned from, unsigned to)
+{
+	return &network->peer_transfers[(size_t)to * network->shape.workers + from];
+}
+
+static void link_upstream(struct wp_network *network)
+{
+	for (unsigned i = 0; i < network->station_count; i++) {
+		struct wp_station *station = &network->stations[i];
+		struct wp_feed feed = network->topology->feed(&network->shape, i);
+		station->stock = feed.stock;
+		station->has_buffer = i < network->shape.workers && feed.stock > 0;
+		if (feed.upstream != WP_NO_STATION) {
+			station->upstream = &network->stations[feed.upstream];
+			station->upstream->children++;
+		}
+	}
+	for (unsigned i = 0; i < network->station_count; i++) {
+		struct wp_station *station = &network->stations[i];
+		for (struct wp_station *above = station->upstream; above; above = above->upstream)
+			station->depth++;
+	}
+}
+
+static int init_station(struct wp_network *network, unsigned number)
+{
+	struct wp_station *station = &network->stations[number];
+	station->number = number;
+	for (int rank = 0; rank < WP_RANKS; rank++)
+		wp_queue_init(&station->inbox[rank], network->memory);
+	wp_queue_init(&station->mailbox, network->memory);
+	if (number >= network->shape.workers ||
+	    network->topology->home(&network->shape, number) != number)
+		return 0;
+	return wp_deque_init(&station->deque, network->memory, WP_TASK_WORDS, DEQUE_LEAST_SLOTS);
+}
+
+int wp_network_init(struct wp_network *network, const struct wp_topology *topology,
+                    struct wp_shape shape, const struct wp_memory *memory)
+{
+	network->topology = topology;
+	network->memory = memory;
+	network->shape = shape;
+	network->entry = topology->entry(&shape);
+	unsigned count = shape.workers + (topology->masters ? topology->masters(&shape) : 0);
+	network->stations = wp_allocate_lines(memory, count, sizeof *network->stations);
+	if (!network->stations)
+		return -ENOMEM;
+	network->station_count = count;
+	for (unsigned i = 0; i < count; i++)
+		if (init_station(network, i) != 0)
+			return -ENOMEM;
+	if (topology->feed)
+		link_upstream(network);
+	if (!topology->next_peer)
+		return 0;
+	network->peer_transfers = wp_allocate_lines(memory, peer_cells(network), sizeof(uint64_t));
+	return network->peer_transfers ? 0 : -ENOMEM;
+}
+
+void wp_network_destroy(struct wp_network *network)
+{
+	for (unsigned i = 0; i < network->station_count; i++) {
+		struct wp_station *station = &network->stations[i];
+		for (int rank = 0; rank < WP_RANKS; rank++)
+			wp_queue_destroy(&station->inbox[rank]);
+		wp_queue_destroy(&station->mailbox);
+		wp_deque_destroy(&station->deque);
+	}
+	wp_link_table_free(network, atomic_load_explicit(&network->table, memory_order_relaxed));
+	wp_release_lines(network->memory, network->peer_transfers, peer_cells(network),
+	                 sizeof(uint64_t));
+	wp_release_lines(network->memory, network->stations, network->station_count,
+	                 sizeof *network->stations);
+}
+
+static size_t table_bytes(const struct wp_network *network)
+{
+	return sizeof(struct wp_link_table) + network->station_count * sizeof(struct wp_station *);
+}
+
+struct wp_link_table *wp_link_table_make(struct wp_network *network, unsigned workers)
+{
+	struct wp_link_table *table = wp_allocate_lines(network->memory, 1, table_bytes(network));
+	if (!table)
+		return NULL;
+	/* Put each station on a worker's way to the root at its own number, then close the gaps. */
+	for (unsigned i = 0; i < workers; i++)
+		for (struct wp_station *station = &network->stations[i];
+		     station && !table->stations[station->number]; station = station->upstream)
+			table->stations[station->number] = station;
+	for (unsigned i = 0; i < network->station_count; i++)
+		if (table->stations[i])
+			table->stations[table->count++] = table->stations[i];
+	return table;
+}
+
+void wp_link_table_free(struct wp_network *network, struct wp_link_table *table)
+{
+	while (table) {
+		struct wp_link_table *replaced = table->replaced;
+		wp_release_lines(network->memory, table, 1, table_bytes(network));
+		table = replaced;
+	}
+}
+
+void wp_link_table_install(struct wp_network *network, struct wp_link_table *table)
+{
+	table->replaced = atomic_load_explicit(&network->table, memory_order_relaxed);
+	/* Pairs with the acquire in wp_network_find(). */
+	atomic_store_explicit(&network->table, table, memory_order_release);
+}
+
+void wp_link_table_reclaim(struct wp_network *network)
+{
+	struct wp_link_table *table = atomic_load_explicit(&network->table, memory_order_relaxed);
+	if (table->replaced && wp_rcu_synchronize()) {
+		wp_link_table_free(network, table->replaced);
+		table->replaced = NULL;
+	}
+}
+
+struct wp_station *wp_network_find(struct wp_network *network, unsigned start,
+                                   bool (*test)(struct wp_station *station))
+{
+	struct wp_station *found = NULL;
+	wp_rcu_read_lock();
+	/* Pairs with the release in wp_link_table_install(). */
+	struct wp_link_table *table = atomic_load_explicit(&network->table, memory_order_acquire);
+	for (unsigned left = table->count, i = start % left; left > 0 && !found; left--) {
+		if (test(table->stations[i]))
+			found = table->stations[i];
+		i = i + 1 < table->count ? i + 1 : 0;
+	}
+	wp_rcu_read_unlock();
+	return found;
+}
+
+struct wp_station *wp_network_entry(struct wp_network *network, uintptr_t submitter)
+{
+	uint64_t number = network->entry;
+	if (number == WP_BY_SUBMITTER)
+		number = (submitter * UINT64_C(0x9e3779b97f4a7c15) >> 32) *
+		                 wp_network_active(network) >> 32;
+	else if (number == WP_EACH_IN_TURN)
+		number = atomic_fetch_add_explicit(&network->dealt, 1, memory_order_relaxed) %
+		         network->shape.workers;
+	return &network->stations[number];
+}
+
+/* Where work moves there is one such place, which makes the order among ranks exact. */
+struct wp_station *wp_network_ranked(struct wp_network *network, struct wp_station *station)
+{
+	if (!network->topology->moves_work)
+		return station;
+	return &network->stations[network->entry == WP_BY_SUBMITTER ? 0 : network->entry];
+}
+
+void wp_network_count(struct wp_network *network, struct wp_station *from, struct wp_station *to,
+                      uint64_t tasks)
+{
+	if (network->peer_transfers && from != to) {
+		atomic_fetch_add_explicit(peer_cell(network, from->number, to->number), tasks,
+		                          memory_order_relaxed);
+		return;
+	}
+	while (from != to) {
+		if (from->depth >= to->depth) {
+			atomic_fetch_add_explicit(&from->went_up, tasks, memory_order_relaxed);
+			from = from->upstream;
+		} else {
+			atomic_fetch_add_explicit(&to->came_down, tasks, memory_order_relaxed);
+			to = to->upstream;
+		}
+	}
+}
+
+size_t wp_network_links(const struct wp_network *network)
+{
+	if (network->topology->next_peer)
+		return peer_cells(network) - network->shape.workers;
+	return network->topology->feed ? 2 * ((size_t)network->station_count - 1) : 0;
+}
+
+wpool_link_stats wp_network_link(const struct wp_network *network, size_t link)
+{
+	unsigned workers = network->shape.workers, from, to;
+	_Atomic uint64_t *transfers;
+	if (network->topology->next_peer) {
+		from = (unsigned)(link / (workers - 1));
+		to = (unsigned)(link % (workers - 1));
+		to += to >= from;
+		transfers = peer_cell(network, from, to);
+	} else {
+		/* Two for each station but the root: the way down to it, and the way up. */
+		struct wp_station *lower = &network->stations[link / 2 + (link / 2 >= workers)];
+		bool up = link % 2;
+		from = up ? lower->number : lower->upstream->number;
+		to = up ? lower->upstream->number : lower->number;
+		transfers = up ? &lower->went_up : &lower->came_down;
+	}
+	return (wpool_link_stats){sizeof(wpool_link_stats), from, to,
+	                          atomic_load_explicit(transfers, memory_order_relaxed)};
+}

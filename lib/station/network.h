@@ -1,0 +1,89 @@
+/* The stations of one pool, the links between them, and how many tasks have crossed each. */
+#ifndef WP_STATION_NETWORK_H
+#define WP_STATION_NETWORK_H
+
+#include "deque/chase_lev.h"
+#include "station/buffer.h"
+#include "station/queue.h"
+#include "topology/topology.h"
+
+#include <workpool/stats.h>
+
+/* Urgent and deferred tasks wait in queues of their own, and leave them one at a time. */
+enum wp_rank { WP_URGENT, WP_ORDINARY, WP_DEFERRED, WP_RANKS };
+
+struct wp_station {
+	struct wp_queue inbox[WP_RANKS];
+	struct wp_queue mailbox; /* addressed to this worker: nobody else takes them */
+	struct wp_deque deque;   /* only where a worker keeps its own tasks */
+
+	alignas(WP_CACHE_LINE) struct wp_buffer buffer;
+	_Atomic uint64_t came_down; /* along the upstream link */
+	alignas(WP_CACHE_LINE) _Atomic uint64_t went_up;
+
+	alignas(WP_CACHE_LINE) struct wp_station *upstream;
+	unsigned number, depth, stock, children;
+	bool has_buffer;
+};
+
+/*
+ * The stations that links lead to: those of every worker that has started, and the masters above
+ * them. A resize replaces the table while workers read it, so it is under RCU.
+ */
+struct wp_link_table {
+	struct wp_link_table *replaced; /* not freed yet, which happens only in a forked child */
+	unsigned count;
+	struct wp_station *stations[];
+};
+
+struct wp_network {
+	const struct wp_topology *topology;
+	const struct wp_memory *memory;
+	struct wp_shape shape;
+	struct wp_station *stations;
+	unsigned station_count;
+	unsigned entry;
+	_Atomic unsigned active; /* workers that are not retired */
+	_Atomic(struct wp_link_table *) table;
+	_Atomic uint64_t *peer_transfers; /* a row for each worker that takes */
+
+	alignas(WP_CACHE_LINE) _Atomic uint64_t dealt;
+};
+
+/* The memory must be zeroed. Returns 0 or -ENOMEM; either way the caller destroys it. */
+int wp_network_init(struct wp_network *network, const struct wp_topology *topology,
+                    struct wp_shape shape, const struct wp_memory *memory);
+void wp_network_destroy(struct wp_network *network);
+
+/* A table for that many workers, or NULL. One thread at a time installs one, or frees it unused. */
+struct wp_link_table *wp_link_table_make(struct wp_network *network, unsigned workers);
+void wp_link_table_free(struct wp_network *network, struct wp_link_table *table);
+void wp_link_table_install(struct wp_network *network, struct wp_link_table *table);
+
+/* Frees the tables that have been replaced, after a grace period. */
+void wp_link_table_reclaim(struct wp_network *network);
+
+/* The first linked station that passes the test, from any starting place on. It must not block. */
+struct wp_station *wp_network_find(struct wp_network *network, unsigned start,
+                                   bool (*test)(struct wp_station *station));
+
+static inline unsigned wp_network_active(const struct wp_network *network)
+{
+	/* Pairs with the release in a resize: those workers have started. */
+	return atomic_load_explicit(&network->active, memory_order_acquire);
+}
+
+/* Where a task from outside goes. `submitter` is any number that tells threads apart. */
+struct wp_station *wp_network_entry(struct wp_network *network, uintptr_t submitter);
+
+/* Where the urgent and the deferred tasks wait that the worker at `station` may take. */
+struct wp_station *wp_network_ranked(struct wp_network *network, struct wp_station *station);
+
+/* Counts tasks on each link of the path between two stations. */
+void wp_network_count(struct wp_network *network, struct wp_station *from, struct wp_station *to,
+                      uint64_t tasks);
+
+size_t wp_network_links(const struct wp_network *network);
+wpool_link_stats wp_network_link(const struct wp_network *network, size_t link);
+
+#endif

@@ -1,0 +1,65 @@
+/*
+ * A topology says to which station a new task goes, and along which links a worker may take. It
+ * only describes: the station layer does the moving.
+ *
+ * Stations are numbered: the workers, then the masters with the root first. Links are of two kinds.
+ * An upstream link joins a station to the one that feeds it, and those links form a tree. Peer
+ * links join every worker to every other.
+ */
+#ifndef WP_TOPOLOGY_TOPOLOGY_H
+#define WP_TOPOLOGY_TOPOLOGY_H
+
+#include <workpool/pool.h>
+
+#include <limits.h>
+
+/* Answers in place of a station's number. */
+#define WP_NO_STATION UINT_MAX
+#define WP_EACH_IN_TURN (UINT_MAX - 1)
+#define WP_BY_SUBMITTER (UINT_MAX - 2) /* some worker, the same for one thread's tasks */
+
+struct wp_shape {
+	unsigned workers; /* the most that the pool can have */
+	unsigned fanout;
+};
+
+struct wp_feed {
+	unsigned upstream;
+	unsigned stock; /* tasks that the station draws ahead of need; a worker's is 0 or 1 */
+};
+
+/* What one worker remembers between polls. */
+struct wp_poller {
+	unsigned self, last;
+	wpool_polling rule;
+	uint64_t random;
+};
+
+struct wp_topology {
+	unsigned usual_fanout, least_fanout;
+	unsigned most_workers;
+	bool moves_work;
+
+	/* Where a task from outside goes, and one that a worker makes: itself means its deque. */
+	unsigned (*entry)(const struct wp_shape *shape);
+	unsigned (*home)(const struct wp_shape *shape, unsigned worker);
+
+	/* Both NULL without upstream links. */
+	unsigned (*masters)(const struct wp_shape *shape);
+	struct wp_feed (*feed)(const struct wp_shape *shape, unsigned station);
+
+	/* Whom to poll next, among at least two workers. NULL without peer links. */
+	unsigned (*next_peer)(struct wp_poller *poller, unsigned workers);
+};
+
+extern const struct wp_topology wp_central, wp_distributed, wp_line, wp_static, wp_tree;
+
+/* NULL for a value that names none. */
+const struct wp_topology *wp_topology_named(wpool_topology name);
+
+/* Answers that several topologies give. */
+unsigned wp_root_master(const struct wp_shape *shape);
+unsigned wp_home_at_root(const struct wp_shape *shape, unsigned worker);
+unsigned wp_one_master(const struct wp_shape *shape);
+
+#endif
