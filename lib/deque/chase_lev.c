@@ -49,7 +49,7 @@ static void plan_shrinking(struct wp_deque *deque)
 	if (slots > deque->most_slots)
 		deque->most_slots = slots;
 	bool allowed = slots > deque->least_slots && wp_rcu_usable() &&
-	               deque->retired_slots <= RETIRED_RINGS_ALLOWED * deque->most_slots;
+		       deque->retired_slots <= RETIRED_RINGS_ALLOWED * deque->most_slots;
 	deque->shrink_below = allowed ? (int64_t)((slots + SPARSE - 1) / SPARSE) + 1 : 0;
 }
 
@@ -77,7 +77,7 @@ static struct wp_ring *move_to_new_ring(struct wp_deque *deque, size_t slots)
 }
 
 int wp_deque_init(struct wp_deque *deque, const struct wp_memory *memory, unsigned width,
-                  unsigned least_slots)
+		  unsigned least_slots)
 {
 	deque->memory = memory;
 	deque->width = width;
@@ -152,6 +152,6 @@ wpool_steal_result wp_deque_steal(struct wp_deque *deque, uintptr_t *entry)
 	wp_racy_point(WP_BEFORE_CLAIMING_OLDEST);
 	/* [take] Pairs with [reuse] in wp_deque_push(), and is ordered against [claim]. */
 	bool won = atomic_compare_exchange_strong_explicit(
-	        &deque->top, &top, top + 1, memory_order_seq_cst, memory_order_relaxed);
+		&deque->top, &top, top + 1, memory_order_seq_cst, memory_order_relaxed);
 	return won ? WPOOL_STOLEN : WPOOL_LOST_RACE;
 }

@@ -36,7 +36,7 @@ struct wp_deque {
 
 /* least_slots is a power of two. Returns 0 or -ENOMEM. Destroying zeroed memory is harmless. */
 int wp_deque_init(struct wp_deque *deque, const struct wp_memory *memory, unsigned width,
-                  unsigned least_slots);
+		  unsigned least_slots);
 void wp_deque_destroy(struct wp_deque *deque);
 
 /* Any thread. */
@@ -109,8 +109,8 @@ static inline bool wp_deque_pop(struct wp_deque *deque, uintptr_t *entry, unsign
 	/* A release, as at [publish]: a thief that reads this bottom takes the entries below it. */
 	atomic_store_explicit(&deque->bottom, last, memory_order_release);
 	/*
-	 * [claim] Pairs with [look] in wp_deque_steal(). Either the thief sees the lowered bottom or
-	 * we see its raised top. Without both fences, two threads can take the same entry.
+	 * [claim] Pairs with [look] in wp_deque_steal(). Either the thief sees the lowered bottom
+	 * or we see its raised top. Without both fences, two threads can take the same entry.
 	 */
 	wp_full_fence();
 	uint64_t top = atomic_load_explicit(&deque->top, memory_order_relaxed);
@@ -125,8 +125,8 @@ static inline bool wp_deque_pop(struct wp_deque *deque, uintptr_t *entry, unsign
 	}
 	/* The only entry goes to whoever raises top. Competes with [take] in wp_deque_steal(). */
 	bool won = older == 0 && atomic_compare_exchange_strong_explicit(&deque->top, &top, top + 1,
-	                                                                 memory_order_seq_cst,
-	                                                                 memory_order_relaxed);
+									 memory_order_seq_cst,
+									 memory_order_relaxed);
 	/* Relaxed: the deque is empty at this bottom, so a thief that reads it takes nothing. */
 	atomic_store_explicit(&deque->bottom, last + 1, memory_order_relaxed);
 	return won;

@@ -3,7 +3,10 @@
 
 #include "os/sanitizer.h"
 
-enum { WIDTH = 1, LEAST_SLOTS = 64 };
+enum {
+	WIDTH = 1,
+	LEAST_SLOTS = 64
+};
 
 struct wpool_deque {
 	struct wp_deque entries;

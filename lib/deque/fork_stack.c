@@ -70,7 +70,7 @@ static void release_segments_from(struct wp_fork_stack *stack, unsigned segment)
 {
 	for (; segment < WP_FORK_SEGMENTS && stack->segments[segment]; segment++) {
 		wp_release_lines(stack->memory, stack->segments[segment],
-		                 WP_FIRST_FORK_SLOTS << segment, sizeof(wpool_cursor));
+				 WP_FIRST_FORK_SLOTS << segment, sizeof(wpool_cursor));
 		stack->segments[segment] = NULL;
 	}
 }
@@ -85,11 +85,11 @@ static wpool_cursor *free_slot(struct wp_fork_stack *stack, uint32_t depth)
 void wp_forks_init(struct wp_fork_stack *stack, const struct wp_memory *memory, bool fenced)
 {
 	*stack = (struct wp_fork_stack){
-	        .trap = {WP_TRAP_WATCHED, stack},
-	        .edge = {WP_TRAP_ASKED, stack},
-	        .fenced = fenced,
-	        .memory = memory,
-	        .sentinel = {.trap = &stack->edge.word},
+		.trap = {WP_TRAP_WATCHED, stack},
+		.edge = {WP_TRAP_ASKED, stack},
+		.fenced = fenced,
+		.memory = memory,
+		.sentinel = {.trap = &stack->edge.word},
 	};
 	wp_lock_init(&stack->lock);
 }
@@ -191,7 +191,7 @@ void wp_forks_ask(struct wp_fork_stack *stack)
 	/* Relaxed: a lost request is repeated, or followed by a barrier. */
 	if (wp_forks_trap(stack) == WP_TRAP_CLEAR)
 		__atomic_compare_exchange_n(&stack->trap.word, &clear, WP_TRAP_ASKED, false,
-		                            __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+					    __ATOMIC_RELAXED, __ATOMIC_RELAXED);
 }
 
 void wp_forks_watch(struct wp_fork_stack *stack)
@@ -223,7 +223,7 @@ void wp_forks_force(struct wp_fork_stack *stack)
 }
 
 bool wp_forks_take(struct wp_fork_stack *stack, unsigned thief, const wpool_cursor *awaited,
-                   struct wp_taken_fork *fork)
+		   struct wp_taken_fork *fork)
 {
 	wp_lock(&stack->lock);
 	uint32_t oldest = read_depth(&stack->oldest);

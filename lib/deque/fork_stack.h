@@ -26,12 +26,25 @@
 #define WP_FORK_SEGMENTS 24
 
 /* A slot's state. The inline join relies on PRIVATE being 0. */
-enum { WP_FORK_PRIVATE, WP_FORK_SHARED, WP_FORK_DONE, WP_FORK_TAKEN_BY /* + the thief's id */ };
+enum {
+	WP_FORK_PRIVATE,
+	WP_FORK_SHARED,
+	WP_FORK_DONE,
+	WP_FORK_TAKEN_BY /* + the thief's id */
+};
 
 /* A trap's word. WATCHED is a sleeper's: a barrier and a look at the private slots follow it. */
-enum { WP_TRAP_CLEAR, WP_TRAP_ASKED, WP_TRAP_WATCHED };
+enum {
+	WP_TRAP_CLEAR,
+	WP_TRAP_ASKED,
+	WP_TRAP_WATCHED
+};
 
-enum wp_forks_seen { WP_NO_FORKS, WP_PRIVATE_FORKS, WP_SHARED_FORKS };
+enum wp_forks_seen {
+	WP_NO_FORKS,
+	WP_PRIVATE_FORKS,
+	WP_SHARED_FORKS
+};
 
 struct wp_trap {
 	uint32_t word;
@@ -73,10 +86,12 @@ static inline struct wp_fork_stack *wp_forks_of(const wpool_cursor *at)
 wpool_cursor *wp_forks_top(struct wp_fork_stack *stack);
 wpool_cursor *wp_forks_above(struct wp_fork_stack *stack, wpool_cursor *at);
 
-/* Shares the forks up to `at`, the newest, and clears the trap. The caller then fences and wakes. */
+/* Shares the forks up to `at`, the newest, and clears the trap. The caller then fences and wakes.
+ */
 void wp_forks_share(struct wp_fork_stack *stack, wpool_cursor *at);
 
-/* Ends a join whose slot is marked. False if a thief has the fork: await it, then wp_forks_drop(). */
+/* Ends a join whose slot is marked. False if a thief has the fork: await it, then wp_forks_drop().
+ */
 bool wp_forks_withdraw(struct wp_fork_stack *stack, wpool_cursor *at);
 void wp_forks_drop(struct wp_fork_stack *stack, wpool_cursor *at);
 
@@ -110,7 +125,7 @@ void wp_forks_force(struct wp_fork_stack *stack);
  * gets nothing once that is done: what the stack holds then is unrelated work.
  */
 bool wp_forks_take(struct wp_fork_stack *stack, unsigned thief, const wpool_cursor *awaited,
-                   struct wp_taken_fork *fork);
+		   struct wp_taken_fork *fork);
 
 /* Hands the result back. The slot is the owner's again at once. */
 void wp_fork_finish(const struct wp_taken_fork *fork, uintptr_t result);

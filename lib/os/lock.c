@@ -1,7 +1,10 @@
 #include "os/lock.h"
 
 /* A few microseconds in all. The growing gaps let the holder keep its cache line for a while. */
-enum { FIRST_PAUSES = 4, LAST_PAUSES = 128 };
+enum {
+	FIRST_PAUSES = 4,
+	LAST_PAUSES = 128
+};
 
 void wp_lock_contended(struct wp_lock *lock)
 {

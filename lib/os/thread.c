@@ -46,7 +46,7 @@ int wp_thread_start(pthread_t *thread, size_t stack_size, void *(*body)(void *),
 void wp_thread_unblock_faults(void)
 {
 	static const int allowed[] = {SIGABRT, SIGBUS, SIGFPE,  SIGILL,
-	                              SIGSEGV, SIGSYS, SIGTRAP, SIGPROF};
+				      SIGSEGV, SIGSYS, SIGTRAP, SIGPROF};
 	sigset_t set;
 	sigemptyset(&set);
 	for (size_t i = 0; i < sizeof allowed / sizeof *allowed; i++)

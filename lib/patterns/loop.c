@@ -3,7 +3,9 @@
 
 #include "pool/pool.h"
 
-enum { SEATS_ON_STACK = 16 };
+enum {
+	SEATS_ON_STACK = 16
+};
 
 struct seating {
 	struct wp_loop *loop;
@@ -19,7 +21,8 @@ static uintptr_t take_seat(wpool_cursor *at, uintptr_t arg)
 	unsigned count = 0;
 	for (; count < 2 && 2 * own->seat + count + 1 < own->loop->seat_count; count++) {
 		offers[count] = (struct seating){own->loop, 2 * own->seat + count + 1};
-		cursors[count + 1] = wpool_fork(cursors[count], take_seat, (uintptr_t)&offers[count]);
+		cursors[count + 1] =
+			wpool_fork(cursors[count], take_seat, (uintptr_t)&offers[count]);
 	}
 	/* The bodies may never fork, and so never answer a thief: share now. */
 	if (count > 0 && wp_fork_state(cursors[count - 1]) == WP_FORK_PRIVATE)
@@ -60,11 +63,12 @@ struct deal {
 	unsigned blocks;
 };
 
-static void run_block(const struct deal *deal, wpool_cursor *at, unsigned participant, unsigned block)
+static void run_block(const struct deal *deal, wpool_cursor *at, unsigned participant,
+		      unsigned block)
 {
 	uint64_t pieces = deal->loop->pieces;
 	wp_loop_run_pieces(deal->loop, at, participant, (uint32_t)(pieces * block / deal->blocks),
-	                   (uint32_t)(pieces * (block + 1) / deal->blocks));
+			   (uint32_t)(pieces * (block + 1) / deal->blocks));
 }
 
 static int address(struct deal *deal, unsigned worker, wpool_task_fn *fn)
@@ -78,7 +82,7 @@ static int run_own_block(wpool_context *context, void *deal)
 {
 	struct wp_runner *runner = &wp_worker_of(context)->runner;
 	run_block(deal, wp_forks_top(&runner->forks), (unsigned)runner->index,
-	          (unsigned)runner->index);
+		  (unsigned)runner->index);
 	return 0;
 }
 
@@ -101,9 +105,11 @@ static int deal_on_worker(wpool_context *context, void *deal)
 static int run_dealt(struct wp_loop *loop, wpool *pool)
 {
 	unsigned workers = wp_network_active(&pool->network);
-	struct deal deal = {.loop = loop, .blocks = workers < loop->pieces ? workers : loop->pieces};
+	struct deal deal = {.loop = loop,
+			    .blocks = workers < loop->pieces ? workers : loop->pieces};
 	wp_group_init(&deal.group, pool, "loop");
-	int error = wp_crew_run(pool, 0, deal_blocks, &deal) ? 0 : address(&deal, 0, deal_on_worker);
+	int error =
+		wp_crew_run(pool, 0, deal_blocks, &deal) ? 0 : address(&deal, 0, deal_on_worker);
 	return error ? error : wpool_group_wait(&deal.group);
 }
 
@@ -125,7 +131,7 @@ int wp_loop_run(struct wp_loop *loop, wpool *pool, wpool_cursor *at)
 }
 
 static int run_for(wpool *pool, wpool_cursor *at, int64_t begin, int64_t end, uint64_t grain,
-                   wpool_loop_fn *body, void *arg)
+		   wpool_loop_fn *body, void *arg)
 {
 	int error = body ? wp_pool_check(pool) : -EINVAL;
 	if (error)
@@ -137,13 +143,13 @@ static int run_for(wpool *pool, wpool_cursor *at, int64_t begin, int64_t end, ui
 }
 
 int wpool_for(wpool *pool, int64_t begin, int64_t end, uint64_t grain, wpool_loop_fn *body,
-              void *arg)
+	      void *arg)
 {
 	return run_for(pool, NULL, begin, end, grain, body, arg);
 }
 
 int wpool_for_at(wpool_cursor *at, int64_t begin, int64_t end, uint64_t grain, wpool_loop_fn *body,
-                 void *arg)
+		 void *arg)
 {
 	return at ? run_for(wp_runner_at(at)->pool, at, begin, end, grain, body, arg) : -EINVAL;
 }

@@ -44,7 +44,7 @@ struct wp_loop wp_loop_plan(int64_t begin, int64_t end, uint64_t grain, uint32_t
 
 /* Runs pieces [first, end) as one participant. Returns false once the loop has stopped. */
 bool wp_loop_run_pieces(struct wp_loop *loop, wpool_cursor *at, unsigned participant,
-                        uint32_t first, uint32_t end);
+			uint32_t first, uint32_t end);
 
 /* Lays out the seats for that many participants. */
 void wp_loop_seat(struct wp_loop *loop, struct wp_seat *seats, unsigned count);

@@ -30,7 +30,7 @@ static uint64_t read_seat(struct wp_seat *seat)
 static bool change_seat(struct wp_seat *seat, uint64_t *pieces, uint64_t changed)
 {
 	return atomic_compare_exchange_weak_explicit(&seat->pieces, pieces, changed,
-	                                             memory_order_relaxed, memory_order_relaxed);
+						     memory_order_relaxed, memory_order_relaxed);
 }
 
 struct wp_loop wp_loop_plan(int64_t begin, int64_t end, uint64_t grain, uint32_t most_pieces)
@@ -43,12 +43,12 @@ struct wp_loop wp_loop_plan(int64_t begin, int64_t end, uint64_t grain, uint32_t
 		pieces = wp_divide_up(iterations, piece_size);
 	}
 	return (struct wp_loop){
-	        .begin = begin,
-	        .iterations = iterations,
-	        .piece_size = piece_size,
-	        .grain = grain,
-	        .pieces = (uint32_t)pieces,
-	        .most_claimed = grain ? 1 : (uint32_t)wp_rough_square_root(pieces),
+		.begin = begin,
+		.iterations = iterations,
+		.piece_size = piece_size,
+		.grain = grain,
+		.pieces = (uint32_t)pieces,
+		.most_claimed = grain ? 1 : (uint32_t)wp_rough_square_root(pieces),
 	};
 }
 
@@ -61,16 +61,17 @@ static inline bool run_span(struct wp_loop *loop, wpool_cursor *at, const wpool_
 {
 	if (atomic_load_explicit(&loop->status, memory_order_relaxed) != 0)
 		return false;
-	int none = 0, status = wpool_cancelled_at(at) ? -ECANCELED : loop->body(at, span, loop->arg);
+	int none = 0,
+	    status = wpool_cancelled_at(at) ? -ECANCELED : loop->body(at, span, loop->arg);
 	if (wp_likely(status == 0))
 		return true;
 	atomic_compare_exchange_strong_explicit(&loop->status, &none, status, memory_order_relaxed,
-	                                        memory_order_relaxed);
+						memory_order_relaxed);
 	return false;
 }
 
 bool wp_loop_run_pieces(struct wp_loop *loop, wpool_cursor *at, unsigned participant,
-                        uint32_t first, uint32_t end)
+			uint32_t first, uint32_t end)
 {
 	for (uint32_t piece = first, next; piece < end; piece = next) {
 		next = loop->partials ? piece + 1 : end;
@@ -126,8 +127,8 @@ static bool take_from_fullest(struct wp_loop *loop, unsigned seat)
 		if (change_seat(fullest, &most, pack(first, middle))) {
 			wp_racy_point(WP_RANGE_IN_TRANSIT);
 			atomic_store_explicit(&loop->seats[seat].pieces,
-			                      pack(middle, first + count_of(most)),
-			                      memory_order_relaxed);
+					      pack(middle, first + count_of(most)),
+					      memory_order_relaxed);
 			return true;
 		}
 	}

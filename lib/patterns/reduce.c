@@ -4,7 +4,11 @@
 
 #include <string.h>
 
-enum { LEAST_PARTIALS = 64, MOST_PARTIALS = 1024, BYTES_ON_STACK = 1024 };
+enum {
+	LEAST_PARTIALS = 64,
+	MOST_PARTIALS = 1024,
+	BYTES_ON_STACK = 1024
+};
 
 struct reduction {
 	int64_t begin, end;
@@ -25,7 +29,7 @@ static uint32_t partials_for(const struct reduction *reduction)
 }
 
 static int run_and_combine(const struct reduction *reduction, struct wp_loop *loop, wpool *pool,
-                           wpool_cursor *at)
+			   wpool_cursor *at)
 {
 	for (size_t piece = 0; piece < loop->pieces; piece++)
 		memcpy(loop->partials + piece * loop->partial_stride, reduction->value,
@@ -33,7 +37,7 @@ static int run_and_combine(const struct reduction *reduction, struct wp_loop *lo
 	int status = wp_loop_run(loop, pool, at);
 	for (size_t piece = 0; piece < loop->pieces && status == 0; piece++)
 		reduction->combine(reduction->value, loop->partials + piece * loop->partial_stride,
-		                   reduction->arg);
+				   reduction->arg);
 	return status;
 }
 
@@ -46,7 +50,7 @@ static int reduce(wpool *pool, wpool_cursor *at, const struct reduction *reducti
 	if (status)
 		return status;
 	struct wp_loop loop = wp_loop_plan(reduction->begin, reduction->end, reduction->grain,
-	                                   partials_for(reduction));
+					   partials_for(reduction));
 	loop.body = reduction->body;
 	loop.arg = reduction->arg;
 	loop.most_claimed = 1;
@@ -66,15 +70,15 @@ static int reduce(wpool *pool, wpool_cursor *at, const struct reduction *reducti
 }
 
 int wpool_reduce(wpool *pool, int64_t begin, int64_t end, uint64_t grain, wpool_loop_fn *body,
-                 wpool_combine_fn *combine, void *arg, void *value, size_t value_size)
+		 wpool_combine_fn *combine, void *arg, void *value, size_t value_size)
 {
 	struct reduction reduction = {begin, end, grain, body, combine, arg, value, value_size};
 	return reduce(pool, NULL, &reduction);
 }
 
 int wpool_reduce_at(wpool_cursor *at, int64_t begin, int64_t end, uint64_t grain,
-                    wpool_loop_fn *body, wpool_combine_fn *combine, void *arg, void *value,
-                    size_t value_size)
+		    wpool_loop_fn *body, wpool_combine_fn *combine, void *arg, void *value,
+		    size_t value_size)
 {
 	struct reduction reduction = {begin, end, grain, body, combine, arg, value, value_size};
 	return at ? reduce(wp_runner_at(at)->pool, at, &reduction) : -EINVAL;

@@ -1,6 +1,8 @@
 #include "pool/completions.h"
 
-enum { LEAST_SLOTS = 64 };
+enum {
+	LEAST_SLOTS = 64
+};
 
 static wpool_completion *entry(struct wp_completions *completions, size_t place)
 {
@@ -10,7 +12,7 @@ static wpool_completion *entry(struct wp_completions *completions, size_t place)
 static void release_ring(struct wp_completions *completions)
 {
 	wp_release(completions->memory, completions->ring,
-	           completions->slots * sizeof *completions->ring);
+		   completions->slots * sizeof *completions->ring);
 }
 
 static bool resize(struct wp_completions *completions, size_t slots)
@@ -44,7 +46,7 @@ bool wp_completions_reserve(struct wp_completions *completions)
 {
 	wp_lock(&completions->lock);
 	bool room = completions->reserved < completions->slots ||
-	            resize(completions, completions->slots ? 2 * completions->slots : LEAST_SLOTS);
+		    resize(completions, completions->slots ? 2 * completions->slots : LEAST_SLOTS);
 	completions->reserved += room;
 	wp_unlock(&completions->lock);
 	return room;

@@ -1,4 +1,5 @@
-/* A group's finished tasks, until the host collects them. Room is reserved when each is submitted. */
+/* A group's finished tasks, until the host collects them. Room is reserved when each is submitted.
+ */
 #ifndef WP_POOL_COMPLETIONS_H
 #define WP_POOL_COMPLETIONS_H
 

@@ -3,13 +3,15 @@
 #include "pool/pool.h"
 
 /* The roll is one word, so that a helper cannot leave just as a job that counts on it opens. */
-enum { COUNT_BITS = 11 };
-#define INSIDE UINT64_C(1)                     /* helpers in the job */
-#define SEATED (INSIDE << COUNT_BITS)          /* helpers that have come to this job */
-#define ENLISTED (SEATED << COUNT_BITS)        /* invitations, queued or being served */
-#define OPEN (ENLISTED << COUNT_BITS)          /* the guest is still in the job */
-#define GUEST_ASLEEP (OPEN << 1)               /* until the last helper is out */
-#define JOB_NUMBER (GUEST_ASLEEP << 1)         /* wraps harmlessly */
+enum {
+	COUNT_BITS = 11
+};
+#define INSIDE UINT64_C(1)              /* helpers in the job */
+#define SEATED (INSIDE << COUNT_BITS)   /* helpers that have come to this job */
+#define ENLISTED (SEATED << COUNT_BITS) /* invitations, queued or being served */
+#define OPEN (ENLISTED << COUNT_BITS)   /* the guest is still in the job */
+#define GUEST_ASLEEP (OPEN << 1)        /* until the last helper is out */
+#define JOB_NUMBER (GUEST_ASLEEP << 1)  /* wraps harmlessly */
 
 _Static_assert(WPOOL_MAX_WORKERS < 1 << COUNT_BITS, "a count must hold every worker");
 
@@ -26,7 +28,7 @@ static bool try_to_change(struct wp_crew *crew, uint64_t *roll, uint64_t changed
 {
 	/* The acquire pairs with [open]: a seated helper sees the job. */
 	return atomic_compare_exchange_weak_explicit(&crew->roll, roll, changed,
-	                                             memory_order_acquire, memory_order_acquire);
+						     memory_order_acquire, memory_order_acquire);
 }
 
 static void serve(struct wp_crew *crew, struct wp_worker *helper, unsigned seat)
@@ -58,7 +60,7 @@ static int help(wpool_context *context, void *arg)
 		uint64_t roll = atomic_load_explicit(&crew->roll, memory_order_acquire);
 		unsigned seated = count_of(roll, SEATED);
 		bool needed = roll & OPEN && roll / JOB_NUMBER != served &&
-		              seated < atomic_load_explicit(&crew->wanted, memory_order_relaxed);
+			      seated < atomic_load_explicit(&crew->wanted, memory_order_relaxed);
 		wp_racy_point(WP_BEFORE_TAKING_SEAT);
 		if (!needed) {
 			if (lingers && wp_spin_again(&spin) && spin.now - spin.began < LINGER_TIME)
@@ -88,10 +90,10 @@ static void open_job(struct wp_crew *crew, unsigned helpers)
 	do {
 		enlisted = count_of(roll, ENLISTED);
 		opened = (roll / JOB_NUMBER + 1) * JOB_NUMBER + OPEN +
-		         (enlisted > helpers ? enlisted : helpers) * ENLISTED;
+			 (enlisted > helpers ? enlisted : helpers) * ENLISTED;
 		/* [open] Pairs with the helpers' acquires. */
-	} while (!atomic_compare_exchange_weak_explicit(&crew->roll, &roll, opened,
-	                                                memory_order_release, memory_order_relaxed));
+	} while (!atomic_compare_exchange_weak_explicit(
+		&crew->roll, &roll, opened, memory_order_release, memory_order_relaxed));
 
 	/* Without memory for an invitation, the job has one helper fewer. */
 	for (; enlisted < helpers; enlisted++)
@@ -109,7 +111,7 @@ static void close_job(struct wp_crew *crew)
 			uint32_t ticket = wp_event_ticket(&crew->guest.progress);
 			/* [asleep] Pairs with [out]: our ticket precedes the signal. */
 			roll = atomic_fetch_or_explicit(&crew->roll, GUEST_ASLEEP,
-			                                memory_order_release);
+							memory_order_release);
 			wp_racy_point(WP_BEFORE_WAITING);
 			if (count_of(roll, INSIDE) > 0)
 				wp_event_wait(&crew->guest.progress, ticket, WP_NEVER);
@@ -123,7 +125,8 @@ static struct wp_crew *occupy(wpool *pool)
 {
 	for (unsigned i = 0; i < pool->crew_count; i++)
 		/* Pairs with the release in wp_crew_run(): the last guest has finished with it. */
-		if (!atomic_exchange_explicit(&pool->crews[i].occupied, true, memory_order_acquire)) {
+		if (!atomic_exchange_explicit(&pool->crews[i].occupied, true,
+					      memory_order_acquire)) {
 			wp_tsan_acquire(&pool->crews[i].occupied);
 			return &pool->crews[i];
 		}

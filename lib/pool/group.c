@@ -19,7 +19,7 @@ int wpool_group_create(wpool_group **group, wpool *pool, const wpool_group_optio
 	wpool_group_options chosen = WPOOL_GROUP_OPTIONS_INIT;
 	if (!group ||
 	    !wp_sized_read(&chosen, sizeof chosen, options,
-	                   WP_SIZE_THROUGH(wpool_group_options, discard_arg)) ||
+			   WP_SIZE_THROUGH(wpool_group_options, discard_arg)) ||
 	    chosen.priority < WPOOL_PRIORITY_LOW || chosen.priority > WPOOL_PRIORITY_HIGH)
 		return -EINVAL;
 	int error = wp_pool_check(pool);
@@ -74,7 +74,7 @@ static void record_failure(wpool_group *group, int status)
 	uint64_t known = atomic_load_explicit(&group->failure, memory_order_relaxed);
 	while ((known == 0 || known & REPORTED) &&
 	       !atomic_compare_exchange_weak_explicit(&group->failure, &known, (uint32_t)status,
-	                                              memory_order_relaxed, memory_order_relaxed))
+						      memory_order_relaxed, memory_order_relaxed))
 		continue;
 }
 
@@ -87,7 +87,7 @@ static int report_failure(wpool_group *group)
 	int status = (int)(uint32_t)known;
 	if (group->keep_going)
 		atomic_compare_exchange_strong_explicit(&group->failure, &known, known | REPORTED,
-		                                        memory_order_relaxed, memory_order_relaxed);
+							memory_order_relaxed, memory_order_relaxed);
 	return status;
 }
 
@@ -96,7 +96,7 @@ void wp_group_forget_failure(wpool_group *group)
 	uint64_t known = atomic_load_explicit(&group->failure, memory_order_relaxed);
 	if (known & REPORTED)
 		atomic_compare_exchange_strong_explicit(&group->failure, &known, 0,
-		                                        memory_order_relaxed, memory_order_relaxed);
+							memory_order_relaxed, memory_order_relaxed);
 }
 
 /* [room] Pairs with [no room]: a submitter sees the change just made, or we see the submitter. */
@@ -142,7 +142,8 @@ static bool try_to_enter_queue(wpool_group *group)
 	size_t queued = atomic_load_explicit(&group->queued, memory_order_relaxed);
 	while (queued < group->max_queued)
 		if (atomic_compare_exchange_weak_explicit(&group->queued, &queued, queued + 1,
-		                                          memory_order_relaxed, memory_order_relaxed))
+							  memory_order_relaxed,
+							  memory_order_relaxed))
 			return true;
 	return false;
 }
@@ -230,7 +231,7 @@ int wpool_group_fd(const wpool_group *group, int *fd)
 }
 
 int wpool_group_collect(wpool_group *group, wpool_completion *completions, size_t capacity,
-                        size_t *count)
+			size_t *count)
 {
 	int error = count && (completions || capacity == 0) ? check_collects(group) : -EINVAL;
 	if (!error)

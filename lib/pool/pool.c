@@ -76,16 +76,18 @@ static int build(wpool *pool, const struct wp_topology *topology)
 	wp_lock_init(&pool->resizing);
 	wp_lock_init(&pool->trace.lock);
 	wp_group_init(&pool->errands, pool, "loop");
-	/* ThreadSanitizer cannot follow a process-wide barrier, but it can the fenced path's locks. */
-	pool->sleep.fenced = wp_under_tsan() || !topology->moves_work || !wp_process_barrier_enable();
+	/* ThreadSanitizer cannot follow a process-wide barrier, but it can the fenced path's locks.
+	 */
+	pool->sleep.fenced =
+		wp_under_tsan() || !topology->moves_work || !wp_process_barrier_enable();
 
 	int error = wp_event_init(&pool->sleep.all_parked);
 	for (unsigned i = 0; i < WP_GROUP_EVENTS && !error; i++)
 		error = wp_event_init(&pool->events[i]);
 	if (!error)
 		error = wp_network_init(&pool->network, topology,
-		                        (struct wp_shape){options->max_workers, options->fanout},
-		                        &pool->memory);
+					(struct wp_shape){options->max_workers, options->fanout},
+					&pool->memory);
 	if (!error)
 		error = build_crews(pool);
 	if (!error)
@@ -139,7 +141,7 @@ int wpool_create(wpool **pool, const wpool_options *options)
 {
 	wpool_options chosen = WPOOL_OPTIONS_INIT;
 	if (!pool || !wp_sized_read(&chosen, sizeof chosen, options,
-	                            WP_SIZE_THROUGH(wpool_options, allocator_arg)))
+				    WP_SIZE_THROUGH(wpool_options, allocator_arg)))
 		return -EINVAL;
 	unsigned cpus = wp_cpus_usable();
 	const struct wp_topology *topology = complete_options(&chosen, cpus);

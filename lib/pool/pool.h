@@ -28,7 +28,8 @@ struct wpool {
 	struct wp_sleep sleep;
 	wpool_group errands; /* the library's own tasks, for which nobody waits */
 
-	/* Groups and worklists may outlive wpool_destroy(); this struct stays until the last goes. */
+	/* Groups and worklists may outlive wpool_destroy(); this struct stays until the last goes.
+	 */
 	_Atomic size_t references;
 	_Atomic unsigned next_event;
 	struct wp_event events[WP_GROUP_EVENTS];
@@ -59,7 +60,7 @@ static inline int wp_pool_check(const wpool *pool)
 	if (wp_unlikely(wp_pool_is_inherited(pool)))
 		return -ECHILD;
 	return wp_unlikely(atomic_load_explicit(&pool->closed, memory_order_relaxed)) ? -ESHUTDOWN
-	                                                                              : 0;
+										      : 0;
 }
 
 static inline bool wp_pool_is_closing(const wpool *pool)

@@ -57,8 +57,8 @@ static bool has_run_out(struct wp_patience *patience)
 }
 
 bool wp_runner_take_fork(struct wp_runner *runner, struct wp_runner *victim,
-                         const wpool_cursor *awaited, struct wp_patience *patience,
-                         struct wp_taken_fork *fork)
+			 const wpool_cursor *awaited, struct wp_patience *patience,
+			 struct wp_taken_fork *fork)
 {
 	enum wp_forks_seen seen = wp_forks_peek(&victim->forks);
 	if (seen == WP_NO_FORKS)

@@ -1,4 +1,5 @@
-/* A runner is a thread that runs a pool's work, and so has forks: a worker, or a guest in a loop. */
+/* A runner is a thread that runs a pool's work, and so has forks: a worker, or a guest in a loop.
+ */
 #ifndef WP_POOL_RUNNER_H
 #define WP_POOL_RUNNER_H
 
@@ -58,7 +59,7 @@ struct wp_patience {
 
 /* Takes the victim's oldest fork. A private one is asked for, and forced once patience ends. */
 bool wp_runner_take_fork(struct wp_runner *runner, struct wp_runner *victim,
-                         const wpool_cursor *awaited, struct wp_patience *patience,
-                         struct wp_taken_fork *fork);
+			 const wpool_cursor *awaited, struct wp_patience *patience,
+			 struct wp_taken_fork *fork);
 
 #endif

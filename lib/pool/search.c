@@ -5,7 +5,9 @@
 #include <sched.h>
 
 /* Gives the masters time to pass work along before a worker pulls it from further away. */
-enum { ROUNDS_A_SWEEP = 8 };
+enum {
+	ROUNDS_A_SWEEP = 8
+};
 
 /* Memory is given back only after this much rest, so that close bursts can reuse it. */
 #define TIDY_AFTER (10 * WP_MILLISECOND)
@@ -126,7 +128,7 @@ static void set_on_call(struct search *search, bool on_call)
 	if (on_call)
 		wp_sleep_start_searching(sleep);
 	else if (wp_sleep_stop_searching(sleep) &&
-	         (wp_port_sees_tasks(&search->worker->port) || sees_forks(search->pool, true)))
+		 (wp_port_sees_tasks(&search->worker->port) || sees_forks(search->pool, true)))
 		wp_sleep_wake_any(sleep); /* F2 */
 }
 
@@ -164,7 +166,7 @@ static void doze(struct search *search)
 	if (search->on_call) {
 		for (unsigned i = 0, runners = wp_pool_runners(search->pool); i < runners; i++)
 			wp_forks_watch(&wp_pool_runner(search->pool, i)->forks); /* S2 */
-		if (!wp_sleep_barrier(sleep))                                        /* S3 */
+		if (!wp_sleep_barrier(sleep))                                    /* S3 */
 			nap = UNSURE_NAP;
 	}
 	wp_racy_point(WP_BEFORE_LAST_LOOK);
@@ -221,8 +223,8 @@ bool wp_search_briefly(struct wp_worker *worker)
 {
 	struct search search = {.worker = worker, .pool = worker->runner.pool};
 	if (shares_work(worker) && (worker->port.network->topology->next_peer
-	                                    ? poll_peers(&search, false)
-	                                    : wp_port_sweep(&worker->port, &search.task))) {
+					    ? poll_peers(&search, false)
+					    : wp_port_sweep(&worker->port, &search.task))) {
 		wp_worker_run(worker, &search.task);
 		return true;
 	}

@@ -3,7 +3,9 @@
 #include <string.h>
 
 /* Beyond this, the size field is taken to be uninitialised. */
-enum { MOST_SIZE = 4096 };
+enum {
+	MOST_SIZE = 4096
+};
 
 /* The caller's size, or 0 if it is impossible. */
 static size_t size_of(const void *theirs, size_t least_size)

@@ -73,13 +73,13 @@ static unsigned claim(struct wp_sleep *sleep, struct wp_sleeper *sleeper, unsign
 			wp_sleep_enter(sleep);
 		/* Pairs with wp_sleep_announce() and with the acquires in wp_sleep_park(). */
 		if (atomic_compare_exchange_strong_explicit(&sleeper->state, &state, WP_AWAKE,
-		                                            memory_order_acq_rel,
-		                                            memory_order_relaxed)) {
+							    memory_order_acq_rel,
+							    memory_order_relaxed)) {
 			wp_racy_point(WP_AFTER_CLAIMING_SLEEPER);
 			if (state & WP_ON_CALL) {
 				wp_sleep_start_searching(sleep);
 				atomic_fetch_sub_explicit(&sleep->announced, 1,
-				                          memory_order_relaxed);
+							  memory_order_relaxed);
 			}
 			return state;
 		}
@@ -110,7 +110,7 @@ bool wp_sleep_park(struct wp_sleep *sleep, unsigned worker, int64_t deadline)
 	unsigned state = atomic_load_explicit(&sleeper->state, memory_order_acquire);
 	if (state == WP_AWAKE ||
 	    !atomic_compare_exchange_strong_explicit(&sleeper->state, &state, state | WP_PARKED,
-	                                             memory_order_acquire, memory_order_acquire))
+						     memory_order_acquire, memory_order_acquire))
 		return true;
 	wp_sleep_leave(sleep);
 	for (;;) {

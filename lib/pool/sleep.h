@@ -42,7 +42,12 @@
 #include "os/event.h"
 #include "os/racy.h"
 
-enum wp_sleep_state { WP_AWAKE, WP_ON_CALL, WP_ASIDE, WP_PARKED = 4 /* added to either */ };
+enum wp_sleep_state {
+	WP_AWAKE,
+	WP_ON_CALL,
+	WP_ASIDE,
+	WP_PARKED = 4 /* added to either */
+};
 
 struct wp_sleeper {
 	alignas(WP_CACHE_LINE) _Atomic unsigned state;
@@ -59,7 +64,8 @@ struct wp_sleep {
 	/* Never more than the number searching. It dips when a woken worker outruns its waker. */
 	alignas(WP_CACHE_LINE) _Atomic int searching;
 
-	/* Threads that are not parked. At zero there is no work, and none can appear from within. */
+	/* Threads that are not parked. At zero there is no work, and none can appear from within.
+	 */
 	alignas(WP_CACHE_LINE) _Atomic unsigned unparked;
 	_Atomic bool closing;
 	struct wp_event all_parked;
@@ -106,11 +112,11 @@ static inline void wp_sleep_notify(struct wp_sleep *sleep)
 		wp_sleep_wake_unless_searched(sleep);
 }
 
-/* A hint: some worker would take more work. */
-static inline bool wp_sleep_has_idle(struct wp_sleep *sleep)
+/* A hint: how many workers would take more work. */
+static inline int wp_sleep_idle(struct wp_sleep *sleep)
 {
-	return atomic_load_explicit(&sleep->announced, memory_order_relaxed) > 0 ||
-	       atomic_load_explicit(&sleep->searching, memory_order_relaxed) > 0;
+	return atomic_load_explicit(&sleep->announced, memory_order_relaxed) +
+	       atomic_load_explicit(&sleep->searching, memory_order_relaxed);
 }
 
 #endif

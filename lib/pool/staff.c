@@ -59,7 +59,7 @@ static void *run_thread(void *arg)
 	}
 	if (status == 0 && pool->options.on_stop)
 		pool->options.on_stop((unsigned)worker->runner.index, worker->runner.data,
-		                      pool->options.hook_arg);
+				      pool->options.hook_arg);
 	wp_this_runner = NULL;
 	wp_sleep_leave(&pool->sleep);
 	return NULL;
@@ -68,8 +68,8 @@ static void *run_thread(void *arg)
 static void set_duty(wpool *pool, unsigned index, enum wp_duty duty)
 {
 	/* Pairs with the acquire in report_and_await_verdict(). */
-	unsigned before = atomic_exchange_explicit(&pool->workers[index].duty, duty,
-	                                           memory_order_release);
+	unsigned before =
+		atomic_exchange_explicit(&pool->workers[index].duty, duty, memory_order_release);
 	if (before == WP_STARTING)
 		wp_event_signal(&pool->sleep.sleepers[index].event);
 	else if (before != duty)

@@ -8,11 +8,11 @@ int64_t wp_worker_enter_phase(struct wp_worker *worker, enum wp_phase phase)
 	uint64_t before = atomic_load_explicit(&worker->phase_since, memory_order_relaxed);
 	uint64_t lasted = before ? now - before / WP_PHASE_BASE : 0;
 	atomic_store_explicit(&worker->phase_since, now * WP_PHASE_BASE + phase,
-	                      memory_order_relaxed);
+			      memory_order_relaxed);
 	_Atomic uint64_t *total = &worker->time_in[before % WP_PHASE_BASE];
 	/* Pairs with the acquire in read_times(), so that no phase is counted twice. */
 	atomic_store_explicit(total, atomic_load_explicit(total, memory_order_relaxed) + lasted,
-	                      memory_order_release);
+			      memory_order_release);
 	return (int64_t)lasted;
 }
 
@@ -40,17 +40,17 @@ int wpool_stats_of_worker(const wpool *pool, unsigned worker, wpool_worker_stats
 	uint64_t times[WP_PHASES];
 	read_times(of, times);
 	wpool_worker_stats found = {
-	        .tasks_run = read_count(&of->tasks_run),
-	        .tasks_discarded = read_count(&of->tasks_discarded),
-	        .tasks_addressed = read_count(&of->tasks_addressed),
-	        .forks_taken = read_count(&of->runner.forks_taken),
-	        .forks_helped = read_count(&of->runner.forks_helped),
-	        .polls_won = read_count(&of->port.polls_won),
-	        .polls_tried = read_count(&of->port.polls_tried),
-	        .sleeps = read_count(&of->sleeps),
-	        .working_ns = times[WP_WORKING],
-	        .searching_ns = times[WP_SEARCHING],
-	        .asleep_ns = times[WP_ASLEEP],
+		.tasks_run = read_count(&of->tasks_run),
+		.tasks_discarded = read_count(&of->tasks_discarded),
+		.tasks_addressed = read_count(&of->tasks_addressed),
+		.forks_taken = read_count(&of->runner.forks_taken),
+		.forks_helped = read_count(&of->runner.forks_helped),
+		.polls_won = read_count(&of->port.polls_won),
+		.polls_tried = read_count(&of->port.polls_tried),
+		.sleeps = read_count(&of->sleeps),
+		.working_ns = times[WP_WORKING],
+		.searching_ns = times[WP_SEARCHING],
+		.asleep_ns = times[WP_ASLEEP],
 	};
 	size_t least = WP_SIZE_THROUGH(wpool_worker_stats, asleep_ns);
 	return wp_sized_write(stats, &found, sizeof found, least) ? 0 : -EINVAL;

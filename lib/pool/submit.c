@@ -13,7 +13,7 @@ static void announce(wpool *pool, const struct wp_station *station)
 
 /* `sender` is NULL outside the pool. Once the task is queued, its group may be gone. */
 static inline bool enqueue(wpool *pool, struct wp_worker *sender, int to, enum wp_rank rank,
-                           const struct wp_task *task)
+			   const struct wp_task *task)
 {
 	struct wp_network *network = &pool->network;
 	if (to != WPOOL_ANY_WORKER) {
@@ -109,7 +109,8 @@ static inline int submit(wpool_group *group, wpool_task_fn *fn, void *arg, int t
 	if (wp_group_is_stopped(group))
 		return -ECANCELED;
 	struct wp_runner *runner = wp_runner_in(pool);
-	struct wp_worker *sender = runner && runner->index >= 0 ? &pool->workers[runner->index] : NULL;
+	struct wp_worker *sender =
+		runner && runner->index >= 0 ? &pool->workers[runner->index] : NULL;
 	if (sender && sender->group == group && !group->tracks && group->rank == WP_ORDINARY)
 		return wp_worker_send(sender, to, fn, arg) ? 0 : -ENOMEM;
 
@@ -136,12 +137,12 @@ int wpool_submit(wpool_group *group, wpool_task_fn *fn, void *arg)
 }
 
 int wpool_submit_with(wpool_group *group, wpool_task_fn *fn, void *arg,
-                      const wpool_submit_options *options)
+		      const wpool_submit_options *options)
 {
 	wpool_submit_options chosen = WPOOL_SUBMIT_OPTIONS_INIT;
 	if (!group ||
 	    !wp_sized_read(&chosen, sizeof chosen, options,
-	                   WP_SIZE_THROUGH(wpool_submit_options, worker)) ||
+			   WP_SIZE_THROUGH(wpool_submit_options, worker)) ||
 	    chosen.timeout_ns < WPOOL_FOREVER || chosen.worker < WPOOL_ANY_WORKER ||
 	    chosen.worker >= (int64_t)wp_pool_started(group->pool))
 		return -EINVAL;

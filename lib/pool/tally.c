@@ -11,7 +11,8 @@ void wp_tally_drop(struct wp_tally *tally, uint64_t units, struct wp_event *even
 	 * The release pairs with the acquire in wp_tally_is_zero(): a waiter sees what the tasks
 	 * wrote. The acquire pairs with [enlist]: its ticket precedes our signal.
 	 */
-	uint64_t left = atomic_fetch_sub_explicit(&tally->word, amount, memory_order_acq_rel) - amount;
+	uint64_t left =
+		atomic_fetch_sub_explicit(&tally->word, amount, memory_order_acq_rel) - amount;
 	wp_racy_point(WP_AFTER_COUNT_DROPS);
 	if (left > 0 && left < WP_TALLY_UNIT)
 		wp_event_signal(event);

@@ -34,7 +34,9 @@ bool wp_tally_is_zero(struct wp_tally *tally);
 /* Returns false if the deadline comes first. */
 bool wp_tally_wait(struct wp_tally *tally, struct wp_event *event, int64_t deadline);
 
-enum { WP_CREDIT_BATCH = 256 };
+enum {
+	WP_CREDIT_BATCH = 256
+};
 
 static inline void wp_tally_spend_credit(struct wp_tally *tally, uint64_t *credits)
 {

@@ -1,7 +1,9 @@
 #include "pool/label.h"
 #include "pool/pool.h"
 
-enum { USUAL_EVENTS = 1 << 20 };
+enum {
+	USUAL_EVENTS = 1 << 20
+};
 
 static void record(struct wp_worker *worker, struct wp_trace_event event, const char *label)
 {
@@ -42,7 +44,8 @@ void wp_trace_steal(struct wp_worker *worker, int victim)
 {
 	int64_t now = wp_trace_begin(worker);
 	if (now)
-		record(worker, (struct wp_trace_event){now, now, WP_TRACED_STEAL, victim, ""}, "steal");
+		record(worker, (struct wp_trace_event){now, now, WP_TRACED_STEAL, victim, ""},
+		       "steal");
 }
 
 void wp_trace_sleep(struct wp_worker *worker, int64_t lasted)

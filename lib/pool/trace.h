@@ -9,7 +9,11 @@
 
 struct wp_worker;
 
-enum wp_trace_kind { WP_TRACED_TASK, WP_TRACED_STEAL, WP_TRACED_SLEEP };
+enum wp_trace_kind {
+	WP_TRACED_TASK,
+	WP_TRACED_STEAL,
+	WP_TRACED_SLEEP
+};
 
 struct wp_trace_event {
 	int64_t began, ended;

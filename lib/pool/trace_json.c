@@ -16,19 +16,20 @@ static void write_escaped(FILE *out, const char *text)
 static void write_time(FILE *out, const char *key, int64_t time)
 {
 	fprintf(out, ",\"%s\":%" PRId64 ".%03" PRId64, key, time / WP_MICROSECOND,
-	        time % WP_MICROSECOND);
+		time % WP_MICROSECOND);
 }
 
 static void write_event(FILE *out, unsigned worker, const struct wp_trace_event *event,
-                        int64_t origin)
+			int64_t origin)
 {
-	static const char *const categories[] = {
-	        [WP_TRACED_TASK] = "task", [WP_TRACED_STEAL] = "steal", [WP_TRACED_SLEEP] = "sleep"};
+	static const char *const categories[] = {[WP_TRACED_TASK] = "task",
+						 [WP_TRACED_STEAL] = "steal",
+						 [WP_TRACED_SLEEP] = "sleep"};
 	if (event->ended < origin)
 		return;
 	int64_t began = event->began < origin ? origin : event->began;
 	fprintf(out, ",\n{\"pid\":1,\"tid\":%u,\"cat\":\"%s\",\"name\":\"", worker + 1,
-	        categories[event->kind]);
+		categories[event->kind]);
 	write_escaped(out, event->label);
 	fputc('"', out);
 	write_time(out, "ts", began - origin);
@@ -62,7 +63,7 @@ bool wp_trace_write(const wpool *pool, FILE *out)
 		dropped += pool->workers[i].trace.dropped;
 	}
 	fprintf(out,
-	        "\n],\"displayTimeUnit\":\"ns\",\"otherData\":{\"dropped_events\":%" PRIu64 "}}\n",
-	        dropped);
+		"\n],\"displayTimeUnit\":\"ns\",\"otherData\":{\"dropped_events\":%" PRIu64 "}}\n",
+		dropped);
 	return fflush(out) == 0 && !ferror(out);
 }

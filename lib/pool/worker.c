@@ -98,9 +98,8 @@ void wp_worker_leave_group(struct wp_worker *worker)
 static inline int call(struct wp_worker *worker, wpool_task_fn *fn, void *arg)
 {
 	wp_count(&worker->tasks_run, 1);
-	int status = wp_unlikely(wp_trace_is_on(&worker->trace))
-	                     ? wp_trace_task(worker, fn, arg)
-	                     : fn(wp_context_of(worker), arg);
+	int status = wp_unlikely(wp_trace_is_on(&worker->trace)) ? wp_trace_task(worker, fn, arg)
+								 : fn(wp_context_of(worker), arg);
 	if (wp_unlikely(status != 0))
 		wp_group_fail(worker->group, status);
 	return status;
@@ -120,8 +119,8 @@ static void run_with_care(struct wp_worker *worker, const struct wp_task *task)
 		wp_group_leave_queue(group);
 
 	wpool_completion done = {(wpool_task_fn *)task->words[WP_TASK_FN],
-	                         (void *)task->words[WP_TASK_ARG], -ECANCELED,
-	                         wp_group_is_stopped(group)};
+				 (void *)task->words[WP_TASK_ARG], -ECANCELED,
+				 wp_group_is_stopped(group)};
 	if (!done.discarded) {
 		done.status = call(worker, done.fn, done.arg);
 	} else {
@@ -138,7 +137,7 @@ static inline void run(struct wp_worker *worker, const struct wp_task *task)
 	wp_worker_announce_moves(worker);
 	wpool_group *group = worker->group;
 	if (wp_likely(task->words[WP_TASK_GROUP] == (uintptr_t)group &&
-	              !wp_group_is_stopped(group) && !wp_under_tsan()))
+		      !wp_group_is_stopped(group) && !wp_under_tsan()))
 		call(worker, (wpool_task_fn *)task->words[WP_TASK_FN],
 		     (void *)task->words[WP_TASK_ARG]);
 	else

@@ -19,10 +19,20 @@ struct wp_holding {
 	void (*publish)(struct wp_holding *holding); /* must end with wp_worker_let_go() */
 };
 
-enum wp_phase { WP_WORKING, WP_SEARCHING, WP_ASLEEP, WP_PHASES };
+enum wp_phase {
+	WP_WORKING,
+	WP_SEARCHING,
+	WP_ASLEEP,
+	WP_PHASES
+};
 
 /* What a resize or the end of the pool asks of a worker. */
-enum wp_duty { WP_STARTING, WP_RETIRED, WP_ON_DUTY, WP_DISMISSED };
+enum wp_duty {
+	WP_STARTING,
+	WP_RETIRED,
+	WP_ON_DUTY,
+	WP_DISMISSED
+};
 
 struct wp_worker {
 	struct wp_runner runner;
@@ -36,7 +46,8 @@ struct wp_worker {
 	int64_t neglect_checked_at;
 	_Atomic uint64_t tasks_run, tasks_discarded, tasks_addressed, sleeps;
 	struct wp_port port;
-	_Atomic uint64_t phase_since; /* the time, times WP_PHASE_BASE, plus the phase; 0: no thread */
+	_Atomic uint64_t
+		phase_since; /* the time, times WP_PHASE_BASE, plus the phase; 0: no thread */
 	_Atomic uint64_t time_in[WP_PHASES];
 	struct wp_trace_log trace;
 
@@ -58,7 +69,8 @@ static inline wpool_context *wp_context_of(struct wp_worker *worker)
 
 static inline enum wp_duty wp_worker_duty(const struct wp_worker *worker)
 {
-	/* Relaxed: a sleeper reads it after the fence of S1, and its writer calls wp_sleep_wake(). */
+	/* Relaxed: a sleeper reads it after the fence of S1, and its writer calls wp_sleep_wake().
+	 */
 	return (enum wp_duty)atomic_load_explicit(&worker->duty, memory_order_relaxed);
 }
 

@@ -7,7 +7,11 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-enum wp_buffer_state { WP_BUFFER_EMPTY, WP_BUFFER_BUSY, WP_BUFFER_FULL };
+enum wp_buffer_state {
+	WP_BUFFER_EMPTY,
+	WP_BUFFER_BUSY,
+	WP_BUFFER_FULL
+};
 
 struct wp_buffer {
 	_Atomic unsigned state;
@@ -27,7 +31,7 @@ static inline bool wp_buffer_claim(struct wp_buffer *buffer, enum wp_buffer_stat
 	/* Pairs with the release in wp_buffer_leave(). */
 	return wp_buffer_is(buffer, state) &&
 	       atomic_compare_exchange_strong_explicit(&buffer->state, &expected, WP_BUFFER_BUSY,
-	                                               memory_order_acquire, memory_order_relaxed);
+						       memory_order_acquire, memory_order_relaxed);
 }
 
 static inline void wp_buffer_leave(struct wp_buffer *buffer, enum wp_buffer_state state)

@@ -2,7 +2,9 @@
 
 #include "os/rcu.h"
 
-enum { DEQUE_LEAST_SLOTS = 256 };
+enum {
+	DEQUE_LEAST_SLOTS = 256
+};
 
 static size_t peer_cells(const struct wp_network *network)
 {
@@ -47,7 +49,7 @@ static int init_station(struct wp_network *network, unsigned number)
 }
 
 int wp_network_init(struct wp_network *network, const struct wp_topology *topology,
-                    struct wp_shape shape, const struct wp_memory *memory)
+		    struct wp_shape shape, const struct wp_memory *memory)
 {
 	network->topology = topology;
 	network->memory = memory;
@@ -80,9 +82,9 @@ void wp_network_destroy(struct wp_network *network)
 	}
 	wp_link_table_free(network, atomic_load_explicit(&network->table, memory_order_relaxed));
 	wp_release_lines(network->memory, network->peer_transfers, peer_cells(network),
-	                 sizeof(uint64_t));
+			 sizeof(uint64_t));
 	wp_release_lines(network->memory, network->stations, network->station_count,
-	                 sizeof *network->stations);
+			 sizeof *network->stations);
 }
 
 static size_t table_bytes(const struct wp_network *network)
@@ -132,7 +134,7 @@ void wp_link_table_reclaim(struct wp_network *network)
 }
 
 struct wp_station *wp_network_find(struct wp_network *network, unsigned start,
-                                   bool (*test)(struct wp_station *station))
+				   bool (*test)(struct wp_station *station))
 {
 	struct wp_station *found = NULL;
 	wp_rcu_read_lock();
@@ -152,10 +154,11 @@ struct wp_station *wp_network_entry(struct wp_network *network, uintptr_t submit
 	uint64_t number = network->entry;
 	if (number == WP_BY_SUBMITTER)
 		number = (submitter * UINT64_C(0x9e3779b97f4a7c15) >> 32) *
-		                 wp_network_active(network) >> 32;
+				 wp_network_active(network) >>
+			 32;
 	else if (number == WP_EACH_IN_TURN)
 		number = atomic_fetch_add_explicit(&network->dealt, 1, memory_order_relaxed) %
-		         network->shape.workers;
+			 network->shape.workers;
 	return &network->stations[number];
 }
 
@@ -168,11 +171,11 @@ struct wp_station *wp_network_ranked(struct wp_network *network, struct wp_stati
 }
 
 void wp_network_count(struct wp_network *network, struct wp_station *from, struct wp_station *to,
-                      uint64_t tasks)
+		      uint64_t tasks)
 {
 	if (network->peer_transfers && from != to) {
 		atomic_fetch_add_explicit(peer_cell(network, from->number, to->number), tasks,
-		                          memory_order_relaxed);
+					  memory_order_relaxed);
 		return;
 	}
 	while (from != to) {
@@ -211,5 +214,5 @@ wpool_link_stats wp_network_link(const struct wp_network *network, size_t link)
 		transfers = up ? &lower->went_up : &lower->came_down;
 	}
 	return (wpool_link_stats){sizeof(wpool_link_stats), from, to,
-	                          atomic_load_explicit(transfers, memory_order_relaxed)};
+				  atomic_load_explicit(transfers, memory_order_relaxed)};
 }

@@ -10,7 +10,12 @@
 #include <workpool/stats.h>
 
 /* Urgent and deferred tasks wait in queues of their own, and leave them one at a time. */
-enum wp_rank { WP_URGENT, WP_ORDINARY, WP_DEFERRED, WP_RANKS };
+enum wp_rank {
+	WP_URGENT,
+	WP_ORDINARY,
+	WP_DEFERRED,
+	WP_RANKS
+};
 
 struct wp_station {
 	struct wp_queue inbox[WP_RANKS];
@@ -52,7 +57,7 @@ struct wp_network {
 
 /* The memory must be zeroed. Returns 0 or -ENOMEM; either way the caller destroys it. */
 int wp_network_init(struct wp_network *network, const struct wp_topology *topology,
-                    struct wp_shape shape, const struct wp_memory *memory);
+		    struct wp_shape shape, const struct wp_memory *memory);
 void wp_network_destroy(struct wp_network *network);
 
 /* A table for that many workers, or NULL. One thread at a time installs one, or frees it unused. */
@@ -65,7 +70,7 @@ void wp_link_table_reclaim(struct wp_network *network);
 
 /* The first linked station that passes the test, from any starting place on. It must not block. */
 struct wp_station *wp_network_find(struct wp_network *network, unsigned start,
-                                   bool (*test)(struct wp_station *station));
+				   bool (*test)(struct wp_station *station));
 
 static inline unsigned wp_network_active(const struct wp_network *network)
 {
@@ -81,7 +86,7 @@ struct wp_station *wp_network_ranked(struct wp_network *network, struct wp_stati
 
 /* Counts tasks on each link of the path between two stations. */
 void wp_network_count(struct wp_network *network, struct wp_station *from, struct wp_station *to,
-                      uint64_t tasks);
+		      uint64_t tasks);
 
 size_t wp_network_links(const struct wp_network *network);
 wpool_link_stats wp_network_link(const struct wp_network *network, size_t link);

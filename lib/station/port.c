@@ -20,24 +20,24 @@ static bool has_ordinary_tasks(struct wp_station *station)
 }
 
 void wp_port_init(struct wp_port *port, struct wp_network *network, unsigned worker,
-                  wpool_polling polling)
+		  wpool_polling polling)
 {
 	struct wp_station *own = &network->stations[worker];
 	unsigned home = network->topology->home(&network->shape, worker);
 	*port = (struct wp_port){
-	        .deque = home == worker ? &own->deque : NULL,
-	        .own = own,
-	        .home = home == WP_EACH_IN_TURN ? NULL : &network->stations[home],
-	        .ranked = wp_network_ranked(network, own),
-	        .network = network,
-	        .turn = worker,
-	        .sweep = worker,
-	        .poller = {worker, worker, polling, (worker + 1) * UINT64_C(0x9e3779b97f4a7c15)},
+		.deque = home == worker ? &own->deque : NULL,
+		.own = own,
+		.home = home == WP_EACH_IN_TURN ? NULL : &network->stations[home],
+		.ranked = wp_network_ranked(network, own),
+		.network = network,
+		.turn = worker,
+		.sweep = worker,
+		.poller = {worker, worker, polling, (worker + 1) * UINT64_C(0x9e3779b97f4a7c15)},
 	};
 }
 
 static bool move_batch(struct wp_port *port, struct wp_station *from, struct wp_station *to,
-                       size_t most)
+		       size_t most)
 {
 	size_t count = wp_queue_move(ordinary(from), ordinary(to), most);
 	wp_network_count(port->network, from, to, count);
@@ -45,13 +45,15 @@ static bool move_batch(struct wp_port *port, struct wp_station *from, struct wp_
 	return count > 0;
 }
 
-/* A master with plenty hands a batch up, where its siblings can get it, unless there is plenty too. */
+/* A master with plenty hands a batch up, where its siblings can get it, unless there is plenty too.
+ */
 static void hand_surplus_up(struct wp_port *port, struct wp_station *master)
 {
 	for (; master->upstream && master->upstream->children > 1; master = master->upstream) {
 		if (wp_queue_size(ordinary(master)) < 2 * (int64_t)master->stock)
 			return;
-		if (wp_queue_size(ordinary(master->upstream)) <= 2 * (int64_t)master->upstream->stock)
+		if (wp_queue_size(ordinary(master->upstream)) <=
+		    2 * (int64_t)master->upstream->stock)
 			move_batch(port, master, master->upstream, master->stock);
 	}
 }
@@ -75,7 +77,7 @@ struct wp_station *wp_port_put(struct wp_port *port, enum wp_rank rank, const st
 
 /* The rest of a batch goes to the deque, where it can be stolen, with its oldest on top. */
 static size_t take_from_inbox(struct wp_port *port, struct wp_station *station,
-                              struct wp_task *task)
+			      struct wp_task *task)
 {
 	if (!port->deque)
 		return wp_queue_take_one(ordinary(station), task);
@@ -84,7 +86,7 @@ static size_t take_from_inbox(struct wp_port *port, struct wp_station *station,
 	struct wp_task batch[INBOX_BATCH];
 	size_t room = wp_deque_room(port->deque);
 	size_t count = wp_queue_take(ordinary(station), batch,
-	                             room < INBOX_BATCH ? room + 1 : INBOX_BATCH);
+				     room < INBOX_BATCH ? room + 1 : INBOX_BATCH);
 	if (count == 0)
 		return 0;
 	wp_racy_point(WP_TASKS_IN_TRANSIT);
@@ -113,14 +115,14 @@ static bool refill(struct wp_port *port, struct wp_station *master)
 
 /* Takes the nearest task at or above `station`, and returns where it was. */
 static struct wp_station *take_upstream(struct wp_port *port, struct wp_station *station,
-                                        struct wp_task *task)
+					struct wp_task *task)
 {
 	for (; station; station = station->upstream) {
 		if (station->has_buffer) {
 			if (wp_buffer_take(&station->buffer, task))
 				return station;
 		} else if (wp_queue_take_one(ordinary(station), task) ||
-		           (refill(port, station) && wp_queue_take_one(ordinary(station), task))) {
+			   (refill(port, station) && wp_queue_take_one(ordinary(station), task))) {
 			return station;
 		}
 	}
@@ -134,7 +136,7 @@ static void shift_down(struct wp_port *port)
 	for (; station->has_buffer && wp_buffer_claim(&station->buffer, WP_BUFFER_EMPTY);
 	     station = station->upstream) {
 		struct wp_station *source =
-		        take_upstream(port, station->upstream, &station->buffer.task);
+			take_upstream(port, station->upstream, &station->buffer.task);
 		if (!source) {
 			wp_buffer_leave(&station->buffer, WP_BUFFER_EMPTY);
 			return;
@@ -151,7 +153,8 @@ bool wp_port_draw(struct wp_port *port, struct wp_task *task)
 	struct wp_station *own = port->own;
 	if (!own->upstream)
 		return take_from_inbox(port, own, task) > 0;
-	struct wp_station *source = take_upstream(port, own->has_buffer ? own : own->upstream, task);
+	struct wp_station *source =
+		take_upstream(port, own->has_buffer ? own : own->upstream, task);
 	wp_port_count_poll(port, source != NULL);
 	if (!source)
 		return false;
@@ -161,7 +164,7 @@ bool wp_port_draw(struct wp_port *port, struct wp_task *task)
 }
 
 static bool take_one(struct wp_port *port, struct wp_station *station, enum wp_rank rank,
-                     struct wp_task *task)
+		     struct wp_task *task)
 {
 	if (!wp_queue_take_one(&station->inbox[rank], task))
 		return false;
@@ -177,8 +180,8 @@ bool wp_port_take_ranked(struct wp_port *port, enum wp_rank rank, struct wp_task
 bool wp_port_take_from(struct wp_port *port, struct wp_station *station, struct wp_task *task)
 {
 	size_t count = steal(station, task) || wp_buffer_take(&station->buffer, task)
-	                       ? 1
-	                       : take_from_inbox(port, station, task);
+			       ? 1
+			       : take_from_inbox(port, station, task);
 	if (count > 0)
 		wp_network_count(port->network, station, port->own, count);
 	return count > 0;
@@ -196,7 +199,8 @@ bool wp_port_sweep(struct wp_port *port, struct wp_task *task)
 bool wp_port_take_entering(struct wp_port *port, struct wp_task *task)
 {
 	struct wp_station *top = port->own->upstream ? port->ranked : port->own;
-	/* On a line, tasks that have left the head are older, and drawing comes to the head anyway. */
+	/* On a line, tasks that have left the head are older, and drawing comes to the head anyway.
+	 */
 	return !port->own->has_buffer && take_one(port, top, WP_ORDINARY, task);
 }
 
@@ -210,7 +214,7 @@ bool wp_port_take_neglected(struct wp_port *port, struct wp_task *task)
 	if (!port->network->topology->moves_work)
 		return false;
 	struct wp_station *station =
-	        wp_network_find(port->network, ++port->sweep, has_ordinary_tasks);
+		wp_network_find(port->network, ++port->sweep, has_ordinary_tasks);
 	return station && wp_port_take_from(port, station, task);
 }
 
@@ -222,6 +226,11 @@ bool wp_port_sees_tasks(struct wp_port *port)
 	if (!port->network->topology->moves_work)
 		return has_ordinary_tasks(port->own);
 	return wp_network_find(port->network, 0, has_ordinary_tasks) != NULL;
+}
+
+bool wp_port_has_spare(struct wp_port *port)
+{
+	return port->home && has_ordinary_tasks(port->home);
 }
 
 /* Whoever emptied a queue may not be the one it belongs to, so any worker tidies any queue. */

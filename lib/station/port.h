@@ -23,7 +23,7 @@ struct wp_port {
 };
 
 void wp_port_init(struct wp_port *port, struct wp_network *network, unsigned worker,
-                  wpool_polling polling);
+		  wpool_polling polling);
 
 /* Queues a task of this worker's behind older ones. Returns where, or NULL without memory. */
 struct wp_station *wp_port_put(struct wp_port *port, enum wp_rank rank, const struct wp_task *task);
@@ -47,6 +47,9 @@ bool wp_port_take_neglected(struct wp_port *port, struct wp_task *task);
 
 /* Whether there is a task that this worker may take, its mailbox aside. The caller has fenced. */
 bool wp_port_sees_tasks(struct wp_port *port);
+
+/* A hint: tasks wait where this worker's new ones would go. */
+bool wp_port_has_spare(struct wp_port *port);
 
 /* Whether a burst has left memory to give back. Tidying may wait for a grace period. */
 bool wp_port_is_untidy(struct wp_port *port);

@@ -1,7 +1,10 @@
 #include "station/queue.h"
 
 /* The largest is big enough to be mapped, so that a burst goes back to the system. */
-enum { LEAST_SLOTS = 32, MOST_SLOTS = 8192 };
+enum {
+	LEAST_SLOTS = 32,
+	MOST_SLOTS = 8192
+};
 
 struct wp_segment {
 	struct wp_segment *next;
@@ -29,7 +32,8 @@ static struct wp_segment *swap_spare(struct wp_queue *queue, struct wp_segment *
 static bool add_segment(struct wp_queue *queue)
 {
 	size_t slots = LEAST_SLOTS;
-	for (int64_t backlog = wp_queue_size(queue); slots < MOST_SLOTS && (int64_t)slots <= backlog;)
+	for (int64_t backlog = wp_queue_size(queue);
+	     slots < MOST_SLOTS && (int64_t)slots <= backlog;)
 		slots *= 2;
 	struct wp_segment *segment = swap_spare(queue, NULL);
 	if (!segment || segment->slots < slots) {
@@ -56,7 +60,8 @@ static bool add_segment(struct wp_queue *queue)
 static inline struct wp_task *slot_to_fill(struct wp_queue *queue)
 {
 	struct wp_queue_end *tail = &queue->tail;
-	if (wp_unlikely(!tail->segment || tail->used == tail->segment->slots) && !add_segment(queue))
+	if (wp_unlikely(!tail->segment || tail->used == tail->segment->slots) &&
+	    !add_segment(queue))
 		return NULL;
 	return &tail->segment->tasks[tail->used++];
 }

@@ -8,10 +8,10 @@ static struct wp_feed feed(const struct wp_shape *shape, unsigned station)
 }
 
 const struct wp_topology wp_central = {
-        .most_workers = WPOOL_MAX_WORKERS,
-        .moves_work = true,
-        .entry = wp_root_master,
-        .home = wp_home_at_root,
-        .masters = wp_one_master,
-        .feed = feed,
+	.most_workers = WPOOL_MAX_WORKERS,
+	.moves_work = true,
+	.entry = wp_root_master,
+	.home = wp_home_at_root,
+	.masters = wp_one_master,
+	.feed = feed,
 };

@@ -33,9 +33,9 @@ static unsigned next_peer(struct wp_poller *poller, unsigned workers)
 }
 
 const struct wp_topology wp_distributed = {
-        .most_workers = WPOOL_MAX_WORKERS,
-        .moves_work = true,
-        .entry = entry,
-        .home = home,
-        .next_peer = next_peer,
+	.most_workers = WPOOL_MAX_WORKERS,
+	.moves_work = true,
+	.entry = entry,
+	.home = home,
+	.next_peer = next_peer,
 };

@@ -14,11 +14,11 @@ static struct wp_feed feed(const struct wp_shape *shape, unsigned station)
 }
 
 const struct wp_topology wp_line = {
-        .usual_fanout = 1,
-        .most_workers = WPOOL_MAX_WORKERS,
-        .moves_work = true,
-        .entry = wp_root_master,
-        .home = wp_home_at_root,
-        .masters = wp_one_master,
-        .feed = feed,
+	.usual_fanout = 1,
+	.most_workers = WPOOL_MAX_WORKERS,
+	.moves_work = true,
+	.entry = wp_root_master,
+	.home = wp_home_at_root,
+	.masters = wp_one_master,
+	.feed = feed,
 };

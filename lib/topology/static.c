@@ -14,7 +14,7 @@ static unsigned home(const struct wp_shape *shape, unsigned worker)
 }
 
 const struct wp_topology wp_static = {
-        .most_workers = WPOOL_MAX_STATIC_WORKERS,
-        .entry = entry,
-        .home = home,
+	.most_workers = WPOOL_MAX_STATIC_WORKERS,
+	.entry = entry,
+	.home = home,
 };

@@ -3,11 +3,11 @@
 const struct wp_topology *wp_topology_named(wpool_topology name)
 {
 	static const struct wp_topology *const all[] = {
-	        [WPOOL_DISTRIBUTED] = &wp_distributed,
-	        [WPOOL_CENTRAL] = &wp_central,
-	        [WPOOL_TREE] = &wp_tree,
-	        [WPOOL_LINE] = &wp_line,
-	        [WPOOL_STATIC] = &wp_static,
+		[WPOOL_DISTRIBUTED] = &wp_distributed,
+		[WPOOL_CENTRAL] = &wp_central,
+		[WPOOL_TREE] = &wp_tree,
+		[WPOOL_LINE] = &wp_line,
+		[WPOOL_STATIC] = &wp_static,
 	};
 	return (unsigned)name <= WPOOL_STATIC ? all[name] : NULL;
 }

@@ -4,7 +4,9 @@
  */
 #include "topology/topology.h"
 
-enum { STOCK_PER_LEVEL = 32 };
+enum {
+	STOCK_PER_LEVEL = 32
+};
 
 static unsigned parents_of(const struct wp_shape *shape, unsigned children)
 {
@@ -51,12 +53,12 @@ static struct wp_feed feed(const struct wp_shape *shape, unsigned station)
 }
 
 const struct wp_topology wp_tree = {
-        .usual_fanout = 4,
-        .least_fanout = 2,
-        .most_workers = WPOOL_MAX_WORKERS,
-        .moves_work = true,
-        .entry = wp_root_master,
-        .home = home,
-        .masters = masters,
-        .feed = feed,
+	.usual_fanout = 4,
+	.least_fanout = 2,
+	.most_workers = WPOOL_MAX_WORKERS,
+	.moves_work = true,
+	.entry = wp_root_master,
+	.home = home,
+	.masters = masters,
+	.feed = feed,
 };

@@ -8,7 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { PATH_SIZE = 1024 };
+enum {
+	PATH_SIZE = 1024
+};
 
 /* Avoids stdio, which would allocate behind the host's allocator. A missing file reads as "". */
 static void read_text(const char *path, char *text, size_t size)

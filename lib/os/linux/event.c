@@ -23,7 +23,7 @@ bool wp_event_wait(struct wp_event *event, uint32_t ticket, int64_t deadline)
 {
 	struct timespec until = wp_timespec(deadline);
 	long result = syscall(SYS_futex, &event->epoch, FUTEX_WAIT_BITSET_PRIVATE, ticket,
-	                      deadline == WP_NEVER ? NULL : &until, NULL, FUTEX_BITSET_MATCH_ANY);
+			      deadline == WP_NEVER ? NULL : &until, NULL, FUTEX_BITSET_MATCH_ANY);
 	return result == 0 || errno != ETIMEDOUT;
 }
 

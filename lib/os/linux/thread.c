@@ -7,7 +7,9 @@
 #include <sys/prctl.h>
 
 /* The most CPUs that a kernel can be built for; one cpu_set_t holds fewer. */
-enum { MOST_CPUS = 8192 };
+enum {
+	MOST_CPUS = 8192
+};
 
 struct cpu_mask {
 	cpu_set_t sets[MOST_CPUS / CPU_SETSIZE];

@@ -33,8 +33,8 @@ bool wp_event_wait(struct wp_event *event, uint32_t ticket, int64_t deadline)
 	pthread_mutex_lock(&event->mutex);
 	while (!error && wp_event_ticket(event) == ticket)
 		error = deadline == WP_NEVER
-		                ? pthread_cond_wait(&event->changed, &event->mutex)
-		                : pthread_cond_timedwait(&event->changed, &event->mutex, &until);
+				? pthread_cond_wait(&event->changed, &event->mutex)
+				: pthread_cond_timedwait(&event->changed, &event->mutex, &until);
 	pthread_mutex_unlock(&event->mutex);
 	pthread_setcancelstate(cancel_state, &cancel_state);
 	return error != ETIMEDOUT;

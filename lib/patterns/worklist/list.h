@@ -1,0 +1,57 @@
+/* The inside of a worklist: a group whose tasks are parcels, and a lane for each worker. */
+#ifndef WP_PATTERNS_WORKLIST_LIST_H
+#define WP_PATTERNS_WORKLIST_LIST_H
+
+#include "patterns/worklist/bridge.h"
+#include "patterns/worklist/parcel.h"
+#include "pool/pool.h"
+
+#define WP_NO_LEVEL INT64_MAX
+
+struct wp_post {
+	/* The priority that the worker is at, or WP_NO_LEVEL. A hint, so relaxed throughout. */
+	alignas(WP_CACHE_LINE) _Atomic int64_t level;
+	struct wp_lane *lane; /* made by that worker, for its first parcel */
+};
+
+struct wpool_worklist {
+	wpool_group group;
+	wpool_chunk_fn *fn;
+	void *arg;
+	size_t item_size;
+	uint64_t window;
+	bool oldest_first;
+	const struct wp_memory *memory;
+	struct wp_parcel_shape shapes[WP_PARCEL_KINDS];
+
+	/* Owner first_owner + i is worker i. Only with a bridge are there others. */
+	unsigned owners, first_owner, local_owners;
+	struct wpool_bridge *bridge;
+
+	struct wp_post *posts;
+	unsigned post_count;
+};
+
+static inline bool wp_list_is_local(const wpool_worklist *list, int owner)
+{
+	return (unsigned)owner - list->first_owner < list->local_owners;
+}
+
+/* The worker to address for a local owner, or for none. */
+static inline int wp_list_worker(const wpool_worklist *list, int owner)
+{
+	return owner == WPOOL_ANY_WORKER ? owner : owner - (int)list->first_owner;
+}
+
+static inline int64_t *wp_mail_priorities(struct wp_parcel *mail)
+{
+	return (int64_t *)(mail->items + mail->list->shapes[WP_MAIL].priorities_at);
+}
+
+/* Queues a batch for a local owner or for none, with the errors of wpool_worklist_add(). */
+int wp_list_add(wpool_worklist *list, const struct wpool_batch *batch);
+
+/* The lowest level of any worker but `except`, which may be WPOOL_ANY_WORKER. */
+int64_t wp_list_level(const wpool_worklist *list, int except);
+
+#endif
