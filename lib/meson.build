@@ -49,7 +49,7 @@ meson.override_dependency('workpool', workpool_dep)
 
 # The baseline against which a benchmark measures what tracing costs while it is off.
 workpool_untraced_dep = declare_dependency(
-  link_with: static_library('workpool-untraced', lib_sources,
+  link_with: library('workpool-untraced', lib_sources,
     c_args: lib_args + '-DWPOOL_NO_TRACING',
     include_directories: lib_include,
     dependencies: lib_deps,
@@ -57,6 +57,19 @@ workpool_untraced_dep = declare_dependency(
     build_by_default: false,
   ),
   include_directories: public_include,
+)
+
+# For tests: it calls their wp_racy_point() wherever a delay could open a race.
+workpool_racy_dep = declare_dependency(
+  link_with: static_library('workpool-racy', lib_sources,
+    c_args: lib_args + '-DWP_RACY_POINTS',
+    include_directories: lib_include,
+    dependencies: lib_deps,
+    build_by_default: false,
+  ),
+  compile_args: lib_args + '-DWP_RACY_POINTS',
+  include_directories: lib_include,
+  dependencies: lib_deps,
 )
 
 install_headers(
