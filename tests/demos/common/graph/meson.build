@@ -1,0 +1,8 @@
+test('graph',
+  executable('test-graph', 'faults.c', 'formats.c', 'large.c', 'tables.c', 'describe.c',
+    dependencies: [graph_dep, support_dep, criterion_dep, zlib_dep],
+  ),
+  env: test_env,
+  suite: 'graph',
+  timeout: 600,
+)

@@ -1,0 +1,110 @@
+#include <criterion/criterion.h>
+
+#include "describe.h"
+#include "support/run.h"
+
+#define MATRIX "%%MatrixMarket matrix coordinate "
+
+TestSuite(formats, .timeout = 120, .init = scratch_enter, .fini = scratch_leave);
+
+Test(formats, dimacs_keeps_unused_vertices_loops_and_parallel_arcs)
+{
+	assert_reads("g.gr", "c one\n\np sp 5 4\nc two\na 2 1 7\n a\t1  2 0 \na 1 2 -3\na 3 3 1",
+		     "5: 1>2 0, 1>2 -3, 2>1 7, 3>3 1");
+	assert_reads("g.gr", "p sp 2 0\n", "2:");
+}
+
+Test(formats, every_line_ending_and_a_byte_order_mark_give_the_same_graph)
+{
+	assert_reads("g.gr", "\xef\xbb\xbfp sp 2 2\r\na 1 2 3\r\na 2 1 4\r\n", "2: 1>2 3, 2>1 4");
+	assert_reads("g.gr", "p sp 2 2\ra 1 2 3\ra 2 1 4\r", "2: 1>2 3, 2>1 4");
+	assert_reads("g.txt", "\xef\xbb\xbfx y\r\ny z\r", "3: x>y 1, y>z 1");
+	assert_reads("g.graph", "3 1\r\n\r\n3\r\n2\r\n", "3: 2>3 1, 3>2 1");
+}
+
+Test(formats, mtx_expands_each_symmetry)
+{
+	assert_reads("g.mtx", MATRIX "real general\n% note\n2 2 2\n1 2 -.27e+1\n2 1 5.000e+00\n",
+		     "2: 1>2 -2.7, 2>1 5");
+	assert_reads("g.mtx", MATRIX "pattern symmetric\n3 3 2\n1 1\n3 1\n",
+		     "3: 1>1 1, 1>3 1, 3>1 1");
+	assert_reads("g.mtx", MATRIX "Integer Skew-Symmetric\n2 2 1\n2 1 4\n", "2: 1>2 -4, 2>1 4");
+}
+
+Test(formats, arcs_are_counted_after_symmetry_and_before_undirected)
+{
+	struct graph_options options = {.undirected = true};
+	struct graph graph;
+	struct problem problem;
+
+	write_file("g.mtx", MATRIX "pattern symmetric\n3 3 2\n1 1\n3 1\n");
+	cr_assert(graph_read(&graph, "g.mtx", &options, &problem));
+	cr_assert_eq(graph.listed_arcs, 3);
+	graph_free(&graph);
+
+	assert_reads_with(options, "g.txt", "a b 2\nb b 3\n", "2: a>b 2, b>b 3, b>a 2");
+	cr_assert(graph_read(&graph, "g.txt", &options, &problem));
+	cr_assert_eq(graph.listed_arcs, 2);
+	graph_free(&graph);
+}
+
+Test(formats, metis_follows_its_flags_and_takes_a_blank_line_for_a_vertex)
+{
+	assert_reads("g.graph", "% note\n3 1\n3\n\n% note\n1\n", "3: 1>3 1, 3>1 1");
+	assert_reads("g.graph", "2 1 1\n2 5\n1 5\n\n\n", "2: 1>2 5, 2>1 5");
+	assert_reads("g.graph", "2 1 10\n9 2\n8 1\n", "2: 1>2 1, 2>1 1");
+	assert_reads("g.graph", "2 1 011 2\n9 9 2 5\n8 8 1 5\n", "2: 1>2 5, 2>1 5");
+	assert_reads("g.graph", "2 1 111\n7 9 2 5\n7 8 1 5\n", "2: 1>2 5, 2>1 5");
+	assert_reads("g.graph", "3 2\n1 2\n1\n", "3: 1>1 1, 1>2 1, 2>1 1");
+}
+
+Test(formats, edge_lists_take_names_sparse_ids_counts_comments_and_extra_columns)
+{
+	assert_reads("g.txt", "# a\n% b\n3\n2\n9\t4000000000 2 1999 x\n4000000000 Liège # far\n",
+		     "3: 9>4000000000 2, 4000000000>Liège 1");
+	assert_reads("g.txt", "007 7\n7 99999999999999999999\n-1 007\n",
+		     "4: 007>7 1, 7>99999999999999999999 1, -1>007 1");
+}
+
+Test(formats, an_edge_list_may_have_a_header)
+{
+	assert_reads("g.txt", "Weight To From\n5 a b\n", "2: b>a 5");
+	assert_reads("g.txt", "source target minutes\na b 5\n", "2: a>b 5");
+	assert_reads("g.txt", "source target 5\n", "2: source>target 5");
+	assert_reads_with((struct graph_options){.columns = "v,u,km"}, "g.txt",
+			  "u v x km\na b 1 5\n", "2: b>a 5");
+	assert_reads_with((struct graph_options){.columns = "3,1"}, "g.txt", "a 7 b 9\n",
+			  "2: b>a 1");
+}
+
+Test(formats, weights_stay_exact_while_they_fit_63_bits)
+{
+	assert_reads("g.txt", "a b 0.1\na b 1e3\na b -2.50\n", "2: a>b 0.1, a>b 1000, a>b -2.5");
+	assert_reads("g.txt", "a b 9223372036854775807\na b 2147483648\n",
+		     "2: a>b 9223372036854775807, a>b 2147483648");
+	assert_reads("g.txt", "a b 123456789.123456789\na b 1.0000000000000000000000\n",
+		     "2: a>b 123456789.123456789, a>b 1");
+	assert_reads("g.txt", "a b 9223372036854775808\n", "2: a>b ~9.22337e+18");
+	assert_reads("g.txt", "a b 1e18\na b 0.5\n", "2: a>b ~1e+18, a>b ~0.5");
+}
+
+Test(formats, the_first_lines_decide_when_the_extension_does_not)
+{
+	assert_reads("g", "c note\np sp 3 1\na 1 2 3\n", "3: 1>2 3");
+	assert_reads("g", MATRIX "pattern general\n3 3 1\n1 2\n", "3: 1>2 1");
+	assert_reads("g", "Roads of the world\nfrom,to,cost\nRio de Janeiro,Lima,5\n",
+		     "2: Rio de Janeiro>Lima 5");
+	assert_reads("g", "1, 2, 5\n", "2: 1>2 5");
+	assert_reads("g", "c d 1\np q 2\n", "4: c>d 1, p>q 2");
+	assert_reads("g", "0,0 0,1 5\n", "2: 0,0>0,1 5");
+	assert_reads_with((struct graph_options){.format = GRAPH_METIS}, "g.csv", "2 1\n2\n1\n",
+			  "2: 1>2 1, 2>1 1");
+}
+
+Test(formats, any_format_may_be_gzipped)
+{
+	write_gzip("g.graph.gz", "2 1\n2\n1\n");
+	assert_holds((struct graph_options){0}, "g.graph.gz", "2: 1>2 1, 2>1 1");
+	write_gzip("g", "from;to;cost\na;b;1,5\n");
+	assert_holds((struct graph_options){0}, "g", "2: a>b 1.5");
+}
