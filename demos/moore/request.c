@@ -1,0 +1,189 @@
+#include "moore/request.h"
+
+#include <float.h>
+
+#include "common/output.h"
+
+enum {
+	KEY_SOURCE = 0x100,
+	KEY_TARGET,
+	KEY_ALGORITHM,
+	KEY_DELTA,
+	KEY_FORMAT,
+	KEY_COLUMNS,
+	KEY_UNDIRECTED,
+	KEY_GENERATE,
+	KEY_WEIGHTS,
+	KEY_POTENTIAL,
+	KEY_SAVE,
+	KEY_OUTPUT,
+	KEY_VERIFY,
+	KEY_COMPARE,
+	KEY_PLOT,
+};
+
+static const struct argp_option options[] = {
+	{NULL, 0, NULL, 0, "The graph:", 1},
+	{"format", KEY_FORMAT, "NAME", 0,
+	 "dimacs, mtx, metis, edges or csv (default auto: by extension, else by the first lines)",
+	 0},
+	{"columns", KEY_COLUMNS, "FROM,TO[,WEIGHT]", 0,
+	 "Columns of a table or an edge list, by header name or by position from 1", 0},
+	{"undirected", KEY_UNDIRECTED, NULL, 0, "Let every arc be used both ways", 0},
+	{"generate", KEY_GENERATE, "SHAPE", 0,
+	 "Make a graph: grid:ROWSxCOLUMNS, kron:SCALE, path:VERTICES or star:VERTICES", 0},
+	{"weights", KEY_WEIGHTS, "LEAST..GREATEST", 0,
+	 "Generated weights (default 1..10000; for kron 1..255)", 0},
+	{"potential", KEY_POTENTIAL, "MAX", 0,
+	 "Make generated arcs negative, but no cycle, by vertex potentials up to MAX", 0},
+	{"save", KEY_SAVE, "FILE", 0,
+	 "Write the graph as DIMACS, or as its extension says: .mtx, .wel, .csv, .tsv, .gz", 0},
+
+	{NULL, 0, NULL, 0, "The search:", 2},
+	{"source", KEY_SOURCE, "ID", 0, "Where paths start (default: the first vertex)", 0},
+	{"target", KEY_TARGET, "ID", 0, "Print a shortest path to this vertex", 0},
+	{"algorithm", KEY_ALGORITHM, "NAME", 0,
+	 "auto (default), fifo, buckets, owner, dijkstra or tarjan", 0},
+	{"delta", KEY_DELTA, "WIDTH", 0, "The width of a bucket (default: chosen from the graph)",
+	 0},
+
+	{NULL, 0, NULL, 0, "The result:", 3},
+	{"output", KEY_OUTPUT, "FILE", 0, "Write vertex,distance,parent as CSV", 0},
+	{"verify", KEY_VERIFY, NULL, 0, "Check the result as a certificate", 0},
+	{"compare", KEY_COMPARE, NULL, 0, "Time each algorithm on each topology", 0},
+	{"plot", KEY_PLOT, "FILE", 0, "Draw the times of --compare as SVG", 0},
+	{0},
+};
+
+bool request_takes_stdout(const struct request *request)
+{
+	return output_is_stdout(request->output) || output_is_stdout(request->save) ||
+	       output_is_stdout(request->plot);
+}
+
+static void require(bool holds, const char *message)
+{
+	if (!holds)
+		fail("%s", message);
+}
+
+static void check_request(const struct request *request)
+{
+	bool generated = request->recipe.shape;
+	int on_stdout = request->json + output_is_stdout(request->output) +
+			output_is_stdout(request->save) + output_is_stdout(request->plot);
+
+	require(request->path || generated,
+		"no graph; expected a file, - or --generate: see --help");
+	require(!request->path || !generated, "both a file and --generate; expected one graph");
+	require(generated || (!request->recipe.weights && !request->recipe.potential),
+		"--weights and --potential need --generate");
+	require(!generated || (!request->reading.format && !request->reading.columns),
+		"--format and --columns need a file, not --generate");
+	require(!request->reading.undirected || !request->recipe.potential,
+		"--potential makes a directed graph; leave out --undirected");
+	require(request->compare || !request->plot, "--plot needs --compare");
+	require(!request->compare || !request->output,
+		"--compare writes no distances; for its picture, use --plot instead of --output");
+	require(!request->compare ||
+			(!request->target && !request->pool.stats && !request->pool.trace),
+		"--target, --stats and --trace need a single run, not --compare");
+	require(on_stdout <= 1, "two results would go to standard output; give one of them a file");
+	output_check(request->output);
+	output_check(request->save);
+	output_check(request->plot);
+}
+
+static const char **text_of(struct request *request, int key)
+{
+	switch (key) {
+	case KEY_SOURCE:
+		return &request->source;
+	case KEY_TARGET:
+		return &request->target;
+	case KEY_COLUMNS:
+		return &request->reading.columns;
+	case KEY_GENERATE:
+		return &request->recipe.shape;
+	case KEY_WEIGHTS:
+		return &request->recipe.weights;
+	case KEY_SAVE:
+		return &request->save;
+	case KEY_OUTPUT:
+		return &request->output;
+	case KEY_PLOT:
+		return &request->plot;
+	default:
+		return NULL;
+	}
+}
+
+static error_t parse_option(int key, char *value, struct argp_state *state)
+{
+	struct request *request = state->input;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &request->json;
+		state->child_inputs[1] = &request->recipe.seed;
+		state->child_inputs[2] = &request->pool;
+		return 0;
+	case ARGP_KEY_ARG:
+		if (request->path)
+			fail("a second graph, '%s'; expected one", value);
+		request->path = value;
+		return 0;
+	case KEY_ALGORITHM:
+		request->algorithm = option_choice("--algorithm", value,
+						   (struct choices)CHOICES(algorithm_names));
+		return 0;
+	case KEY_FORMAT:
+		request->reading.format = option_choice(
+			"--format", value, (struct choices)CHOICES(graph_format_names));
+		return 0;
+	case KEY_DELTA:
+		request->delta = option_real("--delta", value, DBL_MIN, DBL_MAX);
+		return 0;
+	case KEY_POTENTIAL:
+		request->recipe.potential = option_unsigned("--potential", value, 0, INT32_MAX);
+		return 0;
+	case KEY_UNDIRECTED:
+		request->reading.undirected = true;
+		return 0;
+	case KEY_VERIFY:
+		request->verify = true;
+		return 0;
+	case KEY_COMPARE:
+		request->compare = true;
+		return 0;
+	case ARGP_KEY_END:
+		check_request(request);
+		return 0;
+	default:
+		if (!text_of(request, key))
+			return ARGP_ERR_UNKNOWN;
+		*text_of(request, key) = value;
+		return 0;
+	}
+}
+
+static const struct argp_child children[] = {
+	{.argp = &json_argp},
+	{.argp = &seed_argp},
+	{.argp = &pool_argp},
+	{0},
+};
+
+const struct argp request_argp = {
+	.options = options,
+	.parser = parse_option,
+	.args_doc = "GRAPH\n--generate SHAPE",
+	.doc = "Find the shortest paths from one vertex of a graph. GRAPH is a DIMACS, Matrix "
+	       "Market, "
+	       "METIS, edge-list or CSV file, gzipped or not, or - for standard input. Weights may "
+	       "be "
+	       "negative; a negative cycle that the source reaches is printed, with exit status 1."
+	       "\vExample:\n"
+	       "  wpool-moore --generate grid:4x4 --source 1 --target 16 --verify",
+	.children = children,
+};

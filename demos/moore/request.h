@@ -1,0 +1,27 @@
+/* The command line. */
+#ifndef MOORE_REQUEST_H
+#define MOORE_REQUEST_H
+
+#include "common/pool.h"
+#include "moore/generate.h"
+#include "moore/solve/solve.h"
+
+struct request {
+	const char *path; /* NULL if the graph is generated */
+	struct graph_options reading;
+	struct recipe recipe;
+	const char *source, *target;
+	enum algorithm algorithm;
+	double delta;
+	const char *output, *save, *plot;
+	bool verify, compare, json;
+	struct pool_flags pool;
+};
+
+/* Its input is a zeroed struct request. */
+extern const struct argp request_argp;
+
+/* Whether a file goes to standard output, which then carries nothing else. */
+bool request_takes_stdout(const struct request *request);
+
+#endif

@@ -1,0 +1,113 @@
+/* What fifo, buckets and owner share: a worklist, the loop over arcs, and the watch for cycles. */
+#ifndef MOORE_CREW_H
+#define MOORE_CREW_H
+
+#include <pthread.h>
+#include <stdalign.h>
+
+#include "moore/solve/search.h"
+
+enum {
+	CHUNK_ITEMS = 128,
+	OFFER_BATCH = 256
+};
+
+/* One worker's counts. */
+struct tally {
+	alignas(128) uint64_t relaxations;
+	uint64_t at_last_look;  /* relaxations, when it last looked for a cycle */
+	uint64_t at_last_check; /* and when it last checked how full its chunks are */
+	uint32_t chunks;
+};
+
+struct crew {
+	struct search *search;
+	wpool_worklist *list;
+	struct tally *tallies;
+	double buckets_a_unit;     /* 1 / delta */
+	_Atomic uint32_t *parents; /* NULL unless a weight is negative */
+	atomic_bool handing_back;  /* relaxed: a worker that sees it late only does more itself */
+	pthread_mutex_t lock;      /* for the search's frontier and cycle */
+};
+
+/* Make the worklist, whose chunks go to fn with `arg`. Then add the frontier to it. */
+void crew_start(struct crew *crew, struct search *search, size_t item_size, uint64_t window,
+		wpool_chunk_fn *fn, void *arg);
+void crew_add(struct crew *crew, const void *item, int64_t priority, int owner);
+
+/* Wait for the worklist, and release all. */
+enum outcome crew_finish(struct crew *crew);
+
+/* The result for the worklist, after a chunk that relaxed this many arcs. */
+int crew_count(struct crew *crew, wpool_context *context, uint64_t relaxations);
+
+/* Put vertices back on the search's frontier, in place of scanning them. */
+void crew_hand_back(struct crew *crew, const struct offer *vertices, size_t count);
+
+static ALWAYS_INLINE void note_parent(enum sums sums, const struct crew *crew, struct offer offer)
+{
+	/* Relaxed, and apart from the key: cycle_among_parents() weighs what it finds. */
+	if (sums != SUMS_32 && crew->parents)
+		atomic_store_explicit(&crew->parents[offer.vertex], offer.from,
+				      memory_order_relaxed);
+}
+
+/* Deals with offers that looked like improvements a moment ago. */
+typedef void deliver_fn(enum sums sums, void *solver, wpool_chunk *chunk,
+			const struct offer *offers, size_t count);
+
+/*
+ * Relax the arcs of up to CHUNK_ITEMS vertices, and return the chunk's result.
+ *
+ * Whether an arc improves its head is a coin toss, so the inner loop has no branch on it: it
+ * writes down every offer and keeps the good ones. That also lets many cache misses overlap.
+ */
+static ALWAYS_INLINE int relax_all(enum sums sums, struct crew *crew, wpool_context *context,
+				   wpool_chunk *chunk, const struct offer *vertices, size_t count,
+				   deliver_fn *deliver, void *solver)
+{
+	const struct distances distances = crew->search->distances;
+	struct offer offers[2 * OFFER_BATCH], *next = offers;
+	uint64_t relaxations = 0;
+
+	if (atomic_load_explicit(&crew->handing_back, memory_order_relaxed)) {
+		crew_hand_back(crew, vertices, count);
+		return 0;
+	}
+	for (size_t i = 0; i < count; i++) {
+		const uint32_t *first = &distances.first[vertices[i].vertex];
+
+		__builtin_prefetch(arc_address(sums, &distances, first[0]));
+		__builtin_prefetch((const char *)arc_address(sums, &distances, first[1]) - 1);
+	}
+	for (size_t i = 0; i < count; i++) {
+		uint32_t tail = vertices[i].vertex;
+		uint32_t arc = distances.first[tail], end = distances.first[tail + 1];
+		int64_t key = vertices[i].key;
+
+		if (!has_room(&distances, key))
+			return SEARCH_OUTGROWN;
+		relaxations += end - arc;
+		while (arc < end) {
+			for (uint32_t stop = end - arc > OFFER_BATCH ? arc + OFFER_BATCH : end;
+			     arc < stop; arc++) {
+				uint32_t head = head_of(sums, &distances, arc);
+				int64_t offered = extend(sums, &distances, key, arc);
+
+				next->vertex = head;
+				next->key = offered;
+				if (sums != SUMS_32)
+					next->from = tail;
+				next += offered < key_at(sums, &distances, head);
+			}
+			if (next >= offers + OFFER_BATCH) {
+				deliver(sums, solver, chunk, offers, (size_t)(next - offers));
+				next = offers;
+			}
+		}
+	}
+	deliver(sums, solver, chunk, offers, (size_t)(next - offers));
+	return crew_count(crew, context, relaxations);
+}
+
+#endif

@@ -1,0 +1,30 @@
+#include "moore/solve/distances.h"
+
+#include <float.h>
+
+#include "common/graph/bulk.h"
+
+struct distances distances_create(const struct graph *graph, enum sums sums)
+{
+	struct distances distances = {
+		.sums = sums,
+		.keys = bulk_alloc(graph->rows,
+				   sums == SUMS_32 ? sizeof(uint32_t) : sizeof(int64_t)),
+		.first = graph->first,
+		.arcs = sums <= SUMS_64 ? (const void *)graph->narrow : graph->wide,
+		.round_up = graph->lightest < 0,
+		.lowest = sums == SUMS_REAL ? key_of_real(-DBL_MAX) : INT64_MIN + 1,
+		.highest = INT64_MAX,
+	};
+
+	if (sums <= SUMS_64) {
+		distances.lowest = INT64_MIN - INT32_MIN;
+		distances.highest = unreached(sums) - 1 - (int64_t)fmax(graph->heaviest, 0);
+	}
+	if (sums == SUMS_32)
+		memset(distances.keys, 0xff, graph->rows * sizeof(uint32_t));
+	else
+		for (uint32_t row = 0; row < graph->rows; row++)
+			set_key(SUMS_64, &distances, row, unreached(sums));
+	return distances;
+}

@@ -1,0 +1,188 @@
+/* Chooses the algorithm, and the narrowest arithmetic in which the sums turn out to fit. */
+#include "moore/solve/solve.h"
+
+#include <stdlib.h>
+
+#include "common/alloc.h"
+#include "common/clock.h"
+#include "moore/solve/search.h"
+
+enum {
+	LEAST_PARALLEL_ARCS = 1 << 15,
+	SERIAL_FRONTIER = 128,
+	/* Paths of this many of the heaviest arc must fit, or 32 bits are not worth a try. */
+	LIKELY_HOPS = 64
+};
+
+const char *const algorithm_names[] = {
+	[ALGORITHM_AUTO] = "auto",
+	[ALGORITHM_FIFO] = "fifo",
+	[ALGORITHM_BUCKETS] = "buckets",
+	[ALGORITHM_OWNER] = "owner",
+	[ALGORITHM_DIJKSTRA] = "dijkstra",
+	[ALGORITHM_TARJAN] = "tarjan",
+	NULL,
+};
+
+static void set_delta(struct search *search, double asked)
+{
+	const struct graph *graph = search->graph;
+
+	if (!asked)
+		search->delta = choose_delta(graph);
+	else if (graph->kind == WEIGHTS_REAL)
+		search->delta = asked;
+	else
+		search->delta = fmin(fmax(1, asked / weight_to_real(1, graph->places)), 0x1p63);
+}
+
+/*
+ * No look at a graph tells how wide its frontier will be. So Dijkstra's algorithm runs while the
+ * frontier is narrow, as on a path, and the pool while it is wide. Each return to the heap makes
+ * the next departure harder, so the two cannot take turns for long.
+ */
+static enum outcome search_adaptively(struct search *search, double delta, enum algorithm *chosen)
+{
+	size_t widest = search->graph->first[search->graph->rows] < LEAST_PARALLEL_ARCS
+				? SIZE_MAX
+				: SERIAL_FRONTIER;
+	enum outcome outcome;
+
+	*chosen = ALGORITHM_DIJKSTRA;
+	search->may_hand_back = true;
+	while ((outcome = search_dijkstra(search, widest)) == SEARCH_PAUSED) {
+		*chosen = ALGORITHM_BUCKETS;
+		set_delta(search, delta);
+		outcome = search_buckets(search);
+		if (outcome != SEARCH_PAUSED)
+			break;
+		widest = 4 * (widest + search->frontier.count);
+	}
+	return outcome;
+}
+
+static enum outcome run_algorithm(struct search *search, double delta, enum algorithm *algorithm)
+{
+	if (*algorithm == ALGORITHM_AUTO && search->graph->lightest < 0)
+		*algorithm = ALGORITHM_TARJAN;
+	switch (*algorithm) {
+	case ALGORITHM_FIFO:
+		return search_fifo(search);
+	case ALGORITHM_BUCKETS:
+		set_delta(search, delta);
+		return search_buckets(search);
+	case ALGORITHM_OWNER:
+		set_delta(search, delta);
+		return search_owner(search);
+	case ALGORITHM_DIJKSTRA:
+		return search_dijkstra(search, SIZE_MAX);
+	case ALGORITHM_TARJAN:
+		return search_tarjan(search);
+	default:
+		return search_adaptively(search, delta, algorithm);
+	}
+}
+
+/* Whether a vertex was left unreached only because every sum for it was too great to hold. */
+static bool lost_a_vertex(const struct graph *graph, const struct distances *distances)
+{
+	double limit = distances->sums == SUMS_REAL ? 0x1p1023 : 0x1p62;
+
+	if (distances->sums <= SUMS_64 || graph->heaviest * graph->vertices < limit)
+		return false;
+	for (uint32_t tail = 0; tail < graph->vertices; tail++)
+		for (uint32_t arc = graph->first[tail]; arc < graph->first[tail + 1]; arc++)
+			if (is_reached(distances, tail) &&
+			    !is_reached(distances, graph_head(graph, arc)))
+				return true;
+	return false;
+}
+
+/* Fill the solution, but only add to its relaxations. Returns false if the sums do not fit. */
+static bool attempt(const struct graph *graph, const struct solve_options *options, enum sums sums,
+		    struct solution *solution)
+{
+	struct search search = {
+		.graph = graph,
+		.pool = options->pool,
+		.distances = distances_create(graph, sums),
+		.frontier = {xmalloc(1, sizeof(struct offer)), 1, 1},
+	};
+
+	*search.frontier.entries = (struct offer){options->source, NO_VERTEX, origin(sums)};
+	set_key(sums, &search.distances, options->source, origin(sums));
+	solution->algorithm = options->algorithm;
+
+	enum outcome outcome = run_algorithm(&search, options->delta, &solution->algorithm);
+
+	free(search.frontier.entries);
+	solution->relaxations += search.relaxations;
+	if (outcome == SEARCH_OUTGROWN ||
+	    (outcome == SEARCH_DONE && lost_a_vertex(graph, &search.distances))) {
+		free(search.distances.keys);
+		return false;
+	}
+	solution->delta = search.delta * weight_to_real(1, graph->places);
+	solution->cycle = search.cycle;
+	solution->distances = search.distances;
+	return true;
+}
+
+static bool attempt_in_turn(struct graph *graph, const struct solve_options *options,
+			    struct solution *solution)
+{
+	if (graph->kind == WEIGHTS_NARROW && graph->lightest >= 0 &&
+	    graph->heaviest * LIKELY_HOPS < UINT32_MAX &&
+	    attempt(graph, options, SUMS_32, solution))
+		return true;
+	if (graph->kind != WEIGHTS_REAL) {
+		if (attempt(graph, options, graph->kind == WEIGHTS_NARROW ? SUMS_64 : SUMS_WIDE,
+			    solution))
+			return true;
+		graph_make_real(graph);
+	}
+	return attempt(graph, options, SUMS_REAL, solution);
+}
+
+/* Which cycle the workers meet first depends on their timing; the one reported must not. */
+static void settle_cycle(const struct graph *graph, struct solution *solution)
+{
+	struct solve_options serial = {.algorithm = ALGORITHM_TARJAN, .source = solution->source};
+	struct solution repeatable = {0};
+
+	if (solution->algorithm != ALGORITHM_TARJAN &&
+	    attempt(graph, &serial, solution->distances.sums, &repeatable) &&
+	    repeatable.cycle.vertices) {
+		struct cycle met = solution->cycle;
+
+		solution->cycle = repeatable.cycle;
+		repeatable.cycle = met;
+	}
+	solution_free(&repeatable);
+	cycle_rotate(&solution->cycle);
+}
+
+bool solve(struct graph *graph, const struct solve_options *options, struct solution *solution,
+	   struct problem *problem)
+{
+	double start = clock_seconds();
+
+	*solution = (struct solution){.source = options->source};
+	if (options->algorithm == ALGORITHM_DIJKSTRA && graph->lightest < 0)
+		return problem_at(problem, NULL, 0,
+				  "dijkstra cannot take negative weights; use --algorithm auto");
+	if (!attempt_in_turn(graph, options, solution))
+		return problem_at(problem, NULL, 0,
+				  "a distance is too great for a double; scale the weights down");
+	if (solution->cycle.vertices)
+		settle_cycle(graph, solution);
+	solution->seconds = clock_seconds() - start;
+	return true;
+}
+
+void solution_free(struct solution *solution)
+{
+	free(solution->distances.keys);
+	free(solution->cycle.vertices);
+	*solution = (struct solution){0};
+}
