@@ -1,0 +1,88 @@
+#include "exercise.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "moore/paths.h"
+#include "moore/verify.h"
+
+enum {
+	MAX_VERTICES = 1 << 12 /* a larger header only makes the fuzzer wait for memory */
+};
+
+static void insist(bool holds, const char *what)
+{
+	if (holds)
+		return;
+	fprintf(stderr, "inconsistent: %s\n", what);
+	abort();
+}
+
+static void check_graph(const struct graph *graph)
+{
+	struct vertex_text scratch;
+	uint32_t last = graph->vertices - 1;
+
+	insist(graph->vertices > 0 && graph->first[0] == 0, "the first row");
+	insist(graph->first[graph->vertices] == graph->listed_arcs, "the count of arcs");
+	insist(graph_find_vertex(graph, graph_vertex_name(graph, last, &scratch)) == last,
+	       "a name");
+	for (uint32_t vertex = 0; vertex < graph->vertices; vertex++)
+		insist(graph->first[vertex] <= graph->first[vertex + 1], "the order of rows");
+	for (uint32_t arc = 0; arc < graph->listed_arcs; arc++) {
+		double weight = graph->kind == WEIGHTS_REAL ? graph->wide[arc].real
+							    : (double)graph_weight(graph, arc);
+
+		insist(graph_head(graph, arc) < graph->vertices, "a head");
+		insist(weight >= graph->lightest && weight <= graph->heaviest, "a weight");
+	}
+}
+
+static void check_solution(struct graph *graph)
+{
+	struct solve_options options = {.algorithm = graph->lightest < 0 ? ALGORITHM_TARJAN
+									 : ALGORITHM_DIJKSTRA};
+	struct solution solution;
+	struct problem problem;
+	struct amount_text text;
+	uint32_t *parents = NULL;
+
+	if (!solve(graph, &options, &solution, &problem)) {
+		insist(graph->kind == WEIGHTS_REAL, problem.text);
+		return;
+	}
+	if (!solution.cycle.vertices) {
+		parents = derive_parents(graph, &solution);
+		insist(*amount_format(summarize(graph, &solution).sum, &text), "the sum");
+	}
+	insist(verify(graph, &solution, parents, &problem), problem.text);
+	free(parents);
+	solution_free(&solution);
+}
+
+bool exercise_reader(enum graph_format format, const void *bytes, size_t size)
+{
+	struct graph_options options = {.format = format, .max_vertices = MAX_VERTICES};
+	int fd = memfd_create("graph", 0);
+	char path[32];
+	struct graph graph;
+	struct problem problem;
+
+	insist(fd >= 0 && write(fd, bytes, size) == (ssize_t)size, "the scratch file");
+	snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+
+	bool is_graph = graph_read(&graph, path, &options, &problem);
+
+	close(fd);
+	if (!is_graph) {
+		insist(strncmp(problem.text, path, strlen(path)) == 0,
+		       "the file's name in the error");
+		return false;
+	}
+	check_graph(&graph);
+	check_solution(&graph);
+	graph_free(&graph);
+	return true;
+}

@@ -1,0 +1,18 @@
+/* libFuzzer's entry. The program's name, fuzz-graph-FORMAT, says which reader it feeds. */
+#include <errno.h>
+#include <string.h>
+
+#include "exercise.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+	const char *name = strrchr(program_invocation_short_name, '-') + 1;
+	enum graph_format format = GRAPH_DETECT;
+
+	while (strcmp(graph_format_names[format], name) != 0)
+		format++;
+	exercise_reader(format, bytes, size);
+	return 0;
+}
