@@ -9,10 +9,6 @@
 
 #include "common/graph/bulk.h"
 
-enum {
-	PIECE_BYTES = 32 << 10
-};
-
 struct window {
 	struct reader *reader;
 	const struct body *body;
@@ -25,9 +21,7 @@ struct window {
 static void cut_pieces(struct window *window, struct span text)
 {
 	for (window->count = 0; text.begin < text.end; window->count++) {
-		const char *cut = span_length(text) > PIECE_BYTES
-					  ? next_line(line_end(text.begin + PIECE_BYTES))
-					  : text.end;
+		const char *cut = cut_after(text, PIECE_BYTES);
 
 		if (window->count == window->made) {
 			window->pieces = xgrow(window->pieces, &window->capacity, window->made + 1,

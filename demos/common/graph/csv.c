@@ -199,8 +199,7 @@ bool read_csv(struct reader *reader)
 
 		columns[role] =
 			(struct table_column){names, choice->by_name || role != ROLE_WEIGHT, -1};
-		/* Two columns of usual names for the weight are no obstacle once --columns picks.
-		 */
+		/* Two usual names for the weight are no obstacle once --columns picks. */
 		layout.column_count +=
 			names && (choice->by_name || !choice->given || role != ROLE_WEIGHT);
 	}

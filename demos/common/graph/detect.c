@@ -1,4 +1,4 @@
-/* Which format a file has. METIS looks like an edge list, so only its extension tells. */
+/* Which format a file has, by its extension or by its first lines. */
 #include <strings.h>
 
 #include "common/graph/reader.h"
@@ -91,6 +91,8 @@ enum graph_format format_of_text(struct span text)
 			return GRAPH_MTX;
 		if (*line.begin == '#' || *line.begin == '%')
 			continue;
+		if (!judged && looks_like_metis(line, text))
+			return GRAPH_METIS;
 		if (is_table_row(line))
 			return GRAPH_CSV;
 		judged++;

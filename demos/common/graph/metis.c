@@ -1,10 +1,13 @@
 /* METIS: line i lists the neighbours of vertex i, so each edge appears from both of its ends. */
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "common/graph/body.h"
+#include "common/random.h"
 
 struct adjacency {
 	uint32_t vertices;
+	uint64_t edges;
 	uint64_t leading_fields; /* a vertex's size and weights, of no use here */
 	bool edge_weights;
 	uint64_t lines_read;
@@ -80,18 +83,9 @@ static bool read_flags(struct reader *reader, struct adjacency *adjacency,
 	return true;
 }
 
-bool read_metis(struct reader *reader)
+static bool read_header(struct reader *reader, struct adjacency *adjacency, struct span line)
 {
-	struct adjacency adjacency = {0};
-	struct body body = {
-		.format = &adjacency, .parse = parse, .settle = settle, .declared = true};
-	struct span line, fields[4];
-	uint64_t edges;
-
-	if (!reader_peek(reader, "%", &line))
-		return reader_fail(reader, "the file holds no graph; expected 'VERTICES EDGES'");
-	reader_take(reader);
-
+	struct span fields[4];
 	size_t count = split_fields(line, fields, 4);
 
 	if (count < 2 || count > 4)
@@ -99,20 +93,76 @@ bool read_metis(struct reader *reader)
 				   "found '%.*s'; expected 'VERTICES EDGES [FLAGS [WEIGHTS]]'",
 				   SHOWN(line));
 	if (!reader_declare_vertices(reader, fields[0]) ||
-	    !reader_count(reader, fields[1], "edges", reader_arc_limit(reader) / 2, &edges) ||
-	    !read_flags(reader, &adjacency, fields + 2, count - 2))
+	    !reader_count(reader, fields[1], "edges", reader_arc_limit(reader) / 2,
+			  &adjacency->edges))
 		return false;
-	adjacency.vertices = reader->vertices;
-	body.most_arcs = 2 * edges;
+	adjacency->vertices = reader->vertices;
+	return read_flags(reader, adjacency, fields + 2, count - 2);
+}
+
+bool read_metis(struct reader *reader)
+{
+	struct adjacency adjacency = {0};
+	struct body body = {
+		.format = &adjacency, .parse = parse, .settle = settle, .declared = true};
+	struct span line;
+
+	if (!reader_peek(reader, "%", &line))
+		return reader_fail(reader, "the file holds no graph; expected 'VERTICES EDGES'");
+	reader_take(reader);
+	if (!read_header(reader, &adjacency, line))
+		return false;
+	body.most_arcs = 2 * adjacency.edges;
 	if (!read_body(reader, &body))
 		return false;
 
 	/* A loop is listed once. With every edge there, only blank last lines can be missing. */
-	if (reader->listed + arc_list_totals(&reader->arcs).loops < 2 * edges)
+	if (reader->listed + arc_list_totals(&reader->arcs).loops < body.most_arcs)
 		return reader_fail(reader,
 				   "the file ends after %" PRIu64
 				   " arcs; the header declares %" PRIu64
 				   " edges, each expected from both ends",
-				   reader->listed, edges);
+				   reader->listed, adjacency.edges);
 	return true;
+}
+
+/* Whether the lines differ in length, and the vertices that have one list each other in return. */
+static bool is_ragged_and_symmetric(const struct piece *sample)
+{
+	uint64_t imbalance = 0;
+	size_t first_degree = 0, degree = 0;
+	bool ragged = false;
+
+	for (size_t i = 0; i < sample->count; i++) {
+		const struct listed_arc *arc = &sample->arcs[i];
+
+		if (arc->head < sample->records)
+			imbalance += random_stream(arc->tail, arc->head) -
+				     random_stream(arc->head, arc->tail);
+		degree++;
+		if (i + 1 < sample->count && arc[1].tail == arc->tail)
+			continue;
+		first_degree = first_degree ? first_degree : degree;
+		ragged |= degree != first_degree;
+		degree = 0;
+	}
+	return ragged && !imbalance;
+}
+
+bool looks_like_metis(struct span header, struct span rest)
+{
+	struct problem ignored;
+	struct reader trial = {.options = &(struct graph_options){0}, .problem = &ignored};
+	struct adjacency adjacency = {0};
+	struct piece sample = {.text = {rest.begin, cut_after(rest, PIECE_BYTES)}};
+
+	if (!read_header(&trial, &adjacency, header))
+		return false;
+	parse(&adjacency, &sample);
+
+	bool fits = !sample.fault[0] && sample.count <= 2 * adjacency.edges &&
+		    is_ragged_and_symmetric(&sample);
+
+	free(sample.arcs);
+	return fits;
 }

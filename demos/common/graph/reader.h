@@ -30,8 +30,7 @@ struct reader {
 	bool at_end;        /* all windows have been taken */
 	struct column_choice columns;
 
-	/* What a format's reader produces. It numbers vertices through `names`, or declares them.
-	 */
+	/* What a format's reader produces. It fills either `names` or `vertices`. */
 	struct arc_list arcs;
 	uint64_t listed;
 	struct vertex_names *names;
@@ -47,6 +46,9 @@ bool read_edges(struct reader *reader);
 bool read_csv(struct reader *reader);
 
 enum graph_format format_of_text(struct span text);
+
+/* METIS has no mark of its own, so this tries its first line and some of the rest. */
+bool looks_like_metis(struct span header, struct span rest);
 
 /* Describe a problem on the line last taken. Returns false. */
 #define reader_fail(reader, ...) \

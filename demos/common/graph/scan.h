@@ -14,6 +14,10 @@
 /* For "%.*s" in a message. */
 #define SHOWN(span) (int)(span_length(span) < 40 ? span_length(span) : 40), (span).begin
 
+enum {
+	PIECE_BYTES = 32 << 10
+};
+
 /* Some whole lines, which one thread parses, and what it found in them. */
 struct piece {
 	struct span text;
@@ -84,6 +88,12 @@ static inline const char *line_end(const char *at)
 static inline const char *next_line(const char *end)
 {
 	return end + (end[0] == '\r' && end[1] == '\n' ? 2 : 1);
+}
+
+/* The start of the first line that lies wholly past that many bytes, or the end of the text. */
+static inline const char *cut_after(struct span text, size_t bytes)
+{
+	return span_length(text) > bytes ? next_line(line_end(text.begin + bytes)) : text.end;
 }
 
 /* Store up to `room` of the line's fields, and return how many it has. */

@@ -101,6 +101,15 @@ Test(formats, the_first_lines_decide_when_the_extension_does_not)
 			  "2: 1>2 1, 2>1 1");
 }
 
+Test(formats, metis_is_told_from_an_edge_list_by_its_ragged_and_symmetric_lines)
+{
+	assert_reads("g", "% note\n4 2\n2\n1 3\n2\n\n", "4: 1>2 1, 2>1 1, 2>3 1, 3>2 1");
+	assert_reads("g", "3 2 1\n2 5 3 6\n1 5\n1 6\n", "3: 1>2 5, 1>3 6, 2>1 5, 3>1 6");
+	assert_reads("g", "4 3\n2 3 4\n1\n", "g:3: the file ends after 4 arcs");
+	assert_reads("g", "3 3\n2 3\n1 3\n1 2\n", "3: 3>3 1, 2>3 1, 1>3 1, 1>2 1");
+	assert_reads("g", "3 4\n2 3\n3 1 2\n1 3\n", "4: 3>4 1, 3>1 2, 2>3 1, 1>3 1");
+}
+
 Test(formats, any_format_may_be_gzipped)
 {
 	write_gzip("g.graph.gz", "2 1\n2\n1\n");
