@@ -15,12 +15,12 @@ Test(replay, each_seed_is_a_graph_and_no_part_of_one_upsets_a_reader)
 	for (size_t i = 0; i < seeds.gl_pathc; i++) {
 		const char *path = seeds.gl_pathv[i], *text = read_file(path);
 
-		cr_assert(exercise_reader(graph_format_of_path(path), text, strlen(text)), "%s",
-			  path);
+		cr_assert(exercise_reader(graph_format_of_path(path), NULL, text, strlen(text)),
+			  "%s", path);
 		for (size_t size = 0; size < strlen(text); size++)
-			exercise_reader(graph_format_of_path(path), text, size);
+			exercise_reader(graph_format_of_path(path), NULL, text, size);
 		for (enum graph_format format = 0; graph_format_names[format]; format++)
-			exercise_reader(format, text, strlen(text));
+			exercise_reader(format, NULL, text, strlen(text));
 	}
 	globfree(&seeds);
 }

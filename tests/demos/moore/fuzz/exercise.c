@@ -62,9 +62,10 @@ static void check_solution(struct graph *graph)
 	solution_free(&solution);
 }
 
-bool exercise_reader(enum graph_format format, const void *bytes, size_t size)
+bool exercise_reader(enum graph_format format, const char *columns, const void *bytes, size_t size)
 {
-	struct graph_options options = {.format = format, .max_vertices = MAX_VERTICES};
+	struct graph_options options = {
+		.format = format, .columns = columns, .max_vertices = MAX_VERTICES};
 	int fd = memfd_create("graph", 0);
 	char path[32];
 	struct graph graph;
