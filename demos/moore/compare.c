@@ -5,6 +5,7 @@
 
 #include "common/alloc.h"
 #include "common/chart.h"
+#include "common/output.h"
 #include "common/progress.h"
 
 /* A trial is the best of a few runs, or of fewer if they are slow. */
@@ -69,13 +70,13 @@ static void run_trial(struct graph *graph, const struct request *request,
 			fail("%s", problem.text);
 		if (!agree(graph, &solution, reference))
 			fail("%s on %s disagrees with %s", algorithm_names[trial->algorithm],
-			     pool_label(trial->pool), algorithm_names[reference->algorithm]);
-		if (run == 0 || solution.seconds < trial->seconds) {
-			trial->seconds = solution.seconds;
-			trial->relaxations = solution.relaxations;
+			     pool_label(trial->pool), algorithm_names[reference->effort.algorithm]);
+		if (run == 0 || solution.effort.seconds < trial->seconds) {
+			trial->seconds = solution.effort.seconds;
+			trial->relaxations = solution.effort.relaxations;
 			trial->transfers = pool ? pool_transfers(pool) - transfers : 0;
 		}
-		spent += solution.seconds;
+		spent += solution.effort.seconds;
 		solution_free(&solution);
 	}
 	must(wpool_destroy(pool), "stop the pool");
@@ -140,13 +141,14 @@ json_t *comparison_json(const struct comparison *comparison)
 }
 
 /* A group of bars for each pool and a last one for the serial algorithm; a colour an algorithm. */
-void comparison_draw(FILE *svg, const struct comparison *comparison, const char *graph_name)
+void comparison_draw(const char *path, const struct comparison *comparison, const char *graph_name)
 {
 	const char *groups[COMPARED_POOLS + 1], *series[COMPARED_ALGORITHMS + 1];
 	double values[COUNT_OF(groups) * COUNT_OF(series)];
 	size_t series_count = comparison->count / COMPARED_POOLS + 1;
 	char *title =
 		xasprintf("Shortest paths on %s, workers: %u", graph_name, comparison->workers);
+	FILE *svg = output_open(path);
 
 	for (size_t i = 0; i < COUNT_OF(values); i++)
 		values[i] = NAN;
@@ -166,5 +168,6 @@ void comparison_draw(FILE *svg, const struct comparison *comparison, const char 
 						 .series_count = series_count,
 						 .values = values,
 						 .log_scale = true});
+	output_close(svg);
 	free(title);
 }

@@ -31,6 +31,6 @@ void compare(struct graph *graph, const struct request *request, const struct so
 
 void comparison_print(FILE *stream, const struct comparison *comparison);
 json_t *comparison_json(const struct comparison *comparison);
-void comparison_draw(FILE *svg, const struct comparison *comparison, const char *graph_name);
+void comparison_draw(const char *path, const struct comparison *comparison, const char *graph_name);
 
 #endif

@@ -21,7 +21,13 @@ moore_dep = declare_dependency(
   link_with: static_library('moore', moore_sources, 'save.c', dependencies: [graph_dep, zlib_dep]),
 )
 
-wpool_moore = executable('wpool-moore', 'compare.c', 'main.c', 'report.c', 'request.c',
+wpool_moore = executable('wpool-moore',
+  'compare.c',
+  'load.c',
+  'main.c',
+  'report.c',
+  'request.c',
+  'run.c',
   dependencies: moore_dep,
   install: true,
 )

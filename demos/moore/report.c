@@ -2,25 +2,18 @@
 
 #include <float.h>
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "common/json.h"
-#include "common/progress.h"
 #include "common/text.h"
-#include "moore/paths.h"
 
-static bool target_is_reached(const struct result *result)
+void report_remarks(const struct loaded *loaded)
 {
-	return result->target != NO_VERTEX && !result->solution.cycle.vertices &&
-	       is_reached(&result->solution.distances, result->target);
-}
-
-static struct amount cycle_weight(const struct result *result)
-{
-	struct amount weight;
-
-	cycle_weigh(result->graph, result->solution.cycle, &weight);
-	return weight;
+	if (loaded->graph.remark)
+		notice("%s: %s", loaded->name, loaded->graph.remark);
+	if (loaded->graph.kind == WEIGHTS_REAL)
+		notice("%s: the weights or their sums do not fit 63 bits, so distances are rounded "
+		       "to doubles",
+		       loaded->name);
 }
 
 static void put_vertex(FILE *stream, const char *before, const struct graph *graph, uint32_t vertex)
@@ -40,65 +33,65 @@ static void put_route(FILE *stream, const struct graph *graph, const uint32_t *v
 
 static void put_cycle(FILE *stream, const struct result *result)
 {
-	struct cycle cycle = result->solution.cycle;
+	const struct graph *graph = &result->loaded->graph;
 	struct amount_text text;
 
 	fputs(" reaches a negative cycle, so there are no shortest paths\ncycle      ", stream);
-	put_route(stream, result->graph, cycle.vertices, cycle.length);
-	put_vertex(stream, " -> ", result->graph, cycle.vertices[0]);
-	fprintf(stream, "\nweight     %s\n", amount_format(cycle_weight(result), &text));
+	put_route(stream, graph, result->cycle.vertices, result->cycle.length);
+	put_vertex(stream, " -> ", graph, result->cycle.vertices[0]);
+	fprintf(stream, "\nweight     %s\n", amount_format(result->cycle_weight, &text));
+	if (result->verified)
+		fputs("verified   the cycle is real, negative and within reach\n", stream);
+}
+
+static void put_target(FILE *stream, const struct result *result)
+{
+	const struct graph *graph = &result->loaded->graph;
+	struct amount_text text;
+
+	put_vertex(stream, "target     ", graph, result->loaded->target);
+	if (!result->path) {
+		fputs(" cannot be reached: there is no path\n", stream);
+		return;
+	}
+	fprintf(stream, " is at distance %s\npath       ",
+		amount_format(result->target_distance, &text));
+	put_route(stream, graph, result->path, result->path_length);
+	fputc('\n', stream);
 }
 
 static void put_distances(FILE *stream, const struct result *result)
 {
-	const struct graph *graph = result->graph;
-	struct summary summary = summarize(graph, &result->solution);
-	struct amount_text texts[2];
-	uint32_t length;
+	const struct summary *summary = &result->summary;
+	struct amount_text sum, greatest;
 
-	fprintf(stream, " reaches %u %s\ndistances  sum %s, greatest %s\n", summary.reached,
-		summary.reached == 1 ? "vertex, itself" : "vertices",
-		amount_format(summary.sum, &texts[0]), amount_format(summary.greatest, &texts[1]));
-	if (result->target == NO_VERTEX)
-		return;
-	put_vertex(stream, "target     ", graph, result->target);
-	if (!target_is_reached(result)) {
-		fputs(" cannot be reached: there is no path\n", stream);
-		return;
-	}
-
-	uint32_t *path = trace_path(result->parents, result->target, &length);
-
-	fprintf(stream, " is at distance %s\npath       ",
-		amount_format(distance_to(graph, &result->solution, result->target), &texts[0]));
-	put_route(stream, graph, path, length);
-	fputc('\n', stream);
-	free(path);
+	fprintf(stream, " reaches %u %s\ndistances  sum %s, greatest %s\n", summary->reached,
+		summary->reached == 1 ? "vertex, itself" : "vertices",
+		amount_format(summary->sum, &sum), amount_format(summary->greatest, &greatest));
+	if (result->loaded->target != NO_VERTEX)
+		put_target(stream, result);
+	if (result->verified)
+		fputs("verified   no arc can be relaxed, and the parents form a tight tree\n",
+		      stream);
 }
 
 void report_text(FILE *stream, const struct result *result)
 {
-	const struct graph *graph = result->graph;
-	const struct solution *solution = &result->solution;
+	const struct loaded *loaded = result->loaded;
+	const struct effort *effort = &result->effort;
 
 	fprintf(stream, "graph      %u vertices, %" PRIu64 " arcs, loaded in %.1f ms\n",
-		graph->vertices, graph->listed_arcs, 1e3 * result->load_seconds);
-	fprintf(stream, "algorithm  %s", algorithm_names[solution->algorithm]);
-	if (solution->delta)
-		fprintf(stream, " with delta %.10g", solution->delta);
-	fprintf(stream, ", %" PRIu64 " relaxations in %.1f ms\n", solution->relaxations,
-		1e3 * solution->seconds);
-	put_vertex(stream, "source     ", graph, solution->source);
-	if (solution->cycle.vertices)
+		loaded->graph.vertices, loaded->graph.listed_arcs, 1e3 * loaded->seconds);
+	fprintf(stream, "algorithm  %s", algorithm_names[effort->algorithm]);
+	if (effort->delta)
+		fprintf(stream, " with delta %.10g", effort->delta);
+	fprintf(stream, ", %" PRIu64 " relaxations in %.1f ms\n", effort->relaxations,
+		1e3 * effort->seconds);
+	put_vertex(stream, "source     ", &loaded->graph, loaded->source);
+	if (result->cycle.vertices)
 		put_cycle(stream, result);
 	else
 		put_distances(stream, result);
-	if (result->verified)
-		fputs(solution->cycle.vertices
-			      ? "verified   the cycle is real, negative and within reach\n"
-			      : "verified   no arc can be relaxed, and the parents form a tight "
-				"tree\n",
-		      stream);
 }
 
 static json_t *vertex_json(const struct graph *graph, uint32_t vertex)
@@ -110,49 +103,37 @@ static json_t *vertex_json(const struct graph *graph, uint32_t vertex)
 
 static json_t *route_json(const struct graph *graph, const uint32_t *vertices, uint32_t count)
 {
-	json_t *route = json_array();
+	json_t *route = vertices ? json_array() : json_null();
 
-	for (uint32_t i = 0; i < count; i++)
+	for (uint32_t i = 0; vertices && i < count; i++)
 		json_array_append_new(route, vertex_json(graph, vertices[i]));
-	return route;
-}
-
-static json_t *path_json(const struct result *result)
-{
-	uint32_t length;
-
-	if (!target_is_reached(result))
-		return json_null();
-
-	uint32_t *path = trace_path(result->parents, result->target, &length);
-	json_t *route = route_json(result->graph, path, length);
-
-	free(path);
 	return route;
 }
 
 static json_t *result_json(const struct result *result)
 {
-	const struct graph *graph = result->graph;
-	const struct solution *solution = &result->solution;
+	const struct loaded *loaded = result->loaded;
+	const struct graph *graph = &loaded->graph;
+	const struct effort *effort = &result->effort;
 	json_t *object = json_pack(
 		"{sI sI so ss sI sf sf sb}", "vertices", (json_int_t)graph->vertices, "arcs",
-		(json_int_t)graph->listed_arcs, "source", vertex_json(graph, solution->source),
-		"algorithm", algorithm_names[solution->algorithm], "relaxations",
-		(json_int_t)solution->relaxations, "load_seconds", result->load_seconds,
-		"solve_seconds", solution->seconds, "exact", graph->kind != WEIGHTS_REAL);
+		(json_int_t)graph->listed_arcs, "source", vertex_json(graph, loaded->source),
+		"algorithm", algorithm_names[effort->algorithm], "relaxations",
+		(json_int_t)effort->relaxations, "load_seconds", loaded->seconds, "solve_seconds",
+		effort->seconds, "exact", graph->kind != WEIGHTS_REAL);
 
-	if (solution->delta)
-		json_object_set_new(object, "delta", json_number(solution->delta));
+	if (effort->delta)
+		json_object_set_new(object, "delta", json_number(effort->delta));
 	if (result->verified)
 		json_object_set_new(object, "verified", json_true());
-	if (solution->cycle.vertices)
+	if (result->cycle.vertices)
 		json_object_set_new(
 			object, "negative_cycle",
-			route_json(graph, solution->cycle.vertices, solution->cycle.length));
-	if (result->target != NO_VERTEX) {
-		json_object_set_new(object, "target", vertex_json(graph, result->target));
-		json_object_set_new(object, "path", path_json(result));
+			route_json(graph, result->cycle.vertices, result->cycle.length));
+	if (loaded->target != NO_VERTEX) {
+		json_object_set_new(object, "target", vertex_json(graph, loaded->target));
+		json_object_set_new(object, "path",
+				    route_json(graph, result->path, result->path_length));
 	}
 	return object;
 }
@@ -167,51 +148,37 @@ static void put_member(FILE *stream, const char *key, struct amount amount)
 
 void report_json(FILE *stream, const struct result *result, json_t *extra)
 {
-	const struct graph *graph = result->graph;
-	const struct solution *solution = &result->solution;
 	json_t *object = result_json(result);
 
 	json_object_update_new(object, extra);
 	fputc('{', stream);
 	json_dumpf(object, stream, JSON_EMBED | JSON_REAL_PRECISION(DBL_DIG));
 	json_decref(object);
-	if (solution->cycle.vertices) {
-		put_member(stream, "cycle_weight", cycle_weight(result));
+	if (result->cycle.vertices) {
+		put_member(stream, "cycle_weight", result->cycle_weight);
 	} else {
-		struct summary summary = summarize(graph, solution);
-
-		fprintf(stream, ", \"reached\": %u", summary.reached);
-		put_member(stream, "distance_sum", summary.sum);
-		put_member(stream, "distance_max", summary.greatest);
+		fprintf(stream, ", \"reached\": %u", result->summary.reached);
+		put_member(stream, "distance_sum", result->summary.sum);
+		put_member(stream, "distance_max", result->summary.greatest);
 	}
-	if (target_is_reached(result))
-		put_member(stream, "target_distance", distance_to(graph, solution, result->target));
+	if (result->path)
+		put_member(stream, "target_distance", result->target_distance);
 	fputs("}\n", stream);
 }
 
-void report_distances(FILE *stream, const struct result *result)
+void report_distance(FILE *stream, const struct graph *graph, uint32_t vertex,
+		     struct amount distance, uint32_t parent)
 {
-	const struct graph *graph = result->graph;
 	struct vertex_text name;
-	struct amount_text distance;
+	struct amount_text number;
 
-	progress_begin("writing", graph->vertices);
-	fputs("vertex,distance,parent\n", stream);
 	flockfile(stream);
-	for (uint32_t vertex = 0; vertex < graph->vertices; vertex++) {
-		if (vertex % 1024 == 1023)
-			progress_advance(1024);
-		if (!is_reached(&result->solution.distances, vertex))
-			continue;
-		put_csv(stream, graph_vertex_name(graph, vertex, &name));
-		putc_unlocked(',', stream);
-		fputs(amount_format(distance_to(graph, &result->solution, vertex), &distance),
-		      stream);
-		putc_unlocked(',', stream);
-		if (result->parents[vertex] != NO_VERTEX)
-			put_csv(stream, graph_vertex_name(graph, result->parents[vertex], &name));
-		putc_unlocked('\n', stream);
-	}
+	put_csv(stream, graph_vertex_name(graph, vertex, &name));
+	putc_unlocked(',', stream);
+	fputs(amount_format(distance, &number), stream);
+	putc_unlocked(',', stream);
+	if (parent != NO_VERTEX)
+		put_csv(stream, graph_vertex_name(graph, parent, &name));
+	putc_unlocked('\n', stream);
 	funlockfile(stream);
-	progress_end();
 }

@@ -179,10 +179,9 @@ const struct argp request_argp = {
 	.parser = parse_option,
 	.args_doc = "GRAPH\n--generate SHAPE",
 	.doc = "Find the shortest paths from one vertex of a graph. GRAPH is a DIMACS, Matrix "
-	       "Market, "
-	       "METIS, edge-list or CSV file, gzipped or not, or - for standard input. Weights may "
-	       "be "
-	       "negative; a negative cycle that the source reaches is printed, with exit status 1."
+	       "Market, METIS, edge-list or CSV file, gzipped or not, or - for standard input. "
+	       "Weights may be negative; a negative cycle that the source reaches is printed, "
+	       "with exit status 1."
 	       "\vExample:\n"
 	       "  wpool-moore --generate grid:4x4 --source 1 --target 16 --verify",
 	.children = children,

@@ -111,18 +111,18 @@ static bool attempt(const struct graph *graph, const struct solve_options *optio
 
 	*search.frontier.entries = (struct offer){options->source, NO_VERTEX, origin(sums)};
 	set_key(sums, &search.distances, options->source, origin(sums));
-	solution->algorithm = options->algorithm;
+	solution->effort.algorithm = options->algorithm;
 
-	enum outcome outcome = run_algorithm(&search, options->delta, &solution->algorithm);
+	enum outcome outcome = run_algorithm(&search, options->delta, &solution->effort.algorithm);
 
 	free(search.frontier.entries);
-	solution->relaxations += search.relaxations;
+	solution->effort.relaxations += search.relaxations;
 	if (outcome == SEARCH_OUTGROWN ||
 	    (outcome == SEARCH_DONE && lost_a_vertex(graph, &search.distances))) {
 		free(search.distances.keys);
 		return false;
 	}
-	solution->delta = search.delta * weight_to_real(1, graph->places);
+	solution->effort.delta = search.delta * weight_to_real(1, graph->places);
 	solution->cycle = search.cycle;
 	solution->distances = search.distances;
 	return true;
@@ -150,7 +150,7 @@ static void settle_cycle(const struct graph *graph, struct solution *solution)
 	struct solve_options serial = {.algorithm = ALGORITHM_TARJAN, .source = solution->source};
 	struct solution repeatable = {0};
 
-	if (solution->algorithm != ALGORITHM_TARJAN &&
+	if (solution->effort.algorithm != ALGORITHM_TARJAN &&
 	    attempt(graph, &serial, solution->distances.sums, &repeatable) &&
 	    repeatable.cycle.vertices) {
 		struct cycle met = solution->cycle;
@@ -176,7 +176,7 @@ bool solve(struct graph *graph, const struct solve_options *options, struct solu
 				  "a distance is too great for a double; scale the weights down");
 	if (solution->cycle.vertices)
 		settle_cycle(graph, solution);
-	solution->seconds = clock_seconds() - start;
+	solution->effort.seconds = clock_seconds() - start;
 	return true;
 }
 

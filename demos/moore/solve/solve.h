@@ -28,12 +28,17 @@ struct solve_options {
 	wpool *pool;
 };
 
-struct solution {
-	uint32_t source;
+/* What solving took. */
+struct effort {
 	enum algorithm algorithm; /* never auto: what that chose */
 	double delta;             /* 0 if no buckets were used */
 	uint64_t relaxations;     /* arcs looked at */
 	double seconds;
+};
+
+struct solution {
+	uint32_t source;
+	struct effort effort;
 	struct cycle cycle;         /* if there is one, the distances mean nothing */
 	struct distances distances; /* refers to the graph */
 };

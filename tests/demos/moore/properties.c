@@ -215,8 +215,8 @@ Test(properties, auto_loses_nothing_between_the_heap_and_the_pool)
 	struct graph graph = build(&sample);
 	struct solution solution = solve_verified(&graph, (struct solve_options){.pool = pool});
 
-	cr_assert_neq(solution.algorithm, ALGORITHM_DIJKSTRA);
-	cr_assert_eq(solution.relaxations, sample.count);
+	cr_assert_neq(solution.effort.algorithm, ALGORITHM_DIJKSTRA);
+	cr_assert_eq(solution.effort.relaxations, sample.count);
 	solution_free(&solution);
 	graph_free(&graph);
 	free(sample.arcs);
