@@ -21,5 +21,7 @@ perf_moore = executable('perf-moore', 'loading.c', 'main.c', 'solving.c', 'whole
   dependencies: moore_needs,
 )
 benchmark('moore', perf_moore, depends: wpool_moore, suite: 'moore', timeout: 0)
-test('perf-moore', perf_moore, args: '--quick', depends: wpool_moore, env: test_env, suite: 'perf',
-  timeout: 300)
+if is_variable('test_env')
+  test('perf-moore', perf_moore, args: '--quick', depends: wpool_moore, env: test_env,
+    suite: 'perf', timeout: 300)
+endif

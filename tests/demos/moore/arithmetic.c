@@ -91,7 +91,7 @@ Test(arithmetic, greater_distances_become_doubles)
 Test(arithmetic, rounding_makes_no_cycle_negative)
 {
 	assert_solves("0 1 1e16\n1 2 0.9\n2 3 0.9\n3 1 -1.5\n0 4 1e-9\n",
-		      "rounded 5 4.000000000000001e+16 10000000000000004");
+		      "rounded 5 3.000000000000001e+16 10000000000000004");
 }
 
 Test(arithmetic, a_distance_beyond_doubles_is_refused)
