@@ -1,0 +1,230 @@
+#include "cli/request.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/output.h"
+
+enum {
+	KEY_UIDS = 0x100,
+	KEY_RING,
+	KEY_ORDER,
+	KEY_NETWORK,
+	KEY_GRAPH,
+	KEY_SHAPE,
+	KEY_FORMAT,
+	KEY_COLUMNS,
+	KEY_UNDIRECTED,
+	KEY_DIAMETER,
+	KEY_WAKE,
+	KEY_CRASH,
+	KEY_LOSE,
+	KEY_LOSS_RATE,
+	KEY_DELAY,
+	KEY_DIAGRAM,
+	KEY_LOG
+};
+
+enum {
+	MAX_DELAY = 1000 * 1000
+};
+
+static const struct argp_option options[] = {
+	{NULL, 0, NULL, 0, "The processes:", 1},
+	{"uids", KEY_UIDS, "LIST", 0, "Their UIDs by position, such as 3,7,2", 0},
+	{"ring", KEY_RING, "N", 0, "N processes, with the UIDs 1 to N", 0},
+	{"order", KEY_ORDER, "NAME", 0,
+	 "Of the UIDs 1 to N: random (default of --ring), ascending (default otherwise), "
+	 "descending or ruler",
+	 0},
+	{NULL, 0, NULL, 0, "The network, if it is not a ring:", 2},
+	{"network", KEY_NETWORK, "LISTS", 0,
+	 "Each node's neighbours in port order, such as '1 / 0 2 / 1'", 0},
+	{"shape", KEY_SHAPE, "NAME:N", 0,
+	 "N nodes as a ring, path, star, complete, grid (also grid:3x4), hypercube or random graph",
+	 0},
+	{"graph", KEY_GRAPH, "FILE", 0, "Any graph file that wpool-moore reads", 0},
+	{"format", KEY_FORMAT, "NAME", 0, "Of that file: dimacs, mtx, metis, edges or csv", 0},
+	{"columns", KEY_COLUMNS, "FROM,TO", 0, "The columns of that file that hold the arcs", 0},
+	{"undirected", KEY_UNDIRECTED, NULL, 0, "Add the reverse of each arc", 0},
+	{"diameter", KEY_DIAMETER, "D", 0, "The bound that FloodMax knows (default: the true one)",
+	 0},
+	{NULL, 0, NULL, 0, "Timing and faults:", 3},
+	{"wake", KEY_WAKE, "POS:ROUND,...", 0, "First rounds; others sleep until a message comes",
+	 0},
+	{"crash", KEY_CRASH, "POS:ROUND,...", 0, "No send and no step from that round on", 0},
+	{"lose", KEY_LOSE, "ROUND:POS:LINK,...", 0,
+	 "Lose what POS sends in that round; LINK is next, previous or a port", 0},
+	{"loss-rate", KEY_LOSS_RATE, "P", 0, "Lose each message with probability P", 0},
+	{"delay", KEY_DELAY, "MAX", 0, "Anonymous: each message takes a random 1 to MAX ticks", 0},
+	{NULL, 0, NULL, 0, "Running and output:", 4},
+	{"diagram", KEY_DIAGRAM, "FILE", 0, "Draw a space-time diagram, as SVG", 0},
+	{"log", KEY_LOG, "FILE", 0, "Write every event, as JSON lines", 0},
+	{0},
+};
+
+static void refuse(const struct request *request, bool given, const char *option, const char *why)
+{
+	if (given)
+		fail("%s does not apply to %s, which %s", option, request->algorithm->name, why);
+}
+
+static void check_fit_to_algorithm(const struct request *request)
+{
+	static const char no_uids[] = "has no UIDs; give it --network, --shape, --graph or --ring";
+	static const char no_rounds[] = "has reliable links and no rounds; it takes --delay";
+
+	refuse(request, request->diameter_given && !request->algorithm->rounds.needs_diameter,
+	       "--diameter", "needs no such bound");
+	if (!is_anonymous(request->algorithm)) {
+		refuse(request, request->max_delay, "--delay", "runs in rounds; it takes --wake");
+		return;
+	}
+	refuse(request, request->uids, "--uids", no_uids);
+	refuse(request, request->order_given, "--order", no_uids);
+	refuse(request, request->wakes, "--wake", no_rounds);
+	refuse(request, request->crashes, "--crash", no_rounds);
+	refuse(request, request->losses, "--lose", no_rounds);
+	refuse(request, request->loss_rate > 0, "--loss-rate", no_rounds);
+}
+
+static void check_request(const struct request *request)
+{
+	int networks = !!request->network + !!request->graph + !!request->shape;
+
+	if (!request->algorithm)
+		fail("no algorithm is named; try 'wpool-elect lcr --ring 8', or see --help");
+	check_fit_to_algorithm(request);
+	if (networks > 1)
+		fail("expected only one of --network, --graph and --shape");
+	if (request->uids && (request->ring || request->order_given))
+		fail("--uids lists the UIDs; expected no --ring or --order beside it");
+	if (!networks && !request->uids && !request->ring)
+		fail("there are no processes; expected %s--ring, --shape, --network or --graph",
+		     is_anonymous(request->algorithm) ? "" : "--uids, ");
+	if (!request->graph && (request->graph_options.format || request->graph_options.columns))
+		fail("--format and --columns describe a file; expected --graph too");
+	if (request->engine.json) {
+		output_refuse_stdout("--diagram", request->diagram, "--json");
+		output_refuse_stdout("--log", request->log, "--json");
+	}
+	if (output_is_stdout(request->diagram))
+		output_refuse_stdout("--log", request->log, "--diagram");
+	else if (request->diagram && request->log && strcmp(request->diagram, request->log) == 0)
+		fail("--diagram and --log name the same file; expected one for each");
+}
+
+static void append(char **list, const char *items)
+{
+	char *longer = *list ? xasprintf("%s,%s", *list, items) : xstrdup(items);
+
+	free(*list);
+	*list = longer;
+}
+
+static error_t parse_network_option(int key, char *value, struct request *request)
+{
+	switch (key) {
+	case KEY_UIDS:
+		request->uids = value;
+		return 0;
+	case KEY_RING:
+		request->ring = (uint32_t)option_unsigned("--ring", value, 1, NETWORK_MAX_NODES);
+		return 0;
+	case KEY_ORDER:
+		request->order =
+			option_choice("--order", value, (struct choices)CHOICES(order_names));
+		request->order_given = true;
+		return 0;
+	case KEY_NETWORK:
+		request->network = value;
+		return 0;
+	case KEY_GRAPH:
+		request->graph = value;
+		return 0;
+	case KEY_SHAPE:
+		request->shape = value;
+		return 0;
+	case KEY_FORMAT:
+		request->graph_options.format = option_choice(
+			"--format", value, (struct choices)CHOICES(graph_format_names));
+		return 0;
+	case KEY_COLUMNS:
+		request->graph_options.columns = value;
+		return 0;
+	case KEY_UNDIRECTED:
+		request->undirected = true;
+		return 0;
+	case KEY_DIAMETER:
+		request->diameter = option_unsigned("--diameter", value, 0, LAST_ROUND);
+		request->diameter_given = true;
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+static error_t parse_option(int key, char *value, struct argp_state *state)
+{
+	struct request *request = state->input;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &request->engine;
+		return 0;
+	case ARGP_KEY_ARG:
+		if (request->algorithm)
+			return ARGP_ERR_UNKNOWN;
+		request->algorithm = algorithm_named(value);
+		return 0;
+	case KEY_WAKE:
+		append(&request->wakes, value);
+		return 0;
+	case KEY_CRASH:
+		append(&request->crashes, value);
+		return 0;
+	case KEY_LOSE:
+		append(&request->losses, value);
+		return 0;
+	case KEY_LOSS_RATE:
+		request->loss_rate = option_real("--loss-rate", value, 0, 1);
+		return 0;
+	case KEY_DELAY:
+		request->max_delay = option_unsigned("--delay", value, 1, MAX_DELAY);
+		return 0;
+	case KEY_DIAGRAM:
+		request->diagram = value;
+		return 0;
+	case KEY_LOG:
+		request->log = value;
+		return 0;
+	case ARGP_KEY_END:
+		check_request(request);
+		return 0;
+	default:
+		return parse_network_option(key, value, request);
+	}
+}
+
+static const struct argp_child children[] = {{.argp = &engine_argp, .group = 4}, {0}};
+
+const struct argp request_argp = {
+	.options = options,
+	.parser = parse_option,
+	.args_doc = "ALGORITHM",
+	.doc = "Run a leader election, count its messages and rounds, and check the result. With "
+	       "UIDs, ALGORITHM is lcr, hs, timeslice, timeslice-max or variable-speeds on a ring, "
+	       "and floodmax or floodmax-opt on any network. For anonymous networks it is views, "
+	       "view-bits, probes or one-bit.\v"
+	       "Examples:\n"
+	       "  wpool-elect probes --network '1 / 0 2 / 1'\n"
+	       "  wpool-elect hs --uids 3,7,2,8,5 --diagram hs.svg",
+	.children = children,
+};
+
+void request_free(struct request *request)
+{
+	free(request->wakes);
+	free(request->crashes);
+	free(request->losses);
+}

@@ -1,0 +1,245 @@
+/* The network's side of an anonymous run: how parcels reach their receivers. */
+#include "run/anonymous.h"
+
+#include <stdlib.h>
+
+#include "common/progress.h"
+#include "common/random.h"
+#include "run/models.h"
+
+enum {
+	MESSAGES_PER_CHARGE = 1024
+};
+
+/* Count the node's messages against the budget, now and then. False once that is spent. */
+static bool charge(struct node *node)
+{
+	struct anonymous_run *run = node->run;
+
+	if (node->uncharged >= MESSAGES_PER_CHARGE) {
+		atomic_fetch_add_explicit(&run->charged, node->uncharged, memory_order_relaxed);
+		progress_advance(node->uncharged);
+		node->uncharged = 0;
+	}
+	return atomic_load_explicit(&run->charged, memory_order_relaxed) <= run->election->budget;
+}
+
+/*
+ * Running freely. A node stays on one worker, so its turns never overlap, and the pool's order
+ * between two workers is the order on a link.
+ */
+
+static uint32_t worker_of(const struct node *node)
+{
+	return (uint32_t)((uint64_t)node->position * node->run->workers / node_count(node));
+}
+
+static int deliver(wpool_context *context, void *arg);
+
+static int run_node(wpool_context *context, void *arg)
+{
+	struct node *node = arg;
+
+	(void)context;
+	node_take_turn(node);
+	if (!charge(node))
+		return 0;
+	for (struct port *port = node->ports; port < node->ports + node->degree; port++) {
+		struct parcel *parcel = port->packing;
+
+		port->packing = NULL;
+		if (parcel)
+			engine_address(node->run->group, worker_of(parcel->receiver), deliver,
+				       parcel);
+	}
+	return 0;
+}
+
+static int deliver(wpool_context *context, void *arg)
+{
+	struct parcel *parcel = arg;
+
+	node_accept(parcel);
+	parcel->receiver->ports[parcel->port - 1].arrived += parcel->messages;
+	return run_node(context, parcel->receiver);
+}
+
+static void run_freely(struct anonymous_run *run, wpool *pool)
+{
+	uint32_t n = run->election->network->n;
+
+	run->workers = (uint32_t)lesser(wpool_workers(pool), n);
+	must(wpool_group_create(&run->group, pool, NULL), "start the election");
+	for (uint32_t v = 0; v < n; v++)
+		engine_address(run->group, worker_of(&run->nodes[v]), run_node, &run->nodes[v]);
+	must(wpool_group_wait(run->group), "run the election");
+	wpool_group_destroy(run->group);
+}
+
+/*
+ * Running by a clock, which no node sees. A message takes a random number of ticks, and arrives
+ * after the one before it on its link. All draws are made between turns, so a run repeats.
+ */
+
+struct flight {
+	struct node *receiver;
+	unsigned arrival_port;
+	char *text; /* for the observer */
+};
+
+static void launch(struct node *sender, unsigned port, const struct parcel *parcel,
+		   struct message message)
+{
+	struct anonymous_run *run = sender->run;
+	const struct election *election = run->election;
+	uint64_t *arrival = &sender->ports[port - 1].last_arrival;
+	uint64_t delay = 1 + random_below(&run->random, greater(election->max_delay, 1));
+	struct flight *flight = xmalloc(1, sizeof(*flight));
+
+	*arrival = greater(*arrival + 1, run->tick + delay);
+	*flight = (struct flight){parcel->receiver, parcel->port, NULL};
+	agenda_add(&run->flights, *arrival, (uintptr_t)flight);
+	if (!election->observer.see)
+		return;
+	flight->text = run->rules->describe(message.contents, message.size);
+	observe(&election->observer, (struct event){.kind = EVENT_SEND,
+						    .round = run->tick + 1,
+						    .position = sender->position,
+						    .receiver = parcel->receiver->position,
+						    .port = port,
+						    .arrival = *arrival,
+						    .text = flight->text});
+}
+
+static void launch_parcels(struct node *node)
+{
+	for (unsigned port = 1; port <= node->degree; port++) {
+		struct parcel *parcel = node->ports[port - 1].packing;
+
+		if (!parcel)
+			continue;
+		for (size_t offset = 0; offset < parcel->size;)
+			launch(node, port, parcel, parcel_read(parcel, &offset));
+		node->ports[port - 1].packing = NULL;
+		node_accept(parcel);
+	}
+}
+
+static void land(struct anonymous_run *run, struct flight *flight)
+{
+	const struct network *network = run->election->network;
+	struct node *receiver = flight->receiver;
+	uint32_t arc = network_arc(network, receiver->position, flight->arrival_port);
+
+	receiver->ports[flight->arrival_port - 1].arrived++;
+	if (!receiver->listed && receiver->verdict == UNDECIDED) {
+		receiver->listed = true;
+		run->due[run->due_count++] = receiver->position;
+	}
+	observe(&run->election->observer, (struct event){.kind = EVENT_RECEIVE,
+							 .round = run->tick,
+							 .position = network->heads[arc],
+							 .receiver = receiver->position,
+							 .port = network->back[arc],
+							 .arrival = run->tick,
+							 .text = flight->text});
+	free(flight->text);
+	free(flight);
+}
+
+static void close_tick(struct anonymous_run *run)
+{
+	for (size_t i = 0; i < run->due_count; i++) {
+		struct node *node = &run->nodes[run->due[i]];
+
+		node->listed = false;
+		if (node->verdict != UNDECIDED)
+			observe(&run->election->observer,
+				(struct event){.kind = EVENT_VERDICT,
+					       .round = greater(run->tick, 1),
+					       .position = node->position,
+					       .verdict = node->verdict});
+	}
+	for (size_t i = 0; i < run->due_count; i++)
+		if (charge(&run->nodes[run->due[i]]))
+			launch_parcels(&run->nodes[run->due[i]]);
+	run->due_count = 0;
+}
+
+static size_t advance(void *data, const uint32_t **due)
+{
+	struct anonymous_run *run = data;
+	struct agenda *flights = &run->flights;
+
+	*due = run->due;
+	if (!run->nodes[0].started) {
+		for (uint32_t v = 0; v < run->election->network->n; v++) {
+			run->due[run->due_count++] = v;
+			observe(&run->election->observer,
+				(struct event){.kind = EVENT_WAKE, .round = 1, .position = v});
+		}
+		return run->due_count;
+	}
+	close_tick(run);
+	while (flights->count && (run->due_count == 0 || flights->entries[0].round == run->tick)) {
+		struct appointment next = agenda_take(flights);
+
+		run->tick = next.round;
+		land(run, (struct flight *)next.subject);
+	}
+	return run->due_count;
+}
+
+static void take_turn(void *data, uint32_t position)
+{
+	struct anonymous_run *run = data;
+
+	node_take_turn(&run->nodes[position]);
+}
+
+static void run_by_clock(struct anonymous_run *run, const struct engine *engine)
+{
+	run->due = xmalloc(run->election->network->n, sizeof(*run->due));
+	run->random = random_stream(run->election->seed, 0);
+	engine->drive(engine, &(struct schedule){run, advance, take_turn});
+	free(run->due);
+	free(run->flights.entries);
+}
+
+bool run_anonymously(const struct election *election, const struct engine *engine,
+		     struct outcome *outcome, struct problem *problem)
+{
+	const struct network *network = election->network;
+	struct port *ports = xcalloc(network->arcs, sizeof(*ports));
+	struct anonymous_run run = {
+		.election = election,
+		.rules = &election->algorithm->anonymous,
+		.nodes = xcalloc(network->n, sizeof(struct node)),
+	};
+
+	for (uint32_t v = 0; v < network->n; v++)
+		run.nodes[v] = (struct node){
+			.run = &run,
+			.ports = ports + network->first[v],
+			.state = xcalloc(1, election->algorithm->state_size),
+			.position = v,
+			.degree = network_degree(network, v),
+		};
+	/* Events need times, so a run that is watched goes by the clock too. */
+	if (election->max_delay || election->observer.see)
+		run_by_clock(&run, engine);
+	else
+		run_freely(&run, engine->pool);
+
+	outcome->last_round = run.tick;
+	for (struct node *node = run.nodes; node < run.nodes + network->n; node++) {
+		outcome->verdicts[node->position] = node->verdict;
+		outcome->messages += node->sent;
+		outcome->message_bits = greater(outcome->message_bits, node->message_bits);
+		outcome->state_bits = greater(outcome->state_bits, node->state_bits);
+		outcome->unread += node_release(node);
+	}
+	free(run.nodes);
+	free(ports);
+	return outcome->messages <= election->budget || over_budget(election, "messages", problem);
+}

@@ -1,0 +1,159 @@
+/* A node's side of an anonymous run: its turn, and the calls of algorithms/node.h. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "run/anonymous.h"
+
+unsigned node_count(const struct node *self)
+{
+	return self->run->election->network->n;
+}
+
+unsigned node_degree(const struct node *self)
+{
+	return self->degree;
+}
+
+static struct port *port_of(const struct node *self, unsigned port)
+{
+	if (port < 1 || port > self->degree)
+		fail("%s used port %u; expected a port from 1 to %u",
+		     self->run->election->algorithm->name, port, self->degree);
+	return &self->ports[port - 1];
+}
+
+static struct parcel *new_parcel(const struct node *self, unsigned port, size_t capacity)
+{
+	const struct network *network = self->run->election->network;
+	uint32_t arc = network_arc(network, self->position, port);
+	struct parcel *parcel = xmalloc(sizeof(*parcel) + capacity, 1);
+
+	*parcel = (struct parcel){
+		.receiver = &self->run->nodes[network->heads[arc]],
+		.port = network->back[arc],
+		.capacity = capacity,
+	};
+	return parcel;
+}
+
+void node_send(struct node *self, unsigned port, const void *message, size_t size)
+{
+	struct parcel **packing = &port_of(self, port)->packing;
+	struct parcel *parcel = *packing;
+	uint32_t header = (uint32_t)size;
+	size_t room = sizeof(header) + size;
+
+	if (size > UINT32_MAX)
+		fail("%s sent a message past the limit of 4 GiB; try a smaller network",
+		     self->run->election->algorithm->name);
+	if (!parcel) {
+		parcel = new_parcel(self, port, room);
+	} else if (parcel->size + room > parcel->capacity) {
+		parcel->capacity = 2 * parcel->size + room;
+		parcel = xrealloc(parcel, sizeof(*parcel) + parcel->capacity, 1);
+	}
+	memcpy(parcel->bytes + parcel->size, &header, sizeof(header));
+	memcpy(parcel->bytes + parcel->size + sizeof(header), message, size);
+	parcel->size += room;
+	parcel->messages++;
+	*packing = parcel;
+	self->sent++;
+	self->uncharged++;
+	self->message_bits =
+		greater(self->message_bits, self->run->rules->message_bits(message, size));
+}
+
+void node_listen(struct node *self, unsigned port)
+{
+	if (port != ANY_PORT)
+		port_of(self, port);
+	self->listening = port;
+}
+
+void node_halt(struct node *self, enum verdict verdict)
+{
+	self->verdict = verdict;
+}
+
+struct message parcel_read(const struct parcel *parcel, size_t *offset)
+{
+	const unsigned char *start = parcel->bytes + *offset;
+	uint32_t size;
+
+	memcpy(&size, start, sizeof(size));
+	*offset += sizeof(size) + size;
+	return (struct message){start + sizeof(size), size};
+}
+
+void node_accept(struct parcel *parcel)
+{
+	struct port *port = &parcel->receiver->ports[parcel->port - 1];
+
+	if (port->first)
+		port->last->next = parcel;
+	else
+		port->first = parcel;
+	port->last = parcel;
+}
+
+/* The number of a port from which the node can receive now, or 0. */
+static unsigned ready_port(const struct node *node)
+{
+	if (node->listening != ANY_PORT)
+		return node->ports[node->listening - 1].arrived ? node->listening : 0;
+	for (unsigned port = 1; port <= node->degree; port++)
+		if (node->ports[port - 1].arrived)
+			return port;
+	return 0;
+}
+
+static void drop_first_parcel(struct port *port)
+{
+	struct parcel *parcel = port->first;
+
+	port->first = parcel->next;
+	free(parcel);
+}
+
+static void measure_state(struct node *node)
+{
+	node->state_bits = greater(node->state_bits, node->run->rules->state_bits(node->state));
+}
+
+void node_take_turn(struct node *node)
+{
+	const struct anonymous_rules *rules = node->run->rules;
+	unsigned number;
+
+	if (!node->started) {
+		node->started = true;
+		rules->start(node, node->state);
+		measure_state(node);
+	}
+	while (node->verdict == UNDECIDED && (number = ready_port(node))) {
+		struct port *port = &node->ports[number - 1];
+		struct message message = parcel_read(port->first, &port->first->taken);
+
+		port->arrived--;
+		rules->receive(node, node->state, number, message.contents, message.size);
+		measure_state(node);
+		if (port->first->taken == port->first->size)
+			drop_first_parcel(port);
+	}
+}
+
+uint64_t node_release(struct node *node)
+{
+	uint64_t unread = 0;
+
+	for (struct port *port = node->ports; port < node->ports + node->degree; port++) {
+		unread += port->arrived;
+		free(port->packing);
+		while (port->first)
+			drop_first_parcel(port);
+	}
+	if (node->run->rules->release)
+		node->run->rules->release(node->state);
+	free(node->state);
+	return unread;
+}

@@ -1,0 +1,320 @@
+/* The network's side of a run in rounds: carrying messages, faults, and who is due when. */
+#include "run/rounds.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "common/progress.h"
+#include "common/random.h"
+#include "run/models.h"
+
+enum {
+	TURNS_PER_PROGRESS = 4096
+};
+
+static bool is_alive(const struct rounds *run, uint32_t position, uint64_t round)
+{
+	const uint64_t *crashes = run->election->crashes;
+
+	return !crashes || crashes[position] == 0 || round < crashes[position];
+}
+
+/* A random loss depends on the seed, the round and the arc, and on nothing else that happened. */
+static bool is_lost(const struct election *election, struct loss loss)
+{
+	if (election->loss_rate > 0) {
+		uint64_t random =
+			random_stream(random_stream(election->seed, loss.round), loss.arc);
+
+		if (random_unit(&random) < election->loss_rate)
+			return true;
+	}
+	return election->loss_count &&
+	       bsearch(&loss, election->losses, election->loss_count, sizeof(loss), compare_losses);
+}
+
+static void tell_crashes(struct rounds *run, uint64_t round)
+{
+	struct agenda *crashes = &run->unseen_crashes;
+
+	while (crashes->count && crashes->entries[0].round <= round) {
+		struct appointment crash = agenda_take(crashes);
+
+		observe(&run->election->observer,
+			(struct event){.kind = EVENT_CRASH,
+				       .round = crash.round,
+				       .position = (uint32_t)crash.subject});
+	}
+}
+
+static void tell(struct rounds *run, enum event_kind kind, uint64_t round, uint32_t position)
+{
+	struct event event = {.kind = kind, .round = round, .position = position};
+
+	event.verdict = run->outcome->verdicts[position];
+	tell_crashes(run, round);
+	observe(&run->election->observer, event);
+}
+
+static void tell_message(struct rounds *run, struct event event, const struct outbox *outbox)
+{
+	const struct observer *observer = &run->election->observer;
+	char *(*describe)(struct token) = run->election->algorithm->rounds.describe;
+	char *text = describe ? describe(outbox->token) : xasprintf("%" PRIu64, event.uid);
+
+	tell_crashes(run, event.round);
+	event.text = text;
+	event.kind = EVENT_CONFLICT;
+	if (outbox->contested)
+		observe(observer, event);
+	event.kind = EVENT_SEND;
+	observe(observer, event);
+	event.kind = event.fate == DELIVERED ? EVENT_RECEIVE : EVENT_LOSE;
+	observe(observer, event);
+	free(text);
+}
+
+static void count_loss(struct rounds *run, struct event event)
+{
+	struct outcome *outcome = run->outcome;
+
+	if (outcome->lost++ == 0 ||
+	    (event.uid == run->favourite_uid && outcome->worst_loss.uid != event.uid))
+		outcome->worst_loss = event;
+}
+
+static void list_as_due(struct rounds *run, uint32_t position, struct record *record)
+{
+	if (!record->listed)
+		run->next_due[run->next_count++] = position;
+	record->listed = true;
+}
+
+static void carry(struct rounds *run, uint32_t sender, uint32_t arc)
+{
+	const struct network *network = run->network;
+	const struct outbox *outbox = &run->outboxes[arc];
+	uint64_t round = run->round + 1;
+	uint32_t receiver = network->heads[arc];
+	enum fate fate = is_lost(run->election, (struct loss){round, arc}) ? LOST_ON_LINK
+			 : is_alive(run, receiver, round)                  ? DELIVERED
+									   : RECEIVER_CRASHED;
+
+	run->outcome->messages++;
+	run->outcome->last_round = round;
+	run->outcome->message_bits = greater(run->outcome->message_bits, token_bits(outbox->token));
+	if (fate == DELIVERED) {
+		struct record *record = record_of(run, receiver);
+
+		run->letters[run->first_letter[receiver] + record->letters++] =
+			(struct letter){outbox->token, network->back ? network->back[arc] : 0};
+		list_as_due(run, receiver, record);
+		if (!run->election->observer.see)
+			return;
+	}
+
+	struct event event = {
+		.round = round,
+		.position = sender,
+		.receiver = receiver,
+		.port = arc - network->first[sender] + 1,
+		.fate = fate,
+		.arrival = round,
+		.uid = outbox->token.uid,
+	};
+
+	if (fate != DELIVERED)
+		count_loss(run, event);
+	if (run->election->observer.see)
+		tell_message(run, event, outbox);
+}
+
+/* Arrange a process's next turn. That for a held token is in the round before it leaves. */
+static void book(struct rounds *run, uint32_t position, struct record *record)
+{
+	uint64_t round = record->alarm, booked = record->booked;
+
+	if (record->held_until && (round == 0 || record->held_until <= round))
+		round = record->held_until - 1;
+	record->booked = 0;
+	if (round == 0 || !is_alive(run, position, round))
+		return;
+	if (round == run->round + 1) {
+		list_as_due(run, position, record);
+		return;
+	}
+	record->booked = round;
+	if (round != booked)
+		agenda_add(&run->agenda, round, position);
+}
+
+/* A verdict given on starting, before round 1, belongs to round 1. */
+static uint64_t round_of_step(const struct rounds *run)
+{
+	return greater(run->round, 1);
+}
+
+static void close_turn(struct rounds *run, uint32_t position)
+{
+	const uint32_t *first = run->network->first;
+	struct record *record = record_of(run, position);
+	struct outcome *outcome = run->outcome;
+	bool survives = is_alive(run, position, run->round + 1);
+
+	if (record->decided && outcome->verdicts[position] == LEADER) {
+		outcome->decided = outcome->decided ? outcome->decided : round_of_step(run);
+		outcome->last_round = greater(outcome->last_round, round_of_step(run));
+	}
+	if (record->woke_by_itself && survives && run->election->observer.see)
+		tell(run, EVENT_WAKE, run->round + 1, position);
+	for (uint32_t arc = first[position]; record->sent && arc < first[position + 1]; arc++) {
+		if (run->outboxes[arc].full && survives)
+			carry(run, position, arc);
+		run->outboxes[arc].full = false;
+	}
+	book(run, position, record);
+}
+
+static void close_round(struct rounds *run)
+{
+	/* What the steps did is told before the next round's messages. */
+	for (size_t i = 0; run->election->observer.see && i < run->due_count; i++) {
+		if (record_of(run, run->due[i])->woke_by_letter)
+			tell(run, EVENT_WAKE, run->round, run->due[i]);
+		if (record_of(run, run->due[i])->decided)
+			tell(run, EVENT_VERDICT, round_of_step(run), run->due[i]);
+	}
+	for (size_t i = 0; i < run->due_count; i++)
+		close_turn(run, run->due[i]);
+
+	run->work_since_progress += run->due_count;
+	if (run->work_since_progress >= TURNS_PER_PROGRESS) {
+		run->work_since_progress = 0;
+		progress_show("%s: round %" PRIu64 ", %" PRIu64 " messages",
+			      run->election->algorithm->name, run->round, run->outcome->messages);
+	}
+}
+
+/* Move on to the next round in which anyone is due, over any number of silent ones. */
+static void open_round(struct rounds *run)
+{
+	struct agenda *agenda = &run->agenda;
+
+	run->round++;
+	while (agenda->count && (run->next_count == 0 || agenda->entries[0].round <= run->round)) {
+		struct appointment next = agenda_take(agenda);
+		struct record *record = record_of(run, (uint32_t)next.subject);
+
+		if (record->booked == next.round) {
+			run->round = next.round;
+			list_as_due(run, (uint32_t)next.subject, record);
+		}
+	}
+}
+
+static bool within_limits(const struct rounds *run)
+{
+	const struct election *election = run->election;
+
+	if (run->outcome->last_round > LAST_ROUND || (run->next_count && run->round > LAST_ROUND))
+		return problem_at(
+			run->problem, NULL, 0,
+			"%s would run past the limit of 2^63 - 1 rounds; use smaller UIDs "
+			"or earlier wake-ups",
+			election->algorithm->name);
+	if (run->outcome->messages > election->budget)
+		return over_budget(election, "messages", run->problem);
+	if (run->outcome->busy_rounds > plus(times(election->budget, 2), 1))
+		return over_budget(election, "messages, with two busy rounds for each",
+				   run->problem);
+	return true;
+}
+
+static size_t advance(void *data, const uint32_t **due)
+{
+	struct rounds *run = data;
+	uint32_t *spare = run->due;
+
+	if (run->begun) {
+		close_round(run);
+		run->outcome->busy_rounds += run->round > 0;
+	}
+	/* Those who wake for round 1 are listed at the outset, and start in round 0. */
+	if (run->begun || run->next_count == 0)
+		open_round(run);
+	run->begun = true;
+	run->stopped = !within_limits(run);
+	*due = run->due = run->next_due;
+	run->due_count = run->stopped ? 0 : run->next_count;
+	run->next_due = spare;
+	run->next_count = 0;
+	return run->due_count;
+}
+
+static void place_inboxes(struct rounds *run)
+{
+	const struct network *network = run->network;
+
+	run->letters = xmalloc(network->arcs, sizeof(*run->letters));
+	run->first_letter = xcalloc(network->n + (size_t)1, sizeof(*run->first_letter));
+	for (uint32_t arc = 0; arc < network->arcs; arc++)
+		run->first_letter[network->heads[arc] + 1]++;
+	for (uint32_t v = 0; v < network->n; v++)
+		run->first_letter[v + 1] += run->first_letter[v];
+}
+
+/* A process starts in the round before its first. */
+static void enrol(struct rounds *run, uint32_t position)
+{
+	const struct election *election = run->election;
+	struct record *record = record_of(run, position);
+	uint64_t first_round = election->wakes ? election->wakes[position] : 1;
+
+	record->uid = election->uids[position];
+	if (election->crashes && election->crashes[position] && election->observer.see)
+		agenda_add(&run->unseen_crashes, election->crashes[position], position);
+	if (first_round == 0 || !is_alive(run, position, first_round))
+		return;
+	record->booked = first_round - 1;
+	if (record->booked == 0)
+		list_as_due(run, position, record);
+	else
+		agenda_add(&run->agenda, record->booked, position);
+}
+
+bool run_in_rounds(const struct election *election, const struct engine *engine,
+		   struct outcome *outcome, struct problem *problem)
+{
+	uint32_t n = election->network->n;
+	size_t words = (election->algorithm->state_size + sizeof(uint64_t) - 1) / sizeof(uint64_t);
+	struct rounds run = {
+		.election = election,
+		.network = election->network,
+		.outcome = outcome,
+		.record_size = sizeof(struct record) + words * sizeof(uint64_t),
+		.outboxes = xcalloc(election->network->arcs, sizeof(struct outbox)),
+		.due = xmalloc(n, sizeof(uint32_t)),
+		.next_due = xmalloc(n, sizeof(uint32_t)),
+		.favourite_uid = election->uids[election_favourite(election)],
+		.problem = problem,
+	};
+
+	run.records = xcalloc(n, run.record_size);
+	place_inboxes(&run);
+	for (uint32_t v = 0; v < n; v++)
+		enrol(&run, v);
+	engine->drive(engine, &(struct schedule){&run, advance, process_take_turn});
+	tell_crashes(&run, LAST_ROUND);
+	for (uint32_t v = 0; v < n; v++)
+		outcome->state_bits = greater(outcome->state_bits, record_of(&run, v)->state_bits);
+
+	free(run.records);
+	free(run.outboxes);
+	free(run.letters);
+	free(run.first_letter);
+	free(run.due);
+	free(run.next_due);
+	free(run.agenda.entries);
+	free(run.unseen_crashes.entries);
+	return !run.stopped;
+}

@@ -1,0 +1,237 @@
+#include "show/report.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "common/json.h"
+#include "common/text.h"
+
+enum {
+	MAX_LEADERS_SHOWN = 8
+};
+
+char *report_title(const struct report *report)
+{
+	const struct election *election = report->election;
+	uint32_t n = election->network->n;
+	const char *one = is_anonymous(election->algorithm) ? "anonymous node" : "process";
+	const char *plural = is_anonymous(election->algorithm) ? "s" : "es";
+
+	return xasprintf("%s on %s of %u %s%s", election->algorithm->title, report->network_name, n,
+			 one, n == 1 ? "" : plural);
+}
+
+static void print_label(FILE *stream, const char *label)
+{
+	fprintf(stream, "%-17s", label);
+}
+
+static void print_position(FILE *stream, const struct report *report, uint32_t position)
+{
+	struct vertex_text scratch;
+
+	fprintf(stream, "%u", position);
+	if (report->graph) {
+		fputs(" (vertex ", stream);
+		put_terminal(stream, graph_vertex_name(report->graph, position, &scratch));
+		fputc(')', stream);
+	}
+}
+
+static void print_leaders(FILE *stream, const struct report *report)
+{
+	const struct election *election = report->election;
+	uint32_t leaders = report->judgement->leaders, shown = 0;
+
+	print_label(stream, leaders > 1 ? "leaders" : "leader");
+	for (uint32_t v = 0; v < election->network->n && shown < MAX_LEADERS_SHOWN; v++) {
+		if (report->outcome->verdicts[v] != LEADER)
+			continue;
+		fputs(shown++ ? "; position " : "position ", stream);
+		print_position(stream, report, v);
+		if (election->uids)
+			fprintf(stream, ", UID %" PRIu64, election->uids[v]);
+	}
+	if (shown < leaders)
+		fprintf(stream, "; and %u more", leaders - shown);
+	if (leaders == 0)
+		fputs(report->outcome->verdicts[0] == IMPOSSIBLE ? "impossible" : "none", stream);
+	fputc('\n', stream);
+}
+
+static void print_classes(FILE *stream, const struct report *report)
+{
+	const struct judgement *judgement = report->judgement;
+
+	print_label(stream, "look alike");
+	for (uint32_t rank = 0; rank < judgement->classes; rank++) {
+		const char *before = rank ? " {" : "{";
+
+		for (uint32_t v = 0; v < report->election->network->n; v++) {
+			if (judgement->ranks[v] == rank) {
+				fputs(before, stream);
+				print_position(stream, report, v);
+				before = ", ";
+			}
+		}
+		fputc('}', stream);
+	}
+	fputc('\n', stream);
+}
+
+static void print_count(FILE *stream, const char *label, uint64_t count, struct range bounds)
+{
+	print_label(stream, label);
+	fprintf(stream, "%" PRIu64, count);
+	if (bounds.least < bounds.most)
+		fprintf(stream, " (bounds: %" PRIu64 " to %" PRIu64 ")", bounds.least, bounds.most);
+	fputc('\n', stream);
+}
+
+static void print_bits(FILE *stream, const char *label, uint64_t bits)
+{
+	print_label(stream, label);
+	fprintf(stream, "%" PRIu64 " bit%s\n", bits, bits == 1 ? "" : "s");
+}
+
+static void print_check(FILE *stream, const struct report *report)
+{
+	const struct judgement *judgement = report->judgement;
+
+	print_label(stream, "check");
+	for (size_t i = 0; i < judgement->finding_count; i++) {
+		if (i > 0)
+			print_label(stream, "");
+		fprintf(stream, "%s%s\n", i ? "" : "failed: ", judgement->findings[i]);
+	}
+	if (judgement->finding_count)
+		return;
+	if (judgement->leaders == 0)
+		fputs("passed: nodes that look alike act alike, so no algorithm can elect one\n",
+		      stream);
+	else if (judgement->bounds.messages.most || judgement->bounds.decided.most)
+		fputs("passed: one leader, the right one, within the bounds\n", stream);
+	else
+		fputs("passed: one leader, the right one; no bounds apply\n", stream);
+}
+
+static bool is_symmetric(const struct report *report)
+{
+	return report->judgement->ranks &&
+	       report->judgement->classes < report->election->network->n;
+}
+
+void report_print(FILE *stream, const struct report *report)
+{
+	const struct election *election = report->election;
+	const struct outcome *outcome = report->outcome;
+	const struct bounds *bounds = &report->judgement->bounds;
+	char *title = report_title(report);
+
+	put_terminal(stream, title);
+	fputc('\n', stream);
+	free(title);
+	print_leaders(stream, report);
+	if (is_symmetric(report))
+		print_classes(stream, report);
+	if (election->algorithm->rounds.needs_diameter)
+		print_count(stream, "diameter bound", election->diameter, exactly(0));
+	if (outcome->decided)
+		print_count(stream, "decided in round", outcome->decided, bounds->decided);
+	if (!is_anonymous(election->algorithm))
+		print_count(stream, "last round", outcome->last_round, bounds->last_round);
+	else if (election->max_delay)
+		print_count(stream, "ticks", outcome->last_round, exactly(0));
+	print_count(stream, "messages", outcome->messages, bounds->messages);
+	if (outcome->lost)
+		print_count(stream, "of them lost", outcome->lost, exactly(0));
+	print_bits(stream, "largest message", outcome->message_bits);
+	print_bits(stream, "peak state", outcome->state_bits);
+	print_check(stream, report);
+}
+
+static void set_count(json_t *object, const char *key, uint64_t count)
+{
+	json_object_set_new(object, key, json_unsigned(count));
+}
+
+static void add_leaders(json_t *json, const struct report *report)
+{
+	const struct election *election = report->election;
+	json_t *positions = json_array(), *uids = json_array(), *names = json_array();
+	struct vertex_text scratch;
+
+	for (uint32_t v = 0; v < election->network->n; v++) {
+		if (report->outcome->verdicts[v] != LEADER)
+			continue;
+		json_array_append_new(positions, json_integer(v));
+		if (election->uids)
+			json_array_append_new(uids, json_unsigned(election->uids[v]));
+		if (report->graph)
+			json_array_append_new(
+				names, json_text(graph_vertex_name(report->graph, v, &scratch)));
+	}
+	json_object_set_new(json, "leaders", positions);
+	if (election->uids)
+		json_object_set(json, "leader_uids", uids);
+	if (report->graph)
+		json_object_set(json, "leader_names", names);
+	json_decref(uids);
+	json_decref(names);
+}
+
+static void add_rounds(json_t *json, const struct report *report)
+{
+	const struct outcome *outcome = report->outcome;
+
+	json_object_set_new(json, "decided",
+			    outcome->decided ? json_unsigned(outcome->decided) : json_null());
+	set_count(json, "last_round", outcome->last_round);
+	set_count(json, "busy_rounds", outcome->busy_rounds);
+	set_count(json, "lost", outcome->lost);
+	if (report->election->algorithm->rounds.needs_diameter)
+		set_count(json, "diameter", report->election->diameter);
+}
+
+static void add_verdicts(json_t *json, const struct report *report)
+{
+	json_t *verdicts = json_array(), *classes = json_array();
+
+	for (uint32_t rank = 0; rank < report->judgement->classes; rank++)
+		json_array_append_new(classes, json_array());
+	for (uint32_t v = 0; v < report->election->network->n; v++) {
+		json_array_append_new(verdicts,
+				      json_string(verdict_name(report->outcome->verdicts[v])));
+		json_array_append_new(json_array_get(classes, report->judgement->ranks[v]),
+				      json_integer(v));
+	}
+	json_object_set_new(json, "verdicts", verdicts);
+	json_object_set_new(json, "classes", classes);
+	if (report->election->max_delay)
+		set_count(json, "ticks", report->outcome->last_round);
+}
+
+json_t *report_json(const struct report *report)
+{
+	const struct election *election = report->election;
+	json_t *json = json_object(), *findings = json_array();
+
+	json_object_set_new(json, "algorithm", json_string(election->algorithm->name));
+	json_object_set_new(json, "engine", json_string(report->engine));
+	set_count(json, "processes", election->network->n);
+	set_count(json, "arcs", election->network->arcs);
+	add_leaders(json, report);
+	set_count(json, "messages", report->outcome->messages);
+	if (is_anonymous(election->algorithm))
+		add_verdicts(json, report);
+	else
+		add_rounds(json, report);
+	set_count(json, "largest_message_bits", report->outcome->message_bits);
+	set_count(json, "peak_state_bits", report->outcome->state_bits);
+	for (size_t i = 0; i < report->judgement->finding_count; i++)
+		json_array_append_new(findings, json_text(report->judgement->findings[i]));
+	json_object_set_new(json, "check_passed", json_boolean(json_array_size(findings) == 0));
+	json_object_set_new(json, "findings", findings);
+	json_object_set_new(json, "seconds", json_real(report->seconds));
+	return json;
+}
