@@ -90,12 +90,16 @@ static char *follow_links(const char *path)
 	return target;
 }
 
+static bool is_same_file(const struct stat *file, const struct stat *other)
+{
+	return file->st_dev == other->st_dev && file->st_ino == other->st_ino;
+}
+
 static bool is_file_of(FILE *stream, const struct stat *file)
 {
 	struct stat other;
 
-	return fstat(fileno(stream), &other) == 0 && other.st_dev == file->st_dev &&
-	       other.st_ino == file->st_ino;
+	return fstat(fileno(stream), &other) == 0 && is_same_file(file, &other);
 }
 
 /* Standard output or error, if path is another name for it, as /dev/stdout is. */
@@ -216,4 +220,30 @@ void output_refuse_stdout(const char *option, const char *path, const char *othe
 	if (output_is_stdout(path))
 		fail("%s and %s would both write to standard output; give %s a file", option,
 		     other_option, option);
+}
+
+static bool is_one_regular_file(const char *path, const char *other_path)
+{
+	struct stat file, other;
+
+	return stat(path, &file) == 0 && stat(other_path, &other) == 0 && S_ISREG(file.st_mode) &&
+	       is_same_file(&file, &other);
+}
+
+void output_refuse_input(const char *option, const char *path, const char *input)
+{
+	if (path && input && is_one_regular_file(path, strcmp(input, "-") ? input : "/dev/stdin"))
+		fail_at(path, 0, "%s would replace the input; give it another file", option);
+}
+
+void output_refuse_same(const char *option, const char *path, const char *other_option,
+			const char *other_path)
+{
+	if (!path || !other_path || strcmp(path, "/dev/null") == 0)
+		return;
+	if (output_is_stdout(other_path))
+		output_refuse_stdout(option, path, other_option);
+	if (strcmp(path, other_path) == 0 || is_one_regular_file(path, other_path))
+		fail_at(path, 0, "%s and %s name the same file; give each its own", option,
+			other_option);
 }

@@ -25,4 +25,11 @@ bool output_is_stdout(const char *path);
 /* Fail if two results would be mixed because path, the value of option, is standard output. */
 void output_refuse_stdout(const char *option, const char *path, const char *other_option);
 
+/* Fail if path, the value of option, is the file `input`, which it would replace. NULLs pass. */
+void output_refuse_input(const char *option, const char *path, const char *input);
+
+/* Fail if two options name the same output, so that one result would be lost. NULLs pass. */
+void output_refuse_same(const char *option, const char *path, const char *other_option,
+			const char *other_path);
+
 #endif
