@@ -53,6 +53,8 @@ static error_t parse_flag(int key, char *value, struct argp_state *state)
 	struct pool_flags *flags = state->input;
 	wpool_options *options = &flags->options;
 
+	if (key == KEY_WORKERS || key == KEY_TOPOLOGY || key == KEY_POLLING || key == KEY_FANOUT)
+		flags->shape_given = true;
 	switch (key) {
 	case ARGP_KEY_INIT:
 		*flags = (struct pool_flags){.options = WPOOL_OPTIONS_INIT};

@@ -10,6 +10,7 @@
 
 struct pool_flags {
 	wpool_options options; /* a program may adjust these before pool_start() */
+	bool shape_given;      /* any of --workers, --topology, --polling and --fanout */
 	bool stats;
 	const char *trace;  /* a path, or NULL */
 	const char *advice; /* the way out if the pool cannot start; NULL: "try fewer --workers" */

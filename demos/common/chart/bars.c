@@ -36,17 +36,40 @@ static void draw_bar(FILE *svg, const struct frame *frame, double y, double valu
 		 number_label(value, VALUE_DIGITS).text);
 }
 
+/* A missing bar leaves no hole, which would read as the end of the group. */
+static double group_height(const struct bar_chart *chart, size_t group)
+{
+	double bars = 0;
+
+	for (size_t series = 0; series < chart->series_count; series++)
+		bars += isfinite(chart->values[group * chart->series_count + series]) ? 1 : 0;
+	return fmax(bars, 1) * BAR_HEIGHT + GROUP_GAP;
+}
+
+static void draw_group(FILE *svg, const struct frame *frame, const struct bar_chart *chart,
+		       size_t group, double top)
+{
+	const double *values = &chart->values[group * chart->series_count];
+	double y = top + GROUP_GAP / 2.0;
+
+	frame_name_row(svg, frame, top + group_height(chart, group) / 2, chart->groups[group]);
+	for (size_t series = 0; series < chart->series_count; series++) {
+		if (!isfinite(values[series]))
+			continue;
+		draw_bar(svg, frame, y, values[series], series);
+		y += BAR_HEIGHT;
+	}
+}
+
 void bar_chart_write(FILE *svg, const struct bar_chart *chart)
 {
 	struct svg_key *keys = xcalloc(chart->series_count, sizeof *keys);
-	double group_height = (double)chart->series_count * BAR_HEIGHT + GROUP_GAP;
 	struct frame frame = {
 		.title = chart->title,
 		.x_label = chart->value_label,
 		.keys = keys,
 		.key_count = chart->series_count,
 		.x = value_axis(chart),
-		.height = (double)chart->group_count * group_height,
 		.names_width = row_names_width(chart->groups, chart->group_count),
 		.values_width = VALUE_WIDTH,
 	};
@@ -54,17 +77,15 @@ void bar_chart_write(FILE *svg, const struct bar_chart *chart)
 	for (size_t series = 0; series < chart->series_count; series++)
 		keys[series] =
 			(struct svg_key){chart->series[series], svg_color(series), SVG_KEY_BOX};
+	for (size_t group = 0; group < chart->group_count; group++)
+		frame.height += group_height(chart, group);
 	frame_begin(svg, &frame);
-	for (size_t group = 0; group < chart->group_count; group++) {
-		const double *values = &chart->values[group * chart->series_count];
-		double top = frame.top + (double)group * group_height;
 
-		frame_name_row(svg, &frame, top + group_height / 2, chart->groups[group]);
-		for (size_t series = 0; series < chart->series_count; series++)
-			if (isfinite(values[series]))
-				draw_bar(svg, &frame,
-					 top + GROUP_GAP / 2.0 + (double)series * BAR_HEIGHT,
-					 values[series], series);
+	double top = frame.top;
+
+	for (size_t group = 0; group < chart->group_count; group++) {
+		draw_group(svg, &frame, chart, group, top);
+		top += group_height(chart, group);
 	}
 	svg_end(svg);
 	free(keys);

@@ -57,6 +57,7 @@ Test(chart, bars_show_their_values_and_skip_missing_ones)
 		assert_contains(svg, ">1234<");
 		assert_contains(svg, ">0.25<");
 		assert_contains(svg, ">time (ms)<");
+		assert_contains(svg, "height=\"196\""); /* room for three bars, not four */
 	}
 }
 
