@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "common/alloc.h"
 #include "common/random.h"
@@ -22,6 +23,7 @@ struct network network_new(int nodes)
 	return (struct network){
 		.nodes = nodes,
 		.costs = xmalloc((size_t)nodes * (size_t)nodes, sizeof(int64_t)),
+		.names = xcalloc((size_t)nodes, sizeof(char *)),
 	};
 }
 
@@ -60,6 +62,8 @@ void network_prepare(struct network *network)
 
 	network->ranked = xmalloc(nodes * nodes, sizeof *network->ranked);
 	for (size_t from = 0; from < nodes; from++) {
+		if (!network->has_names)
+			network->names[from] = xasprintf("%zu", from);
 		network->costs[from * nodes + from] = NO_LINK;
 		rank_by_cost(&network->costs[from * nodes], network->nodes,
 			     &network->ranked[from * nodes]);
@@ -68,7 +72,7 @@ void network_prepare(struct network *network)
 
 void network_free(struct network *network)
 {
-	for (int node = 0; network->names && node < network->nodes; node++)
+	for (int node = 0; node < network->nodes; node++)
 		free(network->names[node]);
 	free(network->names);
 	free(network->costs);
@@ -104,7 +108,7 @@ struct network network_random(int nodes, uint64_t seed, struct random_model mode
 				*cost = random_cost(&seed, model.message_bytes);
 		}
 	}
-	network.unit = "µs";
+	network.in_microseconds = true;
 	network_prepare(&network);
 	return network;
 }
@@ -119,7 +123,17 @@ double time_value(const struct network *network, int64_t time)
 	return strtod(time_text(network, time).text, NULL);
 }
 
-char *node_label(const struct network *network, int node)
+int network_find_name(const struct network *network, const char *name)
 {
-	return network->names ? xstrdup(network->names[node]) : xasprintf("%d", node);
+	int alike = NO_NODE, alike_count = 0;
+
+	for (int node = 0; node < network->nodes; node++) {
+		if (strcasecmp(network->names[node], name) != 0)
+			continue;
+		if (strcmp(network->names[node], name) == 0)
+			return node;
+		alike = node;
+		alike_count++;
+	}
+	return alike_count == 1 ? alike : NO_NODE;
 }

@@ -22,10 +22,11 @@ enum {
 /* Once prepared, it is only read, so threads may share it. */
 struct network {
 	int nodes, root;
-	int64_t *costs;   /* [from * nodes + to]; NO_LINK on the diagonal */
-	int places;       /* a cost of 1 is 10^-places of the matrix's unit */
-	const char *unit; /* NULL if unknown */
-	char **names;     /* NULL if nodes go by number */
+	int64_t *costs;       /* [from * nodes + to]; NO_LINK on the diagonal */
+	int places;           /* a cost of 1 is 10^-places of the matrix's unit */
+	bool in_microseconds; /* else the unit is unknown */
+	bool has_names;
+	char **names;     /* without names of their own, their numbers */
 	uint16_t *ranked; /* see receivers_by_cost() */
 };
 
@@ -46,7 +47,7 @@ static inline int64_t greatest_cost(int nodes)
 	return NEVER / nodes / nodes - 1;
 }
 
-/* A network whose costs are yet to be set; network_prepare() comes after that. */
+/* A network whose costs, and any names, are yet to be set; network_prepare() comes after that. */
 struct network network_new(int nodes);
 void network_prepare(struct network *network);
 void network_free(struct network *network);
@@ -65,7 +66,7 @@ struct network network_random(int nodes, uint64_t seed, struct random_model mode
 struct decimal_text time_text(const struct network *network, int64_t time);
 double time_value(const struct network *network, int64_t time);
 
-/* The node's name or number, for the caller to free. */
-char *node_label(const struct network *network, int node);
+/* The node of this name; failing that, the only one that differs in case alone; or NO_NODE. */
+int network_find_name(const struct network *network, const char *name);
 
 #endif

@@ -46,4 +46,14 @@ struct algorithm {
 /* Indexed by algorithm_id, and ends with a NULL name. */
 extern const struct algorithm algorithms[];
 
+struct plan {
+	const struct network *network;
+	enum algorithm_id algorithm;
+	struct schedule schedule; /* the caller frees it */
+	int64_t lower_bound;
+	double seconds; /* that the algorithm took */
+};
+
+struct plan plan_make(const struct planning *planning, enum algorithm_id algorithm);
+
 #endif

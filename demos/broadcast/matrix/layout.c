@@ -1,8 +1,7 @@
-#include "broadcast/layout.h"
+#include "broadcast/matrix/layout.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "common/alloc.h"
 
@@ -153,13 +152,12 @@ bool layout_find(const struct sheet *sheet, struct layout *layout, struct proble
 	return check_square(sheet, layout, problem);
 }
 
-static int find_name(char *const *names, int count, const char *name,
-		     int (*compare)(const char *, const char *))
+static bool is_taken(char *const *names, int count, const char *name)
 {
 	for (int node = 0; node < count; node++)
-		if (compare(names[node], name) == 0)
-			return node;
-	return NO_NODE;
+		if (strcmp(names[node], name) == 0)
+			return true;
+	return false;
 }
 
 /* The top may list the side's names in another order, or another letter case. */
@@ -169,10 +167,8 @@ static bool match_top_to_side(const struct sheet *sheet, const struct layout *la
 {
 	for (int column = 0; column < layout->nodes; column++) {
 		const char *name = top_cell(sheet, column + layout->first_top_name);
-		int node = find_name(network->names, layout->nodes, name, strcmp);
+		int node = network_find_name(network, name);
 
-		if (node == NO_NODE)
-			node = find_name(network->names, layout->nodes, name, strcasecmp);
 		for (int earlier = 0; earlier < column; earlier++)
 			if (node_of_column[earlier] == node)
 				node = NO_NODE;
@@ -195,7 +191,7 @@ bool layout_name_nodes(const struct sheet *sheet, const struct layout *layout,
 	if (!layout->first_row && !layout->first_column)
 		return true;
 
-	network->names = xcalloc((size_t)layout->nodes, sizeof *network->names);
+	network->has_names = true;
 	for (int node = 0; node < layout->nodes; node++) {
 		const struct sheet_row *row =
 			&sheet->rows[layout->first_column ? node + layout->first_row : 0];
@@ -204,7 +200,7 @@ bool layout_name_nodes(const struct sheet *sheet, const struct layout *layout,
 		if (!*name)
 			return problem_at(problem, table_name(sheet->table), row->line,
 					  "a node has no name; name all of them or none");
-		if (find_name(network->names, node, name, strcmp) != NO_NODE)
+		if (is_taken(network->names, node, name))
 			return problem_at(problem, table_name(sheet->table), row->line,
 					  "two nodes are named '%.60s'; expected distinct names",
 					  name);

@@ -1,4 +1,4 @@
-#include "broadcast/tree.h"
+#include "broadcast/planners/tree.h"
 
 #include <stdlib.h>
 #include <string.h>

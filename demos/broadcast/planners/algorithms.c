@@ -1,6 +1,8 @@
 #include "broadcast/planner.h"
 
-#include "broadcast/greedy.h"
+#include "broadcast/bound.h"
+#include "broadcast/planners/greedy.h"
+#include "common/clock.h"
 
 static struct schedule plan_fef(const struct planning *planning)
 {
@@ -32,3 +34,15 @@ const struct algorithm algorithms[] = {
 	[AUTO] = {"auto", plan_auto, MAX_NODES, MAX_NODES},
 	[ALGORITHM_COUNT] = {0},
 };
+
+struct plan plan_make(const struct planning *planning, enum algorithm_id algorithm)
+{
+	struct plan plan = {.network = planning->network, .algorithm = algorithm};
+	double began = clock_seconds();
+
+	plan.schedule = algorithms[algorithm].plan(planning);
+	plan.seconds = clock_seconds() - began;
+	plan.lower_bound =
+		plan.schedule.is_optimum ? plan.schedule.completion : lower_bound(plan.network);
+	return plan;
+}

@@ -1,9 +1,9 @@
-#include "broadcast/anneal.h"
+#include "broadcast/planners/anneal.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "broadcast/tree.h"
+#include "broadcast/planners/tree.h"
 #include "common/alloc.h"
 #include "common/progress.h"
 #include "common/random.h"

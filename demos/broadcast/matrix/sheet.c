@@ -1,4 +1,4 @@
-#include "broadcast/sheet.h"
+#include "broadcast/matrix/sheet.h"
 
 #include <float.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Descent from each greedy tree, by moves and exchanges tried in a fixed order. */
-#include "broadcast/greedy.h"
 #include "broadcast/planner.h"
-#include "broadcast/tree.h"
+#include "broadcast/planners/greedy.h"
+#include "broadcast/planners/tree.h"
 #include "common/error.h"
 #include "common/progress.h"
 

@@ -1,4 +1,4 @@
-#include "broadcast/greedy.h"
+#include "broadcast/planners/greedy.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef BROADCAST_LAYOUT_H
 #define BROADCAST_LAYOUT_H
 
-#include "broadcast/sheet.h"
+#include "broadcast/matrix/sheet.h"
 
 struct layout {
 	int nodes;

@@ -1,8 +1,8 @@
 /* The default: the exact search while it is quick, else annealing from the best simpler plan. */
-#include "broadcast/anneal.h"
 #include "broadcast/bound.h"
-#include "broadcast/greedy.h"
 #include "broadcast/planner.h"
+#include "broadcast/planners/anneal.h"
+#include "broadcast/planners/greedy.h"
 #include "common/error.h"
 
 struct greedy_plans {

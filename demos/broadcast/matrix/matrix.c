@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "broadcast/layout.h"
+#include "broadcast/matrix/layout.h"
 #include "common/alloc.h"
 
 struct reading {

@@ -1,0 +1,25 @@
+/* A plan as text, JSON, CSV and a picture. */
+#ifndef BROADCAST_REPORT_H
+#define BROADCAST_REPORT_H
+
+#include <stdio.h>
+
+#include "broadcast/planner.h"
+#include "broadcast/replay.h"
+#include "common/json.h"
+
+void plan_print_transfers(FILE *text, const struct plan *plan);
+void plan_print_summary(FILE *text, const struct plan *plan);
+void plan_write_csv(const char *path, const struct plan *plan);
+json_t *plan_json(const struct plan *plan);
+
+/* Draw the transfers at their planned times or, unless it is NULL, as the replay measured them. */
+void plan_write_gantt(const char *path, const struct plan *plan, const struct replay *replay);
+
+/* Exact where the costs are whole numbers. */
+json_t *time_json(const struct network *network, int64_t time);
+
+/* What follows a time in text: " µs", or nothing if the unit is unknown. */
+const char *unit_suffix(const struct network *network);
+
+#endif
