@@ -8,3 +8,4 @@ kernels = static_library('perf-kernels',
   'kernels/burn.c', 'kernels/queens.c', 'kernels/sort.c', 'kernels/tally.c', 'kernels/uts.c',
   dependencies: [nettle_dep, math_dep],
 )
+subdir('runners')

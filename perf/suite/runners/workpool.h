@@ -1,0 +1,20 @@
+/* What the two halves of workpool's runner share. */
+#ifndef PERF_WORKPOOL_H
+#define PERF_WORKPOOL_H
+
+#include "runtime.h"
+
+#include <err.h>
+#include <stdlib.h>
+#include <string.h>
+#include <workpool/workpool.h>
+
+static inline void require(int result, const char *call)
+{
+	if (result)
+		errx(EXIT_FAILURE, "%s: %s", call, strerror(abs(result)));
+}
+
+void offer_forks_and_loops(wpool *on, runtime *offered);
+
+#endif

@@ -1,0 +1,36 @@
+/* The pieces of work: their inputs, what is timed and how the answer is checked. */
+#ifndef PERF_WORKS_H
+#define PERF_WORKS_H
+
+#include "harness.h"
+#include "runtime.h"
+
+#include <err.h>
+#include <stdlib.h>
+
+typedef struct work_input {
+	uint64_t size;
+	uint64_t detail; /* a cut-off, or a task's length in steps */
+} work_input;
+
+typedef struct work {
+	const char *name;
+	void (*run)(const runtime *on, work_input input, perf_trial *trial);
+	uint64_t warm_up_size; /* 0: the work needs a fresh process, so it runs just once */
+	bool fed;              /* see runtime_setup */
+} work;
+
+/* Each list ends with an entry that has no name. */
+extern const work throughput_works[];
+extern const work resource_works[];
+
+#define OFFERED(call) ((call) ? (void)0 : errx(EXIT_FAILURE, "this runtime lacks %s", #call))
+
+static inline void expect(uint64_t answer, uint64_t right)
+{
+	if (answer != right)
+		errx(EXIT_FAILURE, "the answer is %ju, but should be %ju", (uintmax_t)answer,
+		     (uintmax_t)right);
+}
+
+#endif
