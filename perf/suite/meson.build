@@ -9,3 +9,28 @@ kernels = static_library('perf-kernels',
   dependencies: [nettle_dep, math_dep],
 )
 subdir('runners')
+
+suite_program = executable('suite', 'catalog.c', 'charts.c', 'main.c', 'reports.c', 'results.c',
+  c_args: [
+    '-DRUNNER_FOLDER="@0@"'.format(meson.current_build_dir() / 'runners'),
+    '-DBUILT_RUNNERS="@0@"'.format(','.join(runners.keys())),
+    '-DCOMPILER="@0@ @1@"'.format(cc.get_id(), cc.version()),
+  ],
+  link_with: kernels,
+  dependencies: [common_dep, perf_common_dep],
+)
+alias_target('perf-suite', suite_program, runner_programs)
+
+benchmark('suite', suite_program, args: '--sweep', depends: runner_programs, suite: 'suite',
+          timeout: 0)
+
+# The suite starts its runners itself, which it cannot do through an emulator.
+if not get_option('tests').disabled() and not meson.is_cross_build()
+  test('suite', suite_program,
+    args: ['--quick', '--sweep', '--topologies=all', '--out', meson.current_build_dir() / 'quick'],
+    depends: runner_programs,
+    env: get_variable('test_env', {}),
+    suite: 'perf',
+    timeout: 300,
+  )
+endif

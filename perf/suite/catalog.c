@@ -1,0 +1,139 @@
+#include "catalog.h"
+
+#include <math.h>
+#include <stdio.h>
+
+/* The serial twin comes first, as the first answer is the reference. */
+const struct contender contenders[] = {
+	{"serial", .runner = "serial"},
+	{"real-calls", "serial", .variant = "real-calls"},
+	{"real-calls-clang", "serial-clang", .variant = "real-calls"},
+	{"futex", .runner = "futex"},
+	{"distributed", "workpool", "distributed", .topology = true},
+	{"round-robin", "workpool", "round-robin", .topology = true},
+	{"central", "workpool", "central", .topology = true},
+	{"tree", "workpool", "tree", .topology = true},
+	{"line", "workpool", "line", .topology = true},
+	{"static", "workpool", "static", .topology = true},
+	{"distributed-clang", "workpool-clang", .variant = "distributed"},
+	{"distributed-crowded", "workpool", "distributed", .crowded = true},
+	{"distributed-tenth", "workpool", "distributed", .tenth = true},
+	{"tracing-absent", "workpool-untraced", .variant = "distributed"},
+	{"tracing-on", "workpool", "distributed", .tracing = true},
+	{"tbb", .runner = "tbb"},
+	{"tbb-nested", "tbb", .variant = "nested"},
+	{"tbb-inside", "tbb", .variant = "inside"},
+	{"libgomp", .runner = "libgomp"},
+	{"libomp", .runner = "libomp"},
+	{"pthreadpool", .runner = "pthreadpool"},
+	{"gthreadpool", .runner = "gthreadpool"},
+	{0},
+};
+_Static_assert(sizeof contenders / sizeof *contenders <= MOST_CONTENDERS, "too many contenders");
+
+#define OURS "distributed"
+#define TASK_PEERS "tbb,libgomp,libomp"
+#define LOOP_PEERS TASK_PEERS ",pthreadpool"
+#define QUEUE_PEERS "tbb,gthreadpool"
+#define MASTERED "central,tree,line"
+
+/* clang-format off */
+/* Where a peer has several forms, the fastest counts. */
+#define FASTER(workers, peer, times) \
+	{workers, "times as fast as " peer, peer "*", OURS, PERF_AT_LEAST, times}
+#define NO_PEER_FASTER {2, "time over the best peer's", OURS, TASK_PEERS, PERF_AT_MOST, 1}
+#define BEATS_GLIB(topology) \
+	{0, topology ": times as fast as gthreadpool", "gthreadpool", topology, PERF_AT_LEAST, 1}
+#define CROWDED {2, "8 workers on 2 CPUs, over 2 workers", OURS "-crowded", OURS, PERF_AT_MOST, 1.25}
+#define TRACING_OFF {0, "switched off, over compiled out", OURS, "tracing-absent", PERF_AT_MOST, 1.02}
+
+#define BACKLOG_ROWS(name, spawned) \
+	{name "-peak", "backlog-peak", "bytes a task at the peak", PERF_NUMBER, 10000000, 20000, \
+	 spawned, {2}, "", 1, \
+	 .targets = {{0, "bytes a task", OURS, NULL, PERF_AT_MOST, 100}}}, \
+	{name "-kept", "backlog-kept", "bytes a task kept afterwards", PERF_NUMBER, 10000000, 20000, \
+	 spawned, {2}, "", 1, \
+	 .targets = {{0, "bytes a task", OURS, NULL, PERF_AT_MOST, 1}}}, \
+	{name "-time", "backlog-time", "time", PERF_SECONDS, 10000000, 20000, \
+	 spawned, {2}, OURS "-tenth", 3, \
+	 .targets = {{0, "time over that of a tenth", OURS, OURS "-tenth", PERF_AT_MOST, 12}}}
+
+/* name, work, figure, unit, size, quick size, detail, workers, contenders, rounds, scales */
+const struct row rows[] = {
+	{"fib", NULL, "time a fork", PERF_SECONDS, 30, 16, 0, {1, 2},
+	 OURS "-crowded," TASK_PEERS, 5, true, {FASTER(1, "tbb", 20), FASTER(2, "tbb", 20)}},
+	{"fib-long", "fib", "time a fork", PERF_SECONDS, 37, 16, 0, {1, 2},
+	 "real-calls*," OURS "-clang," OURS "-crowded", 7, true,
+	 {{1, "time over real calls", OURS, "real-calls", PERF_AT_MOST, 0.7},
+	  {1, "clang: time over real calls", OURS "-clang", "real-calls*", PERF_AT_MOST, 2},
+	  CROWDED}},
+	{"spawn", NULL, "time a task", PERF_SECONDS, 18, 10, 0, {1, 2},
+	 MASTERED ",tbb-nested,gthreadpool," TASK_PEERS, 5, true,
+	 {FASTER(1, "tbb", 3), FASTER(2, "tbb", 8),
+	  BEATS_GLIB("central"), BEATS_GLIB("tree"), BEATS_GLIB("line")}},
+	{"submit", NULL, "time a task", PERF_SECONDS, 1000000, 2000, 0, {2},
+	 MASTERED ",tbb-inside," QUEUE_PEERS, 5, false,
+	 {FASTER(2, "tbb", 4), FASTER(2, "gthreadpool", 6),
+	  BEATS_GLIB("central"), BEATS_GLIB("tree"), BEATS_GLIB("line")}},
+	{"uts-geometric", NULL, "time", PERF_SECONDS, 10, 4, 0, {2},
+	 OURS "-crowded," TASK_PEERS, 3, true, {NO_PEER_FASTER, CROWDED}},
+	{"uts-binomial", NULL, "time", PERF_SECONDS, 2000, 20, 0, {2},
+	 OURS "-crowded," TASK_PEERS, 3, true, {NO_PEER_FASTER, CROWDED}},
+	{"queens", NULL, "time", PERF_SECONDS, 12, 8, 0, {2},
+	 TASK_PEERS, 5, true, {NO_PEER_FASTER}},
+	{"queens-cut-off", "queens", "time", PERF_SECONDS, 12, 8, 4, {2},
+	 TASK_PEERS, 5, .scales = true},
+	{"sort", NULL, "time", PERF_SECONDS, 10000000, 20000, 0, {2},
+	 TASK_PEERS, 5, true, {NO_PEER_FASTER}},
+	{"tiny-loop", NULL, "time a loop", PERF_SECONDS, 5000, 3, 0, {2},
+	 LOOP_PEERS, 5, false,
+	 {{0, "time over pthreadpool's", OURS, "pthreadpool", PERF_AT_MOST, 1},
+	  {0, "time over libgomp's", OURS, "libgomp", PERF_AT_MOST, 1}}},
+	{"uneven-loop", NULL, "time", PERF_SECONDS, 65536, 500, 0, {2},
+	 LOOP_PEERS, 5, true,
+	 {{0, "time over the best peer's", OURS, LOOP_PEERS, PERF_AT_MOST, 1.05}}},
+	{"behind", NULL, "time", PERF_SECONDS, 20000, 500, 0, {2},
+	 TASK_PEERS, 5, false, {{2, "seconds", OURS, NULL, PERF_AT_MOST, 0.022}}},
+	{"wake", NULL, "time from submit to start", PERF_SECONDS, 50, 2, 0, {2},
+	 "futex," QUEUE_PEERS, 5, false,
+	 {{0, "time over a bare futex wake", OURS, "futex", PERF_AT_MOST, 1.5}}},
+	{"trickle", NULL, "CPU time a second", PERF_SECONDS, 250, 4, 0, {2},
+	 QUEUE_PEERS, 3, false, {{0, "CPU time over tbb's", OURS, "tbb", PERF_AT_MOST, 1}}},
+	{"idle", NULL, "CPU time a second", PERF_SECONDS, 200, 4, 0, {2},
+	 QUEUE_PEERS, 3, false, {{0, "CPU seconds a second", OURS, NULL, PERF_AT_MOST, 0.001}}},
+	BACKLOG_ROWS("queued", 0),
+	BACKLOG_ROWS("queued-spawns", 1),
+	{"tracing-fib", "fib", "time a fork", PERF_SECONDS, 28, 16, 0, {1},
+	 "tracing-*", 9, false, {TRACING_OFF}},
+	{"tracing-spawn", "spawn", "time a task", PERF_SECONDS, 16, 10, 0, {1},
+	 "tracing-*", 31, false, {TRACING_OFF}},
+	{0},
+};
+/* clang-format on */
+
+const char *const sweep_loads[] = {"even", "skewed", "spawned"};
+const unsigned sweep_nanoseconds[] = {10, 100, 1000, 10000, 100000, 1000000};
+
+struct row sweep_row(size_t load, size_t length, unsigned workers, double rate)
+{
+	static const char *const labels[SWEEP_LENGTHS] = {"10ns", "100ns", "1us",
+							  "10us", "100us", "1ms"};
+	static char names[SWEEP_LOADS][SWEEP_LENGTHS][32], works[SWEEP_LOADS][32];
+	double seconds = sweep_nanoseconds[length] * 1e-9;
+	/* 16 ms of work for each worker, less where the pool's own cost would dwarf that. */
+	double tasks = workers * fmin(0.016 / seconds, 50000);
+
+	snprintf(works[load], sizeof works[load], "sweep-%s", sweep_loads[load]);
+	snprintf(names[load][length], sizeof names[load][length], "sweep-%s-%s", sweep_loads[load],
+		 labels[length]);
+	return (struct row){
+		.name = names[load][length],
+		.work = works[load],
+		.figure = "time a task",
+		.size = (uint64_t)llround(tasks),
+		.quick_size = 100,
+		.detail = (uint64_t)llround(seconds * rate),
+		.contenders = "distributed,round-robin,static," MASTERED,
+		.rounds = 3,
+	};
+}

@@ -1,0 +1,62 @@
+/* What the suite measures: its contenders, its rows and their targets. */
+#ifndef PERF_CATALOG_H
+#define PERF_CATALOG_H
+
+#include "harness.h"
+
+enum {
+	MOST_CONTENDERS = 32,
+	MOST_TARGETS = 6
+};
+
+struct contender {
+	const char *name;
+	const char *runner; /* the program is runner-RUNNER */
+	const char *variant;
+	bool topology; /* joins every row if --topologies names it */
+	bool crowded;  /* has four workers for each CPU that it may use */
+	bool tenth;    /* does a tenth of the work */
+	bool tracing;
+};
+
+/*
+ * The figure is the lowest median among the contenders that match `over`, divided by the lowest
+ * among those that match `under`, if there is one.
+ */
+struct target {
+	unsigned workers; /* 0: any number */
+	const char *what;
+	const char *over, *under;
+	perf_bound bound;
+	double limit;
+};
+
+struct row {
+	const char *name;
+	const char *work; /* NULL: the row's name */
+	const char *figure;
+	perf_unit unit;
+	uint64_t size, quick_size, detail;
+	unsigned workers[2];    /* unless --workers says otherwise; 0: unused */
+	const char *contenders; /* patterns; the serial twin and the topologies are added */
+	unsigned rounds;
+	bool scales; /* more workers should make it faster */
+	struct target targets[MOST_TARGETS];
+};
+
+/* Each list ends with an entry that has no name. */
+extern const struct contender contenders[];
+extern const struct row rows[];
+
+/* The sweep has a row for each load and length, which runs the work sweep-LOAD. */
+enum {
+	SWEEP_LOADS = 3,
+	SWEEP_LENGTHS = 6
+};
+extern const char *const sweep_loads[SWEEP_LOADS];
+extern const unsigned sweep_nanoseconds[SWEEP_LENGTHS];
+
+/* The row's name lasts until the program ends. `rate` is that of burn_rate(). */
+struct row sweep_row(size_t load, size_t length, unsigned workers, double rate);
+
+#endif

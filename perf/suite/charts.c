@@ -1,0 +1,183 @@
+/* Draws the results. A chart is left out if none of its rows was measured. */
+#include "results.h"
+
+#include "common/alloc.h"
+#include "common/chart.h"
+#include "common/output.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A library's bar shows the fastest of its forms. */
+enum {
+	LIBRARIES = 6
+};
+static const char *const library_names[LIBRARIES] = {"workpool", "oneTBB",      "libgomp",
+						     "libomp",   "GThreadPool", "pthreadpool"};
+static const char *const library_forms[LIBRARIES] = {"distributed", "tbb*",        "libgomp",
+						     "libomp",      "gthreadpool", "pthreadpool"};
+
+static FILE *open_chart(const char *folder, const char *prefix, const char *name)
+{
+	char *path = xasprintf("%s/%s%s.svg", folder, prefix, name);
+	FILE *svg = output_open(path);
+
+	free(path);
+	return svg;
+}
+
+static void write_bars(const struct bar_chart *chart, const char *folder, const char *name)
+{
+	if (!chart->group_count)
+		return;
+	FILE *svg = open_chart(folder, "", name);
+
+	bar_chart_write(svg, chart);
+	output_close(svg);
+}
+
+static void write_headline(const struct results *results, const char *folder)
+{
+	enum {
+		GROUPS = 3,
+		SERIES = LIBRARIES - 1
+	}; /* pthreadpool has no tasks */
+	static const char *const names[GROUPS] = {"fib", "spawn", "submit"};
+	static const char *const labels[GROUPS] = {"fork and join", "spawn", "submit from outside"};
+	const char *groups[GROUPS];
+	double values[GROUPS * SERIES], *value = values;
+	struct bar_chart chart = {.title = "The cost of a task on 2 workers (shorter is better)",
+				  .value_label = "time a task (ns)",
+				  .groups = groups,
+				  .series = library_names,
+				  .series_count = SERIES,
+				  .values = values};
+
+	for (size_t i = 0; i < GROUPS; i++) {
+		const struct result *result = find_result(results, names[i], 2);
+
+		if (!result)
+			continue;
+		groups[chart.group_count++] = labels[i];
+		for (size_t library = 0; library < SERIES; library++)
+			*value++ = lowest_median(result, library_forms[library]) * 1e9;
+	}
+	write_bars(&chart, folder, "headline");
+}
+
+static void write_peers(const struct results *results, const char *folder)
+{
+	const char **groups = xcalloc(results->count, sizeof *groups);
+	double *values = xcalloc(results->count * LIBRARIES, sizeof *values);
+	struct bar_chart chart = {.title = "Each library beside workpool (shorter is better)",
+				  .value_label = "median over workpool's",
+				  .groups = groups,
+				  .series = library_names,
+				  .series_count = LIBRARIES,
+				  .values = values,
+				  .log_scale = true};
+
+	for (size_t i = 0; i < results->count; i++) {
+		const struct result *result = &results->all[i];
+		double ours = lowest_median(result, library_forms[0]);
+		double *bars = values + chart.group_count * LIBRARIES;
+		size_t shown = 0;
+
+		for (size_t library = 0; library < LIBRARIES; library++) {
+			bars[library] = lowest_median(result, library_forms[library]) / ours;
+			shown += isfinite(bars[library]) != 0;
+		}
+		if (shown > 1)
+			groups[chart.group_count++] = result->label;
+	}
+	write_bars(&chart, folder, "peers");
+	free(groups);
+	free(values);
+}
+
+/* A line for each contender: its speed-up over the serial twin in steps[i], drawn at xs[i]. */
+static void write_speed_ups(FILE *svg, struct line_plot plot, const struct result *const *steps,
+			    const double *xs, size_t count)
+{
+	struct plot_series series[MOST_CONTENDERS];
+	struct plot_point *points = xcalloc(count * MOST_CONTENDERS, sizeof *points);
+
+	for (size_t entry = 0; entry < steps[0]->entry_count; entry++) {
+		const char *name = steps[0]->entries[entry].name;
+		struct plot_point *line = points + entry * count;
+
+		if (perf_matches("serial,real-calls*,distributed-*", name))
+			continue;
+		for (size_t i = 0; i < count; i++) {
+			line[i].x = xs[i];
+			line[i].y =
+				lowest_median(steps[i], "serial") / lowest_median(steps[i], name);
+		}
+		series[plot.series_count++] = (struct plot_series){name, line, .count = count};
+	}
+	plot.series = series;
+	plot.y_label = "speed-up over the serial twin";
+	line_plot_write(svg, &plot);
+	output_close(svg);
+	free(points);
+}
+
+/* Returns how many results, from `first` on, belong to its row. */
+static size_t write_scaling(const struct result *first, size_t left, const char *folder)
+{
+	const struct result **steps = xcalloc(left, sizeof(const struct result *));
+	double *workers = xcalloc(left, sizeof *workers);
+	size_t count = 0;
+
+	for (; count < left && strcmp(first[count].row.name, first->row.name) == 0; count++) {
+		steps[count] = &first[count];
+		workers[count] = first[count].workers;
+	}
+	if (count > 1 && first->row.scales && !isnan(lowest_median(first, "serial")))
+		write_speed_ups(open_chart(folder, "scaling-", first->row.name),
+				(struct line_plot){.title = first->row.name, .x_label = "workers"},
+				steps, workers, count);
+	free(steps);
+	free(workers);
+	return count;
+}
+
+static void write_sweep(const struct results *results, size_t load, unsigned workers,
+			const char *folder)
+{
+	const struct result *steps[SWEEP_LENGTHS];
+	double lengths[SWEEP_LENGTHS];
+	size_t count = 0;
+
+	for (size_t length = 0; length < SWEEP_LENGTHS; length++) {
+		steps[count] = find_result(results, sweep_row(load, length, 0, 0).name, workers);
+		if (steps[count] && !isnan(lowest_median(steps[count], "serial")))
+			lengths[count++] = sweep_nanoseconds[length] * 1e-3;
+	}
+	if (count < 2)
+		return;
+	char *name = xasprintf("%s-%u", sweep_loads[load], workers);
+	char *title = xasprintf("Topologies on %u workers: %s tasks", workers, sweep_loads[load]);
+	struct line_plot plot = {.title = title, .x_label = "mean task length (µs)", .log_x = true};
+
+	write_speed_ups(open_chart(folder, "sweep-", name), plot, steps, lengths, count);
+	free(name);
+	free(title);
+}
+
+void write_charts(const struct results *results, const char *folder)
+{
+	unsigned most_workers = 0;
+
+	write_headline(results, folder);
+	write_peers(results, folder);
+	for (size_t i = 0; i < results->count;)
+		i += write_scaling(&results->all[i], results->count - i, folder);
+	for (size_t i = 0; i < results->count; i++)
+		if (results->all[i].workers > most_workers)
+			most_workers = results->all[i].workers;
+	for (unsigned workers = 1; workers <= most_workers; workers++)
+		for (size_t load = 0; load < SWEEP_LOADS; load++)
+			write_sweep(results, load, workers, folder);
+}

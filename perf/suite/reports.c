@@ -1,0 +1,97 @@
+/* Writes the results as Markdown tables and as JSON. */
+#include "results.h"
+
+#include "common/alloc.h"
+#include "common/json.h"
+#include "common/output.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const char *bound_name(perf_bound bound)
+{
+	return bound == PERF_AT_LEAST ? "at least" : "at most";
+}
+
+static void write_targets(FILE *out, const struct results *results)
+{
+	fputs("| Row/workers | Target | Limit | Measured | Met |\n|---|---|---|--:|---|\n", out);
+	for (const struct result *result = results->all; result < results->all + results->count;
+	     result++) {
+		for (size_t i = 0; i < result->verdict_count; i++) {
+			const struct verdict *verdict = &result->verdicts[i];
+
+			fprintf(out, "| %s | %s | %s %g | %.4g | %s |\n", result->label,
+				verdict->target.what, bound_name(verdict->target.bound),
+				verdict->target.limit, verdict->measured,
+				verdict->met ? "yes" : "**no**");
+		}
+	}
+}
+
+static void write_figures(FILE *out, const struct result *result)
+{
+	perf_unit unit = result->row.unit;
+
+	fprintf(out, "\n## %s: %s\n\n", result->label, result->row.figure);
+	fputs("| Contender | Best | Median | Spread |\n|---|--:|--:|--:|\n", out);
+	for (size_t i = 0; i < result->entry_count; i++) {
+		const perf_contender *entry = &result->entries[i];
+
+		if (isnan(entry->median))
+			fprintf(out, "| %s | failed | | |\n", entry->name);
+		else
+			fprintf(out, "| %s | %s | %s | %.0f%% |\n", entry->name,
+				perf_format(entry->best, unit).text,
+				perf_format(entry->median, unit).text, 100 * entry->spread);
+	}
+}
+
+static json_t *result_as_json(const struct result *result)
+{
+	json_t *entries = json_array(), *targets = json_array();
+
+	for (size_t i = 0; i < result->entry_count; i++) {
+		const perf_contender *entry = &result->entries[i];
+
+		json_array_append_new(entries, json_pack("{ss so so so}", "name", entry->name,
+							 "best", json_number(entry->best), "median",
+							 json_number(entry->median), "spread",
+							 json_number(entry->spread)));
+	}
+	for (size_t i = 0; i < result->verdict_count; i++) {
+		const struct verdict *verdict = &result->verdicts[i];
+
+		json_array_append_new(
+			targets,
+			json_pack("{ss ss sf so sb}", "what", verdict->target.what, "bound",
+				  bound_name(verdict->target.bound), "limit", verdict->target.limit,
+				  "measured", json_number(verdict->measured), "met", verdict->met));
+	}
+	return json_pack("{ss si ss ss so so}", "name", result->row.name, "workers",
+			 (int)result->workers, "figure", result->row.figure, "unit",
+			 result->row.unit == PERF_SECONDS ? "seconds" : "bytes", "contenders",
+			 entries, "targets", targets);
+}
+
+void write_reports(const struct results *results, const char *folder)
+{
+	char *path = xasprintf("%s/results.md", folder);
+	FILE *out = output_open(path);
+
+	fputs("# Results\n\n", out);
+	write_targets(out, results);
+	for (size_t i = 0; i < results->count; i++)
+		write_figures(out, &results->all[i]);
+	output_close(out);
+	free(path);
+
+	json_t *all = json_array();
+	for (size_t i = 0; i < results->count; i++)
+		json_array_append_new(all, result_as_json(&results->all[i]));
+	path = xasprintf("%s/results.json", folder);
+	out = output_open(path);
+	json_print(out, json_pack("{ss so}", "compiler", COMPILER, "rows", all));
+	output_close(out);
+	free(path);
+}

@@ -1,0 +1,156 @@
+/* Measures a row by starting a runner for each trial. */
+#include "results.h"
+
+#include "common/alloc.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+	MOST_WORDS = 10,
+	CROWDING = 4
+};
+
+struct command {
+	char *words[MOST_WORDS];
+};
+
+static void free_command(struct command *command)
+{
+	for (char **word = command->words; *word; word++)
+		free(*word);
+}
+
+static struct command make_command(const struct plan *plan, const struct result *result,
+				   const struct contender *contender)
+{
+	const struct row *row = &result->row;
+	uint64_t size = plan->session.quick ? row->quick_size : row->size;
+	struct command command = {0};
+	char **word = command.words;
+
+	*word++ = xasprintf("%s/runner-%s", RUNNER_FOLDER, contender->runner);
+	*word++ = xstrdup(row->work ? row->work : row->name);
+	*word++ = xasprintf("%" PRIu64, contender->tenth ? size / 10 : size);
+	*word++ = xasprintf("--workers=%u", result->workers * (contender->crowded ? CROWDING : 1));
+	if (contender->crowded)
+		*word++ = xasprintf("--cpus=%u", result->workers);
+	if (contender->variant)
+		*word++ = xasprintf("--variant=%s", contender->variant);
+	if (contender->tracing)
+		*word++ = xstrdup("--tracing=1");
+	if (row->detail)
+		*word++ = xasprintf("--detail=%" PRIu64, row->detail);
+	if (!plan->session.quick)
+		*word = xasprintf("--milliseconds=%" PRIu64, plan->milliseconds);
+	return command;
+}
+
+static void show_command(const struct command *command)
+{
+	for (char *const *word = command->words; *word; word++)
+		printf("%s%c", *word, word[1] ? ' ' : '\n');
+}
+
+static bool run_command(void *arg, perf_trial *trial)
+{
+	const struct command *command = arg;
+	FILE *output = tmpfile();
+	char path[32], line[128], *answer = line;
+	perf_usage usage;
+
+	if (!output)
+		fail("cannot make a temporary file");
+	snprintf(path, sizeof path, "/dev/fd/%d", fileno(output));
+	if (perf_child_exec((const char *const *)command->words, path, &usage) &&
+	    fgets(line, sizeof line, output)) {
+		trial->value = strtod(line, &answer);
+		trial->answer = strtoull(answer, NULL, 10);
+	}
+	fclose(output);
+	return answer != line;
+}
+
+static bool takes_part(const struct plan *plan, const struct row *row,
+		       const struct contender *contender)
+{
+	if (!perf_matches(plan->session.contenders, contender->name) ||
+	    !perf_matches(BUILT_RUNNERS, contender->runner))
+		return false;
+	return contender == &contenders[0] || perf_matches(row->contenders, contender->name) ||
+	       (contender->topology && perf_matches(plan->topologies, contender->name));
+}
+
+double lowest_median(const struct result *result, const char *patterns)
+{
+	double lowest = NAN;
+
+	for (size_t i = 0; i < result->entry_count; i++)
+		if (perf_matches(patterns, result->entries[i].name))
+			lowest = fmin(lowest, result->entries[i].median);
+	return lowest;
+}
+
+const struct result *find_result(const struct results *results, const char *row, unsigned workers)
+{
+	for (size_t i = 0; i < results->count; i++)
+		if (results->all[i].workers == workers && !strcmp(results->all[i].row.name, row))
+			return &results->all[i];
+	return NULL;
+}
+
+static void judge(perf_session *session, struct result *result)
+{
+	for (size_t i = 0; i < MOST_TARGETS && result->row.targets[i].what; i++) {
+		struct target target = result->row.targets[i];
+		double measured = lowest_median(result, target.over);
+
+		if (target.under)
+			measured /= lowest_median(result, target.under);
+		if (isnan(measured) || (target.workers && target.workers != result->workers))
+			continue;
+		bool met = perf_target(session, target.what, measured, target.bound, target.limit);
+		result->verdicts[result->verdict_count++] = (struct verdict){target, measured, met};
+	}
+}
+
+void measure_row(struct plan *plan, const struct row *row, unsigned workers,
+		 struct results *results)
+{
+	struct result result = {.row = *row, .workers = workers};
+	struct command commands[MOST_CONTENDERS] = {0};
+
+	snprintf(result.label, sizeof result.label, "%s/%u", row->name, workers);
+	if (!perf_matches(plan->only, row->name) && !perf_matches(plan->only, result.label))
+		return;
+	for (const struct contender *contender = contenders; contender->name; contender++) {
+		if (!takes_part(plan, row, contender))
+			continue;
+		struct command *command = &commands[result.entry_count];
+
+		*command = make_command(plan, &result, contender);
+		result.entries[result.entry_count++] =
+			(perf_contender){contender->name, run_command, .arg = command};
+		if (plan->show_commands)
+			show_command(command);
+	}
+	if (!result.entry_count)
+		return;
+
+	if (!plan->show_commands) {
+		plan->session.rounds = plan->rounds ? plan->rounds : row->rounds;
+		perf_compare(&plan->session, result.label, row->unit, result.entries,
+			     result.entry_count);
+		if (!plan->session.quick)
+			judge(&plan->session, &result);
+	}
+	for (size_t i = 0; i < result.entry_count; i++) {
+		free_command(&commands[i]);
+		result.entries[i].arg = NULL;
+	}
+	results->all = xgrow(results->all, &results->capacity, results->count + 1, sizeof result);
+	results->all[results->count++] = result;
+}

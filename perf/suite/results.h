@@ -1,0 +1,48 @@
+/* Measuring a row, and what is kept of it for the reports. */
+#ifndef PERF_RESULTS_H
+#define PERF_RESULTS_H
+
+#include "catalog.h"
+
+struct result {
+	struct row row;
+	unsigned workers;
+	char label[64]; /* "fib/2" */
+	perf_contender entries[MOST_CONTENDERS];
+	size_t entry_count;
+	struct verdict {
+		struct target target;
+		double measured;
+		bool met;
+	} verdicts[MOST_TARGETS];
+	size_t verdict_count;
+};
+
+struct results {
+	struct result *all;
+	size_t count, capacity;
+};
+
+struct plan {
+	perf_session session;
+	const char *only, *topologies; /* patterns */
+	unsigned rounds;               /* 0: as many as each row asks for */
+	uint64_t milliseconds;         /* the least length of a trial */
+	bool show_commands;
+};
+
+/* Measure a row, if the plan selects it, print its figures and add them to the results. */
+void measure_row(struct plan *plan, const struct row *row, unsigned workers,
+		 struct results *results);
+
+/* The lowest median among the contenders that match, or NAN if none of them ran. */
+double lowest_median(const struct result *result, const char *patterns);
+
+/* NULL if that row was not measured. */
+const struct result *find_result(const struct results *results, const char *row, unsigned workers);
+
+/* These write into an existing folder, and fail the program if they cannot. */
+void write_reports(const struct results *results, const char *folder);
+void write_charts(const struct results *results, const char *folder);
+
+#endif
