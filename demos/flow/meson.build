@@ -32,3 +32,9 @@ flow_dep = declare_dependency(
   dependencies: flow_needs,
 )
 
+wpool_flow = executable('wpool-flow',
+  'cli/demo.c', 'cli/flags.c', 'cli/main.c', 'cli/run.c', 'cli/simulate.c',
+  dependencies: flow_dep,
+  install: true,
+)
+programs += wpool_flow
