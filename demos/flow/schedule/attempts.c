@@ -82,6 +82,10 @@ size_t attempt_begin(struct scheduler *scheduler, size_t job, size_t slot_index)
 	if (scheduler->executor.send(scheduler->executor.self, id)) {
 		enter_stage(scheduler, id, WAITING);
 		slot_start_next(scheduler, slot);
+	} else {
+		scheduler->sending = xgrow(scheduler->sending, &scheduler->sending_capacity,
+					   scheduler->sending_count + 1, sizeof(size_t));
+		scheduler->sending[scheduler->sending_count++] = id;
 	}
 	return id;
 }

@@ -1,6 +1,5 @@
 /* Predicting when inputs arrive, slots come free and results return. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "flow/schedule/state.h"
 
@@ -48,38 +47,30 @@ static void reset_node(const struct scheduler *scheduler, struct node_state *nod
 	node->link_free = scheduler->now;
 }
 
-static int older_first(const void *left, const void *right)
-{
-	return *(const size_t *)left < *(const size_t *)right ? -1 : 1;
-}
-
-/* Book what is left of the inputs in flight. Each slot's `finish` gets their arrivals for now. */
+/* Book what is left of the inputs in flight. Their slots' `finish` get their arrivals for now. */
 static void forecast_arrivals(struct scheduler *scheduler)
 {
-	const struct attempt *attempts = scheduler->history.attempts;
-	size_t *sending = scheduler->sending, count = 0;
+	size_t kept = 0;
 
-	for (size_t i = 0; i < scheduler->slot_count; i++) {
-		struct slot *slot = &scheduler->slots[i];
+	for (size_t i = 0; i < scheduler->sending_count; i++) {
+		size_t id = scheduler->sending[i];
+		const struct attempt *attempt = &scheduler->history.attempts[id];
 
-		for (size_t k = 0; k < slot->count; k++) {
-			slot->finish[k] = scheduler->now;
-			if (attempts[slot->held[k]].stage == SENDING)
-				sending[count++] = slot->held[k];
-		}
-	}
-	qsort(sending, count, sizeof(*sending), older_first);
-	for (size_t i = 0; i < count; i++) {
-		struct slot *slot = &scheduler->slots[attempts[sending[i]].slot];
+		if (attempt->stage != SENDING || attempt->outcome != UNDER_WAY)
+			continue;
+
+		struct slot *slot = &scheduler->slots[attempt->slot];
 		struct node_state *node = &scheduler->nodes[slot->node];
-		double bytes = scheduler->executor.input_left(scheduler->executor.self, sending[i]);
+		double bytes = scheduler->executor.input_left(scheduler->executor.self, id);
 		double arrival =
 			arrival_of(scheduler, node, bytes, bytes / scheduler->total_rate[SEND]);
 
 		book_transfer(scheduler, node, bytes, arrival);
-		slot->finish[slot->held[0] == sending[i] ? 0 : 1] = arrival;
+		slot->finish[slot->held[0] == id ? 0 : 1] = arrival;
 		scheduler->input_left += bytes;
+		scheduler->sending[kept++] = id;
 	}
+	scheduler->sending_count = kept;
 }
 
 static void forecast_slot(struct scheduler *scheduler, struct slot *slot)
@@ -93,8 +84,10 @@ static void forecast_slot(struct scheduler *scheduler, struct slot *slot)
 		const struct job *job = &scheduler->workload.jobs[attempt->job];
 		double seconds = job->work * node->seconds_per_work;
 
-		if (attempt->stage == RETURNING)
+		if (attempt->stage == RETURNING) {
+			slot->finish[k] = scheduler->now;
 			continue;
+		}
 		if (attempt->stage == COMPUTING) {
 			double age = scheduler->now - attempt->began[COMPUTING];
 
@@ -103,7 +96,9 @@ static void forecast_slot(struct scheduler *scheduler, struct slot *slot)
 			seconds = time_left(slot->expected, age);
 			slot->free += seconds;
 		} else {
-			slot->free = greater(slot->free, slot->finish[k]) + seconds * slot->stretch;
+			if (attempt->stage == SENDING)
+				slot->free = greater(slot->free, slot->finish[k]);
+			slot->free += seconds * slot->stretch;
 			slot->stretch = 1;
 		}
 		slot->finish[k] =

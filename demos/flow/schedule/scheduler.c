@@ -54,7 +54,6 @@ struct scheduler *scheduler_create(struct workload workload, const struct platfo
 			(size_t)lesser(ENDGAME_MAX_JOBS, ceil(strategy.lambda * (double)slots)),
 		.timer = INFINITY,
 		.fair = one_at_a_time || strategy.policy == POLICY_COMPLETE,
-		.sending = xmalloc(slots * SLOT_DEPTH, sizeof(size_t)),
 		.empty_slots = xmalloc(platform->node_count, sizeof(size_t))};
 	add_nodes(scheduler, platform, one_at_a_time ? 1 : SLOT_DEPTH);
 	ranking_init(&scheduler->heaviest, workload, heaviest_first);

@@ -68,6 +68,9 @@ struct scheduler {
 	double unsent_amount[RESOURCES];
 	size_t *next_planned; /* rr and lpt: the job after this one on its slot */
 
+	/* Attempts with inputs in flight, oldest first. A forecast drops those that have ended. */
+	size_t *sending, sending_count, sending_capacity;
+
 	size_t under_way, decisions, endgame_jobs;
 	double timer;
 	bool fair;
@@ -81,7 +84,6 @@ struct scheduler {
 	double held_work;   /* left of the jobs that slots hold */
 	double held_output; /* that those jobs will make */
 	double longest_held;
-	size_t *sending;     /* room to sort the inputs in flight */
 	size_t *empty_slots; /* room to list one a node */
 };
 
