@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 
 #include "flow/run/runner.h"
+#include "flow/system/files.h"
 
 static const struct job_text *text_of(const struct runner *runner, size_t attempt)
 {
@@ -12,8 +13,12 @@ void local_start(struct runner *runner, size_t attempt)
 {
 	struct local_slot *slot =
 		&runner->slots[scheduler_attempt(runner->scheduler, attempt)->slot];
-	const struct job_key *key = &text_of(runner, attempt)->key;
+	const struct job_text *text = text_of(runner, attempt);
+	const struct job_key *key = &text->key;
 
+	/* As an agent does. If this fails, so will the job, with a better message. */
+	for (size_t i = 0; i < text->files[RETURN].count; i++)
+		make_parents(text->files[RETURN].paths[i]);
 	slot->attempt = attempt;
 	process_start(&slot->process, &(struct process_options){.command = key->command,
 								.item = key->item,

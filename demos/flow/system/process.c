@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <math.h>
 #include <signal.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__
@@ -32,36 +33,53 @@ static int null_input(void)
 	return fd;
 }
 
+/* The controlling terminal, or -1. */
+static int terminal(void)
+{
+	static int fd = -2;
+
+	if (fd == -2)
+		fd = open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	return fd;
+}
+
+struct birth {
+	char **arguments;
+	const char *folder;
+	int fds[3], terminal;
+	struct ward *ward;
+};
+
 /*
  * Runs on the parent's memory, so it makes system calls and nothing else. Until it executes, it
  * also holds the guard's lifeline: the guard cannot act before it knows this group.
  */
-static _Noreturn void become_job(char **arguments, const char *folder, const int fds[3],
-				 struct ward *ward)
+static _Noreturn void become_job(const struct birth *birth)
 {
 	bool ready = setpgid(0, 0) == 0;
 
-	ward->group = getpid();
+	birth->ward->group = getpid();
 #ifdef __linux__
 	prctl(PR_SET_PDEATHSIG, SIGKILL); /* for when the guard is killed along with us */
 #endif
+	/* A job that prompts must fail. With the terminal, SIGTTIN would stop it for ever. */
+	if (birth->terminal >= 0)
+		ioctl(birth->terminal, TIOCNOTTY);
 	for (int i = 0; i < 3; i++)
-		ready = ready && dup2(fds[i], i) == i;
-	if (ready && (!folder || chdir(folder) == 0))
-		execvp(arguments[0], arguments);
-	ward->start_error = errno;
+		ready = ready && dup2(birth->fds[i], i) == i;
+	if (ready && (!birth->folder || chdir(birth->folder) == 0))
+		execvp(birth->arguments[0], birth->arguments);
+	birth->ward->start_error = errno;
 	_exit(127);
 }
 
 /* posix_spawn() would tell the guard too late, and fork() would copy a long job list each time. */
-__attribute__((noinline)) static pid_t spawn(char **arguments, const char *folder, const int fds[3],
-					     struct ward *ward)
+__attribute__((noinline)) static pid_t spawn(const struct birth *birth)
 {
 	pid_t pid = vfork(); /* NOLINT(clang-analyzer-security.insecureAPI.vfork): see above */
 
 	if (pid == 0)
-		become_job(arguments, folder, fds,
-			   ward); /* NOLINT(clang-analyzer-unix.Vfork): same */
+		become_job(birth); /* NOLINT(clang-analyzer-unix.Vfork): see above */
 	return pid;
 }
 
@@ -96,25 +114,26 @@ static void release(struct process *process)
 
 void process_start(struct process *process, const struct process_options *options)
 {
-	char **arguments = command_arguments(options->command, options->item);
-	int fds[3] = {null_input(), -1, -1};
+	struct birth birth = {.arguments = command_arguments(options->command, options->item),
+			      .folder = options->folder,
+			      .fds = {null_input(), -1, -1},
+			      .terminal = terminal(),
+			      .ward = guard_take_ward()};
 
-	*process = (struct process){.pid = -1,
-				    .ward = guard_take_ward(),
-				    .pipes = {-1, -1},
-				    .started = clock_seconds()};
+	*process = (struct process){
+		.pid = -1, .ward = birth.ward, .pipes = {-1, -1}, .started = clock_seconds()};
 	process->deadline = options->timeout > 0 ? process->started + options->timeout : INFINITY;
 	errno = EAGAIN;
-	if (process->ward && open_pipe(&process->pipes[0], &fds[1]) &&
-	    open_pipe(&process->pipes[1], &fds[2]))
-		process->pid = spawn(arguments, options->folder, fds, process->ward);
+	if (process->ward && open_pipe(&process->pipes[0], &birth.fds[1]) &&
+	    open_pipe(&process->pipes[1], &birth.fds[2]))
+		process->pid = spawn(&birth);
 	if (process->pid < 0) {
 		process->verdict = (struct verdict){.ending = NOT_STARTED, .code = errno};
 		release(process);
 	}
-	close_pipe(&fds[1]);
-	close_pipe(&fds[2]);
-	command_free(arguments);
+	close_pipe(&birth.fds[1]);
+	close_pipe(&birth.fds[2]);
+	command_free(birth.arguments);
 }
 
 void process_watch(const struct process *process, struct waiter *waiter)
