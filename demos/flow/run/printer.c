@@ -19,7 +19,7 @@ enum {
 };
 
 struct printout {
-	size_t job; /* NONE for a note */
+	size_t job; /* NONE: nobody waits to hear that it has been written */
 	struct spool streams[STREAMS];
 	struct printout *next;
 };
@@ -109,8 +109,12 @@ static void enqueue_held(struct printer *printer, bool skip_gaps)
 
 void printer_add(struct printer *printer, size_t job, struct spool streams[STREAMS])
 {
-	struct printout *printout = take_streams(printer, job, streams);
+	/* With nothing to write, it need not wait behind others to count as printed. */
+	bool silent = !spool_size(&streams[0]) && !spool_size(&streams[1]);
+	struct printout *printout = take_streams(printer, silent ? NONE : job, streams);
 
+	if (silent)
+		printer->options.printed(printer->options.context, job);
 	if (printer->held && job >= printer->next_job) {
 		printer->held[job] = printout;
 		enqueue_held(printer, false);
