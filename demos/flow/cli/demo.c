@@ -95,8 +95,7 @@ const struct argp demo_argp = {
 	       "throttling imposes its speeds and rates, and the run is compared with its "
 	       "simulation.\v"
 	       "Example:\n"
-	       "  echo '{\"return_rate\": 2e6, \"nodes\": [{\"speed\": 4}, {\"slots\": 2}]}' > "
-	       "p.json\n"
+	       "  echo '{\"return_rate\": 2e6, \"nodes\": [{\"speed\": 4}, {}]}' > p.json\n"
 	       "  wpool-flow demo julia --platform p.json --gantt julia.svg",
 	.children =
 		(const struct argp_child[]){

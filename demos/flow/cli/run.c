@@ -23,7 +23,9 @@ enum {
 static const struct argp_option options[] = {
 	{"slots", 'j', "N", 0, "Run N jobs at a time on this machine (default: one a CPU)", 0},
 	{"command", KEY_COMMAND, "TEMPLATE", 0,
-	 "Make a job of each line of JOBS, which takes the place of {}", 0},
+	 "Make a job of each line of JOBS, which takes the place of {}. {.} drops its extension, "
+	 "{/} its folder and {/.} both; {//} is its folder",
+	 0},
 	{"null", '0', NULL, 0, "Each entry of JOBS ends in a NUL byte, not a newline", 0},
 	{"journal", KEY_JOURNAL, "FILE", 0,
 	 "Record results here, and skip the jobs that it shows to have succeeded", 0},
@@ -119,10 +121,9 @@ const struct argp run_argp = {
 	.options = options,
 	.parser = parse,
 	.args_doc = "JOBS",
-	.doc = "Execute commands, here or on other machines. JOBS holds one command a line or, if "
-	       "it "
-	       "is a .csv or .tsv file, a table with the columns command and, if they apply, id, "
-	       "work, inputs and outputs. - is standard input.\v"
+	.doc = "Execute commands, here or on other machines. JOBS holds one command a line. "
+	       "A .csv or .tsv file is a table with the columns command and, if they apply, "
+	       "id, work, inputs and outputs. - is standard input.\v"
 	       "Example:\n"
 	       "  seq 5 | wpool-flow run - --keep-order --command 'echo job {}'",
 	.children = (const struct argp_child[]){{.argp = &flow_argp}, {0}},

@@ -201,9 +201,8 @@ static void handle_frames(struct agent *agent)
 
 	for (int status; !agent->quitting && (status = wire_take(&agent->wire, &frame));) {
 		if (status < 0 || !agent_handle(agent, &frame))
-			fail("the agent got a message that it does not understand; it is meant to "
-			     "be "
-			     "started by 'wpool-flow run'");
+			fail("the agent got a message that it does not understand; "
+			     "it is meant to be started by 'wpool-flow run'");
 		beat(agent);
 	}
 }

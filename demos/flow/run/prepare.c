@@ -22,9 +22,8 @@ static void check_travel(const struct job_list *list, const struct job_text *tex
 		for (size_t i = 0; i < text->files[way].count; i++)
 			if (!path_is_contained(text->files[way].paths[i]))
 				fail_at(list->source, text->line,
-					"'%.200s' has no place in a scratch folder; with a "
-					"launcher "
-					"or --copies, expected a relative path without '..'",
+					"'%.200s' has no place in a scratch folder; expected a "
+					"relative path without '..'",
 					text->files[way].paths[i]);
 }
 
@@ -103,9 +102,8 @@ static void refuse_items_as_code(const struct job_list *list)
 	for (size_t i = 0; i < list->workload.count; i++)
 		if (!is_plain_word(list->texts[i].key.item))
 			fail_at(list->source, list->texts[i].line,
-				"the template's own shell would read '%.60s' as code; leave out "
-				"'sh "
-				"-c' or 'eval', or write sh -c '... \"$1\"' sh {}",
+				"the template would have a shell read '%.60s' as code; "
+				"expected {} outside sh -c, eval and $((...))",
 				list->texts[i].key.item);
 }
 

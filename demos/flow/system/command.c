@@ -6,10 +6,10 @@
 #include <string.h>
 
 #include "common/alloc.h"
+#include "flow/system/placeholder.h"
 
 #define BLANKS " \t"
 #define SHELL_SYNTAX "|&;<>()$`\\\"'*?[]#~{}!\n"
-#define ITEM "${wpool_item}"
 
 enum {
 	MAX_NESTING = 64
@@ -23,9 +23,11 @@ static const char *const shell_words[] = {
 	"type", "ulimit", "umask", "unalias",  "unset",  "until", "wait",    "while",
 };
 
-static bool is_placeholder(const char *at)
+static bool has_placeholder(const char *template)
 {
-	return at[0] == '{' && at[1] == '}';
+	while (*template && !placeholder_at(template, NULL))
+		template ++;
+	return *template;
 }
 
 bool is_plain_word(const char *text)
@@ -38,9 +40,11 @@ static bool needs_shell(const char *command, bool templated)
 	const char *first = command + strspn(command, BLANKS);
 	size_t length = strcspn(first, BLANKS);
 
-	for (const char *at = command; (at = strpbrk(at, SHELL_SYNTAX)); at += 2)
-		if (!templated || !is_placeholder(at))
+	for (const char *at = command; (at = strpbrk(at, SHELL_SYNTAX));) {
+		if (!templated || !placeholder_at(at, NULL))
 			return true;
+		at += placeholder_at(at, NULL);
+	}
 	for (size_t i = 0; i < COUNT_OF(shell_words); i++)
 		if (strlen(shell_words[i]) == length && strncmp(first, shell_words[i], length) == 0)
 			return true;
@@ -71,13 +75,14 @@ static char *fill_word(const char *word, size_t length, const char *item)
 	size_t size;
 	FILE *stream = open_text(&text, &size);
 
-	for (const char *at = word; at < word + length; at++) {
-		if (is_placeholder(at)) {
-			fputs(item, stream);
-			at++;
-		} else {
-			fputc(*at, stream);
-		}
+	for (const char *at = word; at < word + length;) {
+		enum placeholder which;
+		size_t mark = placeholder_at(at, &which);
+		char *piece = mark ? placeholder_value(which, item) : xstrndup(at, 1);
+
+		fputs(piece, stream);
+		free(piece);
+		at += mark ? mark : 1;
 	}
 	close_text(stream);
 	return text;
@@ -94,7 +99,7 @@ static char **split_words(const char *command, const char *item)
 		words[count++] = fill_word(at, length, item);
 		at += length;
 	}
-	if (*item && !strstr(command, "{}"))
+	if (*item && !has_placeholder(command))
 		words[count] = xstrdup(item);
 	return words;
 }
@@ -140,16 +145,19 @@ static size_t step_over(struct nesting *nesting, const char *at)
 	return 1;
 }
 
-static const char *item_reference(const struct nesting *nesting)
+static void put_reference(FILE *script, const struct nesting *nesting, enum placeholder which)
 {
 	char inside = nesting->open[nesting->depth];
 
 	if (inside == '\'')
-		return "'\"" ITEM "\"'";
-	return inside == '"' || inside == '+' ? ITEM : "\"" ITEM "\"";
+		fprintf(script, "'\"${wpool_%d}\"'", which);
+	else if (inside == '"' || inside == '+')
+		fprintf(script, "${wpool_%d}", which);
+	else
+		fprintf(script, "\"${wpool_%d}\"", which);
 }
 
-/* The script for a template. It gets the item as its one argument. */
+/* The script for a template. Its arguments are the values of all placeholders. */
 static char *script_for(const char *template)
 {
 	struct nesting nesting = {.depth = 0};
@@ -157,19 +165,25 @@ static char *script_for(const char *template)
 	size_t size;
 	FILE *stream = open_text(&script, &size);
 
-	fputs("wpool_item=$1; shift; ", stream);
+	for (int i = 0; i < PLACEHOLDERS; i++)
+		fprintf(stream, "wpool_%d=$%d; ", i, i + 1);
+	fputs("set --; ", stream);
 	for (const char *at = template; *at;) {
-		if (is_placeholder(at)) {
-			fputs(item_reference(&nesting), stream);
-			at += 2;
+		enum placeholder which;
+		size_t length = placeholder_at(at, &which);
+
+		if (length) {
+			put_reference(stream, &nesting, which);
 		} else {
-			at += fwrite(at, 1, step_over(&nesting, at), stream);
+			length = step_over(&nesting, at);
+			fwrite(at, 1, length, stream);
 		}
-		if (ferror(stream))
-			fail_out_of_memory();
+		at += length;
 	}
-	if (!strstr(template, "{}"))
-		fputs(" \"" ITEM "\"", stream);
+	if (!has_placeholder(template)) {
+		fputc(' ', stream);
+		put_reference(stream, &nesting, WHOLE_ITEM);
+	}
 	close_text(stream);
 	return script;
 }
@@ -179,15 +193,14 @@ char **command_arguments(const char *command, const char *item)
 	if (!needs_shell(command, *item))
 		return split_words(command, item);
 
-	char **words = xcalloc(6, sizeof(char *));
+	char **words = xcalloc(5 + PLACEHOLDERS, sizeof(char *)), **next = words;
 
-	words[0] = xstrdup("/bin/sh");
-	words[1] = xstrdup("-c");
-	words[2] = *item ? script_for(command) : xstrdup(command);
-	if (*item) {
-		words[3] = xstrdup("sh");
-		words[4] = xstrdup(item);
-	}
+	*next++ = xstrdup("/bin/sh");
+	*next++ = xstrdup("-c");
+	*next++ = *item ? script_for(command) : xstrdup(command);
+	*next++ = xstrdup("sh");
+	for (enum placeholder which = WHOLE_ITEM; *item && which < PLACEHOLDERS; which++)
+		*next++ = placeholder_value(which, item);
 	return words;
 }
 
@@ -198,12 +211,18 @@ void command_free(char **arguments)
 	free(arguments);
 }
 
+/* Patterns for what precedes a placeholder that a shell would parse. */
+#define WORD_START "(^|[^[:alnum:]_.-])"
+#define SHELL_DASH_C WORD_START "(ba|da|k|z|a)?sh +(-[a-z]+ +)*-[a-z]*c +"
+#define OPEN_WORD "([^ '\"]|'[^']*'|\"[^\"]*\")*('[^']*|\"([^\"\\\\]|\\\\.)*)?"
+#define EVAL WORD_START "eval .*"
+#define OPEN_ARITHMETIC "\\$\\(\\(([^()]|\\([^()]*\\)?)*"
+
 bool template_makes_code(const char *template)
 {
 	static const char pattern[] =
-		"(^|[^[:alnum:]_.-])((ba|da|k|z|a)?sh +(-[a-z]+ +)*-[a-z]*c +"
-		"([^ '\"]|'[^']*'|\"[^\"]*\")*('[^']*|\"([^\"\\\\]|\\\\.)*)?|eval .*)\\{\\}";
-	char *filled = xasprintf("%s%s", template, strstr(template, "{}") ? "" : " {}");
+		"(" SHELL_DASH_C OPEN_WORD "|" EVAL "|" OPEN_ARITHMETIC ")\\{[/.]*\\}";
+	char *filled = xasprintf("%s%s", template, has_placeholder(template) ? "" : " {}");
 	regex_t regex;
 
 	if (regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB) != 0)

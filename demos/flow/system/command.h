@@ -6,14 +6,14 @@
 
 /*
  * A plain command is split at spaces; one with shell syntax goes to /bin/sh -c. Unless `item` is
- * empty, it takes the place of each {}, or else is the last argument. It is never part of a script.
+ * empty, it fills each placeholder, or else is the last argument. It is never part of a script.
  *
  * The array ends with NULL, and is released with command_free().
  */
 char **command_arguments(const char *command, const char *item);
 void command_free(char **arguments);
 
-/* Whether a template hands {} on as code, as in sh -c 'cat {}' or eval {}. */
+/* Whether a template hands {} on as code, as in sh -c 'cat {}', eval {} or $(({})). */
 bool template_makes_code(const char *template);
 
 /* Whether a shell would take this text for one literal word. */
