@@ -18,7 +18,9 @@ extern const struct argp flow_argp;
 /* Write the chart and the JSON wherever the flags ask for them, and release the JSON. */
 void publish(const struct flow_flags *flags, const struct report *report, json_t *json);
 
-void refuse_two_stdins(const char *jobs, const struct flow_flags *flags);
+/* Fail if a command's own input, or output, is a file that the shared flags also name. */
+void check_jobs_path(const struct flow_flags *flags, const char *jobs);
+void check_own_output(const struct flow_flags *flags, const char *option, const char *path);
 
 /* Whether standard output is free for a readable result. */
 bool stdout_is_free(const struct flow_flags *flags);

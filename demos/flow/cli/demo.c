@@ -46,8 +46,9 @@ static void check_arguments(struct arguments *arguments)
 		fail("--workers and --platform both say how many slots there are; expected one");
 	if (!arguments->output)
 		arguments->output = arguments->kind->default_output;
-	if (!stdout_is_free(&arguments->flags))
-		output_refuse_stdout("--output", arguments->output, "another option");
+	if (arguments->flags.json)
+		output_refuse_stdout("--output", arguments->output, "--json");
+	check_own_output(&arguments->flags, "--output", arguments->output);
 	output_check(arguments->output);
 }
 
@@ -114,6 +115,8 @@ static struct platform choose_platform(struct arguments *arguments)
 					   : platform_local(*workers);
 
 	*workers = (unsigned)platform_slots(&platform);
+	if (arguments->flags.platform)
+		arguments->pool.advice = "try a platform with fewer slots";
 	if (*workers > WPOOL_MAX_WORKERS)
 		fail("each slot is a thread, and there are %u; expected at most %d", *workers,
 		     WPOOL_MAX_WORKERS);

@@ -26,14 +26,20 @@ static const struct argp_option options[] = {
 	{0},
 };
 
+static void protect_input(const struct flow_flags *flags, const char *input)
+{
+	output_refuse_input("--gantt", flags->gantt, input);
+	output_refuse_input("--report", flags->report, input);
+}
+
 static void check_outputs(const struct flow_flags *flags)
 {
 	if (flags->json) {
 		output_refuse_stdout("--gantt", flags->gantt, "--json");
 		output_refuse_stdout("--report", flags->report, "--json");
 	}
-	if (output_is_stdout(flags->report))
-		output_refuse_stdout("--gantt", flags->gantt, "--report");
+	output_refuse_same("--gantt", flags->gantt, "--report", flags->report);
+	protect_input(flags, flags->platform);
 	output_check(flags->gantt);
 	output_check(flags->report);
 }
@@ -78,10 +84,18 @@ const struct argp flow_argp = {.options = options,
 			       .parser = parse,
 			       .children = (const struct argp_child[]){{.argp = &json_argp}, {0}}};
 
-void refuse_two_stdins(const char *jobs, const struct flow_flags *flags)
+void check_jobs_path(const struct flow_flags *flags, const char *jobs)
 {
 	if (flags->platform && strcmp(flags->platform, "-") == 0 && strcmp(jobs, "-") == 0)
 		fail("the jobs and the platform cannot both be standard input");
+	protect_input(flags, jobs);
+}
+
+void check_own_output(const struct flow_flags *flags, const char *option, const char *path)
+{
+	output_refuse_same(option, path, "--gantt", flags->gantt);
+	output_refuse_same(option, path, "--report", flags->report);
+	output_refuse_input(option, path, flags->platform);
 }
 
 bool stdout_is_free(const struct flow_flags *flags)

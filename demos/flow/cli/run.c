@@ -61,7 +61,8 @@ static void check_arguments(const struct arguments *arguments)
 		fail("--command must be a command of at most %d bytes", MAX_COMMAND_BYTES);
 	if (arguments->journal && strcmp(arguments->journal, "-") == 0)
 		fail("--journal is read and appended to; expected a file, not -");
-	refuse_two_stdins(arguments->jobs, &arguments->flags);
+	check_jobs_path(&arguments->flags, arguments->jobs);
+	check_own_output(&arguments->flags, "--journal", arguments->journal);
 }
 
 static error_t parse(int key, char *value, struct argp_state *state)

@@ -32,7 +32,7 @@ static error_t parse(int key, char *value, struct argp_state *state)
 	case ARGP_KEY_END:
 		if (!arguments->jobs || !arguments->flags.platform)
 			fail("expected a table of jobs and --platform FILE");
-		refuse_two_stdins(arguments->jobs, &arguments->flags);
+		check_jobs_path(&arguments->flags, arguments->jobs);
 		return 0;
 	default:
 		return ARGP_ERR_UNKNOWN;
