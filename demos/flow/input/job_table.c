@@ -119,7 +119,8 @@ static const char *command(struct reader *reader)
 static void read_row(struct reader *reader)
 {
 	double no_size = reader->use == TO_RUN ? NAN : 0;
-	struct job_text text = {.key = {keep_cell(reader, ID), "", ""}, .line = reader->row.line};
+	struct job_text text = {.key = {keep_cell(reader, ID), "", "", 0},
+				.line = reader->row.line};
 	struct job job;
 
 	refuse_stray_cells(reader);
