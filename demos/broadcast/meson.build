@@ -13,6 +13,7 @@ broadcast_dep = declare_dependency(
     'planners/anneal.c',
     'planners/auto.c',
     'planners/greedy.c',
+    'planners/offers.c',
     'planners/optimum.c',
     'planners/refined.c',
     'planners/tree.c',

@@ -7,6 +7,7 @@
 struct schedule schedule_new(const struct network *network)
 {
 	return (struct schedule){
+		.root = network->root,
 		.transfers = xmalloc((size_t)network->nodes - 1, sizeof(struct transfer)),
 		.free_at = xcalloc((size_t)network->nodes, sizeof(int64_t)),
 	};

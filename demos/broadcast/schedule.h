@@ -12,12 +12,19 @@ struct transfer {
 };
 
 struct schedule {
+	int root;
 	struct transfer *transfers; /* in the order added */
 	int count;
 	int64_t completion;
 	int64_t *free_at; /* for each informed node */
 	bool is_optimum;  /* found by the exact search */
 };
+
+/* For nth from 0, the root, to count. */
+static inline int nth_informed(const struct schedule *schedule, int nth)
+{
+	return nth ? schedule->transfers[nth - 1].to : schedule->root;
+}
 
 struct schedule schedule_new(const struct network *network);
 void schedule_free(struct schedule *schedule);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "broadcast/heap.h"
+#include "broadcast/planners/offers.h"
 #include "common/alloc.h"
 
 /* A link to a waiting node, as a position in its sender's receivers_by_cost(). */
@@ -11,149 +11,114 @@ struct onward {
 	int64_t cost; /* NO_LINK when the sender has run out */
 };
 
-/*
- * The offers made to a waiting node, each the time at which a sender could reach it. A sender only
- * gets busier, so an old offer errs on the early side, and is corrected only when it seems to win.
- */
-struct offers {
-	struct timed best;
-	int64_t best_cost;
-	int senders_seen; /* how many of the informed nodes have been put in the heap */
-	struct heap heap;
-};
-
 struct greedy {
 	const struct network *network;
 	enum greedy_rule rule;
 	struct schedule schedule;
 	bool *informed;
-	struct offers *offers;
-	struct onward *cheapest, *second_cheapest;
+	struct onward *cheapest, *second_cheapest; /* for each node */
+	struct offers offers;                      /* kept for LOOK_AHEAD alone */
 };
 
 struct link {
 	int from, to;
 };
 
-static int nth_informed(const struct greedy *greedy, int nth)
-{
-	return nth ? greedy->schedule.transfers[nth - 1].to : greedy->network->root;
-}
-
-static struct timed offer_of(const struct greedy *greedy, int from, int64_t cost)
-{
-	int64_t start = greedy->rule == FASTEST_EDGE ? 0 : greedy->schedule.free_at[from];
-
-	return (struct timed){start + cost, from};
-}
-
 static void inform(struct greedy *greedy, int node)
 {
 	greedy->informed[node] = true;
-	free(greedy->offers[node].heap.entries);
-	for (int to = 0; to < greedy->network->nodes; to++) {
-		struct offers *offers = &greedy->offers[to];
-		int64_t cost = link_cost(greedy->network, node, to);
-		struct timed offer = offer_of(greedy, node, cost);
-
-		if (cost != NO_LINK && comes_before(offer, offers->best)) {
-			offers->best = offer;
-			offers->best_cost = cost;
-		}
-	}
-}
-
-static void correct_best_offer(struct greedy *greedy, int to)
-{
-	struct offers *offers = &greedy->offers[to];
-
-	if (offer_of(greedy, offers->best.id, offers->best_cost).time == offers->best.time)
-		return;
-	while (offers->senders_seen <= greedy->schedule.count) {
-		int from = nth_informed(greedy, offers->senders_seen++);
-		int64_t cost = link_cost(greedy->network, from, to);
-
-		if (cost != NO_LINK)
-			heap_push(&offers->heap, offer_of(greedy, from, cost));
-	}
-	for (;;) {
-		struct timed first = offers->heap.entries[0];
-
-		offers->best_cost = link_cost(greedy->network, first.id, to);
-		offers->best = offer_of(greedy, first.id, offers->best_cost);
-		if (offers->best.time == first.time)
-			return;
-		heap_replace_first(&offers->heap, offers->best);
-	}
+	if (greedy->rule == LOOK_AHEAD)
+		offers_add_sender(&greedy->offers, node);
 }
 
 /* Move on, never back, to the first waiting receiver from `least_rank` on. */
 static void advance(const struct greedy *greedy, int from, struct onward *link, int least_rank)
 {
+	if (link->cost == NO_LINK || (link->rank >= least_rank && !greedy->informed[link->to]))
+		return;
 	const uint16_t *receivers = receivers_by_cost(greedy->network, from);
+	int rank = link->rank > least_rank ? link->rank : least_rank;
 
-	while (link->cost != NO_LINK && (link->rank < least_rank || greedy->informed[link->to])) {
-		link->to = receivers[++link->rank];
-		link->cost = link_cost(greedy->network, from, link->to);
-	}
+	while (rank < greedy->network->nodes - 1 && greedy->informed[receivers[rank]])
+		rank++;
+	*link = (struct onward){rank, receivers[rank],
+				link_cost(greedy->network, from, receivers[rank])};
 }
 
-static int64_t cost_onward(struct greedy *greedy, int node)
+static const struct onward *cheapest_link(struct greedy *greedy, int from)
 {
-	struct onward *link = &greedy->cheapest[node];
-
-	advance(greedy, node, link, 0);
-	return link->cost == NO_LINK ? 0 : link->cost;
+	advance(greedy, from, &greedy->cheapest[from], 0);
+	return &greedy->cheapest[from];
 }
 
-static struct link best_offer(struct greedy *greedy)
+/* How a rule rates a sender's cheapest link. Less is better. */
+static int64_t rating(struct greedy *greedy, enum greedy_rule rule, int from)
+{
+	const struct onward *first = &greedy->cheapest[from];
+	struct onward *second = &greedy->second_cheapest[from];
+
+	if (rule == FASTEST_EDGE)
+		return first->cost;
+	if (rule == EARLIEST_END)
+		return greedy->schedule.free_at[from] + first->cost;
+	advance(greedy, from, second, first->rank + 1);
+	return second->cost == NO_LINK ? -NEVER : first->cost - second->cost;
+}
+
+/* For the three rules by which a sender always takes its cheapest link. */
+static struct link best_sender(struct greedy *greedy, enum greedy_rule rule)
+{
+	struct timed best = {NEVER, NO_NODE};
+
+	for (int nth = 0; nth <= greedy->schedule.count; nth++) {
+		int from = nth_informed(&greedy->schedule, nth);
+
+		if (cheapest_link(greedy, from)->cost == NO_LINK)
+			continue;
+		struct timed rated = {rating(greedy, rule, from), from};
+
+		if (comes_before(rated, best))
+			best = rated;
+	}
+	return (struct link){best.id, greedy->cheapest[best.id].to};
+}
+
+/* For LOOK_AHEAD, by which a receiver always takes its earliest offer. */
+static struct link best_receiver(struct greedy *greedy)
 {
 	struct timed best = {NEVER, NO_NODE};
 	int receiver = NO_NODE;
 
 	for (int to = 0; to < greedy->network->nodes; to++) {
-		const struct timed *offer = &greedy->offers[to].best;
+		const struct timed *offer = &greedy->offers.inboxes[to].best;
 
 		if (greedy->informed[to] || offer->time == NEVER)
 			continue;
-		int64_t onward = greedy->rule == LOOK_AHEAD ? cost_onward(greedy, to) : 0;
+		int64_t onward = cheapest_link(greedy, to)->cost;
 
+		onward = onward == NO_LINK ? 0 : onward;
 		if (!comes_before((struct timed){offer->time + onward, offer->id}, best))
 			continue;
-		correct_best_offer(greedy, to);
-		struct timed score = {offer->time + onward, offer->id};
+		offers_correct(&greedy->offers, to);
+		struct timed rated = {offer->time + onward, offer->id};
 
-		if (comes_before(score, best)) {
-			best = score;
+		if (comes_before(rated, best)) {
+			best = rated;
 			receiver = to;
 		}
 	}
 	return (struct link){best.id, receiver};
 }
 
-static struct link largest_gap(struct greedy *greedy)
+static struct link next_link(struct greedy *greedy)
 {
-	struct link best = {NO_NODE, NO_NODE};
-	int64_t largest = -1;
+	int done = greedy->schedule.count;
+	bool first_or_last = done == 0 || done == greedy->network->nodes - 2;
 
-	for (int from = 0; from < greedy->network->nodes; from++) {
-		struct onward *first = &greedy->cheapest[from];
-		struct onward *second = &greedy->second_cheapest[from];
-
-		if (!greedy->informed[from])
-			continue;
-		advance(greedy, from, first, 0);
-		if (first->cost == NO_LINK)
-			continue;
-		advance(greedy, from, second, first->rank + 1);
-		int64_t gap = second->cost == NO_LINK ? NEVER : second->cost - first->cost;
-
-		if (gap > largest) {
-			largest = gap;
-			best = (struct link){from, first->to};
-		}
-	}
-	return best;
+	if (greedy->rule == LOOK_AHEAD)
+		return best_receiver(greedy);
+	return best_sender(greedy, greedy->rule == LARGEST_GAP && first_or_last ? EARLIEST_END
+										: greedy->rule);
 }
 
 struct schedule plan_greedy(const struct network *network, enum greedy_rule rule)
@@ -164,25 +129,22 @@ struct schedule plan_greedy(const struct network *network, enum greedy_rule rule
 		.rule = rule,
 		.schedule = schedule_new(network),
 		.informed = xcalloc(nodes, sizeof(bool)),
-		.offers = xcalloc(nodes, sizeof(struct offers)),
 		.cheapest = xcalloc(nodes, sizeof(struct onward)),
 		.second_cheapest = xcalloc(nodes, sizeof(struct onward)),
 	};
 
-	for (size_t node = 0; node < nodes; node++) {
-		greedy.offers[node].best.time = NEVER;
+	greedy.offers = offers_new(network, &greedy.schedule);
+	for (size_t node = 0; node < nodes; node++)
 		greedy.cheapest[node].rank = greedy.second_cheapest[node].rank = -1;
-	}
 	inform(&greedy, network->root);
 	for (size_t step = 1; step < nodes; step++) {
-		bool by_gap = rule == LARGEST_GAP && step > 1 && step < nodes - 1;
-		struct link link = by_gap ? largest_gap(&greedy) : best_offer(&greedy);
+		struct link link = next_link(&greedy);
 
 		schedule_add(&greedy.schedule, network, link.from, link.to);
 		inform(&greedy, link.to);
 	}
+	offers_free(&greedy.offers);
 	free(greedy.informed);
-	free(greedy.offers);
 	free(greedy.cheapest);
 	free(greedy.second_cheapest);
 	return greedy.schedule;

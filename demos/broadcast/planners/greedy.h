@@ -1,4 +1,4 @@
-/* The four greedy rules, each in O(N^2 log N) steps at worst. */
+/* The four greedy rules, in O(N^2) steps, but for LOOK_AHEAD's O(N^2 log N) at worst. */
 #ifndef BROADCAST_GREEDY_H
 #define BROADCAST_GREEDY_H
 
