@@ -2,6 +2,7 @@ moore_sources = files(
   'amount.c',
   'generate.c',
   'paths.c',
+  'solve/adaptive.c',
   'solve/buckets.c',
   'solve/crew.c',
   'solve/cycle.c',

@@ -42,6 +42,6 @@ enum outcome search_buckets(struct search *search)
 	struct crew crew;
 
 	crew_start(&crew, search, item_size(search->distances.sums), WINDOW, process_chunk, &crew);
-	crew_add_frontier(&crew, NULL, NULL);
+	crew_add_frontier(&crew);
 	return crew_finish(&crew);
 }

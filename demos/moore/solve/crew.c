@@ -1,6 +1,5 @@
 #include "moore/solve/crew.h"
 
-#include <errno.h>
 #include <float.h>
 #include <stdlib.h>
 
@@ -39,11 +38,10 @@ void crew_start(struct crew *crew, struct search *search, size_t item_size, uint
 	     "create a worklist");
 }
 
-void crew_add(struct crew *crew, const void *item, int64_t priority, int owner)
+void crew_add(struct crew *crew, const void *items, size_t count, int64_t priority)
 {
-	int status = wpool_worklist_add(crew->list, item, 1, priority, owner);
-
-	must(status == -ECANCELED ? 0 : status, "queue a vertex");
+	must(wpool_worklist_add(crew->list, items, count, priority, WPOOL_ANY_WORKER),
+	     "queue a vertex");
 }
 
 void crew_hand_back(struct crew *crew, const struct offer *vertices, size_t count)
@@ -77,18 +75,26 @@ static bool look_for_cycle(struct crew *crew)
 	return found;
 }
 
+static void judge_progress(struct crew *crew, struct tally *tally)
+{
+	const struct graph *graph = crew->search->graph;
+	uint64_t arcs = graph->first[graph->rows];
+
+	if (tally->relaxations > arcs / wpool_workers(crew->search->pool) + arcs / 2)
+		atomic_store_explicit(&crew->verdict, SEARCH_WASTEFUL, memory_order_relaxed);
+	else if ((tally->relaxations - tally->at_last_check) / CHUNKS_A_CHECK < LEAST_ARCS_A_CHUNK)
+		atomic_store_explicit(&crew->verdict, SEARCH_STARVED, memory_order_relaxed);
+	tally->at_last_check = tally->relaxations;
+}
+
 int crew_count(struct crew *crew, wpool_context *context, uint64_t relaxations)
 {
 	const struct graph *graph = crew->search->graph;
 	struct tally *tally = &crew->tallies[wpool_worker_index(context)];
 
 	tally->relaxations += relaxations;
-	if (++tally->chunks % CHUNKS_A_CHECK == 0 && crew->search->may_hand_back) {
-		if ((tally->relaxations - tally->at_last_check) / CHUNKS_A_CHECK <
-		    LEAST_ARCS_A_CHUNK)
-			atomic_store_explicit(&crew->handing_back, true, memory_order_relaxed);
-		tally->at_last_check = tally->relaxations;
-	}
+	if (++tally->chunks % CHUNKS_A_CHECK == 0 && crew->search->may_hand_back)
+		judge_progress(crew, tally);
 
 	/* A look costs no more than the work since the last one. */
 	if (!crew->parents || tally->relaxations - tally->at_last_look <
@@ -115,7 +121,7 @@ enum outcome crew_finish(struct crew *crew)
 	free(crew->parents);
 	free(crew->tallies);
 	pthread_mutex_destroy(&crew->lock);
-	if (status)
-		return (enum outcome)status;
-	return search->frontier.count ? SEARCH_PAUSED : SEARCH_DONE;
+	if (!status && search->frontier.count)
+		status = atomic_load_explicit(&crew->verdict, memory_order_relaxed);
+	return (enum outcome)status;
 }

@@ -26,14 +26,15 @@ struct crew {
 	struct tally *tallies;
 	double buckets_a_unit;     /* 1 / delta */
 	_Atomic uint32_t *parents; /* NULL unless a weight is negative */
-	atomic_bool handing_back;  /* relaxed: a worker that sees it late only does more itself */
-	pthread_mutex_t lock;      /* for the search's frontier and cycle */
+	/* SEARCH_DONE, or why to hand back. Relaxed: a worker that sees it late only does more. */
+	_Atomic int verdict;
+	pthread_mutex_t lock; /* for the search's frontier and cycle */
 };
 
 /* Make the worklist, whose chunks go to fn with `arg`. Then add the frontier to it. */
 void crew_start(struct crew *crew, struct search *search, size_t item_size, uint64_t window,
 		wpool_chunk_fn *fn, void *arg);
-void crew_add(struct crew *crew, const void *item, int64_t priority, int owner);
+void crew_add(struct crew *crew, const void *items, size_t count, int64_t priority);
 
 /* Wait for the worklist, and release all. */
 enum outcome crew_finish(struct crew *crew);
@@ -70,7 +71,7 @@ static ALWAYS_INLINE int relax_all(enum sums sums, struct crew *crew, wpool_cont
 	struct offer offers[2 * OFFER_BATCH], *next = offers;
 	uint64_t relaxations = 0;
 
-	if (atomic_load_explicit(&crew->handing_back, memory_order_relaxed)) {
+	if (atomic_load_explicit(&crew->verdict, memory_order_relaxed) != SEARCH_DONE) {
 		crew_hand_back(crew, vertices, count);
 		return 0;
 	}

@@ -35,6 +35,16 @@ static inline void remove_least(struct offer *heap, size_t count)
 		heap[hole] = heap[count];
 }
 
+/* A vertex that leads nowhere, or only back, improves nothing. Most around a hub are such. */
+static ALWAYS_INLINE bool is_dead_end(enum sums sums, const struct distances *distances,
+				      struct offer offer)
+{
+	uint32_t arc = distances->first[offer.vertex];
+	uint32_t degree = distances->first[offer.vertex + 1] - arc;
+
+	return degree == 0 || (degree == 1 && head_of(sums, distances, arc) == offer.from);
+}
+
 static ALWAYS_INLINE enum outcome run(enum sums sums, struct search *search, size_t widest)
 {
 	const struct distances distances = search->distances;
@@ -54,9 +64,10 @@ static ALWAYS_INLINE enum outcome run(enum sums sums, struct search *search, siz
 		}
 		uint32_t arc = distances.first[vertex], end = distances.first[vertex + 1];
 		size_t needed = count + (end - arc);
+		bool is_hub = end - arc > widest;
 
-		if (!has_room(&distances, key) || needed > widest) {
-			outcome = needed > widest ? SEARCH_PAUSED : SEARCH_OUTGROWN;
+		if (!has_room(&distances, key) || count > widest) {
+			outcome = count > widest ? SEARCH_WIDE : SEARCH_OUTGROWN;
 			break;
 		}
 		if (needed > frontier->capacity)
@@ -67,10 +78,12 @@ static ALWAYS_INLINE enum outcome run(enum sums sums, struct search *search, siz
 			struct offer offer = {head_of(sums, &distances, arc), vertex,
 					      extend(sums, &distances, key, arc)};
 
-			if (offer.key < key_at(sums, &distances, offer.vertex)) {
-				set_key(sums, &distances, offer.vertex, offer.key);
-				sift_up(heap, count++, offer);
-			}
+			if (offer.key >= key_at(sums, &distances, offer.vertex))
+				continue;
+			set_key(sums, &distances, offer.vertex, offer.key);
+			if (is_hub && is_dead_end(sums, &distances, offer))
+				continue;
+			sift_up(heap, count++, offer);
 		}
 	}
 	frontier->entries = heap;

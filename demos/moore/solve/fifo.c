@@ -60,7 +60,7 @@ enum outcome search_fifo(struct search *search)
 
 	search->frontier.count = 0;
 	crew_start(&fifo.crew, search, sizeof source, 0, process_chunk, &fifo);
-	crew_add(&fifo.crew, &source, 0, WPOOL_ANY_WORKER);
+	crew_add(&fifo.crew, &source, 1, 0);
 
 	enum outcome outcome = crew_finish(&fifo.crew);
 

@@ -2,24 +2,24 @@
 
 #include <stdlib.h>
 
-void crew_add_frontier(struct crew *crew, int (*owner_of)(const void *solver, uint32_t vertex),
-		       const void *solver)
+void crew_add_frontier(struct crew *crew)
 {
 	enum sums sums = crew->search->distances.sums;
 	struct frontier frontier = crew->search->frontier;
+	char *items = (char *)frontier.entries;
+	int64_t least = INT64_MAX;
 
-	/* Workers start at once, and may hand vertices back before all of these are added. */
-	crew->search->frontier = (struct frontier){0};
+	/* An item is no larger than an entry, so it can take its place. */
 	for (size_t i = 0; i < frontier.count; i++) {
 		struct offer entry = frontier.entries[i];
-		union {
-			struct small_offer small;
-			struct offer large;
-		} item;
+		struct small_offer small = {entry.vertex, (uint32_t)entry.key};
 
-		item_store(sums, &item, entry);
-		crew_add(crew, &item, bucket_of(sums, crew, entry.key),
-			 owner_of ? owner_of(solver, entry.vertex) : WPOOL_ANY_WORKER);
+		least = entry.key < least ? entry.key : least;
+		if (sums == SUMS_32)
+			memcpy(items + i * sizeof small, &small, sizeof small);
 	}
-	free(frontier.entries);
+	/* Workers start at once, and may hand vertices back before this call returns. */
+	crew->search->frontier = (struct frontier){0};
+	crew_add(crew, items, frontier.count, bucket_of(sums, crew, least));
+	free(items);
 }

@@ -98,8 +98,7 @@ static ALWAYS_INLINE size_t take_fresh(enum sums sums, const struct distances *d
 	return count;
 }
 
-/* Move the frontier to the worklist. owner_of may be NULL. */
-void crew_add_frontier(struct crew *crew, int (*owner_of)(const void *solver, uint32_t vertex),
-		       const void *solver);
+/* Move the frontier to the worklist, without owners and all in its first bucket. */
+void crew_add_frontier(struct crew *crew);
 
 #endif

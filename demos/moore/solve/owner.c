@@ -6,12 +6,15 @@
 #include <stdlib.h>
 
 #include "common/alloc.h"
+#include "common/random.h"
 #include "moore/solve/items.h"
 
 enum {
 	WINDOW = 2,
 	LEAST_STRIPE_BITS = 4, /* a cache line of distances */
-	STRIPES_AN_OWNER = 32  /* at most; enough that a wavefront crosses everyone's */
+	STRIPES_AN_OWNER = 32, /* at most; enough that a wavefront crosses everyone's */
+	SAMPLES = 512,
+	ARCS_A_CROSSING = 12 /* with fewer, shared distances are faster than offers */
 };
 
 /*
@@ -26,10 +29,8 @@ struct owners {
 	int *of_stripe;
 };
 
-static inline int owner_of(const void *solver, uint32_t vertex)
+static inline int owner_of(const struct owners *owners, uint32_t vertex)
 {
-	const struct owners *owners = solver;
-
 	return owners->of_stripe[vertex >> owners->stripe_bits];
 }
 
@@ -62,6 +63,17 @@ static ALWAYS_INLINE void deliver(enum sums sums, void *solver, wpool_chunk *chu
 	}
 }
 
+/* The frontier comes without owners. */
+static ALWAYS_INLINE void pass_to_owners(enum sums sums, const struct owners *owners,
+					 wpool_chunk *chunk)
+{
+	for (size_t i = 0; i < chunk->count; i++) {
+		struct offer item = item_at(sums, chunk, i);
+
+		queue_vertex(sums, &owners->crew, chunk, item, owner_of(owners, item.vertex));
+	}
+}
+
 static ALWAYS_INLINE int process(enum sums sums, wpool_context *context, wpool_chunk *chunk,
 				 struct owners *owners)
 {
@@ -70,6 +82,10 @@ static ALWAYS_INLINE int process(enum sums sums, wpool_context *context, wpool_c
 	struct offer vertices[CHUNK_ITEMS];
 	size_t count = 0;
 
+	if (chunk->owner == WPOOL_ANY_WORKER) {
+		pass_to_owners(sums, owners, chunk);
+		return 0;
+	}
 	for (size_t i = 0; i < chunk->count; i++) {
 		struct offer item = item_at(sums, chunk, i);
 		bool is_offer = item.vertex & OFFER_MARK;
@@ -93,13 +109,41 @@ static int process_chunk(wpool_context *context, wpool_chunk *chunk, void *arg)
 	return WITH_SUMS(owners->crew.search->distances.sums, process, context, chunk, owners);
 }
 
+static unsigned stripe_bits_for(uint32_t vertices, unsigned owners)
+{
+	unsigned bits = LEAST_STRIPE_BITS;
+
+	while (vertices >> bits > STRIPES_AN_OWNER * owners)
+		bits++;
+	return bits;
+}
+
+bool owners_keep_apart(const struct graph *graph, unsigned owners)
+{
+	unsigned bits = stripe_bits_for(graph->vertices, owners), arcs = 0, crossing = 0;
+	uint64_t random = 0;
+
+	for (int i = 0; i < SAMPLES; i++) {
+		uint32_t tail = (uint32_t)random_below(&random, graph->vertices);
+		uint32_t degree = graph->first[tail + 1] - graph->first[tail];
+
+		if (!degree)
+			continue;
+
+		uint32_t head =
+			graph_head(graph, graph->first[tail] + random_below(&random, degree));
+
+		arcs++;
+		crossing += (tail >> bits) % owners != (head >> bits) % owners;
+	}
+	return crossing * ARCS_A_CROSSING < arcs;
+}
+
 static void deal_stripes(struct owners *owners, uint32_t vertices)
 {
 	unsigned count = wpool_worklist_owners(owners->crew.list);
 
-	owners->stripe_bits = LEAST_STRIPE_BITS;
-	while (vertices >> owners->stripe_bits > STRIPES_AN_OWNER * count)
-		owners->stripe_bits++;
+	owners->stripe_bits = stripe_bits_for(vertices, count);
 
 	uint32_t stripes = (vertices >> owners->stripe_bits) + 1;
 
@@ -115,7 +159,7 @@ enum outcome search_owner(struct search *search)
 	crew_start(&owners.crew, search, item_size(search->distances.sums), WINDOW, process_chunk,
 		   &owners);
 	deal_stripes(&owners, search->graph->vertices);
-	crew_add_frontier(&owners.crew, owner_of, &owners);
+	crew_add_frontier(&owners.crew);
 
 	enum outcome outcome = crew_finish(&owners.crew);
 

@@ -2,10 +2,7 @@
 #ifndef MOORE_SEARCH_H
 #define MOORE_SEARCH_H
 
-#include <workpool/workpool.h>
-
-#include "moore/solve/cycle.h"
-#include "moore/solve/distances.h"
+#include "moore/solve/solve.h"
 
 /* A key for a vertex, by way of an arc from another. */
 struct offer {
@@ -25,16 +22,20 @@ struct search {
 	struct distances distances;
 	struct frontier frontier; /* where an algorithm starts, and what it leaves undone */
 	double delta;             /* the width of a bucket, in the unit of the graph's weights */
-	bool may_hand_back;       /* a parallel algorithm stops if its chunks are nearly empty */
+	bool may_hand_back;       /* a parallel algorithm stops if starved or wasteful */
 	uint64_t relaxations;
 	struct cycle cycle;
 };
 
 enum outcome {
 	SEARCH_DONE,
-	SEARCH_PAUSED,   /* the frontier holds the rest, for another algorithm */
 	SEARCH_CYCLE,    /* a negative one, in `cycle` */
 	SEARCH_OUTGROWN, /* a sum does not fit the arithmetic */
+
+	/* After these the frontier holds the rest, for another algorithm. */
+	SEARCH_WIDE,     /* the frontier has outgrown the heap */
+	SEARCH_STARVED,  /* the chunks are nearly empty */
+	SEARCH_WASTEFUL, /* a worker has relaxed far more than its share of the arcs */
 };
 
 /* These block, and run on the pool. They fail the program when memory runs out. */
@@ -42,13 +43,19 @@ enum outcome search_fifo(struct search *search); /* the frontier holds the sourc
 enum outcome search_buckets(struct search *search);
 enum outcome search_owner(struct search *search);
 
-/* For weights of which none is negative. Pauses rather than let the frontier pass `widest`. */
+/* For weights of which none is negative. Stops once the frontier is wider than `widest`. */
 enum outcome search_dijkstra(struct search *search, size_t widest);
+
+/* Likewise, by the heap and the pool in turn. It chooses delta if that is 0. */
+enum outcome search_adaptively(struct search *search, enum algorithm *chosen);
 
 /* For a frontier that holds the source alone. */
 enum outcome search_tarjan(struct search *search);
 
 /* A width of bucket that suits the graph, from a sample of its arcs. */
 double choose_delta(const struct graph *graph);
+
+/* Whether, by a sample, nearly all arcs stay with one of this many owners. */
+bool owners_keep_apart(const struct graph *graph, unsigned owners);
 
 #endif

@@ -8,8 +8,6 @@
 #include "moore/solve/search.h"
 
 enum {
-	LEAST_PARALLEL_ARCS = 1 << 15,
-	SERIAL_FRONTIER = 128,
 	/* Paths of this many of the heaviest arc must fit, or 32 bits are not worth a try. */
 	LIKELY_HOPS = 64
 };
@@ -24,62 +22,38 @@ const char *const algorithm_names[] = {
 	NULL,
 };
 
-static void set_delta(struct search *search, double asked)
+/* From the unit of the file to that of the graph's weights; 0 stays 0. */
+static double scale_delta(const struct graph *graph, double delta)
 {
-	const struct graph *graph = search->graph;
-
-	if (!asked)
-		search->delta = choose_delta(graph);
-	else if (graph->kind == WEIGHTS_REAL)
-		search->delta = asked;
-	else
-		search->delta = fmin(fmax(1, asked / weight_to_real(1, graph->places)), 0x1p63);
+	if (!delta || graph->kind == WEIGHTS_REAL)
+		return delta;
+	return fmin(fmax(1, delta / weight_to_real(1, graph->places)), 0x1p63);
 }
 
-/*
- * No look at a graph tells how wide its frontier will be. So Dijkstra's algorithm runs while the
- * frontier is narrow, as on a path, and the pool while it is wide. Each return to the heap makes
- * the next departure harder, so the two cannot take turns for long.
- */
-static enum outcome search_adaptively(struct search *search, double delta, enum algorithm *chosen)
+static bool uses_buckets(enum algorithm algorithm)
 {
-	size_t widest = search->graph->first[search->graph->rows] < LEAST_PARALLEL_ARCS
-				? SIZE_MAX
-				: SERIAL_FRONTIER;
-	enum outcome outcome;
-
-	*chosen = ALGORITHM_DIJKSTRA;
-	search->may_hand_back = true;
-	while ((outcome = search_dijkstra(search, widest)) == SEARCH_PAUSED) {
-		*chosen = ALGORITHM_BUCKETS;
-		set_delta(search, delta);
-		outcome = search_buckets(search);
-		if (outcome != SEARCH_PAUSED)
-			break;
-		widest = 4 * (widest + search->frontier.count);
-	}
-	return outcome;
+	return algorithm == ALGORITHM_BUCKETS || algorithm == ALGORITHM_OWNER;
 }
 
-static enum outcome run_algorithm(struct search *search, double delta, enum algorithm *algorithm)
+static enum outcome run_algorithm(struct search *search, enum algorithm *algorithm)
 {
 	if (*algorithm == ALGORITHM_AUTO && search->graph->lightest < 0)
 		*algorithm = ALGORITHM_TARJAN;
+	if (uses_buckets(*algorithm) && !search->delta)
+		search->delta = choose_delta(search->graph);
 	switch (*algorithm) {
 	case ALGORITHM_FIFO:
 		return search_fifo(search);
 	case ALGORITHM_BUCKETS:
-		set_delta(search, delta);
 		return search_buckets(search);
 	case ALGORITHM_OWNER:
-		set_delta(search, delta);
 		return search_owner(search);
 	case ALGORITHM_DIJKSTRA:
 		return search_dijkstra(search, SIZE_MAX);
 	case ALGORITHM_TARJAN:
 		return search_tarjan(search);
 	default:
-		return search_adaptively(search, delta, algorithm);
+		return search_adaptively(search, algorithm);
 	}
 }
 
@@ -107,13 +81,14 @@ static bool attempt(const struct graph *graph, const struct solve_options *optio
 		.pool = options->pool,
 		.distances = distances_create(graph, sums),
 		.frontier = {xmalloc(1, sizeof(struct offer)), 1, 1},
+		.delta = scale_delta(graph, options->delta),
 	};
 
 	*search.frontier.entries = (struct offer){options->source, NO_VERTEX, origin(sums)};
 	set_key(sums, &search.distances, options->source, origin(sums));
 	solution->effort.algorithm = options->algorithm;
 
-	enum outcome outcome = run_algorithm(&search, options->delta, &solution->effort.algorithm);
+	enum outcome outcome = run_algorithm(&search, &solution->effort.algorithm);
 
 	free(search.frontier.entries);
 	solution->effort.relaxations += search.relaxations;
@@ -122,7 +97,8 @@ static bool attempt(const struct graph *graph, const struct solve_options *optio
 		free(search.distances.keys);
 		return false;
 	}
-	solution->effort.delta = search.delta * weight_to_real(1, graph->places);
+	if (uses_buckets(solution->effort.algorithm))
+		solution->effort.delta = search.delta * weight_to_real(1, graph->places);
 	solution->cycle = search.cycle;
 	solution->distances = search.distances;
 	return true;
