@@ -57,11 +57,26 @@ static ALWAYS_INLINE void note_parent(enum sums sums, const struct crew *crew, s
 typedef void deliver_fn(enum sums sums, void *solver, wpool_chunk *chunk,
 			const struct offer *offers, size_t count);
 
+/* Whether an offer improves its vertex is a coin toss, so there is no branch on it. */
+static ALWAYS_INLINE size_t keep_improving(enum sums sums, const struct distances *distances,
+					   struct offer *offers, const struct offer *end)
+{
+	struct offer *kept = offers;
+
+	for (const struct offer *at = offers; at < end; at++) {
+		bool improves = at->key < key_at(sums, distances, at->vertex);
+
+		*kept = *at;
+		kept += improves;
+	}
+	return (size_t)(kept - offers);
+}
+
 /*
  * Relax the arcs of up to CHUNK_ITEMS vertices, and return the chunk's result.
  *
- * Whether an arc improves its head is a coin toss, so the inner loop has no branch on it: it
- * writes down every offer and keeps the good ones. That also lets many cache misses overlap.
+ * The inner loop writes down every offer and only prefetches the key that it must beat, so that
+ * the cache misses of a whole batch overlap.
  */
 static ALWAYS_INLINE int relax_all(enum sums sums, struct crew *crew, wpool_context *context,
 				   wpool_chunk *chunk, const struct offer *vertices, size_t count,
@@ -99,15 +114,17 @@ static ALWAYS_INLINE int relax_all(enum sums sums, struct crew *crew, wpool_cont
 				next->key = offered;
 				if (sums != SUMS_32)
 					next->from = tail;
-				next += offered < key_at(sums, &distances, head);
+				__builtin_prefetch(key_address(sums, &distances, head));
+				next++;
 			}
 			if (next >= offers + OFFER_BATCH) {
-				deliver(sums, solver, chunk, offers, (size_t)(next - offers));
+				deliver(sums, solver, chunk, offers,
+					keep_improving(sums, &distances, offers, next));
 				next = offers;
 			}
 		}
 	}
-	deliver(sums, solver, chunk, offers, (size_t)(next - offers));
+	deliver(sums, solver, chunk, offers, keep_improving(sums, &distances, offers, next));
 	return crew_count(crew, context, relaxations);
 }
 

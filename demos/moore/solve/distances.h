@@ -78,6 +78,13 @@ static ALWAYS_INLINE int64_t key_at(enum sums sums, const struct distances *dist
 			       : atomic_load_explicit(&large[vertex], memory_order_relaxed);
 }
 
+static ALWAYS_INLINE const void *key_address(enum sums sums, const struct distances *distances,
+					     uint32_t vertex)
+{
+	return (const char *)distances->keys +
+	       vertex * (sums == SUMS_32 ? sizeof(uint32_t) : sizeof(int64_t));
+}
+
 /* For the one thread that writes this vertex. */
 static ALWAYS_INLINE void set_key(enum sums sums, const struct distances *distances,
 				  uint32_t vertex, int64_t key)

@@ -80,7 +80,7 @@ static ALWAYS_INLINE void prefetch_ahead(enum sums sums, const struct distances 
 
 	__builtin_prefetch(&distances->first[later]);
 	__builtin_prefetch(&tree->nodes[later]);
-	__builtin_prefetch((const int64_t *)distances->keys + later);
+	__builtin_prefetch(key_address(sums, distances, later));
 	__builtin_prefetch(arc_address(sums, distances, distances->first[soon]));
 }
 
