@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "common/alloc.h"
 #include "common/output.h"
 
 enum {
@@ -67,6 +68,20 @@ static void require(bool holds, const char *message)
 		fail("%s", message);
 }
 
+static void check_outputs(const struct request *request)
+{
+	const char *const flags[] = {"--output", "--save", "--plot", "--trace"};
+	const char *const paths[] = {request->output, request->save, request->plot,
+				     request->pool.trace};
+
+	for (size_t i = 0; i < COUNT_OF(paths); i++) {
+		output_refuse_input(flags[i], paths[i], request->path);
+		for (size_t earlier = 0; earlier < i; earlier++)
+			output_refuse_same(flags[i], paths[i], flags[earlier], paths[earlier]);
+		output_check(paths[i]);
+	}
+}
+
 static void check_request(const struct request *request)
 {
 	bool generated = request->recipe.shape;
@@ -89,9 +104,7 @@ static void check_request(const struct request *request)
 			(!request->target && !request->pool.stats && !request->pool.trace),
 		"--target, --stats and --trace need a single run, not --compare");
 	require(on_stdout <= 1, "two results would go to standard output; give one of them a file");
-	output_check(request->output);
-	output_check(request->save);
-	output_check(request->plot);
+	check_outputs(request);
 }
 
 static const char **text_of(struct request *request, int key)

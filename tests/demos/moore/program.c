@@ -86,6 +86,14 @@ Test(program, an_old_output_survives_a_failed_run)
 	cr_assert_eq(count_files("."), 4);
 }
 
+Test(program, no_output_replaces_the_input_or_another_output)
+{
+	assert_refused(RUN(PROGRAM, "roads.csv", "--output", "./roads.csv"), "replace the input");
+	cr_assert_str_eq(read_file("roads.csv"), ROADS);
+	assert_refused(RUN(PROGRAM, "--generate", "path:3", "--save", "g.csv", "--output", "g.csv"),
+		       "--save");
+}
+
 Test(program, a_failed_write_is_an_error)
 {
 	assert_refused(RUN(PROGRAM, "roads.csv", "--output", "/dev/full"), "/dev/full");
