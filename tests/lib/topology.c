@@ -1,0 +1,193 @@
+/* The counts of transfers show that each topology moves tasks by its own links and no others. */
+#include "support/tasks.h"
+
+TestSuite(topology, .timeout = 120);
+
+enum { WORKERS = 8, ROOT = WORKERS, STATIONS = 16, TASKS = 3000 };
+
+struct traffic {
+	bool linked[STATIONS][STATIONS];
+	uint64_t moved[STATIONS][STATIONS];
+	uint64_t ran[STATIONS];
+	size_t links;
+};
+
+static wpool *make_pool(wpool_topology topology, unsigned fanout)
+{
+	wpool *pool = NULL;
+	CHECK_OK(wpool_create(&pool, &(wpool_options){sizeof(wpool_options), .workers = WORKERS,
+	                                              .topology = topology, .fanout = fanout}));
+	return pool;
+}
+
+static struct traffic read_traffic_and_destroy(wpool *pool)
+{
+	struct traffic traffic = {.links = wpool_links(pool)};
+	for (size_t i = 0; i < traffic.links; i++) {
+		wpool_link_stats link = WPOOL_LINK_STATS_INIT;
+		CHECK_OK(wpool_stats_of_link(pool, i, &link));
+		CHECK(link.from < STATIONS && link.to < STATIONS);
+		CHECK(!traffic.linked[link.from][link.to]);
+		traffic.linked[link.from][link.to] = true;
+		traffic.moved[link.from][link.to] = link.transfers;
+	}
+	for (unsigned i = 0; i < WORKERS; i++) {
+		wpool_worker_stats stats = WPOOL_WORKER_STATS_INIT;
+		CHECK_OK(wpool_stats_of_worker(pool, i, &stats));
+		traffic.ran[i] = stats.tasks_run;
+	}
+	CHECK_OK(wpool_destroy(pool));
+	return traffic;
+}
+
+static atomic_long arrived;
+
+/* The first tasks to start hold their workers until each worker has one. */
+static int involve_everyone(wpool_context *context, void *arg)
+{
+	(void)context;
+	(void)arg;
+	arrived++;
+	await_count(&arrived, WORKERS);
+	return 0;
+}
+
+static int spawn_all(wpool_context *context, void *arg)
+{
+	for (int i = 0; i < TASKS; i++)
+		wpool_spawn(context, involve_everyone, arg);
+	return 0;
+}
+
+/* All tasks enter at `source`: the root from outside, or a worker that spawns them. */
+static struct traffic run(wpool_topology topology, unsigned fanout, unsigned source)
+{
+	wpool *pool = make_pool(topology, fanout);
+	wpool_group *group = make_group(pool, NULL);
+	arrived = 0;
+	if (source != ROOT)
+		CHECK_OK(submit_to(group, source, spawn_all, NULL));
+	for (int i = 0; source == ROOT && i < TASKS; i++)
+		CHECK_OK(wpool_submit(group, involve_everyone, NULL));
+	FINISH(group, 0);
+	struct traffic traffic = read_traffic_and_destroy(pool);
+	traffic.ran[source] -= source != ROOT;
+	return traffic;
+}
+
+/* A task that reached a worker by any uncounted way would unbalance some station. */
+static void check_conserved(const struct traffic *traffic, unsigned source)
+{
+	for (unsigned station = 0; station < STATIONS; station++) {
+		uint64_t in = station == source ? TASKS : 0, out = traffic->ran[station];
+		for (unsigned other = 0; other < STATIONS; other++) {
+			in += traffic->moved[other][station];
+			out += traffic->moved[station][other];
+		}
+		CHECK_EQ(in, out);
+		CHECK(station >= WORKERS || traffic->ran[station] > 0);
+	}
+}
+
+/* upstream[i] feeds station i, and those are the only links. */
+static void check_fed(wpool_topology topology, unsigned fanout, const unsigned *upstream,
+                      unsigned stations)
+{
+	const unsigned sources[] = {ROOT, 0, WORKERS - 1};
+	for (int i = 0; i < 3; i++) {
+		struct traffic traffic = run(topology, fanout, sources[i]);
+		check_conserved(&traffic, sources[i]);
+		CHECK_EQ(traffic.links, 2 * (stations - 1));
+		for (unsigned station = 0; station < stations; station++) {
+			if (station == ROOT)
+				continue;
+			CHECK(traffic.linked[station][upstream[station]]);
+			CHECK(traffic.linked[upstream[station]][station]);
+			CHECK(sources[i] != ROOT || traffic.moved[upstream[station]][station] > 0);
+		}
+	}
+}
+
+Test(topology, central_links_each_worker_to_the_master)
+{
+	check_fed(WPOOL_CENTRAL, 0, (unsigned[]){8, 8, 8, 8, 8, 8, 8, 8, 0}, 9);
+}
+
+Test(topology, tree_feeds_workers_through_sub_masters)
+{
+	check_fed(WPOOL_TREE, 0, (unsigned[]){9, 9, 9, 9, 10, 10, 10, 10, 0, 8, 8}, 11);
+	check_fed(WPOOL_TREE, 2,
+	          (unsigned[]){9, 9, 10, 10, 11, 11, 12, 12, 0, 13, 13, 14, 14, 8, 8}, 15);
+}
+
+Test(topology, line_shifts_tasks_from_each_worker_to_the_next)
+{
+	check_fed(WPOOL_LINE, 0, (unsigned[]){8, 0, 1, 2, 3, 4, 5, 6, 0}, 9);
+	check_fed(WPOOL_LINE, 2, (unsigned[]){8, 0, 0, 1, 1, 2, 2, 3, 0}, 9);
+}
+
+Test(topology, distributed_links_workers_to_each_other_and_has_no_master)
+{
+	struct traffic traffic = run(WPOOL_DISTRIBUTED, 0, 3);
+	check_conserved(&traffic, 3);
+	CHECK_EQ(traffic.links, WORKERS * (WORKERS - 1));
+	for (unsigned from = 0; from < WORKERS; from++)
+		for (unsigned to = 0; to < WORKERS; to++)
+			CHECK_EQ(traffic.linked[from][to], from != to);
+}
+
+Test(topology, static_deals_tasks_in_turn_and_has_no_links)
+{
+	for (unsigned source = 0; source <= ROOT; source += ROOT) {
+		struct traffic traffic = run(WPOOL_STATIC, 0, source);
+		CHECK_EQ(traffic.links, 0);
+		for (unsigned i = 0; i < WORKERS; i++)
+			CHECK_EQ(traffic.ran[i], TASKS / WORKERS);
+	}
+}
+
+Test(topology, static_moves_nothing_from_a_blocked_worker_and_no_forks)
+{
+	wpool *pool = make_pool(WPOOL_STATIC, 0);
+	CHECK_OK(wpool_run(pool, fib, 25, NULL));
+	CHECK_EQ(total_stats(pool).forks_taken, 0);
+	struct hold hold;
+	atomic_long ran = 0;
+	wpool_group *group = make_group(pool, NULL);
+	hold_workers(&hold, pool, 1);
+	for (int i = 0; i < WORKERS; i++)
+		CHECK_OK(wpool_submit(group, count_task, &ran));
+	await_count(&ran, WORKERS - 1);
+	CHECK_EQ(wpool_group_wait_for(group, 20000000, NULL), -ETIMEDOUT);
+	release_workers(&hold);
+	FINISH(group, 0);
+	CHECK_OK(wpool_destroy(pool));
+}
+
+static uintptr_t next_in_order;
+
+static int check_order(wpool_context *context, void *number)
+{
+	(void)context;
+	return (uintptr_t)number != next_in_order++;
+}
+
+static int spawn_in_order(wpool_context *context, void *unused)
+{
+	(void)unused;
+	for (uintptr_t i = 0; i < TASKS; i++)
+		wpool_spawn(context, check_order, (void *)i);
+	return 0;
+}
+
+Test(topology, central_serves_the_oldest_first)
+{
+	wpool *pool = make_pool(WPOOL_CENTRAL, 0);
+	struct hold hold;
+	hold_workers(&hold, pool, WORKERS - 1);
+	wpool_group *group = make_group(pool, NULL);
+	CHECK_OK(wpool_submit(group, spawn_in_order, NULL));
+	FINISH(group, 0);
+	release_workers(&hold);
+	CHECK_OK(wpool_destroy(pool));
+}
