@@ -1,11 +1,30 @@
 slowdown = sanitized or meson.is_cross_build() ? 20 : 1
-support = files('support/ledger.c', 'support/pools.c', 'support/tasks.c')
-lib_test_args = lib_args + '-DSLOWDOWN=@0@'.format(slowdown) + '-Wno-missing-field-initializers'
-
-test('library', executable('test-library', support,
-    'deque.c', 'failure.c', 'fork.c', 'loop.c', 'progress.c', 'reduce.c', 'tasks.c', 'topology.c',
-    'worklist.c',
+lib_test_args = lib_args + ['-DSLOWDOWN=@0@'.format(slowdown), '-Wno-missing-field-initializers']
+pools_dep = declare_dependency(
+  link_with: static_library('test-pools', 'support/ledger.c', 'support/pools.c', 'support/tasks.c',
     c_args: lib_test_args,
-    dependencies: [criterion_dep, workpool_dep, dependency('threads')],
+    include_directories: public_include,
+    dependencies: criterion_dep.partial_dependency(compile_args: true, includes: true),
+  ),
+  compile_args: lib_test_args,
+  dependencies: [criterion_dep, dependency('threads')],
+)
+
+# Through the public headers, on the library as it ships.
+test('library', executable('test-library',
+    'child.c', 'deque.c', 'failure.c', 'fork.c', 'loop.c', 'observe.c', 'options.c', 'progress.c',
+    'reduce.c', 'resize.c', 'server.c', 'tasks.c', 'threads.c', 'thrift.c', 'topology.c',
+    'worklist.c',
+    dependencies: [pools_dep, workpool_dep],
+  ),
+  env: test_env, suite: 'lib', timeout: 900)
+
+inside = files('inside/counters.c', 'inside/delays.c', 'inside/exhaustion.c', 'inside/polling.c')
+if platform == 'linux'
+  inside += files('inside/cgroup.c')
+endif
+test('library, from inside', executable('test-inside', inside,
+    link_args: '-Wl,--wrap=pthread_create',
+    dependencies: [pools_dep, workpool_racy_dep],
   ),
   env: test_env, suite: 'lib', timeout: 900)

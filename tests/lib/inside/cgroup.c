@@ -1,0 +1,68 @@
+/* CPU quotas, from made-up cgroup files. */
+#include "os/linux/cgroup.h"
+#include "support/pools.h"
+
+#include <ftw.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static char folder[] = "/tmp/workpool-cgroup-XXXXXX";
+
+static void enter_folder(void)
+{
+	CHECK(mkdtemp(folder) && chdir(folder) == 0);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+	(void)status;
+	(void)kind;
+	(void)place;
+	return remove(path);
+}
+
+static void remove_folder(void)
+{
+	nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+TestSuite(cgroup, .init = enter_folder, .fini = remove_folder, .timeout = 30);
+
+static void put(const char *path, const char *text)
+{
+	FILE *file = fopen(path, "w");
+	CHECK(file && fputs(text, file) >= 0 && fclose(file) == 0);
+}
+
+Test(cgroup, v2_quotas_round_up_and_the_tightest_ancestor_wins)
+{
+	CHECK_EQ(wp_cgroup_cpus("membership", "."), UINT_MAX);
+	CHECK(mkdir("pod", 0700) == 0 && mkdir("pod/app", 0700) == 0);
+	put("membership", "0::/pod/app\n");
+	put("pod/app/cpu.max", "50000 100000\n");
+	CHECK_EQ(wp_cgroup_cpus("membership", "."), 1);
+	put("pod/app/cpu.max", "100000 100000\n");
+	CHECK_EQ(wp_cgroup_cpus("membership", "."), 1);
+	put("pod/app/cpu.max", "150000 100000\n");
+	CHECK_EQ(wp_cgroup_cpus("membership", "."), 2);
+	put("pod/app/cpu.max", "max 100000\n");
+	CHECK_EQ(wp_cgroup_cpus("membership", "."), UINT_MAX);
+	put("pod/cpu.max", "300000 100000\n");
+	CHECK_EQ(wp_cgroup_cpus("membership", "."), 3);
+}
+
+Test(cgroup, v1_quotas_are_found_at_the_root_of_a_containers_mount)
+{
+	CHECK_OK(mkdir("cpu,cpuacct", 0700));
+	put("membership", "5:cpuset:/\n4:cpu,cpuacct:/not/visible\n0::/\n");
+	put("cpu,cpuacct/cpu.cfs_period_us", "100000\n");
+	put("cpu,cpuacct/cpu.cfs_quota_us", "-1\n");
+	CHECK_EQ(wp_cgroup_cpus("membership", "."), UINT_MAX);
+	put("cpu,cpuacct/cpu.cfs_quota_us", "50000\n");
+	CHECK_EQ(wp_cgroup_cpus("membership", "."), 1);
+	put("cpu,cpuacct/cpu.cfs_quota_us", "150000\n");
+	CHECK_EQ(wp_cgroup_cpus("membership", "."), 2);
+}

@@ -1,0 +1,78 @@
+/* Indices and epochs start just below their maximum. */
+#include "pool/pool.h"
+#include "support/tasks.h"
+
+#include <limits.h>
+
+TestSuite(counters, .timeout = 120);
+
+static void age_queue(struct wp_queue *queue)
+{
+	queue->head.passed = queue->tail.passed = UINT64_MAX - 5;
+}
+
+/* A start hook runs before its worker touches a station, and before the pool can get work. */
+static int age_own_counters(unsigned index, void **data, void *unused)
+{
+	(void)data;
+	(void)unused;
+	wpool *pool = wp_this_runner->pool;
+	struct wp_worker *worker = &pool->workers[index];
+	worker->turns = worker->port.sweep = worker->port.puts = UINT_MAX - 5;
+	worker->runner.progress.epoch = UINT32_MAX;
+	pool->sleep.sleepers[index].event.epoch = UINT32_MAX - 2;
+	if (index > 0)
+		return 0;
+	for (unsigned i = 0; i < pool->network.station_count; i++) {
+		struct wp_station *station = &pool->network.stations[i];
+		station->deque.top = station->deque.bottom = (i % 2 ? UINT64_MAX : INT64_MAX) - 5;
+		age_queue(&station->mailbox);
+		for (int rank = 0; rank < WP_RANKS; rank++)
+			age_queue(&station->inbox[rank]);
+	}
+	for (unsigned i = 0; i < pool->crew_count; i++)
+		pool->crews[i].roll = UINT64_MAX << 36;
+	for (unsigned i = 1; i < WP_GROUP_EVENTS; i++)
+		pool->events[i].epoch = UINT32_MAX - 1;
+	pool->next_event = UINT_MAX - 2;
+	pool->network.dealt = UINT64_MAX - 5;
+	return 0;
+}
+
+Test(counters, wrap_without_harm)
+{
+	FOR_POOLS(trial, ALL_POOLS, .on_start = age_own_counters) {
+		atomic_long count = 0;
+		wpool_group *group = make_group(trial.pool, NULL);
+		tree_nodes = 0;
+		for (unsigned round = 0; round < 20; round++) {
+			CHECK_OK(wpool_submit(group, tree_task, (void *)7));
+			CHECK_OK(submit_to(group, round % trial.workers, count_task, &count));
+			CHECK_OK(wpool_run(trial.pool, fib, 14, NULL));
+			CHECK_OK(wpool_for(trial.pool, 0, 99, 1, count_span, &count));
+			CHECK_OK(wpool_group_wait(group));
+			nap_microseconds(100);
+		}
+		FINISH(group, 0);
+		CHECK_EQ(tree_nodes, 20 * 255);
+		CHECK_EQ(count, 2000);
+	}
+}
+
+Test(counters, wrap_in_a_deque_that_grows_and_shrinks)
+{
+	static const struct wp_memory memory;
+	struct wp_deque deque;
+	CHECK_OK(wp_deque_init(&deque, &memory, 1, 4));
+	deque.top = deque.bottom = UINT64_MAX - 2;
+	for (uintptr_t i = 0; i < 1000; i++)
+		CHECK(wp_deque_push(&deque, &i, 1));
+	uintptr_t entry;
+	for (uintptr_t i = 0; i < 500; i++) {
+		CHECK(wp_deque_pop(&deque, &entry, 1) && entry == 999 - i);
+		CHECK(wp_deque_steal(&deque, &entry) == WPOOL_STOLEN && entry == i);
+	}
+	CHECK(!wp_deque_pop(&deque, &entry, 1));
+	CHECK(deque.ring->mask < 16);
+	wp_deque_destroy(&deque);
+}

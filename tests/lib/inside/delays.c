@@ -1,0 +1,130 @@
+/* A thread is held up at each place where that opens a race. */
+#include "os/racy.h"
+#include "support/tasks.h"
+
+TestSuite(delays, .timeout = 240);
+
+static atomic_int stop_at = -1;
+static atomic_long stopped, resumed;
+
+/* The first thread to come to the chosen place waits there. */
+void wp_racy_point(enum wp_racy_point point)
+{
+	int expected = (int)point;
+	if (atomic_load_explicit(&stop_at, memory_order_relaxed) != expected ||
+	    !atomic_compare_exchange_strong(&stop_at, &expected, -1))
+		return;
+	long turn = ++stopped;
+	await_count(&resumed, turn);
+}
+
+static void stop_the_last_worker(wpool_group *group, unsigned worker, enum wp_racy_point point)
+{
+	long before = stopped;
+	stop_at = (int)point;
+	CHECK_OK(submit_to(group, worker, status_task, NULL));
+	await_count(&stopped, before + 1);
+}
+
+static const enum wp_racy_point bedtime[] = {WP_BEFORE_ANNOUNCING, WP_BEFORE_LAST_LOOK,
+                                             WP_BEFORE_PARKING};
+
+Test(delays, a_task_that_arrives_as_the_only_free_worker_dozes_off_runs)
+{
+	FOR_POOLS(trial, ALL_POOLS) {
+		struct hold hold;
+		unsigned last = trial.workers - 1;
+		hold_workers(&hold, trial.pool, last);
+		wpool_group *group = make_group(trial.pool, NULL);
+		for (int i = 0; i < 6; i++) {
+			atomic_long ran = 0;
+			stop_the_last_worker(group, last, bedtime[i % 3]);
+			CHECK_OK(i < 3 || (trial.is_static && last > 0)
+			                 ? submit_to(group, last, count_task, &ran)
+			                 : wpool_submit(group, count_task, &ran));
+			resumed++;
+			CHECK_OK(wpool_group_wait(group));
+			CHECK_EQ(ran, 1);
+		}
+		FINISH(group, 0);
+		release_workers(&hold);
+	}
+}
+
+static atomic_long forker_ready, may_fork, fork_ran;
+
+static uintptr_t note_fork(wpool_cursor *at, uintptr_t unused)
+{
+	(void)at;
+	fork_ran++;
+	return unused;
+}
+
+static uintptr_t fork_on_cue(wpool_cursor *at, uintptr_t unused)
+{
+	/* These clear the trap, so that the fork that matters is made on the fast path. */
+	fib(at, 5);
+	forker_ready = 1;
+	await_count(&may_fork, 1);
+	wpool_fork(at, note_fork, 0);
+	resumed++;
+	await_count(&fork_ran, 1);
+	return wpool_join(at, &unused);
+}
+
+static int call_forker(wpool_context *context, void *unused)
+{
+	(void)unused;
+	return !wpool_call(context, fork_on_cue, 0);
+}
+
+Test(delays, a_fork_that_is_made_as_the_other_worker_dozes_off_runs)
+{
+	FOR_POOLS(trial, TWO_WORKERS) {
+		for (int i = 0; i < 3 && !trial.is_static; i++) {
+			wpool_group *group = make_group(trial.pool, NULL);
+			forker_ready = may_fork = fork_ran = 0;
+			CHECK_OK(submit_to(group, 0, call_forker, NULL));
+			await_count(&forker_ready, 1);
+			stop_the_last_worker(group, 1, bedtime[i]);
+			may_fork = 1;
+			FINISH(group, 0);
+		}
+	}
+}
+
+static atomic_long submitted_by_stalled;
+
+static void *submit_one(void *group)
+{
+	return (void *)(intptr_t)wpool_submit(group, count_task, &submitted_by_stalled);
+}
+
+Test(delays, a_stalled_submitter_holds_up_no_other)
+{
+	FOR_POOLS(trial, ALL_POOLS) {
+		wpool_group *stalled = make_group(trial.pool, NULL);
+		wpool_group *other = make_group(trial.pool, NULL);
+		await_asleep(trial.pool);
+		long before = stopped;
+		stop_at = WP_BEFORE_NOTIFYING;
+		pthread_t submitter = start_thread(submit_one, stalled);
+		await_count(&stopped, before + 1);
+		CHECK_OK(wpool_submit(other, tree_task, (void *)6));
+		FINISH(other, 0);
+		resumed++;
+		CHECK_OK(join_thread(submitter));
+		FINISH(stalled, 0);
+	}
+}
+
+Test(delays, a_group_can_be_freed_while_its_last_worker_is_still_leaving_it)
+{
+	FOR_POOLS(trial, ALL_POOLS) {
+		wpool_group *group = make_group(trial.pool, NULL);
+		await_asleep(trial.pool);
+		stop_the_last_worker(group, 0, WP_AFTER_COUNT_DROPS);
+		FINISH(group, 0);
+		resumed++;
+	}
+}

@@ -1,0 +1,242 @@
+/* The k-th allocation or thread creation fails, for every k. */
+#include "support/ledger.h"
+#include "support/tasks.h"
+
+#include <limits.h>
+
+TestSuite(exhaustion, .timeout = 600);
+
+static struct ledger ledger;
+static atomic_long accepted, ended;
+
+static int end_task(wpool_context *context, void *spawns)
+{
+	for (uintptr_t i = 0; i < (uintptr_t)spawns; i++)
+		accepted += wpool_spawn(context, end_task, NULL) == 0;
+	ended++;
+	return 0;
+}
+
+static int use_group(wpool *pool, wpool_group_options options, int submits, uintptr_t spawns)
+{
+	wpool_group *group;
+	options.size = sizeof options;
+	options.on_discard = count_discard;
+	options.discard_arg = &ended;
+	accepted = ended = 0;
+	int error = wpool_group_create(&group, pool, &options);
+	if (error)
+		return error;
+	for (int i = 0; i < submits && !error; i++) {
+		error = i % 4 == 3 ? submit_to(group, 0, end_task, (void *)spawns)
+		                   : wpool_submit(group, end_task, (void *)spawns);
+		accepted += !error;
+	}
+	int status = finish_group(group);
+	CHECK_EQ(ended, accepted);
+	return status ? status : error;
+}
+
+static int by_submit(wpool *pool)
+{
+	return use_group(pool, (wpool_group_options){0}, 600, 0);
+}
+
+static int by_spawn(wpool *pool)
+{
+	return use_group(pool, (wpool_group_options){0}, 1, 1500);
+}
+
+static int by_server(wpool *pool)
+{
+	wpool_group_options options = {
+		.max_queued = 100, .priority = WPOOL_PRIORITY_HIGH, .collect = true};
+	return use_group(pool, options, 300, 0);
+}
+
+static uintptr_t chain(wpool_cursor *at, uintptr_t depth)
+{
+	if (depth == 0)
+		return 0;
+	uintptr_t link, rest = chain(wpool_fork(at, fib, 3), depth - 1);
+	return rest + (wpool_join(at, &link) ? link : fib(at, 3));
+}
+
+static int by_fork(wpool *pool)
+{
+	uintptr_t result = 0;
+	int error = wpool_run(pool, chain, 1000, &result);
+	CHECK_EQ(result, error ? 0 : 2000);
+	return error;
+}
+
+static int add_span(wpool_cursor *at, const wpool_span *span, void *count)
+{
+	*(int64_t *)span->partial += span->end - span->begin;
+	return count_span(at, span, count);
+}
+
+static void add_partials(void *into, const void *from, void *unused)
+{
+	(void)unused;
+	*(int64_t *)into += *(const int64_t *)from;
+}
+
+static int by_loop(wpool *pool)
+{
+	atomic_long count = 0;
+	int64_t sum = 0;
+	int error = wpool_for(pool, 0, 5000, 1, count_span, &count);
+	CHECK_EQ(count, error ? 0 : 5000);
+	if (error)
+		return error;
+	error = wpool_reduce(pool, 0, 5000, 1, add_span, add_partials, &count, &sum, sizeof sum);
+	CHECK_EQ(sum, error ? 0 : 5000);
+	CHECK_EQ(count, 5000 + sum);
+	return error;
+}
+
+static int halve(wpool_context *context, wpool_chunk *chunk, void *owners)
+{
+	(void)context;
+	for (size_t i = 0; i < chunk->count; i++, ended++) {
+		int depth = ((const int *)chunk->items)[i];
+		for (int child = 0; depth > 0 && child < 2; child++)
+			*(int *)wpool_emit(chunk, depth % 2, child ? depth % *(int *)owners : -1) =
+				depth - 1;
+	}
+	return 0;
+}
+
+static int by_worklist(wpool *pool)
+{
+	wpool_worklist *list;
+	int owners = wpool_workers(pool) > 1 ? 2 : 1, seeds[70] = {6};
+	int error = wpool_worklist_create(&list, pool, sizeof(int), halve, &owners, NULL);
+	if (error)
+		return error;
+	ended = 0;
+	error = wpool_worklist_add(list, seeds, 70, 0, WPOOL_ANY_WORKER);
+	int status = wpool_worklist_wait(list);
+	CHECK_OK(wpool_worklist_destroy(list));
+	CHECK(status ? ended < 196 : ended == (error ? 0 : 196));
+	return status ? status : error;
+}
+
+static int by_resize_and_trace(wpool *pool)
+{
+	int error = wpool_resize(pool, wpool_max_workers(pool));
+	if (!error || error == -ENOTSUP)
+		error = wpool_trace_start(pool, 10);
+	return error ? error : wpool_trace_stop(pool, NULL);
+}
+
+/* Either one allocation fails, or all from it on. Returns whether the k-th was reached. */
+static bool fail_allocation(struct trial *trial, int (*work)(wpool *pool), long k, bool for_good)
+{
+	trial_start(trial);
+	ledger.refused = 0;
+	long first = ledger.calls + k;
+	ledger.fail_from = first;
+	ledger.fail_to = for_good ? LONG_MAX : first + 1;
+	int error = work(trial->pool);
+	ledger.fail_to = 0;
+	CHECK(error == 0 || (error == -ENOMEM && ledger.refused > 0));
+	await_asleep(trial->pool);
+	CHECK_OK(work(trial->pool));
+	CHECK_OK(wpool_destroy(trial->pool));
+	trial->pool = NULL;
+	CHECK_EQ(ledger.bytes, 0);
+	return ledger.refused > 0;
+}
+
+static void fail_each_allocation(int (*work)(wpool *pool))
+{
+	FOR_OPTIONS(trial, ALL_POOLS, WITH_LEDGER(&ledger)) {
+		if (trial.workers > 2)
+			trial.options.workers = 3;
+		trial.options.max_workers = trial.options.workers + 1;
+		long k = 0;
+		while (fail_allocation(&trial, work, k, true))
+			fail_allocation(&trial, work, k++, false);
+		CHECK(k > 0);
+	}
+}
+
+Test(exhaustion, of_memory_while_submitting)
+{
+	fail_each_allocation(by_submit);
+	fail_each_allocation(by_server);
+}
+
+Test(exhaustion, of_memory_while_spawning)
+{
+	fail_each_allocation(by_spawn);
+}
+
+Test(exhaustion, of_memory_while_forking)
+{
+	fail_each_allocation(by_fork);
+}
+
+Test(exhaustion, of_memory_in_loops)
+{
+	fail_each_allocation(by_loop);
+}
+
+Test(exhaustion, of_memory_in_a_worklist)
+{
+	fail_each_allocation(by_worklist);
+}
+
+Test(exhaustion, of_memory_while_resizing_or_tracing)
+{
+	fail_each_allocation(by_resize_and_trace);
+}
+
+Test(exhaustion, of_memory_while_making_a_pool)
+{
+	FOR_OPTIONS(trial, ALL_POOLS, WITH_LEDGER(&ledger)) {
+		for (long k = 0; !trial.pool; k++) {
+			CHECK_EQ(ledger.bytes, 0);
+			ledger.refused = 0;
+			ledger.fail_from = ledger.calls + k;
+			ledger.fail_to = ledger.fail_from + 1;
+			int error = wpool_create(&trial.pool, &trial.options);
+			CHECK_EQ(error, ledger.refused ? -ENOMEM : 0);
+		}
+	}
+}
+
+static long threads_allowed = LONG_MAX;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names for --wrap */
+typedef int create_fn(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *),
+                      void *arg);
+create_fn __real_pthread_create, __wrap_pthread_create;
+
+int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+                          void *(*body)(void *), void *arg)
+{
+	return threads_allowed-- > 0 ? __real_pthread_create(thread, attributes, body, arg) : EAGAIN;
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+Test(exhaustion, of_threads_while_making_or_growing_a_pool)
+{
+	FOR_OPTIONS(trial, ALL_POOLS, .max_workers = 18, WITH_LEDGER(&ledger)) {
+		for (long k = 0; k < trial.workers; k++) {
+			threads_allowed = k;
+			CHECK_EQ(wpool_create(&trial.pool, &trial.options), -EAGAIN);
+			CHECK_EQ(ledger.bytes, 0);
+		}
+		threads_allowed = trial.workers;
+		trial_start(&trial);
+		for (long k = 0; k < 18 - trial.workers && !trial.is_static; k++) {
+			threads_allowed = k;
+			CHECK_EQ(wpool_resize(trial.pool, 18), -EAGAIN);
+			CHECK_EQ(wpool_workers(trial.pool), trial.workers);
+			CHECK_OK(by_submit(trial.pool));
+		}
+	}
+}

@@ -1,0 +1,132 @@
+/* What a pool costs when it has little to do. Bounds are on CPU time and bytes, never on speed. */
+#include "support/ledger.h"
+#include "support/tasks.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+TestSuite(thrift, .timeout = 240);
+
+static double cpu_seconds(void)
+{
+	return seconds_on(CLOCK_PROCESS_CPUTIME_ID);
+}
+
+Test(thrift, an_idle_pool_does_not_wake)
+{
+	FOR_POOLS(trial, ALL_POOLS) {
+		CHECK_OK(wpool_run(trial.pool, fib, 15, NULL));
+		await_asleep(trial.pool);
+		wpool_worker_stats before = total_stats(trial.pool);
+		nap_microseconds(30000);
+		wpool_worker_stats after = total_stats(trial.pool);
+		CHECK_EQ(after.sleeps, before.sleeps);
+		CHECK_EQ(after.searching_ns, before.searching_ns);
+		CHECK(after.asleep_ns - before.asleep_ns >= trial.workers * UINT64_C(30000000));
+	}
+}
+
+static atomic_long fork_began;
+
+static uintptr_t sleep_for(wpool_cursor *at, uintptr_t microseconds)
+{
+	(void)at;
+	fork_began = 1;
+	nap_microseconds((long)microseconds);
+	return 0;
+}
+
+static uintptr_t join_a_sleeper(wpool_cursor *at, uintptr_t microseconds)
+{
+	wpool_fork(at, sleep_for, microseconds);
+	await_count(&fork_began, 1);
+	return wpool_join(at, &microseconds);
+}
+
+Test(thrift, no_thief_joiner_or_waiter_spins_beside_a_sleeping_task)
+{
+	FOR_POOLS(trial, SHARING_POOLS) {
+		await_asleep(trial.pool);
+		fork_began = 0;
+		double before = cpu_seconds();
+		CHECK_OK(wpool_run(trial.pool, join_a_sleeper, 150000, NULL));
+		CHECK(cpu_seconds() - before < 0.05);
+	}
+}
+
+Test(thrift, workers_sleep_between_the_tasks_of_a_trickle)
+{
+	FOR_POOLS(trial, ALL_POOLS) {
+		wpool_group *group = make_group(trial.pool, NULL);
+		await_asleep(trial.pool);
+		uint64_t before = total_stats(trial.pool).sleeps;
+		for (int i = 0; i < 10; i++) {
+			CHECK_OK(wpool_submit(group, status_task, NULL));
+			CHECK_OK(wpool_group_wait(group));
+			await_asleep(trial.pool);
+		}
+		/* Each task wakes one worker, which may wake one more to look for others. */
+		CHECK(total_stats(trial.pool).sleeps - before <= 30);
+		FINISH(group, 0);
+	}
+}
+
+enum { BURST = SCALED(400000) };
+
+static int spawn_burst(wpool_context *context, void *unused)
+{
+	for (int i = 0; i < BURST; i++)
+		wpool_spawn(context, status_task, unused);
+	return 0;
+}
+
+Test(thrift, memory_taken_in_a_burst_is_bounded_and_given_back)
+{
+	static struct ledger ledger;
+	FOR_POOLS(trial, TWO_WORKERS, WITH_LEDGER(&ledger)) {
+		struct hold hold;
+		wpool_group *group = make_group(trial.pool, NULL);
+		long before = ledger.peak = ledger.bytes;
+		hold_workers(&hold, trial.pool, trial.workers);
+		for (int i = 0; i < BURST; i++)
+			CHECK_OK(wpool_submit(group, status_task, NULL));
+		CHECK_OK(submit_to(group, 0, spawn_burst, NULL));
+		release_workers(&hold);
+		FINISH(group, 0);
+		CHECK(ledger.peak - before < 2L * BURST * 100);
+		while (ledger.bytes > before + 32768)
+			nap_microseconds(1000);
+	}
+	CHECK_EQ(ledger.bytes, 0);
+}
+
+/* A sanitizer's allocator keeps freed memory on purpose. */
+#if SLOWDOWN == 1
+
+static long resident_bytes(void)
+{
+	char line[128] = "", *resident;
+	FILE *file = fopen("/proc/self/statm", "r");
+	CHECK(file && fgets(line, sizeof line, file) && fclose(file) == 0);
+	(void)strtol(line, &resident, 10);
+	return strtol(resident, NULL, 10) * sysconf(_SC_PAGESIZE);
+}
+
+Test(thrift, resident_size_levels_off_when_one_thread_allocates_and_others_free)
+{
+	FOR_POOLS(trial, TWO_WORKERS) {
+		wpool_group *group = make_group(trial.pool, NULL);
+		long before = resident_bytes();
+		for (int round = 0; round < 100; round++) {
+			for (int i = 0; i < 10000; i++)
+				CHECK_OK(wpool_submit(group, status_task, NULL));
+			CHECK_OK(wpool_group_wait(group));
+		}
+		/* The tasks took 24 MB in all. */
+		CHECK(resident_bytes() - before < 4 << 20);
+		FINISH(group, 0);
+	}
+}
+
+#endif
