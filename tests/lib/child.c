@@ -56,7 +56,8 @@ Test(child, gets_an_error_from_an_inherited_pool_and_can_make_its_own)
 		CHECK_OK(wpool_submit(group, keep_thieves_busy, NULL));
 		fflush(NULL);
 		pid_t child = fork();
-		/* Under a sanitizer or an emulator, the child of a threaded process cannot be used. */
+		/* Under a sanitizer or an emulator, the child of a threaded process cannot be used.
+		 */
 		if (child == 0 && SLOWDOWN > 1)
 			_exit(!is_refused(trial.pool, group));
 		if (child == 0)

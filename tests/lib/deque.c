@@ -52,7 +52,10 @@ static void *steal_until_done(void *deque)
 
 Test(deque, gives_each_item_out_once_while_it_grows_and_shrinks_under_thieves)
 {
-	enum { THIEVES = 6, ITEMS = SCALED(4000000) };
+	enum {
+		THIEVES = 6,
+		ITEMS = SCALED(4000000)
+	};
 	atomic_uchar *taken = calloc(ITEMS, 1);
 	wpool_deque *deque = make_deque();
 	pthread_t thieves[THIEVES];

@@ -97,7 +97,7 @@ Test(failure, runs_and_discards_add_up_to_accepted_tasks_under_a_racing_cancel)
 			accepted = ran = 0;
 			wpool_group *group =
 				GROUP(trial.pool, .max_queued = round % 2 * 50,
-			              .on_discard = count_discard, .discard_arg = &discarded);
+				      .on_discard = count_discard, .discard_arg = &discarded);
 			pthread_t submitter = start_thread(submit_until_refused, group);
 			await_count(&ran, round * 200);
 			wpool_group_cancel(group);

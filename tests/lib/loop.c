@@ -29,8 +29,8 @@ static int visit(wpool_cursor *at, const wpool_span *span, void *arg)
 
 static void check_cover(const struct trial *trial, int64_t begin, int64_t count, int64_t grain)
 {
-	struct cover cover = {begin, begin + count, grain, trial->workers,
-	                      calloc((size_t)count, 1), {0}};
+	struct cover cover = {begin, begin + count, grain, trial->workers, calloc((size_t)count, 1),
+			      {0}};
 	CHECK_OK(wpool_for(trial->pool, cover.begin, cover.end, (uint64_t)grain, visit, &cover));
 	for (int64_t i = 0; i < count; i++)
 		CHECK_EQ(cover.visits[i], 1);
@@ -67,7 +67,7 @@ Test(loops, take_empty_ranges_and_the_widest)
 		for (int i = 0; i < 3; i++) {
 			total = 0;
 			CHECK_OK(wpool_for(trial.pool, INT64_MIN, INT64_MAX, grains[i], add_length,
-			                   &total));
+					   &total));
 			CHECK(total == UINT64_MAX);
 		}
 		CHECK_EQ(wpool_for(trial.pool, 0, 1, 0, NULL, NULL), -EINVAL);
@@ -186,7 +186,8 @@ Test(loops, others_take_all_that_is_behind_a_slow_iteration)
 		FOR_POOLS(trial, SHARING_POOLS, .no_guests = no_guests) {
 			atomic_long done = 0;
 			await_asleep(trial.pool);
-			CHECK_OK(wpool_for(trial.pool, 0, 1000, 1, first_waits_for_the_rest, &done));
+			CHECK_OK(
+				wpool_for(trial.pool, 0, 1000, 1, first_waits_for_the_rest, &done));
 		}
 }
 
@@ -202,8 +203,8 @@ Test(loops, on_static_each_participant_gets_one_equal_block)
 {
 	FOR_POOLS(trial, ALL_POOLS)
 		if (trial.is_static)
-			CHECK_OK(wpool_for(trial.pool, 0, trial.workers * INT64_C(100), 0, check_block,
-			                   NULL));
+			CHECK_OK(wpool_for(trial.pool, 0, trial.workers * INT64_C(100), 0,
+					   check_block, NULL));
 }
 
 static int cancel_group(wpool_cursor *at, const wpool_span *span, void *group)

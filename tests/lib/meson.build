@@ -3,7 +3,7 @@ lib_test_args = lib_args + ['-DSLOWDOWN=@0@'.format(slowdown), '-Wno-missing-fie
 pools_dep = declare_dependency(
   link_with: static_library('test-pools', 'support/ledger.c', 'support/pools.c', 'support/tasks.c',
     c_args: lib_test_args,
-    include_directories: public_include,
+    include_directories: lib_include,
     dependencies: criterion_dep.partial_dependency(compile_args: true, includes: true),
   ),
   compile_args: lib_test_args,

@@ -21,13 +21,13 @@ Test(observe, statistics_can_be_read_while_the_pool_runs)
 		CHECK_EQ(stats.tasks_run, 16383);
 		CHECK(stats.polls_won <= stats.polls_tried);
 		CHECK(trial.is_static ? stats.polls_tried == 0
-		                      : trial.workers == 1 || stats.polls_tried > 0);
+				      : trial.workers == 1 || stats.polls_tried > 0);
 		CHECK(stats.working_ns > 0 && stats.searching_ns > 0 && stats.asleep_ns > 0);
 		CHECK_EQ(wpool_stats_of_worker(trial.pool, trial.workers, &stats), -EINVAL);
 		CHECK_EQ(wpool_stats_of_worker(trial.pool, 0, &(wpool_worker_stats){0}), -EINVAL);
 		CHECK_EQ(wpool_stats_of_link(trial.pool, wpool_links(trial.pool),
-		                             &(wpool_link_stats)WPOOL_LINK_STATS_INIT),
-		         -EINVAL);
+					     &(wpool_link_stats)WPOOL_LINK_STATS_INIT),
+			 -EINVAL);
 	}
 }
 

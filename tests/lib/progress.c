@@ -3,7 +3,9 @@
 
 TestSuite(progress, .timeout = 120);
 
-enum { BEHIND = 7 };
+enum {
+	BEHIND = 7
+};
 
 static uintptr_t count_fork(wpool_cursor *at, uintptr_t count)
 {
@@ -79,7 +81,9 @@ Test(progress, bursts_reach_the_last_free_worker_between_its_sleeps)
 	}
 }
 
-enum { BATCH = 100 };
+enum {
+	BATCH = 100
+};
 
 /* Whichever starts first blocks, with the rest of its worker's batch behind it. */
 static int first_waits_for_the_rest(wpool_context *context, void *started)

@@ -24,7 +24,7 @@ Test(reductions, repeat_to_the_bit_on_every_pool)
 		FOR_POOLS(trial, ALL_POOLS) {
 			float sum = 0;
 			CHECK_OK(wpool_reduce(trial.pool, 1, 100001, grain, add_reciprocals,
-			                      add_floats, NULL, &sum, sizeof sum));
+					      add_floats, NULL, &sum, sizeof sum));
 			first = first == 0 ? sum : first;
 			CHECK(sum == first);
 		}
@@ -54,14 +54,14 @@ static int add_stretch(wpool_cursor *at, const wpool_span *span, void *fail_at)
 {
 	(void)at;
 	join_stretches(span->partial, &(struct stretch){.begin = span->begin, .end = span->end},
-	               NULL);
+		       NULL);
 	return (uintptr_t)span->partial % 64 != 0 || (fail_at && span->end == *(int64_t *)fail_at);
 }
 
 static uintptr_t reduce_with_cursor(wpool_cursor *at, uintptr_t value)
 {
 	return (uintptr_t)wpool_reduce_at(at, -5, 50000, 3, add_stretch, join_stretches, NULL,
-	                                  (void *)value, sizeof(struct stretch));
+					  (void *)value, sizeof(struct stretch));
 }
 
 Test(reductions, combine_from_left_to_right)
@@ -81,12 +81,13 @@ Test(reductions, leave_the_value_alone_if_empty_or_stopped)
 		struct stretch all = {.begin = 8, .end = 8};
 		int64_t fail_at = 500;
 		CHECK_OK(wpool_reduce(trial.pool, 3, 3, 0, add_stretch, join_stretches, NULL, &all,
-		                      sizeof all));
+				      sizeof all));
 		CHECK_EQ(wpool_reduce(trial.pool, 0, 1000, 1, add_stretch, join_stretches, &fail_at,
-		                      &all, sizeof all),
-		         1);
-		CHECK_EQ(wpool_reduce(trial.pool, 0, 9, 1, add_stretch, NULL, NULL, &all, sizeof all),
-		         -EINVAL);
+				      &all, sizeof all),
+			 1);
+		CHECK_EQ(wpool_reduce(trial.pool, 0, 9, 1, add_stretch, NULL, NULL, &all,
+				      sizeof all),
+			 -EINVAL);
 		CHECK(all.begin == 8 && all.end == 8);
 	}
 }

@@ -18,14 +18,17 @@ static int fail_if_odd(wpool_context *context, void *number)
 
 Test(server, collects_each_submitted_task_once_and_never_wakes_for_nothing)
 {
-	enum { REQUESTS = 2000 };
+	enum {
+		REQUESTS = 2000
+	};
 	FOR_POOLS(trial, ALL_POOLS) {
 		wpool_group *group = GROUP(trial.pool, .collect = true, .keep_going = true);
 		bool seen[REQUESTS] = {0};
 		int fd = -1;
 		CHECK_OK(wpool_group_fd(group, &fd));
 		CHECK(!is_readable(fd, 0));
-		for (size_t sent = 0, collected = 0, count; collected < REQUESTS; collected += count) {
+		for (size_t sent = 0, collected = 0, count; collected < REQUESTS;
+		     collected += count) {
 			for (int i = 0; i < 10 && sent < REQUESTS; i++)
 				CHECK_OK(wpool_submit(group, fail_if_odd, (void *)sent++));
 			wpool_completion done[7];
@@ -34,7 +37,8 @@ Test(server, collects_each_submitted_task_once_and_never_wakes_for_nothing)
 			CHECK(count > 0);
 			for (size_t i = 0; i < count; i++) {
 				uintptr_t number = (uintptr_t)done[i].arg;
-				CHECK(done[i].fn == fail_if_odd && !done[i].discarded && !seen[number]);
+				CHECK(done[i].fn == fail_if_odd && !done[i].discarded &&
+				      !seen[number]);
 				CHECK_EQ(done[i].status, number % 2 ? number : 0);
 				seen[number] = true;
 			}

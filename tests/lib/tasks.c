@@ -5,7 +5,10 @@
 
 TestSuite(tasks, .timeout = 240);
 
-enum { MANY = SCALED(1000000), BROOD = 4 };
+enum {
+	MANY = SCALED(1000000),
+	BROOD = 4
+};
 
 static atomic_uchar *runs;
 
@@ -83,7 +86,7 @@ Test(tasks, group_and_argument_can_be_freed_the_moment_a_wait_returns)
 			int *written = calloc(1, sizeof *written);
 			wpool_group *group = make_group(trial.pool, NULL);
 			CHECK_OK(wpool_submit(group, round % 2 ? write_one : spawn_as_last_act,
-			                      written));
+					      written));
 			FINISH(group, 0);
 			CHECK_EQ(*written, 1);
 			free(written);
@@ -108,7 +111,9 @@ Test(tasks, none_runs_on_the_caller_however_many_are_queued)
 	}
 }
 
-enum { LETTERS = 4000 };
+enum {
+	LETTERS = 4000
+};
 
 static struct {
 	wpool_group *group;
@@ -130,7 +135,8 @@ static int send_letters(wpool_context *context, void *unused)
 	(void)unused;
 	int error = 0;
 	for (uintptr_t number = 0; number < LETTERS && !error; number++)
-		error = submit_to(post.group, number % post.workers, receive_letter, (void *)number);
+		error = submit_to(post.group, number % post.workers, receive_letter,
+				  (void *)number);
 	return error;
 }
 
@@ -142,7 +148,7 @@ Test(tasks, addressed_ones_run_on_their_worker_in_the_order_sent)
 			post.group = make_group(trial.pool, NULL);
 			post.workers = trial.workers;
 			CHECK_OK(from_task ? wpool_submit(post.group, send_letters, NULL)
-			                   : send_letters(NULL, NULL));
+					   : send_letters(NULL, NULL));
 			FINISH(post.group, 0);
 		}
 		CHECK_EQ(total_stats(trial.pool).tasks_addressed, 2 * LETTERS);
@@ -193,7 +199,8 @@ Test(tasks, a_task_that_would_wait_for_its_own_pool_is_refused)
 {
 	FOR_POOLS(trial, ALL_POOLS) {
 		struct inside inside = {trial.pool, make_group(trial.pool, NULL), NULL};
-		CHECK_OK(wpool_worklist_create(&inside.list, trial.pool, 1, ignore_chunk, NULL, NULL));
+		CHECK_OK(wpool_worklist_create(&inside.list, trial.pool, 1, ignore_chunk, NULL,
+					       NULL));
 		CHECK_OK(wpool_submit(inside.group, count_refusals, &inside));
 		FINISH(inside.group, 6);
 		CHECK_OK(wpool_worklist_destroy(inside.list));

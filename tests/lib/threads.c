@@ -78,7 +78,8 @@ Test(threads, run_their_hooks_once_and_keep_their_data)
 Test(threads, a_start_hook_that_fails_fails_the_pool_or_the_resize)
 {
 	struct hooks hooks = {0};
-	FOR_OPTIONS(trial, ALL_POOLS, .on_start = on_start, .on_stop = on_stop, .hook_arg = &hooks) {
+	FOR_OPTIONS(trial, ALL_POOLS, .on_start = on_start, .on_stop = on_stop,
+		    .hook_arg = &hooks) {
 		hooks.failing = trial.workers / 2;
 		CHECK_EQ(wpool_create(&trial.pool, &trial.options), 33);
 		CHECK_EQ(trial.pool, NULL);
@@ -86,7 +87,7 @@ Test(threads, a_start_hook_that_fails_fails_the_pool_or_the_resize)
 	}
 	hooks.failing = 18;
 	FOR_POOLS(trial, MOVING_POOLS, .max_workers = 20, .on_start = on_start, .on_stop = on_stop,
-	          .hook_arg = &hooks) {
+		  .hook_arg = &hooks) {
 		CHECK_EQ(wpool_resize(trial.pool, 20), 33);
 		CHECK_EQ(wpool_workers(trial.pool), trial.workers);
 		CHECK_OK(wpool_resize(trial.pool, 18));
@@ -181,7 +182,7 @@ Test(threads, ten_thousand_pools_come_and_go_and_so_do_256_idle_workers)
 	for (int i = 0; i < SCALED(10000); i++) {
 		wpool *pool;
 		wpool_options options = {sizeof options, .workers = 1 + (i % 7 == 0),
-		                         .topology = (wpool_topology)(i % 5)};
+					 .topology = (wpool_topology)(i % 5)};
 		CHECK_OK(wpool_create(&pool, &options));
 		CHECK_OK(wpool_destroy(pool));
 	}
@@ -199,7 +200,8 @@ static int check_name(wpool_context *context, void *unused)
 	(void)unused;
 	char name[16], expected[32];
 	int index = wpool_worker_index(context);
-	snprintf(expected, sizeof expected, index < 10 ? "a-long-nameé-%d" : "a-long-name-%d", index);
+	snprintf(expected, sizeof expected, index < 10 ? "a-long-nameé-%d" : "a-long-name-%d",
+		 index);
 	pthread_getname_np(pthread_self(), name, sizeof name);
 	return strcmp(name, expected) != 0;
 }
@@ -245,7 +247,7 @@ Test(threads, cannot_be_pinned)
 {
 	wpool *pool;
 	CHECK_EQ(wpool_create(&pool, &(wpool_options){sizeof(wpool_options), .pin_workers = true}),
-	         -ENOTSUP);
+		 -ENOTSUP);
 }
 
 #endif

@@ -72,7 +72,9 @@ Test(thrift, workers_sleep_between_the_tasks_of_a_trickle)
 	}
 }
 
-enum { BURST = SCALED(400000) };
+enum {
+	BURST = SCALED(400000)
+};
 
 static int spawn_burst(wpool_context *context, void *unused)
 {

@@ -3,7 +3,12 @@
 
 TestSuite(topology, .timeout = 120);
 
-enum { WORKERS = 8, ROOT = WORKERS, STATIONS = 16, TASKS = 3000 };
+enum {
+	WORKERS = 8,
+	ROOT = WORKERS,
+	STATIONS = 16,
+	TASKS = 3000
+};
 
 struct traffic {
 	bool linked[STATIONS][STATIONS];
@@ -16,7 +21,7 @@ static wpool *make_pool(wpool_topology topology, unsigned fanout)
 {
 	wpool *pool = NULL;
 	CHECK_OK(wpool_create(&pool, &(wpool_options){sizeof(wpool_options), .workers = WORKERS,
-	                                              .topology = topology, .fanout = fanout}));
+						      .topology = topology, .fanout = fanout}));
 	return pool;
 }
 
@@ -91,7 +96,7 @@ static void check_conserved(const struct traffic *traffic, unsigned source)
 
 /* upstream[i] feeds station i, and those are the only links. */
 static void check_fed(wpool_topology topology, unsigned fanout, const unsigned *upstream,
-                      unsigned stations)
+		      unsigned stations)
 {
 	const unsigned sources[] = {ROOT, 0, WORKERS - 1};
 	for (int i = 0; i < 3; i++) {
@@ -117,7 +122,7 @@ Test(topology, tree_feeds_workers_through_sub_masters)
 {
 	check_fed(WPOOL_TREE, 0, (unsigned[]){9, 9, 9, 9, 10, 10, 10, 10, 0, 8, 8}, 11);
 	check_fed(WPOOL_TREE, 2,
-	          (unsigned[]){9, 9, 10, 10, 11, 11, 12, 12, 0, 13, 13, 14, 14, 8, 8}, 15);
+		  (unsigned[]){9, 9, 10, 10, 11, 11, 12, 12, 0, 13, 13, 14, 14, 8, 8}, 15);
 }
 
 Test(topology, line_shifts_tasks_from_each_worker_to_the_next)

@@ -5,12 +5,12 @@
 
 TestSuite(worklists, .timeout = 240);
 
-#define LIST(pool, item_size, fn, arg, ...)  \
+#define LIST(pool, item_size, fn, arg, ...) \
 	make_list(pool, item_size, fn, arg, \
-	          (wpool_worklist_options){sizeof(wpool_worklist_options), __VA_ARGS__})
+		  (wpool_worklist_options){sizeof(wpool_worklist_options), __VA_ARGS__})
 
 static wpool_worklist *make_list(wpool *pool, size_t item_size, wpool_chunk_fn *fn, void *arg,
-                                 wpool_worklist_options options)
+				 wpool_worklist_options options)
 {
 	wpool_worklist *list = NULL;
 	CHECK_OK(wpool_worklist_create(&list, pool, item_size, fn, arg, &options));
@@ -40,7 +40,7 @@ static int64_t priority_of(const struct family *family, uint32_t item)
 static int owner_of(const struct family *family, uint32_t item)
 {
 	return item % 3 < family->owned_in_three ? (int)(item / 3 % family->owners)
-	                                         : WPOOL_ANY_WORKER;
+						 : WPOOL_ANY_WORKER;
 }
 
 static int breed(wpool_context *context, wpool_chunk *chunk, void *arg)
@@ -56,8 +56,8 @@ static int breed(wpool_context *context, wpool_chunk *chunk, void *arg)
 			return 2;
 		family->seen[items[i]]++;
 		for (uint32_t n = 2 * items[i]; n < 2 * items[i] + 2 && n < family->size; n++)
-			*(uint32_t *)wpool_emit(chunk, priority_of(family, n), owner_of(family, n)) =
-				n;
+			*(uint32_t *)wpool_emit(chunk, priority_of(family, n),
+						owner_of(family, n)) = n;
 	}
 	return 0;
 }
@@ -66,15 +66,15 @@ static wpool_worklist *family_list(const struct trial *trial, struct family *fam
 {
 	const uint64_t priorities[] = {1, 50, UINT64_MAX};
 	*family = (struct family){SCALED(40000), priorities[form % 3], trial->workers,
-	                          form / 3 % 3 * 3 / 2, calloc(SCALED(40000), 1)};
+				  form / 3 % 3 * 3 / 2, calloc(SCALED(40000), 1)};
 	return LIST(trial->pool, sizeof(uint32_t), breed, family, .oldest_first = form % 2,
-	            .window = form % 6 == 1 ? 20 : 0);
+		    .window = form % 6 == 1 ? 20 : 0);
 }
 
 static void start_family(wpool_worklist *list, const struct family *family)
 {
 	CHECK_OK(wpool_worklist_add(list, &(uint32_t){1}, 1, priority_of(family, 1),
-	                            owner_of(family, 1)));
+				    owner_of(family, 1)));
 }
 
 static void check_family(struct family *family, int times)
@@ -115,7 +115,7 @@ Test(worklists, share_a_pool_with_each_other_and_with_tasks_through_resizes)
 		}
 		for (unsigned i = 0; i < 3; i++) {
 			CHECK_EQ(wpool_resize(trial.pool, i % 2 ? trial.workers : 1),
-			         trial.is_static ? -ENOTSUP : 0);
+				 trial.is_static ? -ENOTSUP : 0);
 			CHECK_OK(finish_list(lists[i]));
 			check_family(&families[i], 1);
 		}
@@ -156,8 +156,8 @@ Test(worklists, one_worker_takes_the_lowest_priority_first)
 	FOR_POOLS(trial, ONE_WORKER) {
 		for (int owner = WPOOL_ANY_WORKER; owner <= 0; owner++) {
 			struct order order = {owner, INT64_MIN, 0, 0, owner == 0};
-			wpool_worklist *list = LIST(trial.pool, sizeof(int64_t), check_order, &order,
-			                            .oldest_first = order.checks_age);
+			wpool_worklist *list = LIST(trial.pool, sizeof(int64_t), check_order,
+						    &order, .oldest_first = order.checks_age);
 			CHECK_OK(wpool_worklist_add(list, &(int64_t){0}, 1, INT64_MIN, owner));
 			CHECK_OK(finish_list(list));
 			CHECK_EQ(order.count, 5000);
@@ -184,7 +184,7 @@ Test(worklists, oldest_first_goes_level_by_level_on_every_topology)
 	FOR_POOLS(trial, ONE_WORKER) {
 		uint32_t counts[2] = {0};
 		wpool_worklist *list = LIST(trial.pool, sizeof(uint32_t), count_out_of_turn, counts,
-		                            .oldest_first = true);
+					    .oldest_first = true);
 		CHECK_OK(wpool_worklist_add(list, &(uint32_t){1}, 1, 0, WPOOL_ANY_WORKER));
 		CHECK_OK(finish_list(list));
 		CHECK_EQ(counts[0], 99999);
@@ -206,7 +206,8 @@ static int hop(wpool_context *context, wpool_chunk *chunk, void *owners)
 Test(worklists, do_not_end_while_one_item_hops_between_owners)
 {
 	FOR_POOLS(trial, ALL_POOLS) {
-		wpool_worklist *list = LIST(trial.pool, sizeof(int), hop, &trial.workers, .window = 1);
+		wpool_worklist *list =
+			LIST(trial.pool, sizeof(int), hop, &trial.workers, .window = 1);
 		CHECK_OK(wpool_worklist_add(list, &(int){500}, 1, 0, 0));
 		CHECK_EQ(wpool_worklist_wait(list), 77);
 		CHECK_EQ(wpool_worklist_add(list, &(int){500}, 1, 0, 0), -ECANCELED);
@@ -241,7 +242,8 @@ static int multiply(wpool_context *context, wpool_chunk *chunk, void *owners)
 	(void)context;
 	long number = endless_items += (long)chunk->count;
 	for (size_t i = 0; i < chunk->count + (number < 5000 ? 3 : 0); i++)
-		memset(wpool_emit(chunk, number % 7, (int)(i % (*(unsigned *)owners + 1)) - 1), 1, 24);
+		memset(wpool_emit(chunk, number % 7, (int)(i % (*(unsigned *)owners + 1)) - 1), 1,
+		       24);
 	return 0;
 }
 
@@ -274,7 +276,7 @@ Test(worklists, an_item_with_a_priority_to_itself_costs_no_whole_chunk)
 	static struct ledger ledger;
 	FOR_POOLS(trial, ONE_WORKER, WITH_LEDGER(&ledger)) {
 		wpool_worklist *list = LIST(trial.pool, sizeof(int64_t), emit_distinct_priorities,
-		                            NULL, .chunk_items = 1024);
+					    NULL, .chunk_items = 1024);
 		CHECK_OK(wpool_worklist_add(list, &(int64_t){0}, 1, 0, WPOOL_ANY_WORKER));
 		CHECK_OK(finish_list(list));
 		CHECK(ledger.peak < 50000L * 128);
@@ -294,8 +296,9 @@ Test(worklists, refuse_bad_sizes_and_owners)
 	FOR_POOLS(trial, TWO_WORKERS) {
 		wpool_worklist *list = NULL;
 		CHECK_EQ(wpool_worklist_create(&list, trial.pool, 0, emit_to, NULL, NULL), -EINVAL);
-		CHECK_EQ(wpool_worklist_create(&list, trial.pool, sizeof item + 1, emit_to, NULL, NULL),
-		         -EINVAL);
+		CHECK_EQ(wpool_worklist_create(&list, trial.pool, sizeof item + 1, emit_to, NULL,
+					       NULL),
+			 -EINVAL);
 		CHECK_EQ(wpool_worklist_create(&list, trial.pool, 1, NULL, NULL, NULL), -EINVAL);
 		CHECK_EQ(list, NULL);
 		for (int owner = -2; owner <= 2; owner += 4) {

@@ -27,7 +27,7 @@ static void stop_the_last_worker(wpool_group *group, unsigned worker, enum wp_ra
 }
 
 static const enum wp_racy_point bedtime[] = {WP_BEFORE_ANNOUNCING, WP_BEFORE_LAST_LOOK,
-                                             WP_BEFORE_PARKING};
+					     WP_BEFORE_PARKING};
 
 Test(delays, a_task_that_arrives_as_the_only_free_worker_dozes_off_runs)
 {
@@ -40,8 +40,8 @@ Test(delays, a_task_that_arrives_as_the_only_free_worker_dozes_off_runs)
 			atomic_long ran = 0;
 			stop_the_last_worker(group, last, bedtime[i % 3]);
 			CHECK_OK(i < 3 || (trial.is_static && last > 0)
-			                 ? submit_to(group, last, count_task, &ran)
-			                 : wpool_submit(group, count_task, &ran));
+					 ? submit_to(group, last, count_task, &ran)
+					 : wpool_submit(group, count_task, &ran));
 			resumed++;
 			CHECK_OK(wpool_group_wait(group));
 			CHECK_EQ(ran, 1);

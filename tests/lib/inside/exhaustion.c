@@ -29,7 +29,7 @@ static int use_group(wpool *pool, wpool_group_options options, int submits, uint
 		return error;
 	for (int i = 0; i < submits && !error; i++) {
 		error = i % 4 == 3 ? submit_to(group, 0, end_task, (void *)spawns)
-		                   : wpool_submit(group, end_task, (void *)spawns);
+				   : wpool_submit(group, end_task, (void *)spawns);
 		accepted += !error;
 	}
 	int status = finish_group(group);
@@ -212,13 +212,14 @@ static long threads_allowed = LONG_MAX;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names for --wrap */
 typedef int create_fn(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *),
-                      void *arg);
+		      void *arg);
 create_fn __real_pthread_create, __wrap_pthread_create;
 
 int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
-                          void *(*body)(void *), void *arg)
+			  void *(*body)(void *), void *arg)
 {
-	return threads_allowed-- > 0 ? __real_pthread_create(thread, attributes, body, arg) : EAGAIN;
+	return threads_allowed-- > 0 ? __real_pthread_create(thread, attributes, body, arg)
+				     : EAGAIN;
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 

@@ -3,7 +3,10 @@
 
 TestSuite(polling, .timeout = 60);
 
-enum { WORKERS = 7, POLLS = 60000 };
+enum {
+	WORKERS = 7,
+	POLLS = 60000
+};
 
 /* Copies the state that the worker really polls with. */
 static int copy_poller(wpool_context *context, void *poller)
@@ -53,7 +56,7 @@ Test(polling, random_is_about_uniform_whoever_was_asked_before)
 		for (unsigned a = 0; a < WORKERS; a++)
 			for (unsigned b = 0; b < WORKERS; b++)
 				CHECK(a == self || b == self ? pairs[a][b] == 0
-				                             : pairs[a][b] > fair * 4 / 5 &&
-				                                       pairs[a][b] < fair * 6 / 5);
+							     : pairs[a][b] > fair * 4 / 5 &&
+								       pairs[a][b] < fair * 6 / 5);
 	}
 }

@@ -1,5 +1,6 @@
 #include "support/pools.h"
 
+#include "pool/pool.h"
 #include "support/tasks.h"
 
 #include <stdio.h>
@@ -18,7 +19,10 @@ static const struct kind {
 };
 static const unsigned sizes[] = {1, 2, 16};
 
-enum { KINDS = sizeof kinds / sizeof *kinds, SIZES = sizeof sizes / sizeof *sizes };
+enum {
+	KINDS = sizeof kinds / sizeof *kinds,
+	SIZES = sizeof sizes / sizeof *sizes
+};
 
 static char present_pool[64] = "its own pool";
 
@@ -49,7 +53,7 @@ bool trial_next(struct trial *trial)
 		trial->options.topology = kind->topology;
 		trial->options.polling = kind->polling;
 		snprintf(present_pool, sizeof present_pool, "%s, %u workers", kind->name,
-		         trial->workers);
+			 trial->workers);
 		if (is_wanted(trial->which, trial->is_static, trial->workers))
 			return true;
 	}
@@ -67,7 +71,7 @@ void check_equal(long long actual, long long expected, const char *text, const c
 	/* Criterion reports each assertion that passes too, which is slow in a loop. */
 	if (actual != expected)
 		cr_assert_fail("%s:%d: %s is %lld, not %lld, on %s", file, line, text, actual,
-		               expected, present_pool);
+			       expected, present_pool);
 }
 
 wpool_group *make_group(wpool *pool, const wpool_group_options *options)
@@ -111,13 +115,9 @@ wpool_worker_stats total_stats(const wpool *pool)
 	return total;
 }
 
+/* No public call tells a parked worker from one that has been woken and waits for a CPU. */
 void await_asleep(const wpool *pool)
 {
-	for (uint64_t before = UINT64_MAX;; nap_microseconds(500)) {
-		wpool_worker_stats stats = total_stats(pool);
-		uint64_t awake = stats.working_ns + stats.searching_ns;
-		if (awake == before && stats.sleeps >= wpool_workers(pool))
-			return;
-		before = awake;
-	}
+	while (pool->sleep.unparked > 0)
+		nap_microseconds(50);
 }

@@ -11,9 +11,9 @@
 #define SCALED(count) ((count) / SLOWDOWN)
 
 enum which_pools {
-	ALL_POOLS,      /* 1, 2 and 16 workers */
-	SHARING_POOLS,  /* those where another worker can take a blocked one's work */
-	MOVING_POOLS,   /* all but static */
+	ALL_POOLS,     /* 1, 2 and 16 workers */
+	SHARING_POOLS, /* those where another worker can take a blocked one's work */
+	MOVING_POOLS,  /* all but static */
 	ONE_WORKER,
 	TWO_WORKERS,
 };
@@ -32,7 +32,10 @@ bool trial_next(struct trial *trial);
 bool trial_start(struct trial *trial);
 
 /* The remaining arguments are designated initialisers for wpool_options. */
-#define TRIAL(which_, ...) {.which = (which_), .options = {sizeof(wpool_options), __VA_ARGS__}}
+#define TRIAL(which_, ...)                                                           \
+	{                                                                            \
+		.which = (which_), .options = { sizeof(wpool_options), __VA_ARGS__ } \
+	}
 #define FOR_POOLS(name, ...) \
 	for (struct trial name = TRIAL(__VA_ARGS__, ); trial_next(&(name)) && trial_start(&(name));)
 #define FOR_OPTIONS(name, ...) for (struct trial name = TRIAL(__VA_ARGS__, ); trial_next(&(name));)
@@ -42,7 +45,8 @@ bool trial_start(struct trial *trial);
 #define CHECK_EQ(actual, expected) \
 	check_equal((long long)(actual), (long long)(expected), #actual, __FILE__, __LINE__)
 #define CHECK_OK(call) CHECK_EQ(call, 0)
-void check_equal(long long actual, long long expected, const char *text, const char *file, int line);
+void check_equal(long long actual, long long expected, const char *text, const char *file,
+		 int line);
 
 wpool_group *make_group(wpool *pool, const wpool_group_options *options);
 #define GROUP(pool, ...) \
