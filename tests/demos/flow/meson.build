@@ -1,1 +1,32 @@
 subdir('fuzz')
+
+test('flow',
+  executable('test-flow',
+    'demo.c',
+    'faults.c',
+    'fixtures.c',
+    'journal.c',
+    'remote.c',
+    'replay.c',
+    'run.c',
+    'scheduler.c',
+    'simulate.c',
+    'ssh.c',
+    'stopping.c',
+    'template.c',
+    'terminal.c',
+    'worked.c',
+    fuzz_sources,
+    c_args: [
+      '-DPROGRAM="@0@"'.format(wpool_flow.full_path()),
+      '-DSOURCES="@0@"'.format(meson.current_source_dir()),
+      '-DSANITIZED=@0@'.format(sanitized.to_int()),
+    ],
+    dependencies: [flow_dep, support_dep, criterion_dep],
+  ),
+  args: '--jobs=4', # most of them wait for jobs that sleep
+  depends: wpool_flow,
+  env: test_env,
+  suite: 'flow',
+  timeout: 900,
+)

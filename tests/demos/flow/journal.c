@@ -1,0 +1,158 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/alloc.h"
+#include "fixtures.h"
+#include "flow/run/journal.h"
+
+/* Written by the first release. These files never change: every later release must read them. */
+#define FROZEN SOURCES "/journal-v1/"
+
+enum {
+	FROZEN_JOBS = 7
+};
+
+FLOW_SUITE(journal);
+
+Test(journal, version_1_is_read_whole_and_only_appended_to)
+{
+	const char *frozen = read_file(FROZEN "journal");
+
+	write_file("j", frozen);
+	write_file("mended", "");
+
+	struct run run = FLOW("run", FROZEN "jobs.csv", "--journal=j", "--json", "--quiet");
+
+	cr_assert_eq(number_at(run_json(run, 0), "skipped"), 6);
+	cr_assert_str_empty(run.err);
+	assert_status(FLOW("run", FROZEN "items.txt", "--command=echo {} >> ran", "--journal=j"),
+		      0);
+	cr_assert_str_eq(read_file("ran"), "broken\n");
+	cr_assert_arr_eq(read_file("j"), frozen, strlen(frozen));
+	cr_assert_eq(count_lines("j"), count_in(frozen, "\n") + 1);
+}
+
+Test(journal, records_are_still_written_as_in_version_1)
+{
+	char *line = journal_format(&(struct journal_record){
+		JOURNAL_OK,
+		0.006,
+		"local",
+		{"escapes", "echo escapes >> ran # a\ttab, a \\\\ and\n: a second line", "", 1}});
+
+	assert_contains(read_file(FROZEN "journal"), line);
+	free(line);
+}
+
+Test(journal, job_is_known_by_id_and_command_not_by_row)
+{
+	write_file("jobs.csv", "id,command\na,echo a\nb,echo b\n,echo same\n");
+	assert_status(FLOW("run", "jobs.csv", "--journal=j"), 0);
+	write_file("jobs.csv",
+		   "id,command\n,echo same\nb,echo changed\nc,echo a\na,echo a\n,echo same\n");
+	cr_assert_str_eq(FLOW("run", "jobs.csv", "--journal=j", "-k").out, "changed\na\nsame\n");
+	cr_assert_str_empty(FLOW("run", "jobs.csv", "--journal=j").out);
+}
+
+/* How many of the frozen jobs the file "j" shows to have succeeded. */
+static size_t reopen(const struct job_list *list)
+{
+	bool succeeded[FROZEN_JOBS] = {false};
+	size_t count = 0;
+	struct journal journal = journal_open("j", list, succeeded);
+
+	for (size_t i = 0; i < FROZEN_JOBS; i++) {
+		count += succeeded[i];
+		if (!succeeded[i])
+			journal_append(&journal, &(struct journal_record){JOURNAL_OK, 0, "",
+									  list->texts[i].key});
+	}
+	close(journal.fd); /* a sync for each byte would be slow */
+	return count;
+}
+
+/* The successes of the frozen table whose lines lie wholly outside the bytes from start to end. */
+static size_t count_spared(const char *text, size_t start, size_t end)
+{
+	size_t count = 0;
+
+	for (const char *line = text; *line; line = strchr(line, '\n') + 1) {
+		size_t first = (size_t)(line - text), last = first + strcspn(line, "\n");
+
+		count += strncmp(line + 8, "\tok\t", 4) == 0 &&
+			 !memmem(line, last - first, "{}", 2) && (last <= start || first >= end);
+	}
+	return count;
+}
+
+static void survives_damage(size_t zeros)
+{
+	struct job_list list = read_job_table(FROZEN "jobs.csv", TO_RUN);
+	const char *frozen = read_file(FROZEN "journal");
+	size_t size = strlen(frozen);
+
+	cr_assert_not_null(freopen("notices", "w", stderr));
+	for (size_t start = 0; start <= size; start++) {
+		size_t end = zeros && start + zeros < size ? start + zeros : size;
+		char *damaged = xstrdup(frozen);
+
+		memset(damaged + start, 0, end - start);
+		unlink("j");
+		write_bytes("j", damaged, zeros ? size : start);
+		free(damaged);
+		cr_assert_eq(reopen(&list), count_spared(frozen, start, end), "byte %zu", start);
+		cr_assert_eq(reopen(&list), FROZEN_JOBS, "byte %zu", start);
+	}
+	job_list_free(&list);
+}
+
+Test(journal, cut_at_any_byte_loses_only_what_was_cut)
+{
+	survives_damage(0);
+}
+
+Test(journal, zeroed_block_loses_only_what_was_there)
+{
+	survives_damage(512);
+	survives_damage(40);
+}
+
+Test(journal, altered_record_is_not_believed)
+{
+	write_file("jobs", "echo a\necho b\n");
+	assert_status(FLOW("run", "jobs", "--journal=j"), 0);
+	assert_status(RUN("sed", "-i", "s/echo b/echo c/", "j"), 0);
+	write_file("jobs", "echo a\necho c\n");
+
+	struct run run = FLOW("run", "jobs", "--journal=j");
+
+	cr_assert_str_eq(run.out, "c\n");
+	assert_contains(run.err, "skipped 1 damaged line;");
+}
+
+Test(journal, other_files_and_versions_are_left_alone)
+{
+	write_file("jobs", "touch ran\n");
+	write_file("j", "wpool-flow journal 2\n");
+	assert_refused(FLOW("run", "jobs", "--journal=j"), "another version");
+	assert_refused(FLOW("run", "jobs", "--journal=jobs"), "not a journal");
+	cr_assert_str_eq(read_file("j"), "wpool-flow journal 2\n");
+	cr_assert_str_eq(read_file("jobs"), "touch ran\n");
+	cr_assert_not(file_exists("ran"));
+}
+
+Test(journal, two_runs_cannot_share_one)
+{
+	write_file("jobs", "echo >> ran; " AWAIT("go") "\n");
+
+	struct run first = FLOW_START("run", "jobs", "--journal=j");
+
+	await_lines("ran", 1);
+	assert_refused(FLOW("run", "jobs", "--journal=./j"), "in use by another run");
+	write_file("go", "");
+	run_wait(&first);
+	assert_status(first, 0);
+	cr_assert_eq(count_lines("ran"), 1);
+}

@@ -1,0 +1,123 @@
+/* Jobs that are ended: by a timeout, by a signal to the run, or by its death. */
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "fixtures.h"
+
+FLOW_SUITE(stopping);
+
+Test(stopping, timeout_ends_grandchildren_that_ignore_sigterm)
+{
+	write_file("jobs", "trap '' TERM; sleep 100 & echo $! >> pids; echo $$ >> pids; wait\n");
+
+	struct run run = FLOW("run", "jobs", "--timeout=1");
+
+	assert_status(run, 1);
+	assert_contains(run.err, "timed out");
+	await_deaths("pids");
+}
+
+Test(stopping, timeout_works_under_an_agent_and_outweighs_status_0)
+{
+	write_file("jobs", "trap 'exit 0' TERM; sleep 100 & echo $! >> $HERE/pids; wait\n");
+	write_file("p.json", PLATFORM(NODE("a", "")));
+
+	struct run run = FLOW("run", "jobs", "--timeout=1", "--platform=p.json");
+
+	assert_status(run, 1);
+	assert_contains(run.err, "timed out");
+	await_deaths("pids");
+}
+
+Test(stopping, child_left_on_the_pipe_does_not_hang_the_run)
+{
+	write_file("jobs", "sleep 100 & echo $! > pids; echo done\n");
+
+	struct run run = FLOW("run", "jobs");
+
+	assert_status(run, 0);
+	cr_assert_str_eq(run.out, "done\n");
+	await_deaths("pids");
+}
+
+/* Jobs 3 and 4 are caught running, and would answer SIGTERM with status 0. */
+static void resume_after(int signal, const char *platform)
+{
+	const char *template = "--command=trap 'exit 0' TERM; "
+			       "if test {} -gt 2 -a ! -e $HERE/resumed; then "
+			       "sleep 100 & printf '%s\\n' $! $$ >> $HERE/pids; wait; fi; "
+			       "echo {} >> $HERE/ran";
+
+	write_numbers("items", 8);
+	write_file("p.json", platform);
+
+	struct run run = FLOW_START("run", "items", template, "--platform=p.json", "--journal=j",
+				    "--policy=fifo");
+
+	await_lines("pids", 4);
+	await_lines("j", 1 + 2);
+	kill(run.pid, signal);
+	run_wait(&run);
+	assert_status(run, 128 + signal);
+	if (signal != SIGKILL)
+		assert_contains(run.err, "8 jobs: 2 succeeded, 6 unfinished");
+	await_deaths("pids");
+	assert_no_debris();
+	write_file("resumed", "");
+	cr_assert_eq(unlink("ran"), 0);
+	assert_status(FLOW("run", "items", template, "-j1", "--journal=j"), 0);
+	cr_assert_str_eq(read_file("ran"), "3\n4\n5\n6\n7\n8\n");
+}
+
+Test(stopping, interrupted_run_resumes_with_exactly_the_rest)
+{
+	resume_after(SIGINT, PLATFORM("{\"slots\": 2}"));
+}
+
+Test(stopping, terminated_remote_run_resumes_with_exactly_the_rest)
+{
+	resume_after(SIGTERM, TWO_NODES);
+}
+
+Test(stopping, no_job_survives_a_killed_coordinator)
+{
+	resume_after(SIGKILL, PLATFORM("{\"slots\": 2}"));
+}
+
+Test(stopping, no_remote_job_survives_a_killed_coordinator)
+{
+	resume_after(SIGKILL, TWO_NODES);
+}
+
+/* The lock is held by the first attempt's processes for as long as any of them lives. */
+Test(stopping, job_of_a_killed_agent_goes_elsewhere_and_never_overlaps_itself)
+{
+	write_file("jobs",
+		   "exec 9> $HERE/lock; flock -n 9 || exit 7; test -e $HERE/pids && exit; "
+		   "cp $HERE/$NODE.pid $HERE/victim; sleep 100 & echo $! > $HERE/pids; wait\n");
+	write_file("p.json", TWO_NODES);
+
+	struct run run = FLOW_START("run", "jobs", "--platform=p.json");
+
+	await_lines("pids", 1);
+	kill(first_pid("victim"), SIGKILL);
+	run_wait(&run);
+	assert_status(run, 0);
+	assert_contains(run.err, "its agent has gone");
+	await_deaths("pids");
+	assert_no_debris();
+}
+
+Test(stopping, silent_job_is_recorded_while_an_earlier_one_holds_the_order)
+{
+	write_file("jobs", "sleep 100\ntrue\n");
+
+	struct run run = FLOW_START("run", "jobs", "-kj2", "--journal=j");
+
+	await_lines("j", 2);
+	kill(run.pid, SIGKILL);
+	run_wait(&run);
+	assert_contains(read_file("j"), "\tok\t");
+	assert_no_debris();
+}
