@@ -88,7 +88,7 @@ struct engine engine_start(struct engine_flags *flags, uint32_t n)
 	engine_check_size(flags, n);
 	if (flags->kind == ENGINE_POOL)
 		return (struct engine){pool_start(&flags->pool), drive_on_pool};
-	engine_thread_options(&flags->pool.options, n);
+	engine_prepare_threads(&flags->pool.options, n);
 	flags->pool.advice = "for fewer threads than one a process, use --engine pool";
 	return (struct engine){pool_start(&flags->pool), drive_on_threads};
 }

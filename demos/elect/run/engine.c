@@ -1,7 +1,11 @@
 #include "run/engine.h"
 
 #include <stdatomic.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
+#include "arithmetic.h"
 #include "common/error.h"
 
 enum {
@@ -10,8 +14,30 @@ enum {
 	TURNS_PER_SPAN = 1024
 };
 
-void engine_thread_options(wpool_options *options, uint32_t n)
+/*
+ * From 6.16, Linux gives a process a table of sleeping threads that is sized for its CPUs, and each
+ * wake-up searches a chain of it. With 10,000 threads on two CPUs that was four fifths of the run.
+ * Older kernels refuse the call, and do not need it.
+ */
+static void make_room_for_sleepers(uint32_t n)
 {
+#ifdef __linux__
+	enum {
+		FUTEX_HASH = 78,
+		SET_SLOTS = 1,
+		USUAL_SLOTS = 16
+	};
+
+	if (n > USUAL_SLOTS)
+		prctl(FUTEX_HASH, SET_SLOTS, (unsigned long)power_of_two(ceil_log2(n) + 1), 0L, 0L);
+#else
+	(void)n;
+#endif
+}
+
+void engine_prepare_threads(wpool_options *options, uint32_t n)
+{
+	make_room_for_sleepers(n);
 	options->workers = n;
 	options->topology = WPOOL_STATIC;
 	options->stack_size = THREAD_STACK_SIZE;

@@ -33,8 +33,8 @@ void drive_on_threads(const struct engine *engine, const struct schedule *schedu
 /* Many processes to a worker, on any pool. */
 void drive_on_pool(const struct engine *engine, const struct schedule *schedule);
 
-/* Change the options to those of a pool with a thread for each of n processes. */
-void engine_thread_options(wpool_options *options, uint32_t n);
+/* Ready this program, and the options of a pool, for a thread to each of n processes. */
+void engine_prepare_threads(wpool_options *options, uint32_t n);
 
 /* Address a task to a worker. Any thread; fails the program if memory runs out. */
 void engine_address(wpool_group *group, uint32_t worker, wpool_task_fn *task, void *arg);

@@ -5,8 +5,8 @@
 struct process {
 	const struct rounds *run;
 	struct record *record;
+	struct turn *turn;
 	struct outbox *outboxes;
-	unsigned ports;
 	enum verdict *verdict;
 };
 
@@ -17,7 +17,7 @@ uint64_t process_uid(const struct process *self)
 
 unsigned process_ports(const struct process *self)
 {
-	return self->ports;
+	return self->turn->ports;
 }
 
 uint64_t process_count(const struct process *self)
@@ -37,9 +37,9 @@ uint64_t process_diameter(const struct process *self)
 
 static void check_port(const struct process *self, unsigned port)
 {
-	if (port < 1 || port > self->ports)
+	if (port < 1 || port > self->turn->ports)
 		fail("%s sent on port %u; expected a port from 1 to %u",
-		     self->run->election->algorithm->name, port, self->ports);
+		     self->run->election->algorithm->name, port, self->turn->ports);
 }
 
 void process_send(struct process *self, unsigned port, struct token token)
@@ -52,12 +52,12 @@ void process_send(struct process *self, unsigned port, struct token token)
 		outbox->token = token;
 	outbox->contested = outbox->full;
 	outbox->full = true;
-	self->record->sent = true;
+	self->turn->sent = true;
 }
 
 void process_send_all(struct process *self, struct token token)
 {
-	for (unsigned port = 1; port <= self->ports; port++)
+	for (unsigned port = 1; port <= self->turn->ports; port++)
 		process_send(self, port, token);
 }
 
@@ -92,7 +92,7 @@ static void declare(struct process *self, enum verdict verdict)
 {
 	if (*self->verdict == UNDECIDED) {
 		*self->verdict = verdict;
-		self->record->decided = true;
+		self->turn->decided = true;
 	}
 }
 
@@ -107,7 +107,7 @@ void process_declare_follower(struct process *self)
 }
 
 /* All that the process carries into the next round: UID, variables, held token and countdowns. */
-static void measure_state(const struct rounds *run, struct record *record)
+static unsigned state_bits(const struct rounds *run, const struct record *record)
 {
 	size_t words = (run->record_size - sizeof(*record)) / sizeof(record->state[0]);
 	unsigned bits = bit_length(record->uid);
@@ -118,7 +118,7 @@ static void measure_state(const struct rounds *run, struct record *record)
 		bits += token_bits(record->held) + bit_length(record->held_until - run->round);
 	if (record->alarm)
 		bits += bit_length(record->alarm - run->round);
-	record->state_bits = (uint32_t)greater(record->state_bits, bits);
+	return bits;
 }
 
 void process_take_turn(void *data, uint32_t position)
@@ -126,23 +126,25 @@ void process_take_turn(void *data, uint32_t position)
 	const struct rounds *run = data;
 	const struct round_rules *rules = &run->election->algorithm->rounds;
 	struct record *record = record_of(run, position);
+	struct turn *turn = &run->due.turns[record->turn - 1];
 	struct process self = {
 		.run = run,
 		.record = record,
-		.outboxes = run->outboxes + run->network->first[position],
-		.ports = network_degree(run->network, position),
+		.turn = turn,
+		.outboxes = run->outboxes + turn->first_outbox,
 		.verdict = run->outcome->verdicts + position,
 	};
 	struct inbox inbox = {
-		.letters = run->letters + run->first_letter[position],
-		.count = record->letters,
+		.letters = run->letters + turn->first_letter,
+		.count = turn->letters,
 		.alarm = record->awake && record->alarm == run->round,
 	};
 
-	record->woke_by_letter = !record->awake && inbox.count > 0;
-	record->woke_by_itself = !record->awake && inbox.count == 0;
-	record->listed = record->sent = record->decided = false;
-	record->letters = 0;
+	if (record->turn + TURNS_AHEAD < run->due.count)
+		prefetch_record(run, run->due.positions[record->turn + TURNS_AHEAD]);
+	turn->woke_by_letter = !record->awake && inbox.count > 0;
+	turn->woke_by_itself = !record->awake && inbox.count == 0;
+	record->turn = 0;
 	if (inbox.alarm)
 		record->alarm = 0;
 	if (!record->awake) {
@@ -155,5 +157,5 @@ void process_take_turn(void *data, uint32_t position)
 		record->held_until = 0;
 		process_send(&self, record->held_port, record->held);
 	}
-	measure_state(run, record);
+	turn->state_bits = state_bits(run, record);
 }

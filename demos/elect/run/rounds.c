@@ -83,17 +83,33 @@ static void count_loss(struct rounds *run, struct event event)
 		outcome->worst_loss = event;
 }
 
-static void list_as_due(struct rounds *run, uint32_t position, struct record *record)
+/* A process's turn in the next round, which is added if it has none. */
+static struct turn *list_as_due(struct rounds *run, uint32_t position)
 {
-	if (!record->listed)
-		run->next_due[run->next_count++] = position;
-	record->listed = true;
+	struct record *record = record_of(run, position);
+	struct roll *next = &run->next;
+
+	if (record->turn == 0) {
+		unsigned ports = network_degree(run->network, position);
+
+		next->positions[next->count] = position;
+		next->turns[next->count] = (struct turn){
+			.first_letter = next->letter_room,
+			.first_outbox = next->outbox_room,
+			.first_arc = run->network->first[position],
+			.ports = ports,
+		};
+		next->letter_room += record->incoming_arcs;
+		next->outbox_room += ports;
+		record->turn = ++next->count;
+	}
+	return &next->turns[record->turn - 1];
 }
 
-static void carry(struct rounds *run, uint32_t sender, uint32_t arc)
+static void carry(struct rounds *run, uint32_t sender, unsigned port, const struct outbox *outbox)
 {
 	const struct network *network = run->network;
-	const struct outbox *outbox = &run->outboxes[arc];
+	uint32_t arc = network_arc(network, sender, port);
 	uint64_t round = run->round + 1;
 	uint32_t receiver = network->heads[arc];
 	enum fate fate = is_lost(run->election, (struct loss){round, arc}) ? LOST_ON_LINK
@@ -104,11 +120,10 @@ static void carry(struct rounds *run, uint32_t sender, uint32_t arc)
 	run->outcome->last_round = round;
 	run->outcome->message_bits = greater(run->outcome->message_bits, token_bits(outbox->token));
 	if (fate == DELIVERED) {
-		struct record *record = record_of(run, receiver);
+		struct turn *turn = list_as_due(run, receiver);
 
-		run->letters[run->first_letter[receiver] + record->letters++] =
+		run->letters[turn->first_letter + turn->letters++] =
 			(struct letter){outbox->token, network->back ? network->back[arc] : 0};
-		list_as_due(run, receiver, record);
 		if (!run->election->observer.see)
 			return;
 	}
@@ -117,7 +132,7 @@ static void carry(struct rounds *run, uint32_t sender, uint32_t arc)
 		.round = round,
 		.position = sender,
 		.receiver = receiver,
-		.port = arc - network->first[sender] + 1,
+		.port = port,
 		.fate = fate,
 		.arrival = round,
 		.uid = outbox->token.uid,
@@ -130,8 +145,9 @@ static void carry(struct rounds *run, uint32_t sender, uint32_t arc)
 }
 
 /* Arrange a process's next turn. That for a held token is in the round before it leaves. */
-static void book(struct rounds *run, uint32_t position, struct record *record)
+static void book(struct rounds *run, uint32_t position)
 {
+	struct record *record = record_of(run, position);
 	uint64_t round = record->alarm, booked = record->booked;
 
 	if (record->held_until && (round == 0 || record->held_until <= round))
@@ -140,7 +156,7 @@ static void book(struct rounds *run, uint32_t position, struct record *record)
 	if (round == 0 || !is_alive(run, position, round))
 		return;
 	if (round == run->round + 1) {
-		list_as_due(run, position, record);
+		list_as_due(run, position);
 		return;
 	}
 	record->booked = round;
@@ -154,40 +170,67 @@ static uint64_t round_of_step(const struct rounds *run)
 	return greater(run->round, 1);
 }
 
-static void close_turn(struct rounds *run, uint32_t position)
+static void close_turn(struct rounds *run, uint32_t position, const struct turn *turn)
 {
-	const uint32_t *first = run->network->first;
-	struct record *record = record_of(run, position);
+	struct outbox *outbox = run->outboxes + turn->first_outbox;
 	struct outcome *outcome = run->outcome;
 	bool survives = is_alive(run, position, run->round + 1);
 
-	if (record->decided && outcome->verdicts[position] == LEADER) {
+	outcome->state_bits = greater(outcome->state_bits, turn->state_bits);
+	if (turn->decided && outcome->verdicts[position] == LEADER) {
 		outcome->decided = outcome->decided ? outcome->decided : round_of_step(run);
 		outcome->last_round = greater(outcome->last_round, round_of_step(run));
 	}
-	if (record->woke_by_itself && survives && run->election->observer.see)
+	if (turn->woke_by_itself && survives && run->election->observer.see)
 		tell(run, EVENT_WAKE, run->round + 1, position);
-	for (uint32_t arc = first[position]; record->sent && arc < first[position + 1]; arc++) {
-		if (run->outboxes[arc].full && survives)
-			carry(run, position, arc);
-		run->outboxes[arc].full = false;
+	for (unsigned port = 1; turn->sent && port <= turn->ports; port++, outbox++) {
+		if (outbox->full && survives)
+			carry(run, position, port, outbox);
+		outbox->full = false;
 	}
-	book(run, position, record);
+	book(run, position);
+}
+
+/* What closing later turns will touch: first their arcs, and then where those lead. */
+static void prefetch_after(const struct rounds *run, uint32_t index)
+{
+	const struct network *network = run->network;
+	uint32_t soon = index + TURNS_AHEAD, later = soon + TURNS_AHEAD;
+
+	if (later >= run->due.count)
+		return;
+	prefetch_record(run, run->due.positions[later]);
+	__builtin_prefetch(network->heads + run->due.turns[later].first_arc);
+	if (network->back)
+		__builtin_prefetch(network->back + run->due.turns[later].first_arc);
+
+	const struct turn *turn = &run->due.turns[soon];
+
+	for (unsigned i = 0; turn->sent && i < turn->ports; i++) {
+		if (run->outboxes[turn->first_outbox + i].full) {
+			prefetch_record(run, network->heads[turn->first_arc + i]);
+			__builtin_prefetch(network->first + network->heads[turn->first_arc + i]);
+		}
+	}
 }
 
 static void close_round(struct rounds *run)
 {
-	/* What the steps did is told before the next round's messages. */
-	for (size_t i = 0; run->election->observer.see && i < run->due_count; i++) {
-		if (record_of(run, run->due[i])->woke_by_letter)
-			tell(run, EVENT_WAKE, run->round, run->due[i]);
-		if (record_of(run, run->due[i])->decided)
-			tell(run, EVENT_VERDICT, round_of_step(run), run->due[i]);
-	}
-	for (size_t i = 0; i < run->due_count; i++)
-		close_turn(run, run->due[i]);
+	const struct roll *due = &run->due;
 
-	run->work_since_progress += run->due_count;
+	/* What the steps did is told before the next round's messages. */
+	for (size_t i = 0; run->election->observer.see && i < due->count; i++) {
+		if (due->turns[i].woke_by_letter)
+			tell(run, EVENT_WAKE, run->round, due->positions[i]);
+		if (due->turns[i].decided)
+			tell(run, EVENT_VERDICT, round_of_step(run), due->positions[i]);
+	}
+	for (uint32_t i = 0; i < due->count; i++) {
+		prefetch_after(run, i);
+		close_turn(run, due->positions[i], &due->turns[i]);
+	}
+
+	run->work_since_progress += due->count;
 	if (run->work_since_progress >= TURNS_PER_PROGRESS) {
 		run->work_since_progress = 0;
 		progress_show("%s: round %" PRIu64 ", %" PRIu64 " messages",
@@ -201,13 +244,13 @@ static void open_round(struct rounds *run)
 	struct agenda *agenda = &run->agenda;
 
 	run->round++;
-	while (agenda->count && (run->next_count == 0 || agenda->entries[0].round <= run->round)) {
+	while (agenda->count && (run->next.count == 0 || agenda->entries[0].round <= run->round)) {
 		struct appointment next = agenda_take(agenda);
 		struct record *record = record_of(run, (uint32_t)next.subject);
 
 		if (record->booked == next.round) {
 			run->round = next.round;
-			list_as_due(run, (uint32_t)next.subject, record);
+			list_as_due(run, (uint32_t)next.subject);
 		}
 	}
 }
@@ -216,7 +259,7 @@ static bool within_limits(const struct rounds *run)
 {
 	const struct election *election = run->election;
 
-	if (run->outcome->last_round > LAST_ROUND || (run->next_count && run->round > LAST_ROUND))
+	if (run->outcome->last_round > LAST_ROUND || (run->next.count && run->round > LAST_ROUND))
 		return problem_at(
 			run->problem, NULL, 0,
 			"%s would run past the limit of 2^63 - 1 rounds; use smaller UIDs "
@@ -233,34 +276,33 @@ static bool within_limits(const struct rounds *run)
 static size_t advance(void *data, const uint32_t **due)
 {
 	struct rounds *run = data;
-	uint32_t *spare = run->due;
+	struct roll spare = {.positions = run->due.positions, .turns = run->due.turns};
 
 	if (run->begun) {
 		close_round(run);
 		run->outcome->busy_rounds += run->round > 0;
 	}
 	/* Those who wake for round 1 are listed at the outset, and start in round 0. */
-	if (run->begun || run->next_count == 0)
+	if (run->begun || run->next.count == 0)
 		open_round(run);
 	run->begun = true;
 	run->stopped = !within_limits(run);
-	*due = run->due = run->next_due;
-	run->due_count = run->stopped ? 0 : run->next_count;
-	run->next_due = spare;
-	run->next_count = 0;
-	return run->due_count;
+	run->due = run->next;
+	run->next = spare;
+	*due = run->due.positions;
+	return run->stopped ? 0 : run->due.count;
 }
 
-static void place_inboxes(struct rounds *run)
+static struct roll new_roll(uint32_t n)
 {
-	const struct network *network = run->network;
+	return (struct roll){.positions = xmalloc(n, sizeof(uint32_t)),
+			     .turns = xmalloc(n, sizeof(struct turn))};
+}
 
-	run->letters = xmalloc(network->arcs, sizeof(*run->letters));
-	run->first_letter = xcalloc(network->n + (size_t)1, sizeof(*run->first_letter));
-	for (uint32_t arc = 0; arc < network->arcs; arc++)
-		run->first_letter[network->heads[arc] + 1]++;
-	for (uint32_t v = 0; v < network->n; v++)
-		run->first_letter[v + 1] += run->first_letter[v];
+static void roll_free(struct roll *roll)
+{
+	free(roll->positions);
+	free(roll->turns);
 }
 
 /* A process starts in the round before its first. */
@@ -277,7 +319,7 @@ static void enrol(struct rounds *run, uint32_t position)
 		return;
 	record->booked = first_round - 1;
 	if (record->booked == 0)
-		list_as_due(run, position, record);
+		list_as_due(run, position);
 	else
 		agenda_add(&run->agenda, record->booked, position);
 }
@@ -293,27 +335,26 @@ bool run_in_rounds(const struct election *election, const struct engine *engine,
 		.outcome = outcome,
 		.record_size = sizeof(struct record) + words * sizeof(uint64_t),
 		.outboxes = xcalloc(election->network->arcs, sizeof(struct outbox)),
-		.due = xmalloc(n, sizeof(uint32_t)),
-		.next_due = xmalloc(n, sizeof(uint32_t)),
+		.letters = xmalloc(election->network->arcs, sizeof(struct letter)),
+		.due = new_roll(n),
+		.next = new_roll(n),
 		.favourite_uid = election->uids[election_favourite(election)],
 		.problem = problem,
 	};
 
 	run.records = xcalloc(n, run.record_size);
-	place_inboxes(&run);
+	for (uint32_t arc = 0; arc < run.network->arcs; arc++)
+		record_of(&run, run.network->heads[arc])->incoming_arcs++;
 	for (uint32_t v = 0; v < n; v++)
 		enrol(&run, v);
 	engine->drive(engine, &(struct schedule){&run, advance, process_take_turn});
 	tell_crashes(&run, LAST_ROUND);
-	for (uint32_t v = 0; v < n; v++)
-		outcome->state_bits = greater(outcome->state_bits, record_of(&run, v)->state_bits);
 
 	free(run.records);
 	free(run.outboxes);
 	free(run.letters);
-	free(run.first_letter);
-	free(run.due);
-	free(run.next_due);
+	roll_free(&run.due);
+	roll_free(&run.next);
 	free(run.agenda.entries);
 	free(run.unseen_crashes.entries);
 	return !run.stopped;

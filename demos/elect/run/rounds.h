@@ -2,10 +2,13 @@
  * The inside of a run in rounds, which alternates between two phases:
  *
  * - Each process that is due has its *turn* (process.c). Turns run side by side. One touches only
- *   its own record, its own inbox and the outboxes of its own arcs.
+ *   its own record, letters and outboxes.
  * - The *network* (rounds.c) carries what they sent into the inboxes of the next round, or loses
  *   it, and works out who is due then. It runs alone, in an order that no engine affects, so all
  *   counts and events repeat exactly.
+ *
+ * Letters and outboxes last for one round, so they are laid out afresh in the order of its turns.
+ * That keeps them in the cache, and only the records are scattered.
  */
 #ifndef ELECT_ROUNDS_H
 #define ELECT_ROUNDS_H
@@ -21,13 +24,26 @@ struct record {
 	struct token held;
 	uint64_t booked; /* the round of its entry on the agenda; any other entries are stale */
 	uint32_t held_port;
-	uint32_t letters;
-	uint32_t state_bits;
-	bool awake : 1;
-	bool listed : 1; /* as due in the next round */
-	/* What its last turn did. */
-	bool woke_by_itself : 1, woke_by_letter : 1, sent : 1, decided : 1;
+	uint32_t incoming_arcs;
+	uint32_t turn; /* its place among the coming turns, from 1; 0 if it is not due */
+	bool awake;
 	uint64_t state[];
+};
+
+struct turn {
+	uint32_t first_letter, letters;
+	uint32_t first_outbox, first_arc, ports;
+	/* What it did. */
+	uint32_t state_bits;
+	bool woke_by_itself, woke_by_letter, sent, decided;
+};
+
+/* The turns of one round. */
+struct roll {
+	uint32_t *positions;
+	struct turn *turns;
+	uint32_t count;
+	uint32_t letter_room, outbox_room; /* handed out so far */
 };
 
 struct outbox {
@@ -43,13 +59,12 @@ struct rounds {
 
 	char *records;
 	size_t record_size;
-	struct outbox *outboxes; /* by arc */
-	struct letter *letters;  /* room for one from each incoming arc */
-	uint32_t *first_letter;  /* by position */
+	struct roll due;
+	struct outbox *outboxes; /* one for each port of those due */
+	struct letter *letters;  /* room for one from each of their incoming arcs */
 
 	/* The network's own. */
-	uint32_t *due, *next_due;
-	size_t due_count, next_count;
+	struct roll next;
 	struct agenda agenda;
 	struct agenda unseen_crashes; /* by the observer */
 	uint64_t favourite_uid;
@@ -61,6 +76,17 @@ struct rounds {
 static inline struct record *record_of(const struct rounds *run, uint32_t position)
 {
 	return (struct record *)(run->records + position * run->record_size);
+}
+
+/* On a large network nearly every record is a cache miss, so they are fetched some turns early. */
+enum {
+	TURNS_AHEAD = 8
+};
+
+static inline void prefetch_record(const struct rounds *run, uint32_t position)
+{
+	__builtin_prefetch(record_of(run, position));
+	__builtin_prefetch(record_of(run, position)->state);
 }
 
 static inline unsigned token_bits(struct token token)
