@@ -5,6 +5,7 @@
 #include "common/json.h"
 #include "common/output.h"
 #include "common/program.h"
+#include "common/progress.h"
 #include "show/diagram.h"
 #include "show/log.h"
 
@@ -79,8 +80,6 @@ int elect_command(int argc, char **argv)
 	struct problem problem;
 
 	parse_command_line(argc, argv, &request);
-	output_check(request.diagram);
-	output_check(request.log);
 	setup_build(&setup, &request);
 	if (!election_admit(&setup.election, &problem))
 		fail("%s", problem.text);
@@ -89,8 +88,10 @@ int elect_command(int argc, char **argv)
 	struct engine engine = engine_start(&request.engine, setup.network.n);
 	double start = clock_seconds();
 
+	progress_begin(request.algorithm->name, setup.election.forecast);
 	if (!election_run(&setup.election, &engine, &outcome, &problem))
 		fail("%s", problem.text);
+	progress_end();
 
 	struct report report = {
 		.election = &setup.election,

@@ -16,9 +16,7 @@ const char *const engine_names[] = {"threads", "pool", NULL};
 
 static void settle_engine(struct engine_flags *flags)
 {
-	const wpool_options *options = &flags->pool.options;
-	bool shapes_pool =
-		options->workers || options->topology || options->polling || options->fanout;
+	bool shapes_pool = flags->pool.shape_given;
 
 	if (shapes_pool && flags->kind_given && flags->kind == ENGINE_THREADS)
 		fail("--engine threads has a worker for each process; --workers, --topology, "

@@ -1,7 +1,6 @@
 #include "cli/request.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "common/output.h"
 
@@ -44,8 +43,8 @@ static const struct argp_option options[] = {
 	 "N nodes as a ring, path, star, complete, grid (also grid:3x4), hypercube or random graph",
 	 0},
 	{"graph", KEY_GRAPH, "FILE", 0, "Any graph file that wpool-moore reads", 0},
-	{"format", KEY_FORMAT, "NAME", 0, "Of that file: dimacs, mtx, metis, edges or csv", 0},
-	{"columns", KEY_COLUMNS, "FROM,TO", 0, "The columns of that file that hold the arcs", 0},
+	{"format", KEY_FORMAT, "NAME", 0, "Of the --graph file: dimacs, mtx, metis, edges or csv", 0},
+	{"columns", KEY_COLUMNS, "FROM,TO", 0, "The columns of --graph that hold the arcs", 0},
 	{"undirected", KEY_UNDIRECTED, NULL, 0, "Add the reverse of each arc", 0},
 	{"diameter", KEY_DIAMETER, "D", 0, "The bound that FloodMax knows (default: the true one)",
 	 0},
@@ -88,6 +87,21 @@ static void check_fit_to_algorithm(const struct request *request)
 	refuse(request, request->loss_rate > 0, "--loss-rate", no_rounds);
 }
 
+static void check_outputs(const struct request *request)
+{
+	const char *const names[] = {"--diagram", "--log", "--trace"};
+	const char *const paths[] = {request->diagram, request->log, request->engine.pool.trace};
+
+	for (size_t i = 0; i < COUNT_OF(paths); i++) {
+		if (request->engine.json)
+			output_refuse_stdout(names[i], paths[i], "--json");
+		output_refuse_input(names[i], paths[i], request->graph);
+		for (size_t earlier = 0; earlier < i; earlier++)
+			output_refuse_same(names[earlier], paths[earlier], names[i], paths[i]);
+		output_check(paths[i]);
+	}
+}
+
 static void check_request(const struct request *request)
 {
 	int networks = !!request->network + !!request->graph + !!request->shape;
@@ -104,14 +118,7 @@ static void check_request(const struct request *request)
 		     is_anonymous(request->algorithm) ? "" : "--uids, ");
 	if (!request->graph && (request->graph_options.format || request->graph_options.columns))
 		fail("--format and --columns describe a file; expected --graph too");
-	if (request->engine.json) {
-		output_refuse_stdout("--diagram", request->diagram, "--json");
-		output_refuse_stdout("--log", request->log, "--json");
-	}
-	if (output_is_stdout(request->diagram))
-		output_refuse_stdout("--log", request->log, "--diagram");
-	else if (request->diagram && request->log && strcmp(request->diagram, request->log) == 0)
-		fail("--diagram and --log name the same file; expected one for each");
+	check_outputs(request);
 }
 
 static void append(char **list, const char *items)

@@ -7,6 +7,7 @@
 #include "common/json.h"
 #include "common/output.h"
 #include "common/program.h"
+#include "common/progress.h"
 #include "show/sweep_report.h"
 
 enum {
@@ -61,6 +62,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 			     "8,16,32'");
 		if (request->engine.json)
 			output_refuse_stdout("--plot", request->plot, "--json");
+		output_refuse_same("--plot", request->plot, "--trace", request->engine.pool.trace);
 		return 0;
 	default:
 		return ARGP_ERR_UNKNOWN;
@@ -129,9 +131,11 @@ static void run_survey(struct survey *survey, const struct sweep_request *sweep,
 	struct problem problem;
 
 	setup_build(&setup, &request);
+	progress_begin(survey->algorithm->name, 0);
 	if (!survey_orders(&setup.election, &setup.network, engine, sweep->trials, survey,
 			   &problem))
 		fail("at size %u: %s", survey->n, problem.text);
+	progress_end();
 	setup_free(&setup);
 	free(shape);
 }

@@ -2,9 +2,8 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "common/progress.h"
+#include "common/graph/bulk.h"
 #include "run/models.h"
 
 int compare_losses(const void *left, const void *right)
@@ -78,7 +77,6 @@ static bool admit_anonymous(struct election *election, struct problem *problem)
 		return true;
 
 	struct forecast forecast = rules->forecast(election->network, election->budget);
-	uint64_t memory = times((uint64_t)sysconf(_SC_PHYS_PAGES), (uint64_t)sysconf(_SC_PAGESIZE));
 
 	if (forecast.cost > election->budget)
 		return over_budget(election,
@@ -86,7 +84,7 @@ static bool admit_anonymous(struct election *election, struct problem *problem)
 					   ? "messages, as a long one counts for many"
 					   : "messages",
 				   problem);
-	if (forecast.bytes > memory)
+	if (forecast.bytes > bulk_memory())
 		return problem_at(
 			problem, NULL, 0,
 			"%s on this network needs about %" PRIu64
@@ -113,12 +111,10 @@ bool election_run(const struct election *election, const struct engine *engine,
 
 	*outcome = (struct outcome){0};
 	outcome->verdicts = xcalloc(election->network->n, sizeof(*outcome->verdicts));
-	progress_begin(election->algorithm->name, election->forecast);
 	if (is_anonymous(election->algorithm))
 		finished = run_anonymously(election, engine, outcome, problem);
 	else
 		finished = run_in_rounds(election, engine, outcome, problem);
-	progress_end();
 	if (!finished)
 		outcome_free(outcome);
 	return finished;

@@ -57,7 +57,8 @@ bool election_admit(struct election *election, struct problem *problem);
 
 /*
  * Run an admitted election, and block until it ends. Returns false, with nothing to free, if it is
- * stopped at a limit. An engine runs one election at a time.
+ * stopped at a limit. An engine runs one election at a time. It reports to the caller's stage of
+ * progress, in messages.
  */
 bool election_run(const struct election *election, const struct engine *engine,
 		  struct outcome *outcome, struct problem *problem);

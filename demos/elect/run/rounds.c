@@ -3,7 +3,9 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include "common/graph/bulk.h"
 #include "common/progress.h"
 #include "common/random.h"
 #include "run/models.h"
@@ -342,7 +344,7 @@ bool run_in_rounds(const struct election *election, const struct engine *engine,
 		.problem = problem,
 	};
 
-	run.records = xcalloc(n, run.record_size);
+	run.records = memset(bulk_alloc(n, run.record_size), 0, n * run.record_size);
 	for (uint32_t arc = 0; arc < run.network->arcs; arc++)
 		record_of(&run, run.network->heads[arc])->incoming_arcs++;
 	for (uint32_t v = 0; v < n; v++)

@@ -1,7 +1,9 @@
 #include "run/survey.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
+#include "common/progress.h"
 #include "common/random.h"
 #include "permutation.h"
 #include "run/check.h"
@@ -47,6 +49,8 @@ static bool try_order(struct surveyor *surveyor, uint64_t *uids, double weight)
 			survey->finding = xstrdup(judgement.findings[0]);
 		judgement_free(&judgement);
 		outcome_free(&outcome);
+		progress_show("%s at size %u: %" PRIu64 " orders done", election->algorithm->name,
+			      survey->n, survey->orders);
 	}
 	free(uids);
 	return ran;

@@ -109,8 +109,11 @@ static void size_columns(struct layout *layout)
 		 diagram->count ? diagram->events[diagram->count - 1].round : 0);
 	layout->left = MARGIN + fmax(56, svg_text_width(digits, SVG_FONT_SIZE) + 8);
 	layout->column_width = fmax(2 * label + 28, fmax(56, (LEAST_WIDTH - 88.0) / layout->n));
-	layout->band_height = fmax(election->algorithm->rounds.runs_on == ON_A_RING ? 28 : 64,
-				   layout->column_width * (label > 20 ? 0.3 : 0));
+	/* Arrows must be steep enough for their labels to clear those that come in. */
+	layout->band_height = election->algorithm->rounds.runs_on == ON_A_RING ? 32 : 64;
+	if (label > 2 * LABEL_SIZE)
+		layout->band_height =
+			fmax(layout->band_height, fmin(0.5 * layout->column_width, 64));
 	layout->right = layout->left + layout->n * layout->column_width;
 }
 

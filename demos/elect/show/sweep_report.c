@@ -127,21 +127,25 @@ static void add_algorithm(struct panel *panel, const struct survey *surveys, siz
 	};
 	const char *const *shade = shades[index % COUNT_OF(shades)];
 
+	bool bounded = height(panel, &surveys[count - 1], UPPER_BOUND) > 0;
+	bool meets_upper = bounded && coincide(panel, surveys, count, WORST, UPPER_BOUND);
+	bool meets_lower = bounded && coincide(panel, surveys, count, BEST, LOWER_BOUND);
+
 	if (coincide(panel, surveys, count, BEST, WORST)) {
-		add_curve(panel, surveys, count, WORST, "every order", shade[RANDOM]);
+		meets_upper = meets_lower = meets_upper && meets_lower;
+		add_curve(panel, surveys, count, WORST,
+			  meets_upper ? "every order = formula" : "every order", shade[RANDOM]);
 	} else {
-		add_curve(panel, surveys, count, WORST, "worst order", shade[WORST]);
+		add_curve(panel, surveys, count, WORST,
+			  meets_upper ? "worst order = upper bound" : "worst order", shade[WORST]);
 		add_curve(panel, surveys, count, RANDOM, "random orders", shade[RANDOM]);
-		add_curve(panel, surveys, count, BEST, "best order", shade[BEST]);
+		add_curve(panel, surveys, count, BEST,
+			  meets_lower ? "best order = lower bound" : "best order", shade[BEST]);
 	}
-	if (height(panel, &surveys[count - 1], UPPER_BOUND) == 0)
-		return;
-	if (coincide(panel, surveys, count, LOWER_BOUND, UPPER_BOUND)) {
-		add_curve(panel, surveys, count, UPPER_BOUND, "formula", shade[WORST]);
-	} else {
+	if (bounded && !meets_upper)
 		add_curve(panel, surveys, count, UPPER_BOUND, "upper bound", shade[WORST]);
+	if (bounded && !meets_lower)
 		add_curve(panel, surveys, count, LOWER_BOUND, "lower bound", shade[BEST]);
-	}
 }
 
 void sweep_plot(FILE *svg, const struct sweep *sweep)
