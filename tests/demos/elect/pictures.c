@@ -1,0 +1,161 @@
+/* The log, the diagram and the sweep. */
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/run.h"
+
+TestSuite(pictures, .timeout = 120, .init = scratch_enter, .fini = scratch_leave);
+
+static size_t occurrences(const char *text, const char *words)
+{
+	size_t count = 0;
+
+	for (; (text = strstr(text, words)); text++)
+		count++;
+	return count;
+}
+
+Test(pictures, the_log_has_every_event_in_order)
+{
+	struct run run = RUN(ELECT, "lcr", "--uids=1,2", "--wake=0:1", "--crash=0:4", "--log=-");
+
+	cr_assert_str_eq(
+		run.out,
+		"{\"round\": 1, \"event\": \"wake\", \"position\": 0}\n"
+		"{\"round\": 1, \"event\": \"send\", \"from\": 0, \"to\": 1, \"port\": 1, "
+		"\"message\": \"1\", \"uid\": 1}\n"
+		"{\"round\": 1, \"event\": \"receive\", \"from\": 0, \"to\": 1, \"port\": 1, "
+		"\"message\": \"1\", \"uid\": 1}\n"
+		"{\"round\": 1, \"event\": \"wake\", \"position\": 1}\n"
+		"{\"round\": 2, \"event\": \"send\", \"from\": 1, \"to\": 0, \"port\": 1, "
+		"\"message\": \"2\", \"uid\": 2}\n"
+		"{\"round\": 2, \"event\": \"receive\", \"from\": 1, \"to\": 0, \"port\": 1, "
+		"\"message\": \"2\", \"uid\": 2}\n"
+		"{\"round\": 3, \"event\": \"send\", \"from\": 0, \"to\": 1, \"port\": 1, "
+		"\"message\": \"2\", \"uid\": 2}\n"
+		"{\"round\": 3, \"event\": \"receive\", \"from\": 0, \"to\": 1, \"port\": 1, "
+		"\"message\": \"2\", \"uid\": 2}\n"
+		"{\"round\": 3, \"event\": \"leader\", \"position\": 1}\n"
+		"{\"round\": 4, \"event\": \"crash\", \"position\": 0}\n");
+	assert_contains(run.err, "position 1, UID 2");
+}
+
+static void assert_log_adds_up(struct run run)
+{
+	const char *log = read_file("log");
+	double messages = number_at(run_json(run, run.status), "messages"), round = 1;
+
+	cr_assert_eq(occurrences(log, "\"send\""), messages);
+	cr_assert_eq(occurrences(log, "\"receive\"") + occurrences(log, "\"lose\""), messages);
+	for (const char *line = log; *line; line = strchr(line, '\n') + 1) {
+		json_t *event = json_loadb(line, strcspn(line, "\n"), 0, NULL);
+
+		cr_assert_geq(number_at(event, "round"), round);
+		round = number_at(event, "round");
+		json_decref(event);
+	}
+}
+
+Test(pictures, the_log_accounts_for_every_message)
+{
+	assert_log_adds_up(RUN(ELECT, "hs", "--ring=20", "--wake=0:1,7:3", "--crash=3:30",
+			       "--loss-rate=0.02", "--log=log", "--json"));
+	assert_contains(read_file("log"), "\"conflict\"");
+	assert_contains(read_file("log"), "\"cause\": \"link\"");
+	assert_log_adds_up(
+		RUN(ELECT, "probes", "--shape=path:3", "--delay=5", "--log=log", "--json"));
+}
+
+Test(pictures, views_go_as_the_known_strings_and_bits)
+{
+	const char *log = RUN(ELECT, "view-bits", "--shape=path:2", "--log=-").out;
+	static const char send[] = "\"send\", \"from\": 0, \"to\": 1, \"port\": 1, \"message\": \"";
+
+	for (const char *bit = "110000100"; *bit; bit++) {
+		log = strstr(log, send);
+		cr_assert_not_null(log);
+		log += strlen(send);
+		cr_assert_eq(*log, *bit);
+	}
+	assert_contains(RUN(ELECT, "views", "--shape=path:3", "--log=-").out,
+			"\"from\": 1, \"to\": 0, \"port\": 1, \"message\": "
+			"\"1(1.1(1.1())10.1(1.10()))\"");
+}
+
+Test(pictures, the_diagram_shows_each_message_and_the_leader)
+{
+	cr_assert_eq(RUN(ELECT, "hs", "--uids=20,30,10", "--diagram=d.svg").status, 0);
+
+	const char *svg = read_svg("d.svg");
+
+	cr_assert_eq(occurrences(svg, " out ") + occurrences(svg, " in<"), 23);
+	cr_assert_eq(occurrences(svg, ">30 out 4<"), 2);
+	cr_assert_eq(occurrences(svg, ">leader<"), 2, "once in the legend, and once at the leader");
+	cr_assert_null(strstr(svg, ">lost<"));
+}
+
+Test(pictures, the_diagram_shows_faults_and_silence)
+{
+	RUN(ELECT, "timeslice", "--uids=1000,2000,3000", "--lose=2998:0:next", "--crash=2:3000",
+	    "--diagram=d.svg");
+	assert_contains(read_svg("d.svg"), ">2997 rounds of silence<");
+	assert_contains(read_svg("d.svg"), ">lost<");
+	assert_contains(read_svg("d.svg"), ">crashes<");
+}
+
+Test(pictures, names_stay_text_and_a_long_run_is_cut)
+{
+	write_file("g.csv", "from,to\n<a&b>,c\nc,d\n");
+	cr_assert_eq(RUN(ELECT, "probes", "--graph=g.csv", "--diagram=d.svg").status, 0);
+	assert_contains(read_svg("d.svg"), "&lt;a&amp;b&gt;");
+	assert_contains(RUN(ELECT, "floodmax", "--ring=2", "--diameter=600", "--diagram=d.svg").err,
+			"limit of 500");
+	assert_contains(read_svg("d.svg"), "Only the start");
+}
+
+Test(pictures, a_run_that_is_stopped_leaves_no_file)
+{
+	assert_refused(RUN(ELECT, "lcr", "--uids=5,4,3,2,1", "--budget=12", "--log=log",
+			   "--diagram=d.svg"),
+		       "budget");
+	cr_assert_eq(count_files("."), 0);
+}
+
+static double swept(const json_t *sweep, size_t row, const char *count, const char *key)
+{
+	return number_at(
+		json_object_get(json_array_get(json_object_get(sweep, "results"), row), count),
+		key);
+}
+
+Test(pictures, a_sweep_finds_the_best_and_worst_orders)
+{
+	json_t *sweep = run_json(
+		RUN(ELECT, "sweep", "lcr,hs", "--sizes=32,4", "--plot=p.svg", "--json"), 0);
+
+	/* Over all orders, LCR's mean is n times the n-th harmonic number. */
+	cr_assert_float_eq(swept(sweep, 0, "messages", "random"), 4 + 2 + 4.0 / 3 + 1, 1e-9);
+	cr_assert_eq(swept(sweep, 1, "messages", "best"), 63);
+	cr_assert_eq(swept(sweep, 1, "messages", "worst"), 528);
+	cr_assert_eq(swept(sweep, 3, "messages", "upper_bound"), 8 * 32 * 6);
+	cr_assert_gt(swept(sweep, 3, "messages", "worst"), swept(sweep, 3, "messages", "random"));
+	cr_assert_eq(swept(sweep, 3, "rounds", "worst"), 3 * 32 - 2);
+	assert_contains(read_svg("p.svg"), "hs, upper bound");
+	assert_contains(read_svg("p.svg"), "lcr, worst order = upper bound");
+	assert_contains(read_svg("p.svg"), "lcr, random orders");
+	assert_contains(read_svg("p.svg"), "Rounds to elect");
+}
+
+Test(pictures, a_sweep_takes_shapes_threads_and_anonymous_algorithms)
+{
+	json_t *sweep = run_json(RUN(ELECT, "sweep", "floodmax,views", "--shape=path",
+				     "--sizes=1,4", "--engine=threads", "--plot=p.svg", "--json"),
+				 0);
+
+	cr_assert_eq(swept(sweep, 1, "messages", "worst"), 3 * 6);
+	cr_assert_eq(swept(sweep, 3, "messages", "worst"), 6 * 6);
+	assert_contains(read_svg("p.svg"), "views");
+	assert_refused(RUN(ELECT, "sweep", "lcr"), "sizes");
+	assert_refused(RUN(ELECT, "sweep", "one-bit", "--sizes=3,5"), "at size 5");
+}
