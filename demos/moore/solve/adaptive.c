@@ -41,8 +41,8 @@ enum outcome search_adaptively(struct search *search, enum algorithm *chosen)
 		*chosen = ALGORITHM_DIJKSTRA;
 		return outcome;
 	}
-	*chosen = owners_keep_apart(graph, wpool_workers(search->pool)) ? ALGORITHM_OWNER
-									: ALGORITHM_BUCKETS;
+	/* A lone owner needs no atomics. Several gain little, and stall if one loses its CPU. */
+	*chosen = wpool_workers(search->pool) == 1 ? ALGORITHM_OWNER : ALGORITHM_BUCKETS;
 	search->delta = delta_is_given ? search->delta : choose_delta(graph);
 	search->may_hand_back = true;
 	while (outcome == SEARCH_WIDE) {

@@ -6,15 +6,12 @@
 #include <stdlib.h>
 
 #include "common/alloc.h"
-#include "common/random.h"
 #include "moore/solve/items.h"
 
 enum {
 	WINDOW = 2,
 	LEAST_STRIPE_BITS = 4, /* a cache line of distances */
-	STRIPES_AN_OWNER = 32, /* at most; enough that a wavefront crosses everyone's */
-	SAMPLES = 512,
-	ARCS_A_CROSSING = 12 /* with fewer, shared distances are faster than offers */
+	STRIPES_AN_OWNER = 32  /* at most; enough that a wavefront crosses everyone's */
 };
 
 /*
@@ -109,41 +106,13 @@ static int process_chunk(wpool_context *context, wpool_chunk *chunk, void *arg)
 	return WITH_SUMS(owners->crew.search->distances.sums, process, context, chunk, owners);
 }
 
-static unsigned stripe_bits_for(uint32_t vertices, unsigned owners)
-{
-	unsigned bits = LEAST_STRIPE_BITS;
-
-	while (vertices >> bits > STRIPES_AN_OWNER * owners)
-		bits++;
-	return bits;
-}
-
-bool owners_keep_apart(const struct graph *graph, unsigned owners)
-{
-	unsigned bits = stripe_bits_for(graph->vertices, owners), arcs = 0, crossing = 0;
-	uint64_t random = 0;
-
-	for (int i = 0; i < SAMPLES; i++) {
-		uint32_t tail = (uint32_t)random_below(&random, graph->vertices);
-		uint32_t degree = graph->first[tail + 1] - graph->first[tail];
-
-		if (!degree)
-			continue;
-
-		uint32_t head =
-			graph_head(graph, graph->first[tail] + random_below(&random, degree));
-
-		arcs++;
-		crossing += (tail >> bits) % owners != (head >> bits) % owners;
-	}
-	return crossing * ARCS_A_CROSSING < arcs;
-}
-
 static void deal_stripes(struct owners *owners, uint32_t vertices)
 {
 	unsigned count = wpool_worklist_owners(owners->crew.list);
 
-	owners->stripe_bits = stripe_bits_for(vertices, count);
+	owners->stripe_bits = LEAST_STRIPE_BITS;
+	while (vertices >> owners->stripe_bits > STRIPES_AN_OWNER * count)
+		owners->stripe_bits++;
 
 	uint32_t stripes = (vertices >> owners->stripe_bits) + 1;
 

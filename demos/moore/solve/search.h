@@ -55,7 +55,4 @@ enum outcome search_tarjan(struct search *search);
 /* A width of bucket that suits the graph, from a sample of its arcs. */
 double choose_delta(const struct graph *graph);
 
-/* Whether, by a sample, nearly all arcs stay with one of this many owners. */
-bool owners_keep_apart(const struct graph *graph, unsigned owners);
-
 #endif

@@ -32,6 +32,18 @@ struct graph graph_of_edges(const char *text)
 	return graph;
 }
 
+struct graph graph_of_arcs(uint32_t vertices, struct listed_arc *arcs, size_t count)
+{
+	struct arc_list list;
+	struct graph graph;
+
+	arc_list_init(&list, (struct graph_share){0}, false);
+	arc_list_store(&list, arc_list_extend(&list, 1), arcs, count);
+	graph_build(&graph, &list, vertices, NULL);
+	arc_list_free(&list);
+	return graph;
+}
+
 struct graph graph_of_recipe(struct recipe recipe, wpool *pool)
 {
 	struct graph graph;

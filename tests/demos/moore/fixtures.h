@@ -2,6 +2,7 @@
 #ifndef TESTS_MOORE_FIXTURES_H
 #define TESTS_MOORE_FIXTURES_H
 
+#include "common/graph/arcs.h"
 #include "moore/generate.h"
 #include "moore/solve/solve.h"
 
@@ -13,6 +14,8 @@ wpool *make_pool(int kind, unsigned workers);
 
 /* Needs a scratch folder. */
 struct graph graph_of_edges(const char *text);
+
+struct graph graph_of_arcs(uint32_t vertices, struct listed_arc *arcs, size_t count);
 struct graph graph_of_recipe(struct recipe recipe, wpool *pool);
 
 /* The solution has passed verify(). */

@@ -2,6 +2,7 @@ subdir('fuzz')
 
 test('moore',
   executable('test-moore',
+    'adaptive.c',
     'arithmetic.c',
     'fixtures.c',
     'generate.c',

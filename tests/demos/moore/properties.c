@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "common/alloc.h"
-#include "common/graph/arcs.h"
 #include "common/random.h"
 #include "fixtures.h"
 #include "moore/paths.h"
@@ -83,18 +82,6 @@ static __int128 *bellman_ford(const struct sample *sample)
 	return NULL;
 }
 
-static struct graph build(struct sample *sample)
-{
-	struct arc_list list;
-	struct graph graph;
-
-	arc_list_init(&list, (struct graph_share){0}, false);
-	arc_list_store(&list, arc_list_extend(&list, 1), sample->arcs, sample->count);
-	graph_build(&graph, &list, sample->vertices, NULL);
-	arc_list_free(&list);
-	return graph;
-}
-
 static bool has_distances(const struct graph *graph, const struct solution *solution,
 			  const __int128 *expected)
 {
@@ -114,7 +101,7 @@ static bool check_sample(wpool *pool, uint64_t seed)
 	static const double deltas[] = {0, 0, 1, 1e30};
 	struct sample sample = make_sample(seed);
 	__int128 *expected = bellman_ford(&sample);
-	struct graph graph = build(&sample);
+	struct graph graph = graph_of_arcs(sample.vertices, sample.arcs, sample.count);
 	bool has_cycle = !expected;
 
 	for (enum algorithm algorithm = 0; algorithm < ALGORITHM_COUNT; algorithm++) {
@@ -164,8 +151,7 @@ Test(properties, all_agree_with_bellman_ford_on_sixteen_workers)
 	check_pools(16);
 }
 
-/* verify() is a proof, so these need no reference. They are wide enough to keep all workers busy.
- */
+/* verify() is a proof, so these need no reference. They keep all workers busy. */
 Test(properties, larger_graphs_are_solved_on_every_pool)
 {
 	static const struct recipe recipes[] = {
@@ -193,32 +179,4 @@ Test(properties, larger_graphs_are_solved_on_every_pool)
 		}
 		graph_free(&graph);
 	}
-}
-
-/* Bristles, then a long handle, then bristles again: the frontier widens, narrows and widens. */
-Test(properties, auto_loses_nothing_between_the_heap_and_the_pool)
-{
-	enum {
-		BRISTLES = 10000,
-		HANDLE = 30000
-	};
-	struct sample sample = {2 * BRISTLES + HANDLE + 1, 2 * BRISTLES + HANDLE, NULL};
-	wpool *pool = make_pool(0, 2);
-
-	sample.arcs = xcalloc(sample.count, sizeof *sample.arcs);
-	for (uint64_t i = 0; i < sample.count; i++) {
-		uint64_t tail = i < BRISTLES ? 0 : i < BRISTLES + HANDLE ? i : BRISTLES + HANDLE;
-
-		sample.arcs[i] = (struct listed_arc){tail, i + 1, (int64_t)(i % 97), 0, 0};
-	}
-
-	struct graph graph = build(&sample);
-	struct solution solution = solve_verified(&graph, (struct solve_options){.pool = pool});
-
-	cr_assert_neq(solution.effort.algorithm, ALGORITHM_DIJKSTRA);
-	cr_assert_eq(solution.effort.relaxations, sample.count);
-	solution_free(&solution);
-	graph_free(&graph);
-	free(sample.arcs);
-	wpool_destroy(pool);
 }
