@@ -19,9 +19,11 @@ test_env = {
 }
 
 subdir('lib')
+subdir('interface')
 if have_demos
   subdir('support')
   subdir('demos/common')
+  subdir('demos/examples')
   subdir('demos/moore')
   subdir('demos/elect')
   subdir('demos/flow')

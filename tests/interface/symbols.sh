@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# The shared library exports what the headers declare and nothing else, calls nothing that prints
+# or ends the process, and the frozen programs use all of it.
+# Usage: symbols.sh LIBRARY INCLUDE_DIR FROZEN_PROGRAM...
+set -euo pipefail
+library=$1 include=$2
+shift 2
+
+names() {
+	awk '{ sub(/@.*/, "", $NF); print $NF }' | sort -u
+}
+
+declared=$(grep -ho --exclude=mpi.h '^WPOOL_API [^(]*' "$include"/workpool/*.h | tr '*' ' ' | names)
+exported=$(nm -D --defined-only "$library" | grep -v ' A WORKPOOL_')
+diff <(echo "$declared") <(grep -v ' wpool_.*@@WORKPOOL_PRIVATE$' <<<"$exported" | names)
+diff <(echo "$declared") <(grep '@@WORKPOOL_[0-9]' <<<"$exported" | names)
+diff <(echo "$declared") <(nm -D --undefined-only "$@" | grep ' wpool_' | names)
+
+dynamic=$(readelf -d "$library")
+grep 'SONAME.*\[libworkpool\.so\.1\]' <<<"$dynamic"
+grep NODELETE <<<"$dynamic"
+
+forbidden='abort|_?exit|__assert_fail|perror|printf|puts|stderr|stdout|signal|sigaction|raise'
+if nm -D --undefined-only "$library" | names | grep -Ex "$forbidden"; then
+	exit 1
+fi
