@@ -1,5 +1,5 @@
 project('workpool', 'c',
-  version: '0.1.0',
+  version: '1.0.0',
   license: 'MIT',
   meson_version: '>=1.0',
   default_options: [
@@ -18,8 +18,10 @@ sanitized = get_option('b_sanitize') != 'none'
 
 subdir('lib')
 
-# A feature left on `auto` is skipped when a library that it needs is missing.
-demos = get_option('demos')
+# A feature left on `auto` is skipped when a library that it needs is missing, and in
+# a subproject.
+demos = get_option('demos').disable_auto_if(meson.is_subproject())
+tests = get_option('tests').disable_auto_if(meson.is_subproject())
 jansson_dep = dependency('jansson', required: demos)
 zlib_dep = dependency('zlib', required: demos)
 png_dep = dependency('libpng', required: demos)
@@ -30,7 +32,7 @@ have_demos = jansson_dep.found() and zlib_dep.found() and png_dep.found() and cs
 if have_demos
   subdir('demos')
 endif
-if not get_option('tests').disabled()
+if not tests.disabled()
   subdir('tests')
 endif
 if have_demos and not get_option('perf').disabled()

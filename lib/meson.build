@@ -40,7 +40,7 @@ libworkpool = library('workpool', lib_sources,
   gnu_symbol_visibility: 'hidden',
   link_args: stay_loaded + ['-Wl,--version-script=' + exports],
   link_depends: exports,
-  version: '1.0.0',
+  version: meson.project_version(),
   install: true,
 )
 
@@ -85,3 +85,4 @@ pkgconfig.generate(libworkpool,
   description: 'Work pools on POSIX threads: tasks, fork and join, loops and worklists',
   libraries_private: stay_loaded,
 )
+subdir('cmake')

@@ -1,0 +1,11 @@
+foreach name : ['workpool-config.cmake', 'workpool-config-version.cmake']
+  configure_file(input: name + '.in', output: name,
+    configuration: {
+      'INCLUDEDIR': get_option('prefix') / get_option('includedir'),
+      'LIBDIR': get_option('prefix') / get_option('libdir'),
+      'STAY_LOADED': ' '.join(stay_loaded),
+      'VERSION': meson.project_version(),
+    },
+    install_dir: get_option('libdir') / 'cmake' / 'workpool',
+  )
+endforeach
