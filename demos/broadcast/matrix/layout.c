@@ -60,19 +60,39 @@ static bool edges_are_full(const struct sheet *sheet)
 	return sheet->row_count > 1;
 }
 
-/* Whether top and side both count up by one, from 0 or 1. */
+/* Whether the top counts up by one, from 0 or 1, over `count` cells from column `first`. */
+static bool top_counts_up(const struct sheet *sheet, int first, int count)
+{
+	int from = strcmp(top_cell(sheet, first), "0") != 0;
+
+	for (int i = 0; i < count; i++)
+		if (strcmp(top_cell(sheet, first + i), decimal_format(from + i, 0).text) != 0)
+			return false;
+	return count > 1;
+}
+
 static bool edges_count_up(const struct sheet *sheet)
 {
-	long from = strcmp(top_cell(sheet, 1), "0") != 0;
+	for (int i = 1; i < sheet->row_count; i++)
+		if (strcmp(top_cell(sheet, i), sheet->rows[i].first) != 0)
+			return false;
+	return top_counts_up(sheet, 1, sheet->row_count - 1);
+}
 
-	for (int i = 1; i < sheet->row_count; i++) {
-		struct decimal_text number = decimal_format(from + i - 1, 0);
+/* Column numbers above a square whose diagonal is 0 or empty, as a data frame is saved. */
+static bool top_numbers_columns(const struct sheet *sheet)
+{
+	int nodes = sheet->row_count - 1;
 
-		if (strcmp(top_cell(sheet, i), number.text) != 0 ||
-		    strcmp(sheet->rows[i].first, number.text) != 0)
+	if (sheet->rows[0].extent != nodes || !top_counts_up(sheet, 0, nodes))
+		return false;
+	for (int node = 1; node < nodes; node++) {
+		const struct sheet_row *row = &sheet->rows[node + 1];
+
+		if (is_filled(row, node) && row->entries[node].digits != 0)
 			return false;
 	}
-	return sheet->row_count > 2;
+	return !strpbrk(sheet->rows[1].first, "123456789");
 }
 
 /* Names may be numbers. A corner that is unlike the rest of the diagonal then gives them away. */
@@ -110,6 +130,10 @@ static bool check_square(const struct sheet *sheet, const struct layout *layout,
 	const char *name = table_name(sheet->table);
 	int nodes = layout->nodes;
 
+	if (sheet->top_count == 1 && strchr(sheet->top[0], ' '))
+		return problem_at(problem, name, sheet->rows[0].line,
+				  "the row is a single cell; expected a comma, a semicolon or a "
+				  "tab between costs");
 	if (nodes == 0)
 		return problem_at(problem, name, sheet->rows[0].line,
 				  "this is the only row, and it holds text; expected a square "
@@ -135,7 +159,8 @@ static bool check_square(const struct sheet *sheet, const struct layout *layout,
 
 bool layout_find(const struct sheet *sheet, struct layout *layout, struct problem *problem)
 {
-	bool corner = has_corner(sheet), top = corner || top_is_text(sheet);
+	bool corner = has_corner(sheet),
+	     top = corner || top_is_text(sheet) || top_numbers_columns(sheet);
 	bool side = corner || side_is_text(sheet, top);
 	int nodes = sheet->row_count - top;
 
