@@ -222,18 +222,29 @@ void output_refuse_stdout(const char *option, const char *path, const char *othe
 		     other_option, option);
 }
 
-static bool is_one_regular_file(const char *path, const char *other_path)
-{
-	struct stat file, other;
-
-	return stat(path, &file) == 0 && stat(other_path, &other) == 0 && S_ISREG(file.st_mode) &&
-	       is_same_file(&file, &other);
-}
-
 void output_refuse_input(const char *option, const char *path, const char *input)
 {
-	if (path && input && is_one_regular_file(path, strcmp(input, "-") ? input : "/dev/stdin"))
+	struct stat file, source;
+
+	if (!path || !input || stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+		return;
+	if (strcmp(input, "-") == 0 ? is_file_of(stdin, &file)
+				    : stat(input, &source) == 0 && is_same_file(&file, &source))
 		fail_at(path, 0, "%s would replace the input; give it another file", option);
+}
+
+/* Where a file, which need not exist yet, would be made; NULL if its folder is not there. */
+static char *place_of(const char *path)
+{
+	char *target = follow_links(path);
+	char *folder = xasprintf("%.*s.", folder_length(target), target);
+	char *real = realpath(folder, NULL);
+	char *place = real ? xasprintf("%s/%s", real, target + folder_length(target)) : NULL;
+
+	free(real);
+	free(folder);
+	free(target);
+	return place;
 }
 
 void output_refuse_same(const char *option, const char *path, const char *other_option,
@@ -243,7 +254,12 @@ void output_refuse_same(const char *option, const char *path, const char *other_
 		return;
 	if (output_is_stdout(other_path))
 		output_refuse_stdout(option, path, other_option);
-	if (strcmp(path, other_path) == 0 || is_one_regular_file(path, other_path))
+	char *place = place_of(path), *other_place = place_of(other_path);
+	bool same = place && other_place && strcmp(place, other_place) == 0;
+
+	free(place);
+	free(other_place);
+	if (same)
 		fail_at(path, 0, "%s and %s name the same file; give each its own", option,
 			other_option);
 }

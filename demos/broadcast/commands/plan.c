@@ -35,6 +35,8 @@ static error_t parse(int key, char *value, struct argp_state *state)
 		request_check_output(&settings->request, "--output", settings->output);
 		output_refuse_same("--output", settings->output, "--gantt",
 				   settings->request.gantt);
+		output_refuse_same("--output", settings->output, "--trace",
+				   settings->request.pool.trace);
 		return 0;
 	default:
 		return ARGP_ERR_UNKNOWN;

@@ -70,6 +70,7 @@ static void check_request(const struct request *request)
 		     request->random.given);
 	request_check_output(request, "--gantt", request->gantt);
 	request_check_output(request, "--trace", request->pool.trace);
+	output_refuse_same("--gantt", request->gantt, "--trace", request->pool.trace);
 }
 
 static error_t parse_request(int key, char *value, struct argp_state *state)

@@ -75,6 +75,7 @@ static error_t parse(int key, char *value, struct argp_state *state)
 			     "4,6,9");
 		if (settings->json)
 			output_refuse_stdout("--plot", settings->plot, "--json");
+		output_refuse_same("--plot", settings->plot, "--trace", settings->pool.trace);
 		output_check(settings->plot);
 		return 0;
 	default:
