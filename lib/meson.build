@@ -86,3 +86,5 @@ pkgconfig.generate(libworkpool,
   libraries_private: stay_loaded,
 )
 subdir('cmake')
+
+subdir('mpi')

@@ -1,9 +1,12 @@
 /*
  * A bridge joins a worklist to its likes in other processes. It is for libworkpool-mpi of the same
- * build alone: these calls are exported under a private version, and may change.
+ * build alone: the wpool_bridge_ calls are exported under a private version, and may change.
  */
 #ifndef WP_PATTERNS_WORKLIST_BRIDGE_H
 #define WP_PATTERNS_WORKLIST_BRIDGE_H
+
+#include "os/cpu.h"
+#include "os/memory.h"
 
 #include <workpool/worklist.h>
 
@@ -26,19 +29,70 @@ struct wpool_bridge {
 	 * and whoever calls wpool_worklist_add(). A nonzero result fails the run, or the add.
 	 */
 	int (*carry)(struct wpool_bridge *bridge, const struct wpool_batch *batch);
+	/* Stands in for wpool_worklist_wait_for(), with its arguments checked. */
+	int (*wait)(struct wpool_bridge *bridge, int64_t timeout_ns, int *status);
+	/* Follows a wait that returned 0. */
+	void (*destroy)(struct wpool_bridge *bridge);
 
-	/* Both are hints, so relaxed. */
-	_Atomic int wanted;    /* chunks without an owner to give away; workers count it down */
-	_Atomic int64_t level; /* the lowest priority in work elsewhere, or INT64_MAX */
+	/* Hints between the waiting thread and the workers, so all are relaxed. */
+	alignas(WP_CACHE_LINE) _Atomic int askers; /* processes that wait for a gift */
+	_Atomic unsigned turn;                     /* when it changes, workers send their mail */
+	_Atomic int64_t level;   /* the lowest priority in work elsewhere, or INT64_MAX */
+	_Atomic int64_t backlog; /* items delivered, less those run since */
 };
 
-/* Before any item is added. The bridge must outlive the list. Never blocks or fails. */
+/* What does not change while a list is attached. */
+struct wpool_bridge_facts {
+	size_t item_size;
+	unsigned local_owners;
+	const struct wp_memory *memory;
+	struct wpool_bridge *bridge; /* or NULL */
+};
+
+/* What a list is doing in this process. */
+struct wpool_bridge_view {
+	bool empty;            /* exact; all that its workers carried came before */
+	bool has_idle_workers; /* a hint */
+	int status;            /* nonzero once it has failed or been cancelled */
+	int64_t level;         /* the lowest priority in work, or INT64_MAX; a hint */
+};
+
+/* Any thread may make these calls. Only the last two can block. */
+
+WPOOL_API struct wpool_bridge_facts wpool_bridge_facts(const wpool_worklist *list);
+WPOOL_API struct wpool_bridge_view wpool_bridge_view(wpool_worklist *list);
+WPOOL_API bool wpool_bridge_called_by_worker(const wpool_worklist *list);
+
+/* For an empty list that no other thread uses. wpool_worklist_destroy() ends the bridge. */
 WPOOL_API void wpool_bridge_attach(wpool_worklist *list, struct wpool_bridge *bridge);
 
-/* As wpool_worklist_add(), for at least one item with a local owner or with none. */
-WPOOL_API int wpool_bridge_deliver(wpool_worklist *list, const struct wpool_batch *batch);
+/* As if a chunk had returned this. */
+WPOOL_API void wpool_bridge_fail(wpool_worklist *list, int status);
 
-/* The lowest priority in work here, or INT64_MAX. Any thread; never blocks or fails. */
-WPOOL_API int64_t wpool_bridge_level(const wpool_worklist *list);
+/* Adds at least one item with a local owner or with none. If it cannot, the run fails. */
+WPOOL_API void wpool_bridge_deliver(wpool_worklist *list, const struct wpool_batch *batch);
+
+/* Sleeps until the list is empty here or the deadline comes. It never spins. */
+WPOOL_API void wpool_bridge_nap(wpool_worklist *list, int64_t deadline);
+
+/* The rest is for the worklist itself, and for a list that has a bridge. */
+
+struct wp_lane;
+struct wp_parcel;
+
+/* What a lane remembers for the bridge. Starts as zero. */
+struct wp_bridge_notes {
+	unsigned turn;
+	int64_t owed; /* parcels to give away as they come up */
+};
+
+/* Before a parcel runs. It may give some of the parcel's items away, or all of them. */
+void wp_bridge_serve(struct wp_lane *lane, struct wp_parcel *parcel);
+
+/* As wpool_worklist_wait_for(). */
+int wp_bridge_wait(wpool_worklist *list, int64_t timeout_ns, int *status);
+
+/* Waits, and ends the bridge unless that fails. */
+int wp_bridge_detach(wpool_worklist *list);
 
 #endif

@@ -41,7 +41,8 @@ static int run_next(wpool_context *context, void *arg)
 	wp_lane_give(lane, parcel);
 
 	lane->chunk = (wpool_chunk){parcel->items, parcel->count, parcel->priority, parcel->owner};
-	int status = lane->list->fn(context, &lane->chunk, lane->list->arg);
+	/* A bridge may have taken every item. */
+	int status = parcel->count ? lane->list->fn(context, &lane->chunk, lane->list->arg) : 0;
 	wp_lane_recycle(lane, parcel);
 	wp_outbox_flush(lane, false);
 	return status;

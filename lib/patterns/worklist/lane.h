@@ -47,6 +47,7 @@ struct wp_lane {
 	unsigned chunks;
 	size_t roomy_bytes; /* opened at full size on trust, less what has been run since */
 	int64_t gave_at, paused_at, given_up_on;
+	struct wp_bridge_notes notes;
 
 	struct wp_parcel *spares[WP_PARCEL_KINDS];
 	size_t spare_bytes;

@@ -60,8 +60,10 @@ int wpool_worklist_create(wpool_worklist **list, wpool *pool, size_t item_size, 
 
 int wpool_worklist_destroy(wpool_worklist *list)
 {
-	int error = list ? wp_group_drain(&list->group) : 0;
-	if (!list || error)
+	if (!list)
+		return 0;
+	int error = list->bridge ? wp_bridge_detach(list) : wp_group_drain(&list->group);
+	if (error)
 		return error;
 	wpool *pool = list->group.pool;
 	for (unsigned i = 0; i < list->post_count; i++)
@@ -154,11 +156,14 @@ int64_t wp_list_level(const wpool_worklist *list, int except)
 
 int wpool_worklist_wait(wpool_worklist *list)
 {
-	return list ? wpool_group_wait(&list->group) : -EINVAL;
+	int status = 0, error = wpool_worklist_wait_for(list, WPOOL_FOREVER, &status);
+	return error ? error : status;
 }
 
 int wpool_worklist_wait_for(wpool_worklist *list, int64_t timeout_ns, int *status)
 {
+	if (list && list->bridge)
+		return wp_bridge_wait(list, timeout_ns, status);
 	return list ? wpool_group_wait_for(&list->group, timeout_ns, status) : -EINVAL;
 }
 

@@ -72,51 +72,9 @@ static void give_to_idle(struct wp_lane *lane, struct wp_parcel *parcel)
 		split(lane, parcel, (unsigned)idle);
 }
 
-/* The oldest task in the worker's deque, if it is a single parcel of this list. */
-static struct wp_parcel *take_oldest_shared(struct wp_lane *lane)
-{
-	struct wp_worker *worker = lane->worker;
-	struct wp_task task;
-	if (!worker->port.deque || !wp_port_take_oldest(&worker->port, &task))
-		return NULL;
-	struct wp_parcel *parcel = (struct wp_parcel *)task.words[WP_TASK_ARG];
-	if (task.words[WP_TASK_GROUP] == (uintptr_t)worker->group &&
-	    task.words[WP_TASK_FN] == (uintptr_t)wp_lane_receive && parcel->kind != WP_MAIL &&
-	    !parcel->child) {
-		worker->credits++;
-		return parcel;
-	}
-	/* This cannot fail: it takes the room that was just freed. */
-	wp_deque_push(worker->port.deque, task.words, WP_TASK_WORDS);
-	wp_sleep_notify(&worker->runner.pool->sleep);
-	return NULL;
-}
-
-static void give_to_bridge(struct wp_lane *lane, struct wp_parcel *parcel)
-{
-	struct wpool_bridge *bridge = lane->list->bridge;
-	if (atomic_load_explicit(&bridge->wanted, memory_order_relaxed) <= 0)
-		return;
-	struct wp_parcel *spare = take_oldest_shared(lane);
-	if (!spare && lane->unowned.heap)
-		spare = wp_shelf_take(lane, &lane->unowned);
-	if (!spare && !can_split(parcel))
-		return;
-	struct wp_parcel *source = spare ? spare : parcel;
-	uint32_t count = spare ? spare->count : parcel->count / 2;
-	struct wpool_batch batch = {cut_off(lane, source, count), count, NULL, source->priority,
-				    WPOOL_ANY_WORKER};
-	atomic_fetch_sub_explicit(&bridge->wanted, 1, memory_order_relaxed);
-	int error = bridge->carry(bridge, &batch);
-	if (error)
-		wp_group_fail(&lane->list->group, error);
-	if (spare)
-		wp_lane_recycle(lane, spare);
-}
-
 void wp_lane_give(struct wp_lane *lane, struct wp_parcel *parcel)
 {
 	give_to_idle(lane, parcel);
 	if (wp_unlikely(lane->list->bridge != NULL))
-		give_to_bridge(lane, parcel);
+		wp_bridge_serve(lane, parcel);
 }

@@ -1,0 +1,57 @@
+/*
+ * How items without an owner move between ranks.
+ *
+ * A rank is *hungry* when its list is empty, or some of its workers stay idle. It then asks, and
+ * the ask stands until it is answered. A rank that has askers lets its workers know; they put
+ * *gifts* in its stock, which it deals out.
+ *
+ * Distributed: it asks the other ranks one by one, and one that is hungry too refuses.
+ * Central: it asks the master, who never refuses. When the master's stock runs out it asks all
+ * ranks, which never refuse either. So nobody polls, and every gift passes through the master.
+ */
+#ifndef WP_MPI_BALANCE_H
+#define WP_MPI_BALANCE_H
+
+#include "mpi/wire.h"
+
+struct wp_balance {
+	wpool_topology topology;
+	wpool_polling polling;
+	int rank, ranks;
+	wpool_worklist *list;
+	struct wpool_bridge_facts facts;
+	struct wp_wire *wire;
+
+	struct wp_letters stock;
+	int64_t stocked_at;
+	struct wp_rank_ring askers;
+	int last_served;
+
+	bool *asked; /* of each rank: it owes an answer */
+	int unanswered;
+	int polled; /* the rank that was asked last */
+	uint64_t random;
+	int64_t idle_since; /* 0 while all workers are busy */
+	int64_t poll_at;
+};
+
+/* Returns false without memory. Destroy it either way. */
+bool wp_balance_init(struct wp_balance *balance, wpool_worklist *list, struct wp_wire *wire,
+		     int rank, int ranks, const wpool_mpi_options *options);
+void wp_balance_destroy(struct wp_balance *balance);
+
+/* A gift from this rank's workers. The balance frees it. */
+void wp_balance_stock(struct wp_balance *balance, struct wp_letter *gift, int64_t now);
+
+/* A gift, or signals, from another rank. */
+void wp_balance_receive(struct wp_balance *balance, const struct wpool_batch *gift, int64_t now);
+void wp_balance_hear(struct wp_balance *balance, int from, uint64_t signals, int64_t now);
+
+/* Deals, refuses and asks. Returns how many askers this rank's workers should make gifts for. */
+int wp_balance_advance(struct wp_balance *balance, const struct wpool_bridge_view *view,
+		       int64_t now);
+
+/* Once a run has ended on every rank: forgets who has asked whom. */
+void wp_balance_next_run(struct wp_balance *balance);
+
+#endif

@@ -1,0 +1,34 @@
+# In a cross build, mpicc would name the build machine's library.
+mpi_dep = dependency('mpi', language: 'c', required: get_option('mpi'),
+                     method: meson.is_cross_build() ? 'pkg-config' : 'auto')
+have_mpi = mpi_dep.found()
+if not have_mpi
+  subdir_done()
+endif
+
+mpi_exports = meson.current_source_dir() / 'workpool-mpi.map'
+
+libworkpool_mpi = library('workpool-mpi',
+  'attach.c', 'balance.c', 'census.c', 'letter.c', 'run.c', 'spool.c', 'wire.c',
+  '../os/memory.c', '../pool/sized.c',
+  include_directories: lib_include,
+  implicit_include_directories: false,
+  dependencies: [workpool_dep, mpi_dep, dependency('threads')],
+  gnu_symbol_visibility: 'hidden',
+  link_args: '-Wl,--version-script=' + mpi_exports,
+  link_depends: mpi_exports,
+  version: '1.0.0',
+  install: true,
+)
+
+workpool_mpi_dep = declare_dependency(link_with: libworkpool_mpi,
+                                      dependencies: [workpool_dep, mpi_dep])
+meson.override_dependency('workpool-mpi', workpool_mpi_dep)
+
+install_headers('../../include/workpool/mpi.h', subdir: 'workpool')
+
+pkgconfig.generate(libworkpool_mpi,
+  description: 'The worklists of workpool across MPI ranks',
+  requires: 'workpool = ' + meson.project_version(),
+  libraries: mpi_dep,
+)

@@ -1,0 +1,61 @@
+/*
+ * A node is one rank's end of an attached worklist.
+ *
+ * Workers never call MPI. They write letters into the spool, and the thread that waits for the list
+ * takes *turns*: it moves letters from the spool to the wire and from the wire into the list, lets
+ * the balance ask and give, and advances the census. Between turns it naps.
+ */
+#ifndef WP_MPI_NODE_H
+#define WP_MPI_NODE_H
+
+#include "mpi/balance.h"
+#include "mpi/census.h"
+#include "mpi/spool.h"
+
+/* A run ends in two steps, so that it leaves no message unreceived, not even a signal. */
+enum wp_stage {
+	WP_RUNNING,
+	WP_DRAINING, /* it starts no send, and waits until its last ones are matched */
+	WP_PARTING,  /* it receives until a barrier shows that all ranks have drained */
+	WP_ENDED,    /* for good, if `status` is not 0 */
+};
+
+struct wp_node {
+	struct wpool_bridge bridge;
+	wpool_worklist *list;
+	struct wpool_bridge_facts facts;
+	MPI_Comm comm;
+	int rank, ranks;
+	int *first_owners; /* ranks + 1 */
+	pthread_t thread;
+
+	alignas(WP_CACHE_LINE) struct wp_spool spool;
+
+	/* The rest is that thread's alone. */
+	alignas(WP_CACHE_LINE) enum wp_stage stage;
+	int status;
+	int64_t stirred_at; /* when something last happened that makes more likely */
+	MPI_Request barrier;
+	wpool_mpi_stats stats;
+	struct wp_census census;
+	struct wp_balance balance;
+	struct wp_wire wire;
+};
+
+static inline struct wp_node *wp_node_of(struct wpool_bridge *bridge)
+{
+	return wp_container_of(bridge, struct wp_node, bridge);
+}
+
+static inline bool wp_mpi_is_running(void)
+{
+	int initialized = 0, finalized = 0;
+	MPI_Initialized(&initialized);
+	MPI_Finalized(&finalized);
+	return initialized && !finalized;
+}
+
+/* The bridge's `wait`. */
+int wp_node_wait(struct wpool_bridge *bridge, int64_t timeout_ns, int *status);
+
+#endif
