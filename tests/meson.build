@@ -29,3 +29,4 @@ if have_demos
   subdir('demos/flow')
   subdir('demos/broadcast')
 endif
+subdir('mpi')

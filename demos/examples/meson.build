@@ -13,3 +13,4 @@ uv_dep = dependency('libuv', required: get_option('tests').enabled())
 if uv_dep.found()
   examples += {'server': executable('server', 'server.c', dependencies: [workpool_dep, uv_dep])}
 endif
+subdir('mpi')
