@@ -81,7 +81,7 @@ static size_t count_spared(const char *text, size_t start, size_t end)
 	for (const char *line = text; *line; line = strchr(line, '\n') + 1) {
 		size_t first = (size_t)(line - text), last = first + strcspn(line, "\n");
 
-		count += strncmp(line + 8, "\tok\t", 4) == 0 &&
+		count += memmem(line, last - first, "\tok\t", 4) &&
 			 !memmem(line, last - first, "{}", 2) && (last <= start || first >= end);
 	}
 	return count;
