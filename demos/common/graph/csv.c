@@ -16,6 +16,7 @@ struct sheet {
 	int index[ROLE_COUNT];
 	size_t rows;
 	size_t doubted_line; /* of two words above numbers, which were taken for a header; or 0 */
+	size_t unweighted_rows, first_unweighted_line;
 	struct listed_arc *batch;
 	size_t count;
 };
@@ -72,9 +73,13 @@ static bool read_arc(struct sheet *sheet, const struct table_row *row)
 	if (!read_vertex(sheet, row, ROLE_FROM, &arc->tail) ||
 	    !read_vertex(sheet, row, ROLE_TO, &arc->head))
 		return false;
-	if (table_cell(row, weight_index).length &&
-	    !table_number(sheet->table, row, weight_index, "the weight", &weight, reader->problem))
+	if (!table_cell(row, weight_index).length) {
+		if (!sheet->unweighted_rows++)
+			sheet->first_unweighted_line = row->line;
+	} else if (!table_number(sheet->table, row, weight_index, "the weight", &weight,
+				 reader->problem)) {
 		return false;
+	}
 	arc_set_weight(arc, &weight);
 	if (sheet->count == BATCH_ARCS)
 		store_batch(sheet);
@@ -102,13 +107,12 @@ static void look_for_weight(struct sheet *sheet, const struct table_row *first_r
 		return;
 	if (sheet->index[ROLE_FROM] + sheet->index[ROLE_TO] == 1 && !is_word(first_row, 2)) {
 		sheet->index[ROLE_WEIGHT] = 2;
-		sheet->reader->remark =
-			xasprintf("the weights are from column '%s'; --columns picks another",
-				  header->cells[2].text);
+		reader_remark(sheet->reader,
+			      "the weights are from column '%s'; --columns picks another",
+			      header->cells[2].text);
 	} else {
-		sheet->reader->remark =
-			xstrdup("no column is called weight, cost, length or "
-				"distance, so each weight is 1; --columns picks one");
+		reader_remark(sheet->reader, "no column is called weight, cost, length or "
+					     "distance, so each weight is 1; --columns picks one");
 	}
 }
 
@@ -148,9 +152,19 @@ static void doubt_first_row(struct sheet *sheet, const struct table_row *second_
 			return;
 	}
 	sheet->doubted_line = reader->line;
-	sheet->count = reader->listed = 0;
+	sheet->count = sheet->unweighted_rows = reader->listed = 0;
 	names_free(reader->names);
 	reader->names = names_create();
+}
+
+/* Below the first arc, a row of several cells is an arc whatever it starts with. */
+static bool is_comment(const struct sheet *sheet, const struct table_row *row)
+{
+	const char *text = row->cells[0].text;
+
+	if (*text != '#' && *text != '%')
+		return false;
+	return row->count == 1 || (!sheet->reader->listed && text[1] == ' ');
 }
 
 static bool read_rows(struct sheet *sheet)
@@ -161,6 +175,8 @@ static bool read_rows(struct sheet *sheet)
 	int status;
 
 	while ((status = table_next(sheet->table, &row, reader->problem)) > 0) {
+		if (is_comment(sheet, &row))
+			continue;
 		if (sheet->rows++ == 0 && !has_header) {
 			if (take_unusual_header(sheet, &row))
 				continue;
@@ -177,7 +193,11 @@ static bool read_rows(struct sheet *sheet)
 			return false;
 	}
 	store_batch(sheet);
-	if (status == 0 && sheet->doubted_line && !names_are_numbers(reader->names)) {
+	if (sheet->unweighted_rows && sheet->unweighted_rows < reader->listed)
+		reader_remark(reader,
+			      "rows without a weight count as 1; the first of %zu is on line %zu",
+			      sheet->unweighted_rows, sheet->first_unweighted_line);
+	if (status == 0 && sheet->doubted_line && !names_are_numbers(reader->names, 0)) {
 		reader->line = sheet->doubted_line;
 		return reader_fail(reader,
 				   "this may be a header or an arc; start the table with the "

@@ -64,6 +64,13 @@ static bool has_delimiter(struct span text)
 	       memchr(text.begin, ';', span_length(text));
 }
 
+/* As in "New York<tab>Rome", whose third word is no weight. */
+static bool has_spaces_in_tabbed_names(struct span line, const struct span *fields)
+{
+	return memchr(line.begin, '\t', span_length(line)) &&
+	       (*fields[0].end == ' ' || *fields[1].end == ' ');
+}
+
 static bool is_table_row(struct span line)
 {
 	struct span fields[3];
@@ -77,7 +84,7 @@ static bool is_table_row(struct span line)
 		return is_delimiter(fields[0].end[-1]) || is_delimiter(fields[1].end[-1]);
 	if (*fields[2].begin == '#' || (span_is_digits(fields[0]) && span_is_digits(fields[1])))
 		return false;
-	return has_delimiter(line);
+	return has_delimiter(line) || has_spaces_in_tabbed_names(line, fields);
 }
 
 enum graph_format format_of_text(struct span text)
@@ -87,7 +94,7 @@ enum graph_format format_of_text(struct span text)
 	if (is_dimacs(text))
 		return GRAPH_DIMACS;
 	for (int judged = 0; judged < LINES_TO_JUDGE && next_filled_line(&text, &line);) {
-		if (!judged && column_is_called(field_at(line.begin), "%%MatrixMarket"))
+		if (!judged && column_is_called(field_at(line.begin), MTX_MARKS))
 			return GRAPH_MTX;
 		if (*line.begin == '#' || *line.begin == '%')
 			continue;

@@ -153,6 +153,41 @@ static bool read_header(struct reader *reader, struct layout *layout)
 	return true;
 }
 
+/* The first arc's line, if it has just two fields: it may have been meant as a header. */
+struct opening {
+	size_t line; /* or 0 */
+	bool is_number[2];
+	uint64_t numbers[2];
+};
+
+static struct opening note_opening(struct reader *reader)
+{
+	struct opening opening = {0};
+	struct span line, fields[2];
+
+	if (!reader_peek(reader, COMMENTS, &line) || split_fields(line, fields, 2) != 2)
+		return opening;
+	opening.line = reader->line + 1;
+	for (int i = 0; i < 2; i++)
+		opening.is_number[i] = name_to_number(fields[i].begin, span_length(fields[i]),
+						      &opening.numbers[i]);
+	return opening;
+}
+
+/* Two words above numbers alone, or the counts of the vertices and arcs that follow. */
+static bool resembles_header(const struct reader *reader, struct opening opening)
+{
+	uint32_t vertices = names_count(reader->names);
+
+	if (!opening.line || opening.is_number[0] != opening.is_number[1] || vertices <= 2)
+		return false;
+	if (!opening.is_number[0])
+		return names_are_numbers(reader->names, 2);
+	/* The two counts have become vertices themselves. */
+	return opening.numbers[0] > 2 && opening.numbers[0] + 2 >= vertices &&
+	       opening.numbers[1] == reader->listed - 1;
+}
+
 bool read_edges(struct reader *reader)
 {
 	struct layout layout = {0};
@@ -163,5 +198,14 @@ bool read_edges(struct reader *reader)
 		return false;
 	for (int role = 0; role < ROLE_COUNT; role++)
 		layout.last = layout.index[role] > layout.last ? layout.index[role] : layout.last;
-	return read_body(reader, &body);
+
+	struct opening opening = note_opening(reader);
+
+	if (!read_body(reader, &body))
+		return false;
+	if (resembles_header(reader, opening))
+		reader_remark(reader,
+			      "line %zu was read as an arc; if it is a header, start it with #",
+			      opening.line);
+	return true;
 }

@@ -51,7 +51,7 @@ static void parse(const void *format, struct piece *piece)
 
 static bool read_banner(struct reader *reader, struct matrix *matrix)
 {
-	static const char *const expected[] = {"%%MatrixMarket", "matrix", "coordinate",
+	static const char *const expected[] = {MTX_MARKS, "matrix", "coordinate",
 					       "real|integer|pattern|double",
 					       "general|symmetric|skew-symmetric"};
 	struct span line, words[COUNT_OF(expected)];

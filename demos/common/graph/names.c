@@ -231,9 +231,12 @@ uint32_t names_count(const struct vertex_names *names)
 	return (uint32_t)names->count;
 }
 
-bool names_are_numbers(const struct vertex_names *names)
+bool names_are_numbers(const struct vertex_names *names, uint32_t from_vertex)
 {
-	return names->text_size == 0;
+	for (size_t vertex = from_vertex; vertex < names->count; vertex++)
+		if (names->labels[vertex] & TEXT_LABEL)
+			return false;
+	return true;
 }
 
 const char *names_text(const struct vertex_names *names, uint32_t vertex,

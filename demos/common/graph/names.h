@@ -22,7 +22,7 @@ uint32_t names_add_text(struct vertex_names *names, const char *name, size_t len
 void names_seal(struct vertex_names *names);
 
 uint32_t names_count(const struct vertex_names *names);
-bool names_are_numbers(const struct vertex_names *names);
+bool names_are_numbers(const struct vertex_names *names, uint32_t from_vertex);
 const char *names_text(const struct vertex_names *names, uint32_t vertex,
 		       struct vertex_text *scratch);
 uint32_t names_find(const struct vertex_names *names, const char *name);

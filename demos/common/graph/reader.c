@@ -1,13 +1,16 @@
 #include "common/graph/reader.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "common/graph/bulk.h"
 #include "common/graph/names.h"
 #include "common/graph/scan.h"
 
 enum {
-	LEAST_BYTES_A_VERTEX = 12 /* its row, its distance and a solver's note of it */
+	BYTES_A_VERTEX = 40 /* its row, its distance and a solver's notes of it */
 };
 
 bool reader_refill(struct reader *reader)
@@ -58,17 +61,29 @@ bool reader_declare_vertices(struct reader *reader, struct span field)
 	if (!count)
 		return reader_fail(reader, "the file holds no graph; expected at least one vertex");
 	reader->vertices = (uint32_t)count;
-	if (share_rows(reader->arcs.share, reader->vertices) > memory / LEAST_BYTES_A_VERTEX)
+	if (share_rows(reader->arcs.share, reader->vertices) > memory / BYTES_A_VERTEX)
 		return reader_fail(
 			reader,
 			"the header declares %u vertices; this machine's memory holds %" PRIu64,
-			reader->vertices, memory / LEAST_BYTES_A_VERTEX);
+			reader->vertices, memory / BYTES_A_VERTEX);
 	return true;
 }
 
 uint64_t reader_arc_limit(const struct reader *reader)
 {
 	return reader->arcs.mirrored ? GRAPH_MAX_ARCS / 2 : GRAPH_MAX_ARCS;
+}
+
+void reader_remark(struct reader *reader, const char *format, ...)
+{
+	char *earlier = reader->remark, remark[512];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(remark, sizeof remark, format, arguments);
+	va_end(arguments);
+	reader->remark = earlier ? xasprintf("%s; also, %s", earlier, remark) : xstrdup(remark);
+	free(earlier);
 }
 
 bool reader_refuse_name(struct reader *reader)

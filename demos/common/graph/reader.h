@@ -6,6 +6,9 @@
 #include "common/graph/input.h"
 #include "common/graph/read.h"
 
+/* Some collections write it with one percent sign. */
+#define MTX_MARKS "%%MatrixMarket|%MatrixMarket"
+
 /* The parts of an arc, as columns of a file. */
 enum role {
 	ROLE_FROM,
@@ -70,6 +73,9 @@ bool reader_declare_vertices(struct reader *reader, struct span field);
 
 /* How many arcs may be listed, given whether each stands for two. */
 uint64_t reader_arc_limit(const struct reader *reader);
+
+/* Tell the user of a choice that may not be what the file means. */
+void reader_remark(struct reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Describe why a name was not taken. Returns false. */
 bool reader_refuse_name(struct reader *reader);

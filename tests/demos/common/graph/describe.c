@@ -59,6 +59,20 @@ void assert_reads(const char *path, const char *text, const char *expected)
 	assert_reads_with((struct graph_options){0}, path, text, expected);
 }
 
+void assert_remark(const char *path, const char *text, const char *words)
+{
+	struct graph graph;
+	struct problem problem;
+
+	write_file(path, text);
+	cr_assert(graph_read(&graph, path, &(struct graph_options){0}, &problem), "%s",
+		  problem.text);
+	cr_assert_eq(!graph.remark, !words, "%s", text);
+	if (words)
+		assert_contains(graph.remark, words);
+	graph_free(&graph);
+}
+
 void write_gzip(const char *path, const char *text)
 {
 	gzFile file = gzopen(path, "wb1");

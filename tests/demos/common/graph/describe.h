@@ -15,6 +15,9 @@ void assert_reads_with(struct graph_options options, const char *path, const cha
 /* The same for a file that exists. */
 void assert_holds(struct graph_options options, const char *path, const char *expected);
 
+/* Write a graph, and assert that its remark holds the words or, if they are NULL, is absent. */
+void assert_remark(const char *path, const char *text, const char *words);
+
 void write_gzip(const char *path, const char *text);
 
 #endif

@@ -77,6 +77,14 @@ Test(formats, an_edge_list_may_have_a_header)
 			  "2: b>a 1");
 }
 
+Test(formats, a_first_arc_that_resembles_a_header_gets_a_remark)
+{
+	assert_remark("g.txt", "# note\n3 2\n1 2 5\n2 3 5\n", "line 2 was read as an arc");
+	assert_remark("g.txt", "u v\n1 2\n2 3\n", "line 1 was read as an arc");
+	assert_remark("g.txt", "1 2\n2 3\n1 3\n", NULL);
+	assert_remark("g.txt", "u v\nv w\n", NULL);
+}
+
 Test(formats, weights_stay_exact_while_they_fit_63_bits)
 {
 	assert_reads("g.txt", "a b 0.1\na b 1e3\na b -2.50\n", "2: a>b 0.1, a>b 1000, a>b -2.5");
@@ -94,6 +102,11 @@ Test(formats, the_first_lines_decide_when_the_extension_does_not)
 	assert_reads("g", MATRIX "pattern general\n3 3 1\n1 2\n", "3: 1>2 1");
 	assert_reads("g", "Roads of the world\nfrom,to,cost\nRio de Janeiro,Lima,5\n",
 		     "2: Rio de Janeiro>Lima 5");
+	assert_reads("g", "%MatrixMarket matrix coordinate pattern general\n3 3 1\n1 2\n",
+		     "3: 1>2 1");
+	assert_reads("g", "from\tto\tcost\nNew York\tRome\t2\n", "2: New York>Rome 2");
+	assert_reads("g", "a b\t2\n", "2: a>b 2");
+	assert_reads("g", "a\tb\tnan\n", "g:1: the weight is 'nan'");
 	assert_reads("g", "1, 2, 5\n", "2: 1>2 5");
 	assert_reads("g", "c d 1\np q 2\n", "4: c>d 1, p>q 2");
 	assert_reads("g", "0,0 0,1 5\n", "2: 0,0>0,1 5");

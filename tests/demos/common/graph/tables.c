@@ -27,14 +27,25 @@ Test(tables, otherwise_the_first_three_columns_count)
 
 Test(tables, a_column_is_not_taken_for_the_weight_without_a_remark)
 {
-	struct graph graph;
-	struct problem problem;
-
 	assert_reads("g.csv", "source,target,kind\na,b,road\n", "2: a>b 1");
 	assert_reads("g.csv", "id,source,target\n7,a,b\n", "2: a>b 1");
-	cr_assert(graph_read(&graph, "g.csv", &(struct graph_options){0}, &problem));
-	assert_contains(graph.remark, "each weight is 1");
-	graph_free(&graph);
+	assert_remark("g.csv", "id,source,target\n7,a,b\n", "each weight is 1");
+}
+
+Test(tables, a_gap_among_the_weights_gets_a_remark)
+{
+	assert_remark("g.csv", "from,to,cost\na,b,2\nb,c,\nc,d\n", "the first of 2 is on line 3");
+	assert_remark("g.csv", "from,to,km\na,b,2\nb,c,\n",
+		      "'km'; --columns picks another; also, rows");
+	assert_remark("g.csv", "from,to\na,b\n", NULL);
+	assert_remark("g.csv", "u,v\n1,2,3\n", NULL);
+}
+
+Test(tables, a_comment_is_no_arc_but_a_hashtag_is_a_name)
+{
+	assert_reads("g.csv", "# made by me, on Monday\na,b,5\nb,c,4\n", "3: a>b 5, b>c 4");
+	assert_reads("g.tsv", "% a, b\n1\t2\t5\n# more\n2\t3\t4\n", "3: 1>2 5, 2>3 4");
+	assert_reads("g.csv", "#a,#b,5\n# b,#a,4\n", "3: #a>#b 5, # b>#a 4");
 }
 
 Test(tables, two_words_above_numbers_are_a_header)
