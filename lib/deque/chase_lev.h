@@ -81,22 +81,26 @@ static inline size_t wp_deque_room(struct wp_deque *deque)
 	return ring->mask + 1 - (size_t)wp_deque_size(deque);
 }
 
-/* Returns false, with the deque unchanged, if there is no memory. */
-static inline bool wp_deque_push(struct wp_deque *deque, const uintptr_t *entry, unsigned width)
+static inline bool wp_deque_push_if_room(struct wp_deque *deque, const uintptr_t *entry,
+					 unsigned width)
 {
 	uint64_t bottom = atomic_load_explicit(&deque->bottom, memory_order_relaxed);
 	/* [reuse] Pairs with [take] in wp_deque_steal(): the thief has read what we overwrite. */
 	uint64_t top = atomic_load_explicit(&deque->top, memory_order_acquire);
 	struct wp_ring *ring = atomic_load_explicit(&deque->ring, memory_order_relaxed);
-	if (wp_unlikely(bottom - top > ring->mask)) {
-		ring = wp_deque_grow(deque);
-		if (!ring)
-			return false;
-	}
+	if (wp_unlikely(bottom - top > ring->mask))
+		return false;
 	wp_slot_write(wp_ring_slot(ring, bottom, width), entry, width);
 	/* [publish] Pairs with the acquire of bottom in wp_deque_steal(): it sees the entry. */
 	atomic_store_explicit(&deque->bottom, bottom + 1, memory_order_release);
 	return true;
+}
+
+/* Returns false, with the deque unchanged, if there is no memory. */
+static inline bool wp_deque_push(struct wp_deque *deque, const uintptr_t *entry, unsigned width)
+{
+	return wp_likely(wp_deque_push_if_room(deque, entry, width)) ||
+	       (wp_deque_grow(deque) && wp_deque_push_if_room(deque, entry, width));
 }
 
 static inline bool wp_deque_pop(struct wp_deque *deque, uintptr_t *entry, unsigned width)

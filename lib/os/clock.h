@@ -17,6 +17,18 @@ static inline int64_t wp_now(void)
 	return now.tv_sec * WP_SECOND + now.tv_nsec;
 }
 
+/* The same, up to a few milliseconds late where that is much cheaper to read. */
+static inline int64_t wp_now_roughly(void)
+{
+#ifdef WP_LINUX
+	struct timespec now;
+	clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+	return now.tv_sec * WP_SECOND + now.tv_nsec;
+#else
+	return wp_now();
+#endif
+}
+
 /* When a timeout ends. A negative one, or one that would overflow, never does. */
 static inline int64_t wp_deadline(int64_t timeout)
 {

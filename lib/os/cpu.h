@@ -11,6 +11,7 @@
 
 #define wp_likely(condition) __builtin_expect(!!(condition), 1)
 #define wp_unlikely(condition) __builtin_expect(!!(condition), 0)
+#define wp_always_inline inline __attribute__((always_inline))
 #define wp_container_of(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 
 /* One step of a spin: frees the core's resources for its sibling thread. */

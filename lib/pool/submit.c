@@ -12,8 +12,8 @@ static void announce(wpool *pool, const struct wp_station *station)
 }
 
 /* `sender` is NULL outside the pool. Once the task is queued, its group may be gone. */
-static inline bool enqueue(wpool *pool, struct wp_worker *sender, int to, enum wp_rank rank,
-			   const struct wp_task *task)
+static wp_always_inline bool enqueue(wpool *pool, struct wp_worker *sender, int to,
+				     enum wp_rank rank, const struct wp_task *task)
 {
 	struct wp_network *network = &pool->network;
 	if (to != WPOOL_ANY_WORKER) {
@@ -49,7 +49,7 @@ bool wp_worker_send(struct wp_worker *worker, int to, wpool_task_fn *fn, void *a
 	return queued;
 }
 
-static inline bool spawn(struct wp_worker *worker, wpool_task_fn *fn, void *arg)
+static wp_always_inline bool spawn(struct wp_worker *worker, wpool_task_fn *fn, void *arg)
 {
 	if (!worker->port.deque)
 		return wp_worker_send(worker, WPOOL_ANY_WORKER, fn, arg);
@@ -70,9 +70,9 @@ bool wp_worker_spawn(struct wp_worker *worker, wpool_task_fn *fn, void *arg)
 	return spawn(worker, fn, arg);
 }
 
-int wpool_spawn(wpool_context *context, wpool_task_fn *fn, void *arg)
+__attribute__((noinline)) static int spawn_with_care(struct wp_worker *worker, wpool_task_fn *fn,
+						     void *arg)
 {
-	struct wp_worker *worker = wp_worker_of(context);
 	if (wp_unlikely(wp_pool_is_inherited(worker->runner.pool)))
 		return -ECHILD;
 	if (wp_likely(fn && spawn(worker, fn, arg)))
@@ -80,6 +80,22 @@ int wpool_spawn(wpool_context *context, wpool_task_fn *fn, void *arg)
 	int error = fn ? -ENOMEM : -EINVAL;
 	wp_group_fail(worker->group, error);
 	return error;
+}
+
+/* The usual case calls nothing before its last step, so it has no registers to save. */
+int wpool_spawn(wpool_context *context, wpool_task_fn *fn, void *arg)
+{
+	struct wp_worker *worker = wp_worker_of(context);
+	wpool *pool = worker->runner.pool;
+	struct wp_deque *deque = worker->port.deque;
+	struct wp_task task = wp_task_make(fn, arg, (uintptr_t)worker->group);
+	if (wp_unlikely(!fn || !deque || worker->credits == 0 || wp_pool_is_inherited(pool) ||
+			wp_under_tsan() ||
+			!wp_deque_push_if_room(deque, task.words, WP_TASK_WORDS)))
+		return spawn_with_care(worker, fn, arg);
+	worker->credits--;
+	wp_sleep_notify(&pool->sleep);
+	return 0;
 }
 
 static int admit(wpool_group *group, int64_t timeout)
@@ -100,7 +116,8 @@ static void undo_admission(wpool_group *group)
 		wp_group_leave_queue(group);
 }
 
-static inline int submit(wpool_group *group, wpool_task_fn *fn, void *arg, int to, int64_t timeout)
+static wp_always_inline int submit(wpool_group *group, wpool_task_fn *fn, void *arg, int to,
+				   int64_t timeout)
 {
 	wpool *pool = group->pool;
 	int error = fn ? wp_pool_check(pool) : -EINVAL;

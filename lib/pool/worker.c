@@ -16,7 +16,7 @@ enum {
 /* Taking the oldest task opens a new subtree, which costs memory, so it is rationed by time. */
 #define NEGLECT_INTERVAL WP_MILLISECOND
 
-static bool take_mail(struct wp_worker *worker, struct wp_task *task)
+static wp_always_inline bool take_mail(struct wp_worker *worker, struct wp_task *task)
 {
 	if (!wp_queue_take_one(&worker->port.own->mailbox, task))
 		return false;
@@ -37,7 +37,7 @@ static bool take_long_deferred(struct wp_worker *worker, struct wp_task *task)
 
 static bool take_neglected(struct wp_worker *worker, struct wp_task *task)
 {
-	int64_t now = wp_now();
+	int64_t now = wp_now_roughly();
 	if (now - worker->neglect_checked_at < NEGLECT_INTERVAL)
 		return false;
 	worker->neglect_checked_at = now;
@@ -61,7 +61,7 @@ static bool take_urgent(struct wp_worker *worker, struct wp_task *task)
 	       wp_port_take_ranked(&worker->port, WP_URGENT, task);
 }
 
-static inline bool take(struct wp_worker *worker, struct wp_task *task)
+static wp_always_inline bool take(struct wp_worker *worker, struct wp_task *task)
 {
 	struct wp_port *port = &worker->port;
 	if (wp_unlikely(wp_worker_duty(worker) != WP_ON_DUTY))
@@ -132,7 +132,7 @@ static void run_with_care(struct wp_worker *worker, const struct wp_task *task)
 		wp_completions_add(&group->completions, done);
 }
 
-static inline void run(struct wp_worker *worker, const struct wp_task *task)
+static wp_always_inline void run(struct wp_worker *worker, const struct wp_task *task)
 {
 	wp_worker_announce_moves(worker);
 	wpool_group *group = worker->group;
