@@ -1,18 +1,43 @@
 #include "os/lock.h"
 
+#include "os/clock.h"
+
 /* A few microseconds in all. The growing gaps let the holder keep its cache line for a while. */
 enum {
 	FIRST_PAUSES = 4,
 	LAST_PAUSES = 128
 };
 
-void wp_lock_contended(struct wp_lock *lock)
+#define FIRST_NAP (10 * WP_MICROSECOND)
+#define LONG_NAP WP_MILLISECOND
+
+static bool spin_for(struct wp_lock *lock)
 {
 	for (unsigned pauses = FIRST_PAUSES; pauses <= LAST_PAUSES; pauses *= 2) {
 		for (unsigned i = 0; i < pauses; i++)
 			wp_relax();
-		if (pthread_mutex_trylock(&lock->mutex) == 0)
-			return;
+		if (wp_lock_try(lock))
+			return true;
 	}
-	pthread_mutex_lock(&lock->mutex);
+	return false;
+}
+
+/* A submitter that pthread_cancel() ended here would leave its group busy for ever. */
+static void nap(int64_t time)
+{
+	struct timespec length = wp_timespec(time);
+	int state;
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+	nanosleep(&length, NULL);
+	pthread_setcancelstate(state, &state);
+}
+
+void wp_lock_contended(struct wp_lock *lock)
+{
+	if (spin_for(lock))
+		return;
+	pthread_mutex_lock(&lock->napper);
+	for (int64_t time = FIRST_NAP; !spin_for(lock); time *= time < LONG_NAP ? 2 : 1)
+		nap(time);
+	pthread_mutex_unlock(&lock->napper);
 }
