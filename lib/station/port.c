@@ -1,5 +1,6 @@
 #include "station/port.h"
 
+#include "os/clock.h"
 #include "os/racy.h"
 
 enum {
@@ -7,6 +8,8 @@ enum {
 	/* Looking for a surplus reads the consumers' cache line, so it is done only so often. */
 	PUTS_BETWEEN_SURPLUS_CHECKS = 16,
 };
+
+#define GATHERING_TIME (2 * WP_MICROSECOND)
 
 static struct wp_queue *ordinary(struct wp_station *station)
 {
@@ -75,6 +78,19 @@ struct wp_station *wp_port_put(struct wp_port *port, enum wp_rank rank, const st
 	return station;
 }
 
+/*
+ * A worker on the heels of a submitter takes their shared cache lines away for every few tasks,
+ * which slows the submitter severalfold. So while tasks stream in, it lets a batch gather.
+ */
+static void keep_distance(const struct wp_port *port, struct wp_queue *inbox)
+{
+	if (port->followed_to == 0 || port->followed_to == wp_queue_pushes(inbox) ||
+	    wp_queue_size(inbox) >= INBOX_BATCH)
+		return;
+	for (int64_t until = wp_now() + GATHERING_TIME; wp_now() < until;)
+		wp_relax();
+}
+
 /* The rest of a batch goes to the deque, where it can be stolen, with its oldest on top. */
 static size_t take_from_inbox(struct wp_port *port, struct wp_station *station,
 			      struct wp_task *task)
@@ -83,10 +99,12 @@ static size_t take_from_inbox(struct wp_port *port, struct wp_station *station,
 		return wp_queue_take_one(ordinary(station), task);
 	if (!wp_queue_has_tasks(ordinary(station)))
 		return 0;
+	keep_distance(port, ordinary(station));
 	struct wp_task batch[INBOX_BATCH];
 	size_t room = wp_deque_room(port->deque);
 	size_t count = wp_queue_take(ordinary(station), batch,
 				     room < INBOX_BATCH ? room + 1 : INBOX_BATCH);
+	port->followed_to = count > 1 ? wp_queue_pushes(ordinary(station)) : 0;
 	if (count == 0)
 		return 0;
 	wp_racy_point(WP_TASKS_IN_TRANSIT);

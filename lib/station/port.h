@@ -18,6 +18,8 @@ struct wp_port {
 	/* Tasks were out of sight between stations, so the caller must announce them again. */
 	bool moved;
 	unsigned turn, sweep, puts;
+	uint64_t
+		followed_to; /* the pushes an inbox had seen at the last batch; 0: there was none */
 	struct wp_poller poller;
 	_Atomic uint64_t polls_tried, polls_won;
 };

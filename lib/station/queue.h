@@ -50,12 +50,17 @@ static inline bool wp_queue_is_bulky(struct wp_queue *queue)
 	return atomic_load_explicit(&queue->bulky, memory_order_relaxed);
 }
 
-/* Both are hints, unless the caller has fenced. */
+/* These are hints, unless the caller has fenced. */
 
 static inline int64_t wp_queue_size(struct wp_queue *queue)
 {
 	uint64_t taken = atomic_load_explicit(&queue->head.passed, memory_order_relaxed);
 	return (int64_t)(atomic_load_explicit(&queue->tail.passed, memory_order_relaxed) - taken);
+}
+
+static inline uint64_t wp_queue_pushes(struct wp_queue *queue)
+{
+	return atomic_load_explicit(&queue->tail.passed, memory_order_relaxed);
 }
 
 static inline bool wp_queue_has_tasks(struct wp_queue *queue)
