@@ -51,7 +51,8 @@ WPOOL_API int wpool_run(wpool *pool, wpool_fork_fn *fn, uintptr_t arg, uintptr_t
 /*
  * Call fn(cursor, arg) from a task, and return its result. Forks that are live stay untouched.
  *
- * Threads: the task's thread. Blocks only as fn does, and never fails.
+ * Threads: the task's thread.
+ * Blocks:  only as fn does. Never fails.
  */
 WPOOL_API uintptr_t wpool_call(wpool_context *context, wpool_fork_fn *fn, uintptr_t arg);
 
@@ -86,8 +87,7 @@ static inline wpool_cursor *wpool_fork(wpool_cursor *at, wpool_fork_fn *fn, uint
 static inline bool wpool_join(wpool_cursor *at, uintptr_t *result)
 {
 	__atomic_store_n(&at->fn, (wpool_fork_fn *)0, __ATOMIC_RELAXED);
-	/* [withdraw] Pairs with a thief's process-wide barrier: it sees no fn, or we see its mark.
-	 */
+	/* [withdraw] Pairs with a thief's process-wide barrier: it sees no fn, or we its mark. */
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
 	if (__builtin_expect(__atomic_load_n(&at->state, __ATOMIC_RELAXED) == 0, 1) ||
 	    !wpool_join_slow(at))

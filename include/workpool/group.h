@@ -137,19 +137,20 @@ WPOOL_API int wpool_group_wait_for(wpool_group *group, int64_t timeout_ns, int *
  * Discard the tasks that have not started, as the workers come to them, and refuse new ones.
  * Running tasks go on, and can ask wpool_cancelled().
  *
- * Threads: any, tasks included, but no signal handler. Never waits for a task, and never fails.
+ * Threads: any, tasks included, but no signal handler.
+ * Blocks:  never for a task. Never fails.
  */
 WPOOL_API void wpool_group_cancel(wpool_group *group);
 
-/* Whether the task's group was cancelled or has failed. The task's thread; never blocks or fails.
- */
+/* Whether the task's group was cancelled or failed. The task's thread; never blocks or fails. */
 WPOOL_API bool wpool_cancelled(const wpool_context *context);
 
 /*
  * Get a descriptor that is readable exactly while there are completions to collect.
  *
- * Threads:   any. Never blocks.
+ * Threads:   any.
  * Ownership: the group's. Watch it, but do not read, write or close it.
+ * Blocks:    never.
  *
  * Returns 0, or -EINVAL if the group was made without `collect`.
  */

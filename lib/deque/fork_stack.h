@@ -86,12 +86,10 @@ static inline struct wp_fork_stack *wp_forks_of(const wpool_cursor *at)
 wpool_cursor *wp_forks_top(struct wp_fork_stack *stack);
 wpool_cursor *wp_forks_above(struct wp_fork_stack *stack, wpool_cursor *at);
 
-/* Shares the forks up to `at`, the newest, and clears the trap. The caller then fences and wakes.
- */
+/* Shares the forks up to `at`, the newest, and clears the trap. The caller fences and wakes. */
 void wp_forks_share(struct wp_fork_stack *stack, wpool_cursor *at);
 
-/* Ends a join whose slot is marked. False if a thief has the fork: await it, then wp_forks_drop().
- */
+/* Ends a join whose slot is marked. False if a thief has it: await it, then wp_forks_drop(). */
 bool wp_forks_withdraw(struct wp_fork_stack *stack, wpool_cursor *at);
 void wp_forks_drop(struct wp_fork_stack *stack, wpool_cursor *at);
 

@@ -85,7 +85,7 @@ static bool look_further(struct search *search, bool everywhere)
 	if (topology->next_peer && poll_peers(search, true))
 		return true;
 	everywhere = topology->moves_work && (everywhere || deferred);
-	if (everywhere && wp_port_sweep(port, &search->task))
+	if (everywhere && wp_worker_sweep(search->worker, &search->task))
 		return true;
 	if ((everywhere || topology->feed) && take_any_fork(search))
 		return true;
@@ -222,9 +222,9 @@ bool wp_search(struct wp_worker *worker)
 bool wp_search_briefly(struct wp_worker *worker)
 {
 	struct search search = {.worker = worker, .pool = worker->runner.pool};
-	if (shares_work(worker) && (worker->port.network->topology->next_peer
-					    ? poll_peers(&search, false)
-					    : wp_port_sweep(&worker->port, &search.task))) {
+	if (shares_work(worker) &&
+	    (worker->port.network->topology->next_peer ? poll_peers(&search, false)
+						       : wp_worker_sweep(worker, &search.task))) {
 		wp_worker_run(worker, &search.task);
 		return true;
 	}

@@ -35,6 +35,16 @@ static bool take_long_deferred(struct wp_worker *worker, struct wp_task *task)
 	       wp_port_take_ranked(port, WP_DEFERRED, task);
 }
 
+bool wp_worker_sweep(struct wp_worker *worker, struct wp_task *task)
+{
+	struct wp_port *port = &worker->port;
+	struct wp_station *from =
+		port->network->topology->moves_work ? wp_port_sweep(port, task) : NULL;
+	if (from && from != port->own && from->number < port->network->shape.workers)
+		wp_trace_steal(worker, (int)from->number);
+	return from != NULL;
+}
+
 static bool take_neglected(struct wp_worker *worker, struct wp_task *task)
 {
 	int64_t now = wp_now_roughly();
@@ -43,8 +53,8 @@ static bool take_neglected(struct wp_worker *worker, struct wp_task *task)
 	worker->neglect_checked_at = now;
 	struct wp_port *port = &worker->port;
 	if (++worker->turns % 2)
-		return wp_port_take_oldest(port, task) || wp_port_take_neglected(port, task);
-	return wp_port_take_neglected(port, task) || wp_port_take_oldest(port, task);
+		return wp_port_take_oldest(port, task) || wp_worker_sweep(worker, task);
+	return wp_worker_sweep(worker, task) || wp_port_take_oldest(port, task);
 }
 
 /* Keeps mail, and tasks that respawn themselves, from starving anything else. */

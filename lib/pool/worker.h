@@ -82,6 +82,9 @@ void wp_worker_work(struct wp_worker *worker);
 /* Takes a task that is at hand, by rank and with a turn for the old ones. */
 bool wp_worker_take(struct wp_worker *worker, struct wp_task *task);
 
+/* Takes a task from any station that the links lead to. */
+bool wp_worker_sweep(struct wp_worker *worker, struct wp_task *task);
+
 /* Runs or discards a task that was taken. */
 void wp_worker_run(struct wp_worker *worker, const struct wp_task *task);
 

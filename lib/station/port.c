@@ -205,13 +205,13 @@ bool wp_port_take_from(struct wp_port *port, struct wp_station *station, struct 
 	return count > 0;
 }
 
-bool wp_port_sweep(struct wp_port *port, struct wp_task *task)
+struct wp_station *wp_port_sweep(struct wp_port *port, struct wp_task *task)
 {
 	struct wp_station *station;
-	while ((station = wp_network_find(port->network, ++port->sweep, has_ordinary_tasks)))
-		if (wp_port_take_from(port, station, task))
-			return true;
-	return false;
+	while ((station = wp_network_find(port->network, ++port->sweep, has_ordinary_tasks)) &&
+	       !wp_port_take_from(port, station, task))
+		continue;
+	return station;
 }
 
 bool wp_port_take_entering(struct wp_port *port, struct wp_task *task)
@@ -225,15 +225,6 @@ bool wp_port_take_entering(struct wp_port *port, struct wp_task *task)
 bool wp_port_take_oldest(struct wp_port *port, struct wp_task *task)
 {
 	return steal(port->own, task);
-}
-
-bool wp_port_take_neglected(struct wp_port *port, struct wp_task *task)
-{
-	if (!port->network->topology->moves_work)
-		return false;
-	struct wp_station *station =
-		wp_network_find(port->network, ++port->sweep, has_ordinary_tasks);
-	return station && wp_port_take_from(port, station, task);
 }
 
 bool wp_port_sees_tasks(struct wp_port *port)

@@ -18,8 +18,8 @@ struct wp_port {
 	/* Tasks were out of sight between stations, so the caller must announce them again. */
 	bool moved;
 	unsigned turn, sweep, puts;
-	uint64_t
-		followed_to; /* the pushes an inbox had seen at the last batch; 0: there was none */
+	/* The pushes that an inbox had seen at the last batch; 0 if there was none. */
+	uint64_t followed_to;
 	struct wp_poller poller;
 	_Atomic uint64_t polls_tried, polls_won;
 };
@@ -39,13 +39,12 @@ bool wp_port_take_ranked(struct wp_port *port, enum wp_rank rank, struct wp_task
 /* From that station, wherever it is. */
 bool wp_port_take_from(struct wp_port *port, struct wp_station *station, struct wp_task *task);
 
-/* From any linked station. */
-bool wp_port_sweep(struct wp_port *port, struct wp_task *task);
+/* From any linked station. Returns which, or NULL. */
+struct wp_station *wp_port_sweep(struct wp_port *port, struct wp_task *task);
 
 /* From a place that a worker who always has newer work would not come to. */
 bool wp_port_take_entering(struct wp_port *port, struct wp_task *task);
 bool wp_port_take_oldest(struct wp_port *port, struct wp_task *task);
-bool wp_port_take_neglected(struct wp_port *port, struct wp_task *task);
 
 /* Whether there is a task that this worker may take, its mailbox aside. The caller has fenced. */
 bool wp_port_sees_tasks(struct wp_port *port);
