@@ -1,12 +1,18 @@
 /* wpool-moore: single-source shortest paths. */
 #include "common/program.h"
+#include "moore/mpi/handover.h"
 #include "moore/run.h"
 
 static int run(int argc, char **argv)
 {
 	struct request request = {0};
 
+	/* Before the parse, which on every rank would print the same complaint. */
+	if (spells_out_mpi(argv))
+		hand_over_to_mpi(argv);
 	parse_command_line(argc, argv, &request);
+	if (request.mpi)
+		hand_over_to_mpi(argv);
 	return run_in_one_process(&request);
 }
 

@@ -22,14 +22,24 @@ moore_dep = declare_dependency(
   link_with: static_library('moore', moore_sources, 'save.c', dependencies: [graph_dep, zlib_dep]),
 )
 
-wpool_moore = executable('wpool-moore',
+moore_front = files('load.c', 'report.c', 'request.c')
+subdir('mpi')
+
+wpool_moore = executable('wpool-moore', moore_front,
   'compare.c',
-  'load.c',
   'main.c',
-  'report.c',
-  'request.c',
+  'mpi/handover.c',
   'run.c',
+  c_args: '-DHAVE_MPI=@0@'.format(have_mpi.to_int()),
   dependencies: moore_dep,
   install: true,
 )
 programs += wpool_moore
+
+# Apart, so that a run without --mpi loads no MPI; and here, so that it lies beside wpool-moore.
+if have_mpi
+  wpool_moore_mpi = executable('wpool-moore-mpi', moore_front, moore_mpi_sources,
+    dependencies: [moore_dep, workpool_mpi_dep],
+    install: true,
+  )
+endif

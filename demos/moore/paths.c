@@ -5,11 +5,8 @@
 #include "common/alloc.h"
 #include "common/graph/bulk.h"
 
-struct amount distance_to(const struct graph *graph, const struct solution *solution,
-			  uint32_t vertex)
+struct amount distance_of_key(const struct graph *graph, enum sums sums, int64_t key)
 {
-	enum sums sums = solution->distances.sums;
-	int64_t key = key_at(sums, &solution->distances, vertex);
 	struct amount distance = amount_zero(graph);
 
 	if (sums == SUMS_REAL)
@@ -17,6 +14,14 @@ struct amount distance_to(const struct graph *graph, const struct solution *solu
 	else
 		distance.digits = key - origin(sums);
 	return distance;
+}
+
+struct amount distance_to(const struct graph *graph, const struct solution *solution,
+			  uint32_t vertex)
+{
+	enum sums sums = solution->distances.sums;
+
+	return distance_of_key(graph, sums, key_at(sums, &solution->distances, vertex));
 }
 
 struct summary summarize(const struct graph *graph, const struct solution *solution)

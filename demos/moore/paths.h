@@ -5,6 +5,7 @@
 #include "moore/solve/solve.h"
 
 /* For a vertex that is reached. */
+struct amount distance_of_key(const struct graph *graph, enum sums sums, int64_t key);
 struct amount distance_to(const struct graph *graph, const struct solution *solution,
 			  uint32_t vertex);
 

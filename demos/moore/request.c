@@ -21,6 +21,7 @@ enum {
 	KEY_VERIFY,
 	KEY_COMPARE,
 	KEY_PLOT,
+	KEY_MPI,
 };
 
 static const struct argp_option options[] = {
@@ -47,6 +48,7 @@ static const struct argp_option options[] = {
 	 "auto (default), fifo, buckets, owner, dijkstra or tarjan", 0},
 	{"delta", KEY_DELTA, "WIDTH", 0, "The width of a bucket (default: chosen from the graph)",
 	 0},
+	{"mpi", KEY_MPI, NULL, 0, "Share the graph among the ranks that mpirun or srun starts", 0},
 
 	{NULL, 0, NULL, 0, "The result:", 3},
 	{"output", KEY_OUTPUT, "FILE", 0, "Write vertex,distance,parent as CSV", 0},
@@ -104,7 +106,13 @@ static void check_request(const struct request *request)
 			(!request->target && !request->pool.stats && !request->pool.trace),
 		"--target, --stats and --trace need a single run, not --compare");
 	require(on_stdout <= 1, "two results would go to standard output; give one of them a file");
-	check_outputs(request);
+	require(!request->mpi || (!request->compare && !request->save),
+		"--compare and --save need the whole graph in one process; leave out --mpi");
+	require(!request->mpi || request->algorithm == ALGORITHM_AUTO ||
+			request->algorithm == ALGORITHM_OWNER,
+		"--mpi runs the algorithm owner; leave out --algorithm");
+	if (!request->writes_nothing)
+		check_outputs(request);
 }
 
 static const char **text_of(struct request *request, int key)
@@ -162,6 +170,9 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 		return 0;
 	case KEY_UNDIRECTED:
 		request->reading.undirected = true;
+		return 0;
+	case KEY_MPI:
+		request->mpi = true;
 		return 0;
 	case KEY_VERIFY:
 		request->verify = true;

@@ -14,7 +14,8 @@ struct request {
 	enum algorithm algorithm;
 	double delta;
 	const char *output, *save, *plot;
-	bool verify, compare, json;
+	bool verify, compare, json, mpi;
+	bool writes_nothing; /* preset on a rank that leaves the files to another */
 	struct pool_flags pool;
 };
 

@@ -6,6 +6,17 @@
 #include "common/graph/names.h"
 #include "common/graph/weight.h"
 
+void share_fit(struct graph_share *share, uint64_t vertices)
+{
+	uint64_t stripes = (uint64_t)share->stripes_a_part * share->parts;
+
+	if (!stripes)
+		return;
+	vertices = vertices < GRAPH_MAX_VERTICES ? vertices : GRAPH_MAX_VERTICES;
+	for (share->stripe_bits = 0; stripes << share->stripe_bits < vertices;)
+		share->stripe_bits++;
+}
+
 uint32_t share_rows(struct graph_share share, uint32_t vertices)
 {
 	if (share.parts <= 1)

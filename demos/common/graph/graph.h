@@ -48,7 +48,11 @@ struct __attribute__((packed, aligned(4))) wide_arc {
 struct graph_share {
 	uint32_t part, parts;
 	unsigned stripe_bits;
+	unsigned stripes_a_part; /* if not 0, a declared count of vertices resets stripe_bits */
 };
+
+/* Choose stripe_bits so that a part has at most stripes_a_part stripes, unless that is 0. */
+void share_fit(struct graph_share *share, uint64_t vertices);
 
 static inline bool share_keeps(struct graph_share share, uint32_t vertex)
 {
@@ -63,6 +67,16 @@ static inline uint32_t share_row(struct graph_share share, uint32_t vertex)
 	if (share.parts <= 1)
 		return vertex;
 	return vertex - ((stripe - stripe / share.parts) << share.stripe_bits);
+}
+
+/* The vertex of one of the part's rows. */
+static inline uint32_t share_vertex(struct graph_share share, uint32_t row)
+{
+	uint32_t turn = row >> share.stripe_bits;
+
+	if (share.parts <= 1)
+		return row;
+	return row + ((turn * (share.parts - 1) + share.part) << share.stripe_bits);
 }
 
 /* How many of the vertices below `vertices` the part keeps. */

@@ -61,6 +61,7 @@ bool reader_declare_vertices(struct reader *reader, struct span field)
 	if (!count)
 		return reader_fail(reader, "the file holds no graph; expected at least one vertex");
 	reader->vertices = (uint32_t)count;
+	share_fit(&reader->arcs.share, count);
 	if (share_rows(reader->arcs.share, reader->vertices) > memory / BYTES_A_VERTEX)
 		return reader_fail(
 			reader,

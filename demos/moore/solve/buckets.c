@@ -27,7 +27,7 @@ static ALWAYS_INLINE int process(enum sums sums, wpool_context *context, wpool_c
 	size_t count = take_fresh(sums, &distances, chunk, vertices);
 
 	count = keep_due(sums, crew, chunk, vertices, count);
-	return relax_all(sums, crew, context, chunk, vertices, count, deliver, crew);
+	return relax_all(sums, crew, context, chunk, vertices, count, NULL, deliver, crew);
 }
 
 static int process_chunk(wpool_context *context, wpool_chunk *chunk, void *arg)

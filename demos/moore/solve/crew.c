@@ -97,11 +97,24 @@ int crew_count(struct crew *crew, wpool_context *context, uint64_t relaxations)
 		judge_progress(crew, tally);
 
 	/* A look costs no more than the work since the last one. */
-	if (!crew->parents || tally->relaxations - tally->at_last_look <
-				      (uint64_t)graph->rows + graph->first[graph->rows])
+	if (!crew->parents || crew->search->is_shared ||
+	    tally->relaxations - tally->at_last_look <
+		    (uint64_t)graph->rows + graph->first[graph->rows])
 		return 0;
 	tally->at_last_look = tally->relaxations;
 	return look_for_cycle(crew) ? SEARCH_CYCLE : 0;
+}
+
+void crew_release(struct crew *crew)
+{
+	struct search *search = crew->search;
+
+	wpool_worklist_destroy(crew->list);
+	for (unsigned worker = 0; worker < wpool_max_workers(search->pool); worker++)
+		search->relaxations += crew->tallies[worker].relaxations;
+	free(crew->parents);
+	free(crew->tallies);
+	pthread_mutex_destroy(&crew->lock);
 }
 
 enum outcome crew_finish(struct crew *crew)
@@ -110,17 +123,12 @@ enum outcome crew_finish(struct crew *crew)
 	int status = wpool_worklist_wait(crew->list);
 
 	must(status < 0 ? status : 0, "search the graph");
-	wpool_worklist_destroy(crew->list);
-	for (unsigned worker = 0; worker < wpool_max_workers(search->pool); worker++)
-		search->relaxations += crew->tallies[worker].relaxations;
 
 	/* A negative cycle may also end in an overflow, or be stopped by rounding. */
 	if (crew->parents && (status || search->distances.sums == SUMS_REAL) &&
 	    look_for_cycle(crew))
 		status = SEARCH_CYCLE;
-	free(crew->parents);
-	free(crew->tallies);
-	pthread_mutex_destroy(&crew->lock);
+	crew_release(crew);
 	if (!status && search->frontier.count)
 		status = atomic_load_explicit(&crew->verdict, memory_order_relaxed);
 	return (enum outcome)status;

@@ -39,6 +39,9 @@ void crew_add(struct crew *crew, const void *items, size_t count, int64_t priori
 /* Wait for the worklist, and release all. */
 enum outcome crew_finish(struct crew *crew);
 
+/* Only release all, and count the relaxations, for a caller that has waited itself. */
+void crew_release(struct crew *crew);
+
 /* The result for the worklist, after a chunk that relaxed this many arcs. */
 int crew_count(struct crew *crew, wpool_context *context, uint64_t relaxations);
 
@@ -56,6 +59,12 @@ static ALWAYS_INLINE void note_parent(enum sums sums, const struct crew *crew, s
 /* Deals with offers that looked like improvements a moment ago. */
 typedef void deliver_fn(enum sums sums, void *solver, wpool_chunk *chunk,
 			const struct offer *offers, size_t count);
+
+/*
+ * For a share of a graph. Sends an offer to the process that keeps its vertex and returns false,
+ * or else turns the vertex into its row.
+ */
+typedef bool route_fn(enum sums sums, void *solver, wpool_chunk *chunk, struct offer *offer);
 
 /* Whether an offer improves its vertex is a coin toss, so there is no branch on it. */
 static ALWAYS_INLINE size_t keep_improving(enum sums sums, const struct distances *distances,
@@ -76,11 +85,11 @@ static ALWAYS_INLINE size_t keep_improving(enum sums sums, const struct distance
  * Relax the arcs of up to CHUNK_ITEMS vertices, and return the chunk's result.
  *
  * The inner loop writes down every offer and only prefetches the key that it must beat, so that
- * the cache misses of a whole batch overlap.
+ * the cache misses of a whole batch overlap. `route` is NULL for a whole graph.
  */
 static ALWAYS_INLINE int relax_all(enum sums sums, struct crew *crew, wpool_context *context,
 				   wpool_chunk *chunk, const struct offer *vertices, size_t count,
-				   deliver_fn *deliver, void *solver)
+				   route_fn *route, deliver_fn *deliver, void *solver)
 {
 	const struct distances distances = crew->search->distances;
 	struct offer offers[2 * OFFER_BATCH], *next = offers;
@@ -114,7 +123,9 @@ static ALWAYS_INLINE int relax_all(enum sums sums, struct crew *crew, wpool_cont
 				next->key = offered;
 				if (sums != SUMS_32)
 					next->from = tail;
-				__builtin_prefetch(key_address(sums, &distances, head));
+				if (route && !route(sums, solver, chunk, next))
+					continue;
+				__builtin_prefetch(key_address(sums, &distances, next->vertex));
 				next++;
 			}
 			if (next >= offers + OFFER_BATCH) {

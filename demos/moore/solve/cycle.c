@@ -27,10 +27,13 @@ bool cycle_weigh(const struct graph *graph, struct cycle cycle, struct amount *w
 	*weight = amount_zero(graph);
 	for (uint32_t i = 0; i < cycle.length; i++) {
 		uint32_t tail = cycle.vertices[i], head = cycle.vertices[(i + 1) % cycle.length];
+		uint32_t row = share_row(graph->share, tail);
 		struct amount lightest = {0};
 		bool found = false;
 
-		for (uint32_t arc = graph->first[tail]; arc < graph->first[tail + 1]; arc++) {
+		if (!share_keeps(graph->share, tail))
+			continue;
+		for (uint32_t arc = graph->first[row]; arc < graph->first[row + 1]; arc++) {
 			if (graph_head(graph, arc) != head)
 				continue;
 			if (!found || amount_less(amount_of_arc(graph, arc), lightest))

@@ -17,7 +17,7 @@ struct cycle cycle_create(uint32_t length);
 /* Turn the cycle so that its lowest vertex comes first. */
 void cycle_rotate(struct cycle *cycle);
 
-/* Add up the lightest arc of each step. Returns false if a step has no arc. */
+/* Add up the lightest arc of each step that the share keeps. Returns false if one has none. */
 bool cycle_weigh(const struct graph *graph, struct cycle cycle, struct amount *weight);
 
 /*

@@ -21,6 +21,20 @@ static int compare_weights(const void *a, const void *b)
 	return (x > y) - (x < y);
 }
 
+/* Of the arc's head or, if a share lacks that, of its tail, which is as likely to be a hub. */
+static uint32_t degree_at(const struct graph *graph, uint32_t arc)
+{
+	uint32_t head = graph_head(graph, arc), row = 0;
+
+	if (share_keeps(graph->share, head))
+		row = share_row(graph->share, head);
+	else
+		for (uint32_t step = UINT32_C(1) << 30; step; step /= 2)
+			if (row + step < graph->rows && graph->first[row + step] <= arc)
+				row += step;
+	return graph->first[row + 1] - graph->first[row];
+}
+
 double choose_delta(const struct graph *graph)
 {
 	uint32_t arcs = graph->first[graph->rows];
@@ -29,11 +43,11 @@ double choose_delta(const struct graph *graph)
 	uint64_t random = 0;
 
 	for (int i = 0; arcs && i < SAMPLES; i++) {
-		uint32_t arc = (uint32_t)random_below(&random, arcs), head = graph_head(graph, arc);
+		uint32_t arc = (uint32_t)random_below(&random, arcs);
 		double weight = graph->kind == WEIGHTS_REAL ? graph->wide[arc].real
 							    : (double)graph_weight(graph, arc);
 
-		degrees += graph->first[head + 1] - graph->first[head];
+		degrees += degree_at(graph, arc);
 		if (weight > 0)
 			weights[positive++] = weight;
 	}
@@ -48,4 +62,11 @@ double choose_delta(const struct graph *graph)
 	/* Narrower buckets would order vertices by keys that one negative arc undoes. */
 	delta = fmax(delta, -graph->lightest);
 	return graph->kind == WEIGHTS_REAL ? delta : ceil(delta);
+}
+
+double scale_delta(const struct graph *graph, double delta)
+{
+	if (!delta || graph->kind == WEIGHTS_REAL)
+		return delta;
+	return fmin(fmax(1, delta / weight_to_real(1, graph->places)), 0x1p63);
 }

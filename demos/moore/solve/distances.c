@@ -4,6 +4,35 @@
 
 #include "common/graph/bulk.h"
 
+enum {
+	/* Paths of this many of the heaviest arc must fit, or 32 bits are not worth a try. */
+	LIKELY_HOPS = 64
+};
+
+enum sums sums_to_try_first(const struct graph *graph)
+{
+	if (graph->kind != WEIGHTS_NARROW)
+		return graph->kind == WEIGHTS_WIDE ? SUMS_WIDE : SUMS_REAL;
+	return graph->lightest >= 0 && graph->heaviest * LIKELY_HOPS < UINT32_MAX ? SUMS_32
+										  : SUMS_64;
+}
+
+bool sums_widen(struct graph *graph, enum sums *sums)
+{
+	if (*sums == SUMS_REAL)
+		return false;
+	*sums = *sums == SUMS_32 ? SUMS_64 : SUMS_REAL;
+	if (*sums == SUMS_REAL)
+		graph_make_real(graph);
+	return true;
+}
+
+bool sums_may_saturate(const struct graph *graph, enum sums sums)
+{
+	return sums > SUMS_64 &&
+	       graph->heaviest * graph->vertices >= (sums == SUMS_REAL ? 0x1p1023 : 0x1p62);
+}
+
 struct distances distances_create(const struct graph *graph, enum sums sums)
 {
 	struct distances distances = {

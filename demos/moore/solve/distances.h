@@ -37,6 +37,15 @@ struct distances {
 	int64_t lowest, highest; /* from a key outside these, a sum might not fit */
 };
 
+/* The narrowest arithmetic that is worth a try. */
+enum sums sums_to_try_first(const struct graph *graph);
+
+/* Go on to the next wider, which may make the graph's weights doubles. False if there is none. */
+bool sums_widen(struct graph *graph, enum sums *sums);
+
+/* Whether a sum could be too great to hold, and so leave a vertex unreached. */
+bool sums_may_saturate(const struct graph *graph, enum sums sums);
+
 /* All unreached. The caller frees `keys`. */
 struct distances distances_create(const struct graph *graph, enum sums sums);
 

@@ -43,7 +43,8 @@ static ALWAYS_INLINE int process(enum sums sums, wpool_context *context, wpool_c
 		atomic_exchange_explicit(&fifo->queued[items[i]], false, memory_order_acquire);
 		vertices[i] = (struct offer){items[i], 0, key_at(sums, &distances, items[i])};
 	}
-	return relax_all(sums, &fifo->crew, context, chunk, vertices, chunk->count, deliver, fifo);
+	return relax_all(sums, &fifo->crew, context, chunk, vertices, chunk->count, NULL, deliver,
+			 fifo);
 }
 
 static int process_chunk(wpool_context *context, wpool_chunk *chunk, void *arg)

@@ -23,6 +23,7 @@ struct search {
 	struct frontier frontier; /* where an algorithm starts, and what it leaves undone */
 	double delta;             /* the width of a bucket, in the unit of the graph's weights */
 	bool may_hand_back;       /* a parallel algorithm stops if starved or wasteful */
+	bool is_shared; /* with other processes: a vertex is a row, and the crew seeks no cycle */
 	uint64_t relaxations;
 	struct cycle cycle;
 };
@@ -36,6 +37,7 @@ enum outcome {
 	SEARCH_WIDE,     /* the frontier has outgrown the heap */
 	SEARCH_STARVED,  /* the chunks are nearly empty */
 	SEARCH_WASTEFUL, /* a worker has relaxed far more than its share of the arcs */
+	SEARCH_PAUSED,   /* the caller wants to look for a cycle */
 };
 
 /* These block, and run on the pool. They fail the program when memory runs out. */
@@ -54,5 +56,8 @@ enum outcome search_tarjan(struct search *search);
 
 /* A width of bucket that suits the graph, from a sample of its arcs. */
 double choose_delta(const struct graph *graph);
+
+/* From the unit of the file to that of the graph's weights; 0 stays 0. */
+double scale_delta(const struct graph *graph, double delta);
 
 #endif

@@ -7,11 +7,6 @@
 #include "common/clock.h"
 #include "moore/solve/search.h"
 
-enum {
-	/* Paths of this many of the heaviest arc must fit, or 32 bits are not worth a try. */
-	LIKELY_HOPS = 64
-};
-
 const char *const algorithm_names[] = {
 	[ALGORITHM_AUTO] = "auto",
 	[ALGORITHM_FIFO] = "fifo",
@@ -21,14 +16,6 @@ const char *const algorithm_names[] = {
 	[ALGORITHM_TARJAN] = "tarjan",
 	NULL,
 };
-
-/* From the unit of the file to that of the graph's weights; 0 stays 0. */
-static double scale_delta(const struct graph *graph, double delta)
-{
-	if (!delta || graph->kind == WEIGHTS_REAL)
-		return delta;
-	return fmin(fmax(1, delta / weight_to_real(1, graph->places)), 0x1p63);
-}
 
 static bool uses_buckets(enum algorithm algorithm)
 {
@@ -60,9 +47,7 @@ static enum outcome run_algorithm(struct search *search, enum algorithm *algorit
 /* Whether a vertex was left unreached only because every sum for it was too great to hold. */
 static bool lost_a_vertex(const struct graph *graph, const struct distances *distances)
 {
-	double limit = distances->sums == SUMS_REAL ? 0x1p1023 : 0x1p62;
-
-	if (distances->sums <= SUMS_64 || graph->heaviest * graph->vertices < limit)
+	if (!sums_may_saturate(graph, distances->sums))
 		return false;
 	for (uint32_t tail = 0; tail < graph->vertices; tail++)
 		for (uint32_t arc = graph->first[tail]; arc < graph->first[tail + 1]; arc++)
@@ -107,17 +92,12 @@ static bool attempt(const struct graph *graph, const struct solve_options *optio
 static bool attempt_in_turn(struct graph *graph, const struct solve_options *options,
 			    struct solution *solution)
 {
-	if (graph->kind == WEIGHTS_NARROW && graph->lightest >= 0 &&
-	    graph->heaviest * LIKELY_HOPS < UINT32_MAX &&
-	    attempt(graph, options, SUMS_32, solution))
-		return true;
-	if (graph->kind != WEIGHTS_REAL) {
-		if (attempt(graph, options, graph->kind == WEIGHTS_NARROW ? SUMS_64 : SUMS_WIDE,
-			    solution))
-			return true;
-		graph_make_real(graph);
-	}
-	return attempt(graph, options, SUMS_REAL, solution);
+	enum sums sums = sums_to_try_first(graph);
+
+	while (!attempt(graph, options, sums, solution))
+		if (!sums_widen(graph, &sums))
+			return false;
+	return true;
 }
 
 /* Which cycle the workers meet first depends on their timing; the one reported must not. */
@@ -148,8 +128,7 @@ bool solve(struct graph *graph, const struct solve_options *options, struct solu
 		return problem_at(problem, NULL, 0,
 				  "dijkstra cannot take negative weights; use --algorithm auto");
 	if (!attempt_in_turn(graph, options, solution))
-		return problem_at(problem, NULL, 0,
-				  "a distance is too great for a double; scale the weights down");
+		return problem_at(problem, NULL, 0, DISTANCE_TOO_GREAT);
 	if (solution->cycle.vertices)
 		settle_cycle(graph, solution);
 	solution->effort.seconds = clock_seconds() - start;

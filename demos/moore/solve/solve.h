@@ -43,6 +43,8 @@ struct solution {
 	struct distances distances; /* refers to the graph */
 };
 
+#define DISTANCE_TOO_GREAT "a distance is too great for a double; scale the weights down"
+
 /*
  * Solve, and wait. Call it from outside the pool. If sums outgrow 63 bits, the graph's weights
  * become doubles, which spoils its earlier solutions. The caller releases the solution.

@@ -1,0 +1,11 @@
+moore_mpi_sources = files(
+  'check.c',
+  'job.c',
+  'main.c',
+  'map.c',
+  'paths.c',
+  'run.c',
+  'solve.c',
+  'table.c',
+  'walk.c',
+)
