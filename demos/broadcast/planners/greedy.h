@@ -14,5 +14,6 @@ enum greedy_rule {
 
 /* Every node must be reachable. */
 struct schedule plan_greedy(const struct network *network, enum greedy_rule rule);
+struct schedule plan_look_ahead(const struct network *network);
 
 #endif
