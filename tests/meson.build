@@ -20,6 +20,7 @@ test_env = {
 
 subdir('lib')
 subdir('interface')
+subdir('stress')
 if have_demos
   subdir('support')
   subdir('demos/common')

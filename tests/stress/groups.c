@@ -1,0 +1,120 @@
+/* Groups with random options: waiting in each way, cancelling, and using them again. */
+#include "activities.h"
+#include "batch.h"
+#include "host.h"
+#include "stall.h"
+#include "verdict.h"
+
+#include <poll.h>
+
+static wpool_group *make_group(wpool_group_options *options, uint64_t *random)
+{
+	*options = (wpool_group_options)WPOOL_GROUP_OPTIONS_INIT;
+	options->max_queued = one_in(random, 4) ? random_size(random, 6) : 0;
+	options->priority = one_in(random, 2) ? WPOOL_PRIORITY_NORMAL
+					      : (wpool_priority)((int)random_below(random, 3) - 1);
+	options->keep_going = one_in(random, 4);
+	options->collect = one_in(random, 4);
+	options->on_discard = batch_discard;
+	wpool_group *group = NULL;
+	int error = wpool_group_create(&group, trial.pool, options);
+	expect(!error || host_caused(error));
+	return group;
+}
+
+/* Only this thread collects, so a descriptor that is readable must yield something. */
+static void collect_if_ready(wpool_group *group, struct batch *batch)
+{
+	struct pollfd watched = {.events = POLLIN};
+	expect(wpool_group_fd(group, &watched.fd) == 0);
+	while (poll(&watched, 1, 0) == 1)
+		expect(batch_collect(batch) > 0);
+}
+
+static int await(wpool_group *group, struct batch *to_collect, uint64_t *random)
+{
+	for (uint32_t tries = random_size(random, 3) - 1; tries > 0; tries--) {
+		int status,
+			error = wpool_group_wait_for(group, random_size(random, 18) - 1, &status);
+		if (!error)
+			return status;
+		expect(error == -ETIMEDOUT);
+		if (to_collect)
+			collect_if_ready(group, to_collect);
+	}
+	return wpool_group_wait(group);
+}
+
+/* Returns whether the group still takes tasks. */
+static bool run_batch(wpool_group *group, const wpool_group_options *options, uint64_t *random)
+{
+	bool may_stop = one_in(random, 4), cancelled = may_stop && one_in(random, 3);
+	struct batch *batch = batch_plan(group, options, may_stop, random);
+	batch_submit(batch, random);
+	if (cancelled) {
+		stall(random);
+		wpool_group_cancel(group);
+	}
+	int status = await(group, options->collect ? batch : NULL, random);
+	struct batch_outcome outcome = batch_settle(batch);
+	cancelled |= outcome.cancelled;
+
+	if (status == 0)
+		expect(!cancelled && outcome.failed == 0);
+	else if (status == -ECANCELED)
+		expect(cancelled);
+	else if (status == TASK_FAILURE)
+		/* A failure that was reported stands until a submit is accepted. */
+		expect(outcome.failed > 0 || (options->keep_going && host_is_failing()));
+	else
+		expect(host_caused(status));
+	bool stopped = cancelled || (status != 0 && !options->keep_going);
+	expect(stopped || outcome.discarded == 0);
+	return !stopped;
+}
+
+static int never_run(wpool_context *context, void *arg)
+{
+	expect(!context && !arg);
+	return 0;
+}
+
+void use_own_group(uint64_t *random)
+{
+	wpool_group_options options;
+	wpool_group *group = make_group(&options, random);
+	bool usable = group != NULL;
+	while (usable) {
+		usable = run_batch(group, &options, random);
+		if (!usable)
+			expect(wpool_submit(group, never_run, NULL) == -ECANCELED);
+		usable &= one_in(random, 2);
+	}
+	expect(wpool_group_destroy(group) == 0);
+}
+
+void use_shared_group(uint64_t *random)
+{
+	if (!trial.shared_group)
+		return;
+	struct batch *batch = batch_plan(trial.shared_group, &trial.shared_options, false, random);
+	batch_submit(batch, random);
+	int status = await(trial.shared_group, NULL, random);
+	expect(status == 0 || host_caused(status));
+	expect(batch_settle(batch).discarded == 0);
+}
+
+void destroy_busy_pool(uint64_t *random)
+{
+	wpool_group_options options;
+	wpool_group *group = make_group(&options, random);
+	struct batch *batch = group ? batch_plan(group, &options, false, random) : NULL;
+	if (batch)
+		batch_submit(batch, random);
+	expect(wpool_destroy(trial.pool) == 0);
+	if (!batch)
+		return;
+	expect(batch_settle(batch).discarded == 0 || host_is_failing());
+	expect(wpool_submit(group, never_run, NULL) == -ESHUTDOWN);
+	expect(wpool_group_destroy(group) == 0);
+}

@@ -1,0 +1,57 @@
+/*
+ * A trial is one pool with random options, and a few client threads that use it at random. Trials
+ * run one after another. A trial's seed fixes its choices, though not the order of its threads.
+ */
+#ifndef STRESS_TRIAL_H
+#define STRESS_TRIAL_H
+
+#include "common/random.h"
+
+#include <workpool/workpool.h>
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+enum {
+	MOST_WORKERS = 20,
+	/* The largest piece of work has 2 to this power tasks, forks, iterations or items. */
+	LARGEST_BITS = STRESS_LARGEST_BITS,
+};
+
+struct trial {
+	wpool *pool;
+	wpool_options options;
+	wpool_group *shared_group; /* every client submits to it and waits on it; may be NULL */
+	wpool_group_options shared_options;
+	pthread_mutex_t staffing; /* held to resize, and to rely on the number of workers */
+};
+
+/* What has been checked in all trials. */
+struct totals {
+	_Atomic uint64_t tasks, forks, iterations, items, meetings, deque_calls;
+};
+
+extern struct trial trial;
+extern struct totals totals;
+
+void run_trial(uint64_t seed);
+
+/* Relaxed, so that counting orders nothing which the library should. */
+static inline void add_to(_Atomic uint64_t *total, uint64_t amount)
+{
+	atomic_fetch_add_explicit(total, amount, memory_order_relaxed);
+}
+
+static inline bool one_in(uint64_t *random, uint64_t odds)
+{
+	return random_below(random, odds) == 0;
+}
+
+/* From 1 to 2^bits, with each order of magnitude as likely as another. */
+static inline uint32_t random_size(uint64_t *random, unsigned bits)
+{
+	uint64_t bound = UINT64_C(1) << random_below(random, bits + 1);
+	return 1 + (uint32_t)random_below(random, bound);
+}
+
+#endif
