@@ -20,6 +20,7 @@ test_env = {
 
 subdir('lib')
 subdir('interface')
+subdir('model')
 subdir('stress')
 if have_demos
   subdir('support')

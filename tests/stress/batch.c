@@ -123,7 +123,7 @@ void batch_discard(wpool_task_fn *fn, void *arg, void *unused)
 struct batch *batch_plan(wpool_group *group, const wpool_group_options *options, bool may_stop,
 			 uint64_t *random)
 {
-	uint32_t count = random_size(random, one_in(random, 2) ? 4 : LARGEST_BITS);
+	uint32_t count = random_size(random, one_in(random, 2) ? 4 : trial.size_bits);
 	struct batch *batch = zeroed(1, sizeof *batch + count * sizeof(struct record));
 	batch->group = group;
 	batch->limited = options->max_queued > 0;

@@ -91,7 +91,7 @@ void nest_forks(wpool_cursor *at, uint64_t *random, unsigned size_bits)
 void use_forks(uint64_t *random)
 {
 	struct tree tree;
-	struct branch root = plant(&tree, random, LARGEST_BITS - 3);
+	struct branch root = plant(&tree, random, trial.size_bits * 3 / 4);
 	uintptr_t leaves = 0;
 	int error = wpool_run(trial.pool, count_leaves, (uintptr_t)&root, &leaves);
 	expect(error ? host_caused(error) && root.runs == 0 : leaves == root.leaves);

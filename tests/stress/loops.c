@@ -135,5 +135,5 @@ void nest_loop(wpool_cursor *at, uint64_t *random, unsigned size_bits)
 void use_loop(uint64_t *random)
 {
 	for (uint32_t left = random_size(random, 3); left > 0; left--)
-		nest_loop(NULL, random, left == 1 ? LARGEST_BITS - 3 : 5);
+		nest_loop(NULL, random, left == 1 ? trial.size_bits * 3 / 4 : 5);
 }

@@ -9,8 +9,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum {
+	MOST_SIZE_BITS = 24
+};
+
 struct plan {
-	uint64_t seed, seconds, tasks;
+	uint64_t seed, seconds, tasks, size;
 	bool repeat;
 };
 
@@ -25,22 +29,21 @@ static bool read_number(const char *text, uint64_t *number)
 static bool read_plan(int argc, char **argv, struct plan *plan)
 {
 	static const struct option options[] = {
-		{"seed", required_argument, NULL, 's'},
-		{"seconds", required_argument, NULL, 'd'},
-		{"tasks", required_argument, NULL, 't'},
-		{"repeat", no_argument, NULL, 'r'},
-		{0},
+		{"seed", required_argument, NULL, 's'},  {"seconds", required_argument, NULL, 'd'},
+		{"tasks", required_argument, NULL, 't'}, {"size", required_argument, NULL, 'z'},
+		{"repeat", no_argument, NULL, 'r'},      {0},
 	};
 	for (int key; (key = getopt_long(argc, argv, "", options, NULL)) != -1;) {
 		uint64_t *number = key == 's'   ? &plan->seed
 				   : key == 'd' ? &plan->seconds
+				   : key == 'z' ? &plan->size
 						: &plan->tasks;
 		if (key == 'r')
 			plan->repeat = true;
 		else if (key == '?' || !read_number(optarg, number))
 			return false;
 	}
-	return optind == argc;
+	return optind == argc && plan->size <= MOST_SIZE_BITS;
 }
 
 static void report(uint64_t trials, uint64_t seconds)
@@ -58,9 +61,11 @@ static void report(uint64_t trials, uint64_t seconds)
 int main(int argc, char **argv)
 {
 	uint64_t began = (uint64_t)wp_now(), entropy = began;
-	struct plan plan = {.seed = random_next(&entropy) >> 16, .seconds = 3};
+	struct plan plan = {.seed = random_next(&entropy) >> 16, .seconds = 3, .size = 14};
 	if (!read_plan(argc, argv, &plan)) {
-		fprintf(stderr, "usage: %s [--seed N] [--seconds N] [--tasks N] [--repeat]\n",
+		fprintf(stderr,
+			"usage: %s [--seed N] [--seconds N] [--tasks N] [--size 0..24] "
+			"[--repeat]\n",
 			argv[0]);
 		return 2;
 	}
@@ -68,7 +73,7 @@ int main(int argc, char **argv)
 	fflush(stdout);
 	watch_trials();
 	for (uint64_t trials = 0, minutes = 0;;) {
-		run_trial(plan.repeat ? plan.seed : plan.seed + trials);
+		run_trial(plan.repeat ? plan.seed : plan.seed + trials, (unsigned)plan.size);
 		trials++;
 		uint64_t seconds = ((uint64_t)wp_now() - began) / WP_SECOND;
 		bool done = seconds >= plan.seconds && atomic_load(&totals.tasks) >= plan.tasks;

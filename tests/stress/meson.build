@@ -1,6 +1,5 @@
 stress_dep = declare_dependency(
   sources: files('history_check.c', 'history_record.c', 'stall.c', 'verdict.c'),
-  compile_args: '-DSTRESS_LARGEST_BITS=@0@'.format(sanitized or meson.is_cross_build() ? 14 : 19),
   include_directories: '../../demos',
   dependencies: workpool_racy_dep,
 )

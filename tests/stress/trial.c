@@ -73,9 +73,10 @@ static void use_pool(uint64_t *random)
 	expect(wpool_group_destroy(trial.shared_group) == 0);
 }
 
-void run_trial(uint64_t seed)
+void run_trial(uint64_t seed, unsigned size_bits)
 {
-	note_trial(seed);
+	note_trial(seed, size_bits);
+	trial.size_bits = size_bits;
 	uint64_t random = random_stream(seed, 0);
 	plan_stalls(random_next(&random));
 	trial.options = choose_options(&random);

@@ -13,12 +13,11 @@
 #include <stdatomic.h>
 
 enum {
-	MOST_WORKERS = 20,
-	/* The largest piece of work has 2 to this power tasks, forks, iterations or items. */
-	LARGEST_BITS = STRESS_LARGEST_BITS,
+	MOST_WORKERS = 20
 };
 
 struct trial {
+	unsigned size_bits; /* a batch has up to 2 to this power tasks; other work is smaller */
 	wpool *pool;
 	wpool_options options;
 	wpool_group *shared_group; /* every client submits to it and waits on it; may be NULL */
@@ -34,7 +33,7 @@ struct totals {
 extern struct trial trial;
 extern struct totals totals;
 
-void run_trial(uint64_t seed);
+void run_trial(uint64_t seed, unsigned size_bits);
 
 /* Relaxed, so that counting orders nothing which the library should. */
 static inline void add_to(_Atomic uint64_t *total, uint64_t amount)

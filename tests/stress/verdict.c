@@ -13,7 +13,7 @@ enum {
 };
 
 static _Atomic unsigned seconds_in_trial;
-static char last_words[80];
+static char last_words[96];
 static size_t last_words_length;
 
 void fail_at(const char *file, int line, const char *condition)
@@ -22,12 +22,12 @@ void fail_at(const char *file, int line, const char *condition)
 	abort();
 }
 
-void note_trial(uint64_t seed)
+void note_trial(uint64_t seed, unsigned size_bits)
 {
 	atomic_store_explicit(&seconds_in_trial, 0, memory_order_relaxed);
-	last_words_length =
-		(size_t)snprintf(last_words, sizeof last_words,
-				 "repeat this trial with --seed %" PRIu64 " --repeat\n", seed);
+	last_words_length = (size_t)snprintf(
+		last_words, sizeof last_words,
+		"repeat this trial with --seed %" PRIu64 " --size %u --repeat\n", seed, size_bits);
 }
 
 static void say_last_words(int signal_number)

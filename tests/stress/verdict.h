@@ -10,7 +10,7 @@ _Noreturn void fail_at(const char *file, int line, const char *condition);
 
 /* Starts the watchdog, and has a crash or a sanitizer's abort name the seed too. */
 void watch_trials(void);
-void note_trial(uint64_t seed);
+void note_trial(uint64_t seed, unsigned size_bits);
 
 /* calloc() that cannot fail. */
 void *zeroed(uint64_t count, uint64_t size);

@@ -85,7 +85,7 @@ static bool add_roots(struct forest *forest, uint64_t *random)
 
 static void plan_run(struct forest *forest, uint64_t *random)
 {
-	forest->count = random_size(random, LARGEST_BITS - 5);
+	forest->count = random_size(random, trial.size_bits * 2 / 3);
 	uint32_t roots = random_size(random, 5);
 	forest->roots = roots < forest->count ? roots : forest->count;
 	forest->branching = 1 + random_size(random, 8) - (forest->count < 64);

@@ -1,0 +1,156 @@
+/* Stand-ins for the parts of lib/os/ that only wrap the system: threads, memory, RCU and time. */
+#include "standins.h"
+
+#include "os/clock.h"
+#include "os/memory.h"
+#include "os/racy.h"
+#include "os/rcu.h"
+
+#include <errno.h>
+#include <linux/futex.h>
+
+static struct {
+	unsigned cpus;
+	bool has_process_barrier;
+	int64_t now, tick;
+	char read_sections[MODEL_THREADS];
+} world;
+
+void model_reset_system(void)
+{
+	model_set_system(1, true);
+	world.now = WP_SECOND;
+	/* So a spin lasts from one round to a few. */
+	world.tick = 8 * WP_MICROSECOND << model_choose(4);
+}
+
+void model_set_system(unsigned cpus, bool has_process_barrier)
+{
+	world.cpus = cpus;
+	world.has_process_barrier = has_process_barrier;
+}
+
+void model_read_clock(struct timespec *time)
+{
+	world.now += world.tick;
+	*time = wp_timespec(world.now);
+}
+
+long model_futex(const void *word, int operation, uint32_t value, const struct timespec *deadline)
+{
+	model_step();
+	if ((operation & FUTEX_CMD_MASK) == FUTEX_WAKE) {
+		model_wake_all(word);
+		return 0;
+	}
+	if (*(const uint32_t *)word != value || model_sleep(word, deadline != NULL))
+		return 0;
+	errno = ETIMEDOUT;
+	return -1;
+}
+
+void model_meet(uint32_t *arrived, uint32_t size)
+{
+	if (++*arrived == size)
+		model_wake_all(arrived);
+	else
+		model_sleep(arrived, false);
+}
+
+void wp_racy_point(enum wp_racy_point point)
+{
+	(void)point;
+	if (model_choose(8) == 0)
+		model_dawdle();
+}
+
+bool wp_process_barrier_enable(void)
+{
+	return world.has_process_barrier;
+}
+
+unsigned wp_cpus_usable(void)
+{
+	return world.cpus;
+}
+
+int wp_thread_start(pthread_t *thread, size_t stack_size, void *(*body)(void *), void *arg)
+{
+	(void)stack_size;
+	*thread = model_start(body, arg);
+	return 0;
+}
+
+void wp_thread_unblock_faults(void)
+{
+}
+
+void wp_thread_name(const char *name)
+{
+	(void)name;
+}
+
+int wp_cpus_list(unsigned *cpus, unsigned count)
+{
+	(void)cpus, (void)count;
+	return -ENOTSUP;
+}
+
+int wp_thread_pin(unsigned cpu)
+{
+	(void)cpu;
+	return -ENOTSUP;
+}
+
+void *wp_allocate(const struct wp_memory *memory, size_t size)
+{
+	(void)memory;
+	return model_allocate(size, 0xa5);
+}
+
+void wp_release(const struct wp_memory *memory, void *block, size_t size)
+{
+	(void)memory, (void)size;
+	model_release(block);
+}
+
+void *wp_allocate_lines(const struct wp_memory *memory, size_t count, size_t size)
+{
+	(void)memory;
+	return model_allocate(count * size, 0);
+}
+
+void wp_release_lines(const struct wp_memory *memory, void *block, size_t count, size_t size)
+{
+	wp_release(memory, block, count * size);
+}
+
+/* A lock for each reader orders it with a grace period, as RCU does, and with no other reader. */
+
+bool wp_rcu_usable(void)
+{
+	return true;
+}
+
+void wp_rcu_register(void)
+{
+}
+
+void wp_rcu_read_lock(void)
+{
+	model_lock(&world.read_sections[model_this_thread()]);
+}
+
+void wp_rcu_read_unlock(void)
+{
+	model_unlock(&world.read_sections[model_this_thread()]);
+}
+
+bool wp_rcu_synchronize(void)
+{
+	for (int reader = 0; reader < MODEL_THREADS; reader++) {
+		model_lock(&world.read_sections[reader]);
+		model_unlock(&world.read_sections[reader]);
+	}
+	return true;
+}

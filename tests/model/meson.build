@@ -1,0 +1,57 @@
+# The checker switches stacks by itself, which the sanitizers cannot follow.
+if sanitized or meson.is_cross_build() or platform != 'linux' or cc.sizeof('void *') != 8
+  subdir_done()
+endif
+if not add_languages('cpp', native: false, required: get_option('tests'))
+  subdir_done()
+endif
+if not meson.get_compiler('cpp').has_header('relacy/relacy.hpp', required: get_option('tests'))
+  subdir_done()
+endif
+
+fs = import('fs')
+model_sources = []
+foreach source : lib_sources
+  # checker/system.c stands in for these.
+  if fs.name(source) not in ['barrier.c', 'cgroup.c', 'memory.c', 'rcu.c', 'thread.c']
+    model_sources += source
+  endif
+endforeach
+
+model_args = lib_args + ['-DWP_MODEL_CHECK', '-DWP_RACY_POINTS', '-DWP_FIRST_FORK_SLOTS=2U']
+model_include = lib_include + include_directories('../../demos')
+
+under_test = static_library('under-test',
+  'scenarios/deque.c', 'scenarios/fork_stack.c', 'scenarios/tally.c', 'scenarios/queue.c',
+  'scenarios/sleep.c', 'scenarios/group.c', 'scenarios/staff.c', 'scenarios/patterns.c',
+  'scenarios/pool.c', model_sources,
+  c_args: model_args + ['-fsanitize=thread', '-include', 'checker/standins.h'],
+  include_directories: model_include,
+  pic: false,
+)
+
+# With fixed addresses, a run's number fixes even the choices that the library makes by address.
+model = executable('model',
+  'checker/atomics.cpp', 'checker/locations.cpp', 'checker/main.c', 'checker/plain.c',
+  'checker/schedule.cpp', 'checker/system.c', 'checker/trace.c', 'checker/weaken.c',
+  c_args: model_args,
+  cpp_args: '-U_FORTIFY_SOURCE',
+  include_directories: model_include,
+  link_whole: under_test,
+  link_args: '-no-pie',
+  override_options: 'cpp_std=gnu++11',
+)
+
+test('model', model, args: '--steps', suite: 'model', timeout: 300)
+
+expect_caught = find_program('expect-caught')
+foreach removed, where : {
+  'the fence of a pop': ['*:wp_deque_pop:fence:*', 'deque_*'],
+  'the fence of a steal': ['*:wp_deque_steal:fence:*', 'deque_*'],
+  'the barrier of a forced split': ['*:wp_forks_force:barrier:*', 'fork_stack_*'],
+  'the barrier before sleep': ['*:wp_sleep_barrier:barrier:*', 'sleep_*'],
+  'the release of a count': ['*:wp_tally_drop:*:release', 'tally_*'],
+}
+  test('model fails without ' + removed, expect_caught, args: [model, where], suite: 'model',
+    timeout: 300)
+endforeach

@@ -1,0 +1,61 @@
+#include "pool.h"
+
+wpool_options choose_options(unsigned workers)
+{
+	model_set_system(model_choose(2) ? MODEL_THREADS : 1, model_choose(4) != 0);
+	wpool_options options = WPOOL_OPTIONS_INIT;
+	options.workers = workers;
+	options.topology =
+		model_choose(3) ? (wpool_topology)model_choose(WPOOL_STATIC) : WPOOL_DISTRIBUTED;
+	options.fanout = options.topology == WPOOL_TREE ? 2 : 0;
+	options.no_guests = true;
+	return options;
+}
+
+wpool_options choose_options_or_static(unsigned workers)
+{
+	wpool_options options = choose_options(workers);
+	if (model_choose(5) == 0)
+		options.topology = WPOOL_STATIC;
+	return options;
+}
+
+wpool *start_pool(wpool_options options)
+{
+	wpool *pool;
+	model_expect(wpool_create(&pool, &options) == 0);
+	model_dawdle();
+	return pool;
+}
+
+void end_pool(wpool *pool)
+{
+	model_expect(wpool_destroy(pool) == 0);
+}
+
+wpool_group *start_group(wpool *pool, const wpool_group_options *options)
+{
+	wpool_group *group;
+	model_expect(wpool_group_create(&group, pool, options) == 0);
+	return group;
+}
+
+void end_group(wpool_group *group)
+{
+	model_expect(wpool_group_wait(group) == 0);
+	model_expect(wpool_group_destroy(group) == 0);
+}
+
+int job_task(wpool_context *context, void *job)
+{
+	(void)context;
+	job_run(job);
+	return 0;
+}
+
+void submit_to(wpool_group *group, int worker, wpool_task_fn *fn, void *arg)
+{
+	wpool_submit_options options = WPOOL_SUBMIT_OPTIONS_INIT;
+	options.worker = worker;
+	model_expect(wpool_submit_with(group, fn, arg, &options) == 0);
+}

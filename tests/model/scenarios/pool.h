@@ -1,0 +1,28 @@
+/* Whole pools for scenarios, on a system and a topology that each run chooses anew. */
+#ifndef MODEL_POOL_H
+#define MODEL_POOL_H
+
+#include "job.h"
+
+#include <workpool/workpool.h>
+
+/* Any topology that moves work, or any at all. There are no guests. */
+wpool_options choose_options(unsigned workers);
+wpool_options choose_options_or_static(unsigned workers);
+
+/* By the time that it returns, each worker may be starting, searching, dozing off or asleep. */
+wpool *start_pool(wpool_options options);
+void end_pool(wpool *pool);
+
+/* The options may be NULL. */
+wpool_group *start_group(wpool *pool, const wpool_group_options *options);
+
+/* Waits, expects success, and destroys it. */
+void end_group(wpool_group *group);
+
+/* Its argument is a prepared job. */
+int job_task(wpool_context *context, void *job);
+
+void submit_to(wpool_group *group, int worker, wpool_task_fn *fn, void *arg);
+
+#endif
