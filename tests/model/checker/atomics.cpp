@@ -155,7 +155,7 @@ void model_fence(const model_site *site)
 }
 
 /* As the kernel's: each other thread fences at a moment of its own, between two of the caller's. */
-bool model_process_barrier(const model_site *site)
+void model_fence_everywhere(const model_site *site)
 {
 	model_fence(site);
 	for (unsigned other = 0; other < MODEL_THREADS && site->order == __ATOMIC_SEQ_CST;
@@ -164,7 +164,6 @@ bool model_process_barrier(const model_site *site)
 		fence_in(model_thread_numbered(other));
 	}
 	model_fence(site);
-	return true;
 }
 
 int model_lock(const void *lock)

@@ -38,7 +38,7 @@ uint64_t model_modify(const struct model_site *site, void *object, size_t size,
 bool model_compare_exchange(const struct model_site *site, void *object, size_t size,
 			    void *expected, uint64_t desired, bool weak);
 void model_fence(const struct model_site *site);
-bool model_process_barrier(const struct model_site *site);
+void model_fence_everywhere(const struct model_site *site);
 
 /* An access that is not atomic, by the instruction at `code`. */
 void model_access(const void *object, bool writes, const void *code);

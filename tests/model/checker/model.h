@@ -48,8 +48,14 @@ void model_dawdle(void);
 /* Blocks until `size` threads have come to this counter, which starts at 0. It orders nothing. */
 void model_meet(uint32_t *arrived, uint32_t size);
 
+enum model_barrier {
+	MODEL_BARRIER_WORKS,
+	MODEL_BARRIER_IS_MISSING,
+	MODEL_BARRIER_MAY_FAIL
+};
+
 /* The system that the library finds. A scenario sets it before making a pool. */
-void model_set_system(unsigned cpus, bool has_process_barrier);
+void model_set_system(unsigned cpus, enum model_barrier barrier);
 
 #ifdef __cplusplus
 }

@@ -4,6 +4,10 @@
 
 #include "common/random.h"
 
+#include <csignal>
+#include <sys/time.h>
+#include <unistd.h>
+
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's names */
 extern "C" char __start_model_thread_locals[], __stop_model_thread_locals[];
 
@@ -29,6 +33,7 @@ void (*scenario)();
 uint64_t run_number;
 bool reached_weakening;
 run_state run;
+volatile sig_atomic_t run_began;
 
 size_t thread_locals_size()
 {
@@ -70,6 +75,7 @@ struct test : rl::test_suite<test, 1> {
 
 	void thread(unsigned)
 	{
+		run_began = 1;
 		run = run_state();
 		run.random = random_stream(0, run_number++);
 		/* A switch at every step would never let one thread get far ahead of another. */
@@ -90,6 +96,24 @@ void give_way(unsigned times)
 		rl::ctx().sched();
 }
 
+/* A loop with no atomic operation in it never comes back to the checker. */
+void check_progress(int)
+{
+	static const char message[] = "a run is in an endless loop\n";
+	if (!run_began) {
+		(void)!write(STDOUT_FILENO, message, sizeof message - 1);
+		_exit(1);
+	}
+	run_began = 0;
+}
+
+void watch_progress()
+{
+	const itimerval each_cpu_second = {{1, 0}, {1, 0}};
+	signal(SIGVTALRM, check_progress);
+	setitimer(ITIMER_VIRTUAL, &each_cpu_second, nullptr);
+}
+
 } // namespace
 
 model_outcome model_explore(void (*body)(), uint64_t first, uint64_t runs)
@@ -97,6 +121,7 @@ model_outcome model_explore(void (*body)(), uint64_t first, uint64_t runs)
 	scenario = body;
 	run_number = first;
 	reached_weakening = false;
+	watch_progress();
 
 	std::ostream silence(nullptr);
 	rl::test_params params;

@@ -77,16 +77,20 @@
 #undef WP_THREAD_LOCAL
 #define WP_THREAD_LOCAL __attribute__((section("model_thread_locals")))
 
-/* The library tries a lock only on its way to waiting for it. */
-#define pthread_mutex_trylock model_lock
 #define pthread_mutex_lock model_lock
 #define pthread_mutex_unlock model_unlock
 #define pthread_join(thread, result) model_join((unsigned)(thread))
 #define sched_yield model_step
+#define nanosleep(length, left) ((void)(length), model_dawdle())
 #define clock_gettime(clock, time) model_read_clock(time)
 #define syscall(number, word, operation, value, deadline, ...) \
 	model_futex(word, operation, value, deadline)
 
+/* It has atomics of its own, so it comes after their stand-ins. */
+#include "os/cpu.h"
+#define wp_relax() ((void)0)
+
+bool model_process_barrier(const struct model_site *site);
 void model_read_clock(struct timespec *time);
 long model_futex(const void *word, int operation, uint32_t value, const struct timespec *deadline);
 

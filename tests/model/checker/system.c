@@ -11,23 +11,23 @@
 
 static struct {
 	unsigned cpus;
-	bool has_process_barrier;
+	enum model_barrier barrier;
 	int64_t now, tick;
 	char read_sections[MODEL_THREADS];
 } world;
 
 void model_reset_system(void)
 {
-	model_set_system(1, true);
+	model_set_system(1, MODEL_BARRIER_WORKS);
 	world.now = WP_SECOND;
 	/* So a spin lasts from one round to a few. */
 	world.tick = 8 * WP_MICROSECOND << model_choose(4);
 }
 
-void model_set_system(unsigned cpus, bool has_process_barrier)
+void model_set_system(unsigned cpus, enum model_barrier barrier)
 {
 	world.cpus = cpus;
-	world.has_process_barrier = has_process_barrier;
+	world.barrier = barrier;
 }
 
 void model_read_clock(struct timespec *time)
@@ -66,7 +66,15 @@ void wp_racy_point(enum wp_racy_point point)
 
 bool wp_process_barrier_enable(void)
 {
-	return world.has_process_barrier;
+	return world.barrier != MODEL_BARRIER_IS_MISSING;
+}
+
+bool model_process_barrier(const struct model_site *site)
+{
+	if (world.barrier == MODEL_BARRIER_MAY_FAIL && model_choose(2))
+		return false;
+	model_fence_everywhere(site);
+	return true;
 }
 
 unsigned wp_cpus_usable(void)

@@ -2,7 +2,8 @@
 
 wpool_options choose_options(unsigned workers)
 {
-	model_set_system(model_choose(2) ? MODEL_THREADS : 1, model_choose(4) != 0);
+	model_set_system(model_choose(2) ? MODEL_THREADS : 1,
+			 model_choose(4) ? MODEL_BARRIER_WORKS : MODEL_BARRIER_IS_MISSING);
 	wpool_options options = WPOOL_OPTIONS_INIT;
 	options.workers = workers;
 	options.topology =
