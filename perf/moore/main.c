@@ -1,4 +1,4 @@
-/* Measures wpool-moore against its targets, which docs/moore.md lists. */
+/* Measures wpool-moore against its targets, which docs/moore-algorithms.md lists. */
 #include <stdlib.h>
 #include <unistd.h>
 

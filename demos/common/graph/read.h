@@ -1,4 +1,4 @@
-/* Graph files, in the formats that docs/moore.md describes. */
+/* Graph files, in the formats that docs/moore-formats.md describes. */
 #ifndef COMMON_GRAPH_READ_H
 #define COMMON_GRAPH_READ_H
 

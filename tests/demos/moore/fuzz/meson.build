@@ -1,6 +1,6 @@
 fuzz_sources = files('exercise.c', 'target.c')
 
-# Built on request only; docs/moore.md has the commands.
+# Built on request only; docs/moore-formats.md has the commands.
 if cc.has_argument('-fsanitize=fuzzer-no-link') and not sanitized
   fuzz_checks = ['-fsanitize=address,undefined', '-fno-sanitize-recover=all']
   fuzzed = static_library('fuzzed', fuzz_sources, common_reader_sources, graph_sources, moore_sources,
@@ -12,6 +12,7 @@ if cc.has_argument('-fsanitize=fuzzer-no-link') and not sanitized
   foreach format : ['auto', 'dimacs', 'mtx', 'metis', 'edges', 'csv']
     fuzzers += executable('fuzz-graph-' + format,
       link_whole: fuzzed,
+      dependencies: workpool_dep,
       link_args: [fuzz_checks, '-fsanitize=fuzzer'],
       build_by_default: false,
     )
