@@ -7,6 +7,10 @@
 /* Until settle(), an end of an arc is a number, or this with a word's offset in the piece. */
 #define WORD (UINT64_C(1) << 63)
 
+enum {
+	ARCS_AHEAD = 8 /* whose names are fetched, as most of a look-up is a cache miss */
+};
+
 struct layout {
 	int index[ROLE_COUNT];
 	int last;
@@ -68,12 +72,31 @@ static inline uint32_t number_vertex(struct reader *reader, const struct piece *
 	return names_add_text(reader->names, word.begin, span_length(word));
 }
 
+static inline void expect_vertex(const struct reader *reader, const struct piece *piece,
+				 uint64_t key)
+{
+	if (!(key & WORD)) {
+		names_expect_number(reader->names, key);
+		return;
+	}
+
+	struct span word = field_at(piece->text.begin + (key - WORD));
+
+	names_expect_text(reader->names, word.begin, span_length(word));
+}
+
 static bool settle(struct reader *reader, void *format, struct piece *piece)
 {
+	size_t ahead = names_outgrow_cache(reader->names) ? ARCS_AHEAD : piece->count;
+
 	(void)format;
 	for (size_t i = 0; i < piece->count; i++) {
 		struct listed_arc *arc = &piece->arcs[i];
 
+		if (i + ahead < piece->count) {
+			expect_vertex(reader, piece, arc[ahead].tail);
+			expect_vertex(reader, piece, arc[ahead].head);
+		}
 		arc->tail = number_vertex(reader, piece, arc->tail);
 		arc->head = number_vertex(reader, piece, arc->head);
 		if (arc->tail == NO_VERTEX || arc->head == NO_VERTEX) {

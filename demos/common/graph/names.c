@@ -9,13 +9,15 @@
 
 #include "common/alloc.h"
 #include "common/clock.h"
+#include "common/graph/bulk.h"
 #include "common/random.h"
 #include "common/text.h"
 
 #define TEXT_LABEL (UINT64_C(1) << 63)
 
 enum {
-	FREE_DIRECT_IDS = 1 << 16
+	FREE_DIRECT_IDS = 1 << 16,
+	CACHED_SLOTS = 1 << 15
 };
 
 struct slot {
@@ -105,8 +107,9 @@ static void make_room_for_a_slot(struct vertex_names *names)
 		return;
 
 	size_t mask = 2 * names->slot_count - 1;
-	struct slot *slots = xcalloc(mask + 1, sizeof *slots);
+	struct slot *slots = bulk_alloc(mask + 1, sizeof *slots);
 
+	memset(slots, 0, (mask + 1) * sizeof *slots);
 	for (size_t i = 0; i < names->slot_count; i++) {
 		size_t at = names->slots[i].hash & mask;
 
@@ -165,6 +168,11 @@ static void cover_directly(struct vertex_names *names, uint64_t number)
 	names->direct_size = size;
 }
 
+static uint32_t hash_number(uint64_t seed, uint64_t number)
+{
+	return (uint32_t)random_stream(seed, number);
+}
+
 uint32_t names_add_number(struct vertex_names *names, uint64_t number)
 {
 	names->mentions++;
@@ -174,8 +182,7 @@ uint32_t names_add_number(struct vertex_names *names, uint64_t number)
 		cover_directly(names, number);
 
 	/* A number may have been hashed before the array reached it. */
-	struct slot *slot =
-		find_slot(names, (uint32_t)random_stream(names->seed, number), NULL, number);
+	struct slot *slot = find_slot(names, hash_number(names->seed, number), NULL, number);
 	uint32_t entry = slot->entry ? slot->entry : add_label(names, number);
 
 	if (number < names->direct_size) {
@@ -224,6 +231,26 @@ uint32_t names_add_text(struct vertex_names *names, const char *name, size_t len
 	names->slots_used++;
 	names->text_size += length + 1;
 	return slot->entry - 1;
+}
+
+bool names_outgrow_cache(const struct vertex_names *names)
+{
+	return names->slots_used > CACHED_SLOTS && names->slots_used > names->count / 2;
+}
+
+void names_expect_number(const struct vertex_names *names, uint64_t number)
+{
+	if (number < names->direct_size)
+		__builtin_prefetch(&names->direct[number]);
+	else
+		__builtin_prefetch(
+			&names->slots[hash_number(names->seed, number) & (names->slot_count - 1)]);
+}
+
+void names_expect_text(const struct vertex_names *names, const char *name, size_t length)
+{
+	__builtin_prefetch(
+		&names->slots[hash_text(names->seed, name, length) & (names->slot_count - 1)]);
 }
 
 uint32_t names_count(const struct vertex_names *names)

@@ -106,6 +106,25 @@ Test(large, each_format_gives_the_written_graph_on_any_pool)
 	}
 }
 
+Test(large, many_names_and_sparse_ids_each_keep_one_vertex)
+{
+	FILE *file = fopen("g.txt", "w");
+	struct vertex_text scratch;
+
+	for (uint32_t i = 0; i < 2 * VERTICES; i++)
+		fprintf(file, "n%u 9%u000000007\n", i % VERTICES, i % VERTICES);
+	cr_assert_eq(fclose(file), 0);
+
+	struct graph graph = read_on(2, "g.txt", (struct graph_options){0});
+	uint32_t last = graph_find_vertex(&graph, "n70000");
+
+	cr_assert_eq(graph.vertices, 2 * VERTICES);
+	cr_assert_eq(graph.first[last + 1] - graph.first[last], 2);
+	cr_assert_str_eq(graph_vertex_name(&graph, graph_head(&graph, graph.first[last]), &scratch),
+			 "970000000000007");
+	graph_free(&graph);
+}
+
 Test(large, a_line_is_counted_once_wherever_a_window_cuts_its_crlf)
 {
 	for (int shift = 0; shift < 3; shift++) {
