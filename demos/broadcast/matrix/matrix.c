@@ -5,6 +5,7 @@
 
 #include "broadcast/matrix/layout.h"
 #include "common/alloc.h"
+#include "common/progress.h"
 
 struct reading {
 	struct sheet sheet;
@@ -136,9 +137,12 @@ static bool read_costs(struct reading *reading)
 bool matrix_read(const char *path, struct network *network, struct problem *problem)
 {
 	struct reading reading = {.network = network, .problem = problem};
+
+	progress_begin("rows read", 0);
 	bool read = sheet_read(&reading.sheet, path, problem) &&
 		    layout_find(&reading.sheet, &reading.layout, problem);
 
+	progress_end();
 	*network = (struct network){0};
 	if (read) {
 		*network = network_new(reading.layout.nodes);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "common/alloc.h"
+#include "common/progress.h"
 
 static bool is_dash(const char *cell)
 {
@@ -145,6 +146,7 @@ bool sheet_read(struct sheet *sheet, const char *path, struct problem *problem)
 		if (!add_row(sheet, &row, problem))
 			return false;
 		sheet->rows[sheet->row_count - 1].empty_above = empty_rows;
+		progress_advance(1);
 	}
 	sheet->empty_rows = empty_rows;
 	if (status == 0 && sheet->row_count == 0)

@@ -2,26 +2,36 @@
 
 #include "broadcast/bound.h"
 #include "broadcast/planners/greedy.h"
+#include "broadcast/planners/stage.h"
 #include "common/clock.h"
+
+static struct schedule plan_by_rule(const struct planning *planning, enum greedy_rule rule)
+{
+	stage_begin(planning, "planning", (uint64_t)planning->network->nodes);
+	struct schedule schedule = plan_greedy(planning, rule);
+
+	stage_end(planning);
+	return schedule;
+}
 
 static struct schedule plan_fef(const struct planning *planning)
 {
-	return plan_greedy(planning->network, FASTEST_EDGE);
+	return plan_by_rule(planning, FASTEST_EDGE);
 }
 
 static struct schedule plan_ecef(const struct planning *planning)
 {
-	return plan_greedy(planning->network, EARLIEST_END);
+	return plan_by_rule(planning, EARLIEST_END);
 }
 
 static struct schedule plan_lookahead(const struct planning *planning)
 {
-	return plan_greedy(planning->network, LOOK_AHEAD);
+	return plan_by_rule(planning, LOOK_AHEAD);
 }
 
 static struct schedule plan_improved(const struct planning *planning)
 {
-	return plan_greedy(planning->network, LARGEST_GAP);
+	return plan_by_rule(planning, LARGEST_GAP);
 }
 
 const struct algorithm algorithms[] = {

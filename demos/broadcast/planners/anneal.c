@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "broadcast/planners/stage.h"
 #include "broadcast/planners/tree.h"
 #include "common/alloc.h"
-#include "common/progress.h"
 #include "common/random.h"
 
 enum {
@@ -170,8 +170,7 @@ static struct schedule anneal_once(const struct annealing *annealing, int index)
 		run.temperature = hottest * pow(COOLING, (double)stage / STAGES);
 		while (run.tree.steps < steps * stage / STAGES)
 			try_change(&run);
-		if (planning->show_progress)
-			progress_advance(1);
+		stage_advance(planning, 1);
 	}
 	struct schedule result = tree_schedule(&run.best);
 
@@ -194,11 +193,9 @@ struct schedule anneal(const struct planning *planning, const struct schedule *s
 {
 	struct annealing annealing = {planning, start, make_shortlists(planning->network), {{0}}};
 
-	if (planning->show_progress)
-		progress_begin("annealing", (uint64_t)RUNS * STAGES);
+	stage_begin(planning, "annealing", (uint64_t)RUNS * STAGES);
 	must(wpool_for(planning->pool, 0, RUNS, 1, anneal_span, &annealing), "anneal");
-	if (planning->show_progress)
-		progress_end();
+	stage_end(planning);
 	free(annealing.shortlists);
 	return schedule_best(annealing.results, RUNS);
 }

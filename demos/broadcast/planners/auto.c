@@ -3,10 +3,11 @@
 #include "broadcast/planner.h"
 #include "broadcast/planners/anneal.h"
 #include "broadcast/planners/greedy.h"
+#include "broadcast/planners/stage.h"
 #include "common/error.h"
 
 struct greedy_plans {
-	const struct network *network;
+	const struct planning *planning;
 	struct schedule results[GREEDY_RULES];
 };
 
@@ -16,15 +17,17 @@ static int plan_rules(wpool_cursor *at, const wpool_span *span, void *arg)
 
 	(void)at;
 	for (int64_t rule = span->begin; rule < span->end; rule++)
-		plans->results[rule] = plan_greedy(plans->network, (enum greedy_rule)rule);
+		plans->results[rule] = plan_greedy(plans->planning, (enum greedy_rule)rule);
 	return 0;
 }
 
 static struct schedule best_greedy(const struct planning *planning)
 {
-	struct greedy_plans plans = {.network = planning->network};
+	struct greedy_plans plans = {.planning = planning};
 
+	stage_begin(planning, "planning", GREEDY_RULES * (uint64_t)planning->network->nodes);
 	must(wpool_for(planning->pool, 0, GREEDY_RULES, 1, plan_rules, &plans), "plan");
+	stage_end(planning);
 	return schedule_best(plans.results, GREEDY_RULES);
 }
 

@@ -5,6 +5,7 @@
 
 #include "broadcast/heap.h"
 #include "broadcast/planners/frontier.h"
+#include "broadcast/planners/stage.h"
 
 /* How a rule rates a sender that has a link left. Less is better. */
 static int64_t rating(struct frontier *frontier, enum greedy_rule rule, int from,
@@ -38,10 +39,11 @@ static struct link best_link(struct frontier *frontier, enum greedy_rule rule,
 	return (struct link){best.id, cheapest_link(frontier, best.id)->to};
 }
 
-struct schedule plan_greedy(const struct network *network, enum greedy_rule rule)
+struct schedule plan_greedy(const struct planning *planning, enum greedy_rule rule)
 {
 	if (rule == LOOK_AHEAD)
-		return plan_look_ahead(network);
+		return plan_look_ahead(planning);
+	const struct network *network = planning->network;
 	struct frontier frontier = frontier_new(network);
 	struct onward *second_cheapest = onward_links_new(network);
 
@@ -50,6 +52,7 @@ struct schedule plan_greedy(const struct network *network, enum greedy_rule rule
 		enum greedy_rule now = rule == LARGEST_GAP && first_or_last ? EARLIEST_END : rule;
 
 		frontier_add(&frontier, best_link(&frontier, now, second_cheapest));
+		stage_advance(planning, 1);
 	}
 	free(second_cheapest);
 	return frontier_finish(&frontier);

@@ -2,7 +2,7 @@
 #ifndef BROADCAST_GREEDY_H
 #define BROADCAST_GREEDY_H
 
-#include "broadcast/schedule.h"
+#include "broadcast/planner.h"
 
 enum greedy_rule {
 	FASTEST_EDGE, /* least cost */
@@ -12,8 +12,8 @@ enum greedy_rule {
 	GREEDY_RULES
 };
 
-/* Every node must be reachable. */
-struct schedule plan_greedy(const struct network *network, enum greedy_rule rule);
-struct schedule plan_look_ahead(const struct network *network);
+/* Each advances the caller's stage by one for a transfer. */
+struct schedule plan_greedy(const struct planning *planning, enum greedy_rule rule);
+struct schedule plan_look_ahead(const struct planning *planning);
 
 #endif

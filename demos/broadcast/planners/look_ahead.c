@@ -5,6 +5,7 @@
 #include "broadcast/planners/frontier.h"
 #include "broadcast/planners/greedy.h"
 #include "broadcast/planners/offers.h"
+#include "broadcast/planners/stage.h"
 
 /* What a search from the senders may pass over, for each node of the network. */
 enum {
@@ -102,8 +103,9 @@ static void search_from_receivers(struct frontier *frontier, struct offers *offe
 	}
 }
 
-struct schedule plan_look_ahead(const struct network *network)
+struct schedule plan_look_ahead(const struct planning *planning)
 {
+	const struct network *network = planning->network;
 	struct frontier frontier = frontier_new(network);
 	struct offers offers = offers_new(network, &frontier.schedule);
 
@@ -115,6 +117,7 @@ struct schedule plan_look_ahead(const struct network *network)
 			search_from_receivers(&frontier, &offers, &best);
 		frontier_add(&frontier, best.link);
 		offers_add_sender(&offers, best.link.to);
+		stage_advance(planning, 1);
 	}
 	offers_free(&offers);
 	return frontier_finish(&frontier);

@@ -10,8 +10,8 @@
 #include <stdlib.h>
 
 #include "broadcast/planner.h"
+#include "broadcast/planners/stage.h"
 #include "common/alloc.h"
-#include "common/progress.h"
 
 enum {
 	SETS_PER_SPAN = 8
@@ -96,8 +96,8 @@ static int solve_sets(wpool_cursor *at, const wpool_span *span, void *arg)
 				times_of(search, sender)[set] = least_time(search, sender, set);
 		}
 	}
-	if (search->planning->show_progress)
-		progress_advance((uint64_t)(span->end - span->begin) * search->steps_per_set);
+	stage_advance(search->planning,
+		      (uint64_t)(span->end - span->begin) * search->steps_per_set);
 	return 0;
 }
 
@@ -149,12 +149,10 @@ struct schedule plan_optimum(const struct planning *planning)
 		.sets = xmalloc(set_count, sizeof(node_set)),
 	};
 
-	if (planning->show_progress)
-		progress_begin("searching", (uint64_t)pow(3, members));
+	stage_begin(planning, "searching", (uint64_t)pow(3, members));
 	for (int size = 1; size <= members; size++)
 		solve_all_of_size(&search, size);
-	if (planning->show_progress)
-		progress_end();
+	stage_end(planning);
 	add_transfers(&search, members, (node_set)set_count - 1, &schedule);
 	schedule.is_optimum = true;
 	free(search.times);

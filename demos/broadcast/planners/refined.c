@@ -1,9 +1,9 @@
 /* Descent from each greedy tree, by moves and exchanges tried in a fixed order. */
 #include "broadcast/planner.h"
 #include "broadcast/planners/greedy.h"
+#include "broadcast/planners/stage.h"
 #include "broadcast/planners/tree.h"
 #include "common/error.h"
-#include "common/progress.h"
 
 struct refining {
 	const struct planning *planning;
@@ -41,7 +41,7 @@ static void try_exchange(struct tree *tree, int first, int second)
 		tree_exchange(tree, first, second);
 }
 
-static void descend(struct tree *tree, bool show_progress)
+static void descend(struct tree *tree, const struct planning *planning)
 {
 	const struct network *network = tree->network;
 	struct merit before_pass;
@@ -56,8 +56,7 @@ static void descend(struct tree *tree, bool show_progress)
 			for (int other = node + 1; other < network->nodes; other++)
 				if (other != network->root)
 					try_exchange(tree, node, other);
-			if (show_progress)
-				progress_advance(1);
+			stage_advance(planning, 1);
 		}
 	} while (is_better(tree_merit(tree), before_pass));
 }
@@ -69,10 +68,10 @@ static int refine_rules(wpool_cursor *at, const wpool_span *span, void *arg)
 
 	(void)at;
 	for (int64_t rule = span->begin; rule < span->end; rule++) {
-		struct schedule start = plan_greedy(network, (enum greedy_rule)rule);
+		struct schedule start = plan_greedy(refining->planning, (enum greedy_rule)rule);
 		struct tree tree = tree_from_schedule(network, &start);
 
-		descend(&tree, refining->planning->show_progress);
+		descend(&tree, refining->planning);
 		refining->results[rule] = tree_schedule(&tree);
 		tree_free(&tree);
 		schedule_free(&start);
@@ -84,11 +83,9 @@ struct schedule plan_refined(const struct planning *planning)
 {
 	struct refining refining = {.planning = planning};
 
-	if (planning->show_progress)
-		progress_begin("nodes tried in other places", 0);
+	stage_begin(planning, "nodes tried in other places", 0);
 	must(wpool_for(planning->pool, 0, GREEDY_RULES, 1, refine_rules, &refining),
 	     "refine the trees");
-	if (planning->show_progress)
-		progress_end();
+	stage_end(planning);
 	return schedule_best(refining.results, GREEDY_RULES);
 }
