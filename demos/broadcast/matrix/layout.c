@@ -198,11 +198,12 @@ static bool match_top_to_side(const struct sheet *sheet, const struct layout *la
 			if (node_of_column[earlier] == node)
 				node = NO_NODE;
 		if (node == NO_NODE)
-			return problem_at(problem, table_name(sheet->table),
-					  sheet->rows[column + 1].line,
-					  "the names differ between top and side: this row is "
-					  "'%.60s', but its column is '%.60s'",
-					  network->names[column], name);
+			return problem_at(
+				problem, table_name(sheet->table), sheet->rows[column + 1].line,
+				"the names differ between top and side: this row is "
+				"'%.60s', but its column is '%.60s'%s",
+				network->names[column], name,
+				is_text(name) ? "" : "; if these are costs, write 0 in the corner");
 		node_of_column[column] = node;
 	}
 	return true;

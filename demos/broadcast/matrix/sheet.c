@@ -103,6 +103,41 @@ static struct sheet_row *append_row(struct sheet *sheet, size_t line, int count,
 	return &sheet->rows[sheet->row_count++];
 }
 
+static bool add_entry(struct sheet *sheet, const struct table_row *row, int column,
+		      struct entry *entry, struct problem *problem)
+{
+	const char *text = row->cells[column].text;
+
+	if (sheet_entry(sheet, text, row->line, column, entry, problem))
+		return true;
+	if (!is_text(text) || !is_text(row->cells[0].text))
+		return false;
+	if (!sheet->text_column || column < sheet->text_column) {
+		sheet->text_column = column;
+		sheet->text_problem = *problem;
+	}
+	*entry = (struct entry){0, EMPTY_ENTRY};
+	return true;
+}
+
+/* Right of a square with names on top and side, a column of text with no number begins the notes.
+ */
+static bool drop_notes(struct sheet *sheet, struct problem *problem)
+{
+	int width = sheet->row_count;
+	bool are_notes = sheet->text_column == width;
+
+	for (struct sheet_row *row = sheet->rows; are_notes && row < sheet->rows + width; row++) {
+		are_notes = row == sheet->rows || row->extent <= width ||
+			    row->entries[width].places < 0;
+		row->count = row->count < width ? row->count : width;
+		row->extent = row->extent < width ? row->extent : width;
+	}
+	if (!are_notes)
+		*problem = sheet->text_problem;
+	return are_notes;
+}
+
 static bool add_row(struct sheet *sheet, const struct table_row *row, struct problem *problem)
 {
 	int extent = extent_of(row);
@@ -120,8 +155,7 @@ static bool add_row(struct sheet *sheet, const struct table_row *row, struct pro
 		return true;
 	}
 	for (int column = 1; column < extent; column++)
-		if (!sheet_entry(sheet, row->cells[column].text, row->line, column,
-				 &kept->entries[column], problem))
+		if (!add_entry(sheet, row, column, &kept->entries[column], problem))
 			return false;
 	return true;
 }
@@ -152,7 +186,7 @@ bool sheet_read(struct sheet *sheet, const char *path, struct problem *problem)
 	if (status == 0 && sheet->row_count == 0)
 		return problem_at(problem, table_name(sheet->table), 0,
 				  "there are no rows; expected a square matrix of costs");
-	return status == 0;
+	return status == 0 && (!sheet->text_column || drop_notes(sheet, problem));
 }
 
 void sheet_free(struct sheet *sheet)

@@ -8,7 +8,7 @@
 /* digits * 10^-places. Packed, as there may be a hundred million. */
 struct __attribute__((packed)) entry {
 	int64_t digits;
-	int16_t places; /* or one of these:  */
+	int16_t places; /* or one of the values below */
 };
 
 enum {
@@ -33,6 +33,8 @@ struct sheet {
 	int row_count;
 	size_t row_capacity;
 	size_t empty_rows; /* rows such as ",,", which are not among those */
+	int text_column;   /* the first with text below the top and right of the side; 0: none */
+	struct problem text_problem; /* stands unless that column proves to hold notes */
 };
 
 /* "-" is standard input. Free the sheet whether or not this succeeds. */

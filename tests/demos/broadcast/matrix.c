@@ -65,6 +65,7 @@ Test(matrix, names_on_the_top_the_side_or_both)
 				"a,b c,é\n0,1.5,2\n3,0,\n4,5,0\n", "a,0,1.5,2\nb c,3,0,\né,4,5,0\n",
 				"a,b c,é\na,0,1.5,2\nb c,3,0,\né,4,5,0\n",
 				",é,A,B C\na,2,0,1.5\nb c,,3,0\né,0,4,5\n",
+				",a,b c,é,Notes,Rack\na,0,1.5,2,,7\nb c,3,0,,new,8\né,4,5,0\n",
 				"Delays, in ms\n,a,b c,é\na,0,1.5,2\nb c,3,0,\né,4,5,0\n"));
 }
 
@@ -116,6 +117,9 @@ Test(matrix, bad_input_names_its_line_and_cause)
 		{"0,1e-50\n1,0\n", "too small"},
 		{"0,1e-20\n1e9,0\n", "too small beside the greatest"},
 		{",a,b\na,0,1\nc,1,0\n", "m.csv:3: the names differ between top and side"},
+		{",a,b,c\na,0,1,2\nb,1,0,n/a\n", "m.csv:3: the cost in column 4 is 'n/a'"},
+		{",a,b\na,0,n/a\nb,1,0\n", "m.csv:2: the cost in column 3 is 'n/a'"},
+		{",5,6\n7,0,1\n8,1,0\n", "write 0 in the corner"},
 		{",a,a\na,0,1\nb,1,0\n", "the names differ"},
 		{",a,a\na,0,1\na,1,0\n", "m.csv:3: two nodes are named 'a'"},
 		{",a,b,c\na,0,1,1\n,1,0,1\nc,1,1,0\n", "m.csv:3: a node has no name"},
