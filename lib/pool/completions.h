@@ -1,5 +1,4 @@
-/* A group's finished tasks, until the host collects them. Room is reserved when each is submitted.
- */
+/* A group's finished tasks, until the host collects them. A submit reserves their room. */
 #ifndef WP_POOL_COMPLETIONS_H
 #define WP_POOL_COMPLETIONS_H
 

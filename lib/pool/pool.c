@@ -76,8 +76,7 @@ static int build(wpool *pool, const struct wp_topology *topology)
 	wp_lock_init(&pool->resizing);
 	wp_lock_init(&pool->trace.lock);
 	wp_group_init(&pool->errands, pool, "loop");
-	/* ThreadSanitizer cannot follow a process-wide barrier, but it can the fenced path's locks.
-	 */
+	/* ThreadSanitizer can follow the fenced path's locks, but no process-wide barrier. */
 	pool->sleep.fenced =
 		wp_under_tsan() || !topology->moves_work || !wp_process_barrier_enable();
 

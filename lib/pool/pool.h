@@ -28,8 +28,7 @@ struct wpool {
 	struct wp_sleep sleep;
 	wpool_group errands; /* the library's own tasks, for which nobody waits */
 
-	/* Groups and worklists may outlive wpool_destroy(); this struct stays until the last goes.
-	 */
+	/* Groups and worklists may outlive wpool_destroy(); this struct stays until they go. */
 	_Atomic size_t references;
 	_Atomic unsigned next_event;
 	struct wp_event events[WP_GROUP_EVENTS];

@@ -1,5 +1,4 @@
-/* A runner is a thread that runs a pool's work, and so has forks: a worker, or a guest in a loop.
- */
+/* A runner is a thread that runs a pool's work, and so has forks: a worker, or a guest. */
 #ifndef WP_POOL_RUNNER_H
 #define WP_POOL_RUNNER_H
 

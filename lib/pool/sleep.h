@@ -64,8 +64,7 @@ struct wp_sleep {
 	/* Never more than the number searching. It dips when a woken worker outruns its waker. */
 	alignas(WP_CACHE_LINE) _Atomic int searching;
 
-	/* Threads that are not parked. At zero there is no work, and none can appear from within.
-	 */
+	/* Threads that are not parked. At zero there is no work, and none can arise within. */
 	alignas(WP_CACHE_LINE) _Atomic unsigned unparked;
 	_Atomic bool closing;
 	struct wp_event all_parked;

@@ -69,8 +69,7 @@ static inline wpool_context *wp_context_of(struct wp_worker *worker)
 
 static inline enum wp_duty wp_worker_duty(const struct wp_worker *worker)
 {
-	/* Relaxed: a sleeper reads it after the fence of S1, and its writer calls wp_sleep_wake().
-	 */
+	/* Relaxed: a sleeper reads it after S1's fence, and its writer calls wp_sleep_wake(). */
 	return (enum wp_duty)atomic_load_explicit(&worker->duty, memory_order_relaxed);
 }
 

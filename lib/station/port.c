@@ -48,8 +48,7 @@ static bool move_batch(struct wp_port *port, struct wp_station *from, struct wp_
 	return count > 0;
 }
 
-/* A master with plenty hands a batch up, where its siblings can get it, unless there is plenty too.
- */
+/* A master with plenty hands a batch up for its siblings, unless there is plenty there too. */
 static void hand_surplus_up(struct wp_port *port, struct wp_station *master)
 {
 	for (; master->upstream && master->upstream->children > 1; master = master->upstream) {
@@ -217,8 +216,7 @@ struct wp_station *wp_port_sweep(struct wp_port *port, struct wp_task *task)
 bool wp_port_take_entering(struct wp_port *port, struct wp_task *task)
 {
 	struct wp_station *top = port->own->upstream ? port->ranked : port->own;
-	/* On a line, tasks that have left the head are older, and drawing comes to the head anyway.
-	 */
+	/* On a line, tasks past the head are older, and drawing comes to the head anyway. */
 	return !port->own->has_buffer && take_one(port, top, WP_ORDINARY, task);
 }
 

@@ -53,7 +53,7 @@ static void use_deque(void)
 	REQUIRE(wpool_deque_create(&deque) == 0);
 	REQUIRE(wpool_deque_push(deque, &count) == 0 && wpool_deque_push(deque, &blocks) == 0);
 	wpool_steal_result result = wpool_deque_steal(deque, &item);
-	REQUIRE(result == WPOOL_STOLEN && result != WPOOL_LOST_RACE && item == &count);
+	REQUIRE(result == WPOOL_STOLEN && item == &count);
 	REQUIRE(wpool_deque_pop(deque) == &blocks &&
 		wpool_deque_steal(deque, &item) == WPOOL_EMPTY);
 	wpool_deque_reclaim(deque);
@@ -201,6 +201,7 @@ int main(void)
 	_Static_assert(WPOOL_MAX_WORKERS >= 1024 && WPOOL_MAX_STATIC_WORKERS >= 65536, "workers");
 	_Static_assert(WPOOL_MAX_ITEM_SIZE >= 4096 && WPOOL_MAX_CHUNK_ITEMS >= 65536, "items");
 	_Static_assert(WPOOL_MAX_LABEL >= 39, "labels");
+	_Static_assert(WPOOL_LOST_RACE == 2, "steals");
 	use_deque();
 	for (int i = 0; i < 5; i++) {
 		wpool *pool;

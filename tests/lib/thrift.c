@@ -89,7 +89,8 @@ Test(thrift, memory_taken_in_a_burst_is_bounded_and_given_back)
 	FOR_POOLS(trial, TWO_WORKERS, WITH_LEDGER(&ledger)) {
 		struct hold hold;
 		wpool_group *group = make_group(trial.pool, NULL);
-		long before = ledger.peak = ledger.bytes;
+		long before = ledger.bytes;
+		ledger.peak = before;
 		hold_workers(&hold, trial.pool, trial.workers);
 		for (int i = 0; i < BURST; i++)
 			CHECK_OK(wpool_submit(group, status_task, NULL));

@@ -240,7 +240,7 @@ static atomic_long endless_items;
 static int multiply(wpool_context *context, wpool_chunk *chunk, void *owners)
 {
 	(void)context;
-	long number = endless_items += (long)chunk->count;
+	long number = atomic_fetch_add(&endless_items, (long)chunk->count);
 	for (size_t i = 0; i < chunk->count + (number < 5000 ? 3 : 0); i++)
 		memset(wpool_emit(chunk, number % 7, (int)(i % (*(unsigned *)owners + 1)) - 1), 1,
 		       24);

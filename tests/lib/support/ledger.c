@@ -13,7 +13,7 @@ void *ledger_allocate(size_t size, size_t alignment, void *arg)
 		ledger->refused++;
 		return NULL;
 	}
-	long bytes = ledger->bytes += (long)size;
+	long bytes = atomic_fetch_add(&ledger->bytes, (long)size) + (long)size;
 	for (long peak = ledger->peak;
 	     peak < bytes && !atomic_compare_exchange_weak(&ledger->peak, &peak, bytes);)
 		continue;

@@ -10,8 +10,8 @@ struct ledger {
 	atomic_long fail_from, fail_to; /* calls in [from, to) fail */
 };
 
-void *ledger_allocate(size_t size, size_t alignment, void *ledger);
-void ledger_release(void *block, size_t size, void *ledger);
+void *ledger_allocate(size_t size, size_t alignment, void *arg);
+void ledger_release(void *block, size_t size, void *arg);
 
 /* As designated initialisers for wpool_options. */
 #define WITH_LEDGER(ledger) \
