@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-TestSuite(child, .timeout = 120);
+TestSuite(child, .timeout = TIMEOUT);
 
 static atomic_bool enough;
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-TestSuite(deque, .timeout = 120);
+TestSuite(deque, .timeout = TIMEOUT);
 
 static wpool_deque *make_deque(void)
 {

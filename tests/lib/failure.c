@@ -1,7 +1,7 @@
 /* Failing, cancelling and discarding. */
 #include "support/tasks.h"
 
-TestSuite(failure, .timeout = 120);
+TestSuite(failure, .timeout = TIMEOUT);
 
 Test(failure, discards_the_rest_and_refuses_more)
 {

@@ -1,6 +1,6 @@
 #include "support/tasks.h"
 
-TestSuite(forks, .timeout = 120);
+TestSuite(forks, .timeout = TIMEOUT);
 
 Test(forks, give_the_serial_answer)
 {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-TestSuite(loops, .timeout = 120);
+TestSuite(loops, .timeout = TIMEOUT);
 
 struct cover {
 	int64_t begin, end, grain;

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-TestSuite(observe, .timeout = 120);
+TestSuite(observe, .timeout = TIMEOUT);
 
 Test(observe, statistics_can_be_read_while_the_pool_runs)
 {

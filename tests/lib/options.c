@@ -2,7 +2,7 @@
 #include "support/ledger.h"
 #include "support/tasks.h"
 
-TestSuite(options, .timeout = 60);
+TestSuite(options, .timeout = TIMEOUT);
 
 Test(options, bad_ones_for_a_pool_are_refused)
 {

@@ -1,7 +1,7 @@
 /* No task or fork is stranded or starved. Each of these faults would hang its test. */
 #include "support/tasks.h"
 
-TestSuite(progress, .timeout = 120);
+TestSuite(progress, .timeout = TIMEOUT);
 
 enum {
 	BEHIND = 7

@@ -1,6 +1,6 @@
 #include "support/tasks.h"
 
-TestSuite(reductions, .timeout = 120);
+TestSuite(reductions, .timeout = TIMEOUT);
 
 static int add_reciprocals(wpool_cursor *at, const wpool_span *span, void *unused)
 {

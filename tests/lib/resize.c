@@ -1,6 +1,6 @@
 #include "support/tasks.h"
 
-TestSuite(resize, .timeout = 120);
+TestSuite(resize, .timeout = TIMEOUT);
 
 static atomic_bool enough;
 

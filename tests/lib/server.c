@@ -3,7 +3,7 @@
 
 #include <poll.h>
 
-TestSuite(server, .timeout = 120);
+TestSuite(server, .timeout = TIMEOUT);
 
 static bool is_readable(int fd, int timeout_ms)
 {

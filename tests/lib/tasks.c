@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-TestSuite(tasks, .timeout = 240);
+TestSuite(tasks, .timeout = TIMEOUT);
 
 enum {
 	MANY = SCALED(1000000),

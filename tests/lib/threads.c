@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-TestSuite(threads, .timeout = 240);
+TestSuite(threads, .timeout = TIMEOUT);
 
 static void run_on_each_worker(const struct trial *trial, wpool_task_fn *fn, void *arg)
 {

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-TestSuite(thrift, .timeout = 240);
+TestSuite(thrift, .timeout = TIMEOUT);
 
 static double cpu_seconds(void)
 {

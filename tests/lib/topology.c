@@ -1,7 +1,7 @@
 /* The counts of transfers show that each topology moves tasks by its own links and no others. */
 #include "support/tasks.h"
 
-TestSuite(topology, .timeout = 120);
+TestSuite(topology, .timeout = TIMEOUT);
 
 enum {
 	WORKERS = 8,

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-TestSuite(worklists, .timeout = 240);
+TestSuite(worklists, .timeout = TIMEOUT);
 
 #define LIST(pool, item_size, fn, arg, ...) \
 	make_list(pool, item_size, fn, arg, \

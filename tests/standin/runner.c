@@ -2,6 +2,7 @@
 #include <criterion/criterion.h>
 
 #include <fnmatch.h>
+#include <spawn.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,32 +45,35 @@ static struct standin_test suite_of(const struct standin_test *test)
 	return (struct standin_test){0};
 }
 
-static bool passes(const struct standin_test *test)
+static int run_here(const struct standin_test *test)
 {
-	fflush(NULL);
-	pid_t child = fork();
-	if (child == 0) {
-		struct standin_test suite = suite_of(test);
-		void (*steps[])(void) = {suite.init, test->init, test->body, test->fini,
-					 suite.fini};
-		double timeout = test->timeout > 0 ? test->timeout : suite.timeout;
-		cr_assert_gt(timeout, 0, "every test needs a timeout");
-		alarm((unsigned)timeout + 1);
-		for (size_t i = 0; i < sizeof steps / sizeof *steps; i++)
-			if (steps[i])
-				steps[i]();
-		exit(0);
-	}
+	struct standin_test suite = suite_of(test);
+	void (*steps[])(void) = {suite.init, test->init, test->body, test->fini, suite.fini};
+	double timeout = test->timeout > 0 ? test->timeout : suite.timeout;
+	cr_assert_gt(timeout, 0, "every test needs a timeout");
+	alarm((unsigned)timeout + 1);
+	for (size_t i = 0; i < sizeof steps / sizeof *steps; i++)
+		if (steps[i])
+			steps[i]();
+	return 0;
+}
+
+/* In a new process, not a forked one: there the library would keep away from liburcu. */
+static bool passes(char *program, char *name)
+{
+	char *wrapper = getenv("MESON_EXE_WRAPPER");
+	char *wrapped[] = {wrapper, program, "--here", name, NULL}, **argv = wrapped + !wrapper;
+	pid_t child;
 	int status;
-	return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+	fflush(NULL);
+	return posix_spawnp(&child, argv[0], NULL, NULL, argv, environ) == 0 &&
+	       waitpid(child, &status, 0) == child && status == 0;
 }
 
 int main(int argc, char **argv)
 {
-	const char *filter = "*";
-	for (int i = 1; i + 1 < argc; i++)
-		if (strcmp(argv[i], "--filter") == 0)
-			filter = argv[i + 1];
+	const char *filter = argc > 2 ? argv[2] : "*";
+	bool here = argc > 2 && strcmp(argv[1], "--here") == 0;
 
 	unsigned passed = 0, failed = 0;
 	for (const struct standin_test *test = tests; test; test = test->next) {
@@ -79,7 +83,9 @@ int main(int argc, char **argv)
 		snprintf(name, sizeof name, "%s/%s", test->suite, test->name);
 		if (fnmatch(filter, name, 0) != 0)
 			continue;
-		if (passes(test)) {
+		if (here)
+			return run_here(test);
+		if (passes(argv[0], name)) {
 			passed++;
 		} else {
 			failed++;

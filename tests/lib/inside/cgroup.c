@@ -29,7 +29,7 @@ static void remove_folder(void)
 	nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
-TestSuite(cgroup, .init = enter_folder, .fini = remove_folder, .timeout = 30);
+TestSuite(cgroup, .init = enter_folder, .fini = remove_folder, .timeout = TIMEOUT);
 
 static void put(const char *path, const char *text)
 {

@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-TestSuite(counters, .timeout = 120);
+TestSuite(counters, .timeout = TIMEOUT);
 
 static void age_queue(struct wp_queue *queue)
 {

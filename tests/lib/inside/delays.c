@@ -2,7 +2,7 @@
 #include "os/racy.h"
 #include "support/tasks.h"
 
-TestSuite(delays, .timeout = 240);
+TestSuite(delays, .timeout = TIMEOUT);
 
 static atomic_int stop_at = -1;
 static atomic_long stopped, resumed;

@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-TestSuite(exhaustion, .timeout = 600);
+TestSuite(exhaustion, .timeout = TIMEOUT);
 
 static struct ledger ledger;
 static atomic_long accepted, ended;

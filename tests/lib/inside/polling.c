@@ -1,7 +1,7 @@
 #include "pool/pool.h"
 #include "support/tasks.h"
 
-TestSuite(polling, .timeout = 60);
+TestSuite(polling, .timeout = TIMEOUT);
 
 enum {
 	WORKERS = 7,
