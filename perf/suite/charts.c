@@ -41,8 +41,8 @@ static void write_headline(const struct results *results, const char *folder)
 {
 	enum {
 		GROUPS = 3,
-		SERIES = LIBRARIES - 1
-	}; /* pthreadpool has no tasks */
+		SERIES = LIBRARIES - 1 /* pthreadpool has no tasks */
+	};
 	static const char *const names[GROUPS] = {"fib", "spawn", "submit"};
 	static const char *const labels[GROUPS] = {"fork and join", "spawn", "submit from outside"};
 	const char *groups[GROUPS];
@@ -96,16 +96,22 @@ static void write_peers(const struct results *results, const char *folder)
 	free(values);
 }
 
-/* A line for each contender: its speed-up over the serial twin in steps[i], drawn at xs[i]. */
-static void write_speed_ups(FILE *svg, struct line_plot plot, const struct result *const *steps,
-			    const double *xs, size_t count)
-{
+/* The storage behind one plot. */
+struct curves {
 	struct plot_series series[MOST_CONTENDERS];
-	struct plot_point *points = xcalloc(count * MOST_CONTENDERS, sizeof *points);
+	struct plot_point *points; /* the caller frees them */
+};
 
+/* A line for each contender: its speed-up over the serial twin in steps[i], drawn at xs[i]. */
+static void plot_speed_ups(struct line_plot *plot, struct curves *curves,
+			   const struct result *const *steps, const double *xs, size_t count)
+{
+	curves->points = xcalloc(count * MOST_CONTENDERS, sizeof *curves->points);
+	plot->series = curves->series;
+	plot->y_label = "speed-up over the serial twin";
 	for (size_t entry = 0; entry < steps[0]->entry_count; entry++) {
 		const char *name = steps[0]->entries[entry].name;
-		struct plot_point *line = points + entry * count;
+		struct plot_point *line = curves->points + entry * count;
 
 		if (perf_matches("serial,real-calls*,distributed-*", name))
 			continue;
@@ -114,13 +120,9 @@ static void write_speed_ups(FILE *svg, struct line_plot plot, const struct resul
 			line[i].y =
 				lowest_median(steps[i], "serial") / lowest_median(steps[i], name);
 		}
-		series[plot.series_count++] = (struct plot_series){name, line, .count = count};
+		curves->series[plot->series_count++] =
+			(struct plot_series){name, line, .count = count};
 	}
-	plot.series = series;
-	plot.y_label = "speed-up over the serial twin";
-	line_plot_write(svg, &plot);
-	output_close(svg);
-	free(points);
 }
 
 /* Returns how many results, from `first` on, belong to its row. */
@@ -134,18 +136,30 @@ static size_t write_scaling(const struct result *first, size_t left, const char 
 		steps[count] = &first[count];
 		workers[count] = first[count].workers;
 	}
-	if (count > 1 && first->row.scales && !isnan(lowest_median(first, "serial")))
-		write_speed_ups(open_chart(folder, "scaling-", first->row.name),
-				(struct line_plot){.title = first->row.name, .x_label = "workers"},
-				steps, workers, count);
+	if (count > 1 && first->row.scales && !isnan(lowest_median(first, "serial"))) {
+		struct line_plot plot = {.title = first->row.name, .x_label = "workers"};
+		struct curves curves;
+		FILE *svg = open_chart(folder, "scaling-", first->row.name);
+
+		plot_speed_ups(&plot, &curves, steps, workers, count);
+		line_plot_write(svg, &plot);
+		output_close(svg);
+		free(curves.points);
+	}
 	free(steps);
 	free(workers);
 	return count;
 }
 
-static void write_sweep(const struct results *results, size_t load, unsigned workers,
-			const char *folder)
+/* Returns false, with nothing to free, unless two of the load's lengths were measured. */
+static bool plot_load(struct line_plot *plot, struct curves *curves, const struct results *results,
+		      size_t load, unsigned workers)
 {
+	static const char *const titles[SWEEP_LOADS] = {
+		"Equal tasks, submitted from outside",
+		"Skewed tasks, submitted from outside",
+		"Equal tasks that spawn each other",
+	};
 	const struct result *steps[SWEEP_LENGTHS];
 	double lengths[SWEEP_LENGTHS];
 	size_t count = 0;
@@ -156,14 +170,31 @@ static void write_sweep(const struct results *results, size_t load, unsigned wor
 			lengths[count++] = sweep_nanoseconds[length] * 1e-3;
 	}
 	if (count < 2)
-		return;
-	char *name = xasprintf("%s-%u", sweep_loads[load], workers);
-	char *title = xasprintf("Topologies on %u workers: %s tasks", workers, sweep_loads[load]);
-	struct line_plot plot = {.title = title, .x_label = "mean task length (µs)", .log_x = true};
+		return false;
+	*plot = (struct line_plot){
+		.title = titles[load], .x_label = "mean task length (µs)", .log_x = true};
+	plot_speed_ups(plot, curves, steps, lengths, count);
+	return true;
+}
 
-	write_speed_ups(open_chart(folder, "sweep-", name), plot, steps, lengths, count);
+static void write_sweep(const struct results *results, unsigned workers, const char *folder)
+{
+	struct line_plot plots[SWEEP_LOADS];
+	struct curves curves[SWEEP_LOADS];
+	size_t count = 0;
+
+	for (size_t load = 0; load < SWEEP_LOADS; load++)
+		count += plot_load(&plots[count], &curves[count], results, load, workers);
+	if (count == 0)
+		return;
+	char *name = xasprintf("%u", workers);
+	FILE *svg = open_chart(folder, "sweep-", name);
+
+	line_plots_write(svg, plots, count);
+	output_close(svg);
 	free(name);
-	free(title);
+	for (size_t i = 0; i < count; i++)
+		free(curves[i].points);
 }
 
 void write_charts(const struct results *results, const char *folder)
@@ -178,6 +209,5 @@ void write_charts(const struct results *results, const char *folder)
 		if (results->all[i].workers > most_workers)
 			most_workers = results->all[i].workers;
 	for (unsigned workers = 1; workers <= most_workers; workers++)
-		for (size_t load = 0; load < SWEEP_LOADS; load++)
-			write_sweep(results, load, workers, folder);
+		write_sweep(results, workers, folder);
 }

@@ -25,11 +25,11 @@ benchmark('suite', suite_program, args: '--sweep', depends: runner_programs, sui
           timeout: 0)
 
 # The suite starts its runners itself, which it cannot do through an emulator.
-if not get_option('tests').disabled() and not meson.is_cross_build()
+if is_variable('test_env') and not meson.is_cross_build()
   test('suite', suite_program,
     args: ['--quick', '--sweep', '--topologies=all', '--out', meson.current_build_dir() / 'quick'],
     depends: runner_programs,
-    env: get_variable('test_env', {}),
+    env: test_env,
     suite: 'perf',
     timeout: 300,
   )

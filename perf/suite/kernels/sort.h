@@ -5,9 +5,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Spans up to this long are sorted without tasks. */
 enum {
 	SORT_CUTOFF = 2048
-}; /* spans up to this long are sorted without tasks */
+};
 
 typedef struct sort_span {
 	uint32_t *keys;
