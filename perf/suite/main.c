@@ -125,12 +125,17 @@ static void measure_rows(struct request *request, struct results *results)
 static void measure_sweep(struct plan *plan, unsigned workers, struct results *results)
 {
 	size_t lengths = plan->session.quick ? 2 : SWEEP_LENGTHS;
-	double rate = burn_rate();
+	double rate = 0; /* measured only if needed, or it would show in every profile */
 
 	for (size_t load = 0; load < SWEEP_LOADS; load++) {
 		for (size_t length = 0; length < lengths; length++) {
-			struct row row = sweep_row(load, length, workers, rate);
+			struct row row = sweep_row(load, length, workers, 0);
 
+			if (!plan_selects(plan, &row, workers))
+				continue;
+			if (rate == 0)
+				rate = burn_rate();
+			row = sweep_row(load, length, workers, rate);
 			measure_row(plan, &row, workers, results);
 		}
 	}

@@ -117,15 +117,24 @@ static void judge(perf_session *session, struct result *result)
 	}
 }
 
+bool plan_selects(const struct plan *plan, const struct row *row, unsigned workers)
+{
+	char *label = xasprintf("%s/%u", row->name, workers);
+	bool selected = perf_matches(plan->only, row->name) || perf_matches(plan->only, label);
+
+	free(label);
+	return selected;
+}
+
 void measure_row(struct plan *plan, const struct row *row, unsigned workers,
 		 struct results *results)
 {
 	struct result result = {.row = *row, .workers = workers};
 	struct command commands[MOST_CONTENDERS] = {0};
 
-	snprintf(result.label, sizeof result.label, "%s/%u", row->name, workers);
-	if (!perf_matches(plan->only, row->name) && !perf_matches(plan->only, result.label))
+	if (!plan_selects(plan, row, workers))
 		return;
+	snprintf(result.label, sizeof result.label, "%s/%u", row->name, workers);
 	for (const struct contender *contender = contenders; contender->name; contender++) {
 		if (!takes_part(plan, row, contender))
 			continue;

@@ -31,6 +31,8 @@ struct plan {
 	bool show_commands;
 };
 
+bool plan_selects(const struct plan *plan, const struct row *row, unsigned workers);
+
 /* Measure a row, if the plan selects it, print its figures and add them to the results. */
 void measure_row(struct plan *plan, const struct row *row, unsigned workers,
 		 struct results *results);
