@@ -32,3 +32,4 @@ if have_demos
   subdir('demos/broadcast')
 endif
 subdir('mpi')
+subdir('docs')

@@ -1,0 +1,17 @@
+source = meson.project_source_root()
+
+test('api.md is current', find_program('sh'),
+  args: ['-c', 'scripts/api-reference | diff docs/api.md -'], workdir: source,
+  suite: 'docs', timeout: 60)
+
+if sanitized or meson.is_cross_build() or not have_demos or get_option('default_library') == 'static'
+  subdir_done()
+endif
+
+# api.md is the headers, and wpool-elect's tests build the code in elect-extending.md.
+pages = run_command('find', source / 'docs', '-name', '*.md', '!', '-name', 'api.md',
+  '!', '-name', 'elect-extending.md', check: true).stdout().strip().split('\n')
+foreach page : pages + [source / 'README.md']
+  test(page.split('/')[-1], find_program('page.sh'),
+    args: [page, source, meson.project_build_root()], suite: 'docs', timeout: 300)
+endforeach
