@@ -113,7 +113,7 @@ static void size_columns(struct layout *layout)
 	layout->band_height = election->algorithm->rounds.runs_on == ON_A_RING ? 32 : 64;
 	if (label > 2 * LABEL_SIZE)
 		layout->band_height =
-			fmax(layout->band_height, fmin(0.5 * layout->column_width, 64));
+			fmax(layout->band_height, fmin(0.5 * layout->column_width, 84));
 	layout->right = layout->left + layout->n * layout->column_width;
 }
 
