@@ -111,7 +111,7 @@ static uint32_t random_graph(struct plan *plan)
 {
 	for (uint32_t v = 1; v < plan->n; v++)
 		arc_list_add_edge(&plan->list, (uint32_t)random_below(&plan->random, v), v);
-	for (uint32_t extra = 0; extra < plan->n / 2; extra++) {
+	for (uint32_t pair = 1; pair < plan->n; pair += 2) {
 		uint32_t one_end = (uint32_t)random_below(&plan->random, plan->n);
 
 		arc_list_add_edge(&plan->list, one_end,

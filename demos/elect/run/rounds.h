@@ -94,7 +94,7 @@ static inline unsigned token_bits(struct token token)
 	return bit_length(token.uid) + bit_length(token.hops) + bit_length(token.kind);
 }
 
-/* A turn, as a schedule's. */
-void process_take_turn(void *run, uint32_t position);
+/* A turn, as a schedule's: data is the struct rounds. */
+void process_take_turn(void *data, uint32_t position);
 
 #endif

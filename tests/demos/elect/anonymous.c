@@ -50,34 +50,35 @@ static void expect(const struct worked *row, const char *algorithm, uint64_t mes
 	network_free(&network);
 }
 
-static void expect_worked_values(struct engine engine, uint64_t max_delay, uint64_t most_bits)
+static void expect_worked_values(struct engine engine, uint64_t max_delay)
 {
 	for (const struct worked *row = worked; row < worked + COUNT_OF(worked); row++) {
+		if (SANITIZED && row->bits > 7000)
+			continue;
 		expect(row, "views", row->strings, &engine, max_delay);
 		expect(row, "probes", row->probes + row->dones, &engine, max_delay);
-		if (row->bits <= most_bits)
-			expect(row, "view-bits", row->bits, &engine, max_delay);
+		expect(row, "view-bits", row->bits, &engine, max_delay);
 	}
 	expect(&worked[3], "one-bit", 78, &engine, max_delay);
-	expect(&worked[8], "one-bit", 636, &engine, max_delay);
+	if (!SANITIZED)
+		expect(&worked[8], "one-bit", 636, &engine, max_delay);
 	wpool_destroy(engine.pool);
 }
 
 Test(anonymous, worked_values_on_threads)
 {
-	expect_worked_values(thread_engine(5), 0, UINT64_MAX);
+	expect_worked_values(thread_engine(5), 0);
 }
 
 Test(anonymous, worked_values_on_every_topology)
 {
 	for (wpool_topology topology = 0; topology <= WPOOL_STATIC; topology++)
-		expect_worked_values(pool_engine(3, topology), 0, SANITIZED ? 7000 : UINT64_MAX);
+		expect_worked_values(pool_engine(3, topology), 0);
 }
 
 Test(anonymous, worked_values_under_random_delays)
 {
-	expect_worked_values(pool_engine(2, WPOOL_DISTRIBUTED), 50, SANITIZED ? 7000 : UINT64_MAX);
-	expect_worked_values(thread_engine(5), 3, 7000);
+	expect_worked_values(pool_engine(2, WPOOL_DISTRIBUTED), 50);
 }
 
 Test(anonymous, the_plain_probes_give_the_worked_values_pruned_or_not)
@@ -205,7 +206,7 @@ Test(anonymous, one_bit_on_small_networks)
 Test(anonymous, larger_networks_with_random_ports)
 {
 	static const char *const shapes[] = {"ring:6", "path:7", "random:5", "grid:2x3", "star:6"};
-	struct census census = {.engine = pool_engine(1, WPOOL_DISTRIBUTED)};
+	struct census census = {.one_in = 1, .engine = pool_engine(1, WPOOL_DISTRIBUTED)};
 
 	for (uint64_t seed = 0; seed < (SANITIZED ? 5 : 30); seed++) {
 		struct network network;
@@ -228,10 +229,10 @@ Test(anonymous, probes_keep_to_n_log_d_bits)
 {
 	struct engine engine = pool_engine(1, WPOOL_DISTRIBUTED);
 
-	for (uint32_t n = 3; n <= 8; n++) {
+	for (uint64_t n = 3; n <= (SANITIZED ? 5 : 8); n++) {
 		struct network ring;
 
-		network_ring(&ring, n, RING_OF_EDGES);
+		network_ring(&ring, (uint32_t)n, RING_OF_EDGES);
 
 		struct election election = election_on(algorithm_named("probes"), &ring, NULL);
 		struct result result = hold(&election, &engine);

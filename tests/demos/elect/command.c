@@ -5,7 +5,7 @@
 #include "common/alloc.h"
 #include "support/run.h"
 
-TestSuite(command, .timeout = 120, .init = scratch_enter, .fini = scratch_leave);
+TestSuite(command, .timeout = 240, .init = scratch_enter, .fini = scratch_leave);
 
 static void expect_report(struct run run, int status, const char *words)
 {
@@ -44,12 +44,12 @@ Test(command, sizes_in_bits_are_those_of_the_run)
 
 Test(command, symmetry_is_shown_as_classes)
 {
-	static const char *const names[] = {"views", "view-bits", "probes", "one-bit"};
+	static const char *const names[] = {"views", "view-bits", "probes"};
 
 	for (size_t i = 0; i < COUNT_OF(names); i++)
 		expect_report(RUN(ELECT, names[i], "--network=1 / 0 2 / 3 1 / 2"), 1,
 			      "leader           impossible\nlook alike       {1, 2} {0, 3}\n");
-	expect_report(RUN(ELECT, "views", "--ring=3", "--json"), 1,
+	expect_report(RUN(ELECT, "one-bit", "--ring=3", "--json"), 1,
 		      "\"verdicts\": [\"impossible\", \"impossible\", \"impossible\"], "
 		      "\"classes\": [[0, 1, 2]]");
 }

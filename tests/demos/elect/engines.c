@@ -16,11 +16,13 @@ static struct sighting {
 	unsigned steps_elsewhere;
 } sightings[SPIES];
 
+extern const struct algorithm lcr_algorithm;
+
 /* LCR, which also notes where it runs. */
 static void spy_start(struct process *self, void *state)
 {
 	sightings[process_uid(self) - 1].thread = pthread_self();
-	algorithm_named("lcr")->rounds.start(self, state);
+	lcr_algorithm.rounds.start(self, state);
 }
 
 static void spy_step(struct process *self, void *state, const struct inbox *inbox)
@@ -28,7 +30,7 @@ static void spy_step(struct process *self, void *state, const struct inbox *inbo
 	struct sighting *sighting = &sightings[process_uid(self) - 1];
 
 	sighting->steps_elsewhere += !pthread_equal(sighting->thread, pthread_self());
-	algorithm_named("lcr")->rounds.step(self, state, inbox);
+	lcr_algorithm.rounds.step(self, state, inbox);
 }
 
 static uint64_t tasks_run(const wpool *pool, unsigned worker)

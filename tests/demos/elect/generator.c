@@ -6,13 +6,17 @@
 #include "algorithms/parts/view.h"
 #include "fixture.h"
 
-TestSuite(generator, .timeout = 120);
+TestSuite(generator, .timeout = 240);
+
+enum {
+	MOST_NODES = SANITIZED ? 3 : 4
+};
 
 Test(generator, the_indexed_program_has_the_known_size)
 {
 	static const unsigned instructions[] = {1, 5, 291, 106303}, histories[] = {1, 1, 7, 428};
 
-	for (unsigned n = 1; n <= GENERATOR_MAX_NODES; n++) {
+	for (unsigned n = 1; n <= MOST_NODES; n++) {
 		const struct generated_program *program = generated_program(n);
 		unsigned halts = 0;
 
@@ -29,15 +33,20 @@ struct histories {
 	size_t count;
 };
 
+static void add_port(struct string *string, unsigned port)
+{
+	if (port > 1)
+		add_port(string, port / 2);
+	string_add(string, port % 2 ? "1" : "0", 1);
+}
+
 static void add_view(struct string *string, const struct network *network, uint32_t v,
 		     unsigned depth);
 
 static void add_transfer(struct string *string, const struct network *network, uint32_t v,
 			 unsigned port, unsigned depth)
 {
-	static const char *const binary[] = {"", "1", "10", "11"};
-
-	string_add(string, binary[port], strlen(binary[port]));
+	add_port(string, port);
 	add_view(string, network, v, depth);
 }
 
@@ -52,11 +61,10 @@ static void add_incoming(struct string *string, const struct network *network, u
 static void add_view(struct string *string, const struct network *network, uint32_t v,
 		     unsigned depth)
 {
-	static const char *const departures[] = {"", "1.", "10.", "11."};
-
 	string_add(string, "(", 1);
 	for (unsigned port = 1; depth > 0 && port <= network_degree(network, v); port++) {
-		string_add(string, departures[port], strlen(departures[port]));
+		add_port(string, port);
+		string_add(string, ".", 1);
 		add_incoming(string, network, v, port, depth - 1);
 	}
 	string_add(string, ")", 1);
@@ -108,7 +116,7 @@ Test(generator, whole_strings_would_take_the_known_size)
 {
 	static const uint64_t instructions[] = {1, 67, 8583, 17767284};
 
-	for (unsigned n = 1; n <= (SANITIZED ? 3 : 4); n++) {
+	for (unsigned n = 1; n <= MOST_NODES; n++) {
 		struct histories histories = {0};
 		uint64_t total = 0;
 

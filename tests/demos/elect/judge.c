@@ -22,7 +22,7 @@ static void tear_down(void)
 	wpool_destroy(engine.pool);
 }
 
-TestSuite(judge, .timeout = 120, .init = set_up, .fini = tear_down);
+TestSuite(judge, .timeout = 240, .init = set_up, .fini = tear_down);
 
 static struct election election_of(const struct algorithm *algorithm)
 {

@@ -6,6 +6,7 @@ manual_algorithm = custom_target('elect-manual-algorithm',
   capture: true,
 )
 
+# The suites have one timeout: Criterion leaks if a shorter one starts beside a longer.
 test('elect',
   executable('test-elect',
     'anonymous.c',

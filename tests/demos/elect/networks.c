@@ -5,7 +5,7 @@
 #include "fixture.h"
 #include "run/orders.h"
 
-TestSuite(networks, .timeout = 120);
+TestSuite(networks, .timeout = 240);
 
 static uint32_t diameter_by_every_search(const struct network *network)
 {

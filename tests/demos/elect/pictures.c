@@ -5,7 +5,7 @@
 
 #include "support/run.h"
 
-TestSuite(pictures, .timeout = 120, .init = scratch_enter, .fini = scratch_leave);
+TestSuite(pictures, .timeout = 240, .init = scratch_enter, .fini = scratch_leave);
 
 static size_t occurrences(const char *text, const char *words)
 {

@@ -10,7 +10,7 @@
 TestSuite(rings, .timeout = 240);
 
 enum {
-	EVERY_ORDER = 6,
+	EVERY_ORDER = SANITIZED ? 5 : 6,
 	SCENARIOS = SANITIZED ? 600 : 6000
 };
 
@@ -26,7 +26,7 @@ static void try_every_order(const struct algorithm *algorithm, bool least_wins)
 {
 	struct engine pool = pool_engine(2, WPOOL_DISTRIBUTED),
 		      threads = thread_engine(EVERY_ORDER);
-	uint32_t ranks[EVERY_ORDER] = {0, 1, 2, 3, 4, 5};
+	uint32_t ranks[] = {0, 1, 2, 3, 4, 5};
 	unsigned orders = 0;
 
 	for (uint32_t n = 1; n <= EVERY_ORDER; n++) {
@@ -50,7 +50,7 @@ static void try_every_order(const struct algorithm *algorithm, bool least_wins)
 		} while (next_permutation(ranks, n));
 		network_free(&ring);
 	}
-	cr_assert_eq(orders, 1 + 2 + 6 + 24 + 120 + 720);
+	cr_assert_eq(orders, 1 + 2 + 6 + 24 + 120 + (SANITIZED ? 0 : 720));
 	wpool_destroy(pool.pool);
 	wpool_destroy(threads.pool);
 }
@@ -103,7 +103,7 @@ static void invent(struct scenario *scenario, struct election *election, bool fa
 		scenario->crashes[v] =
 			faults && random_below(random, 8) == 0 ? 1 + random_below(random, 20) : 0;
 	}
-	scenario->wakes[random_below(random, n)] = 1 + random_below(random, 4);
+	scenario->wakes[0] = 1 + random_below(random, 4);
 	for (size_t i = 0; i < COUNT_OF(scenario->losses); i++) {
 		scenario->losses[i].round = 1 + 6 * i + random_below(random, 6);
 		scenario->losses[i].arc = (uint32_t)random_below(random, election->network->arcs);

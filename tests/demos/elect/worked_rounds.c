@@ -5,7 +5,7 @@
 #include "common/alloc.h"
 #include "support/run.h"
 
-TestSuite(worked_rounds, .timeout = 120, .init = scratch_enter, .fini = scratch_leave);
+TestSuite(worked_rounds, .timeout = 240, .init = scratch_enter, .fini = scratch_leave);
 
 static const char *const engines[] = {"--engine=threads", "--engine=pool"};
 
