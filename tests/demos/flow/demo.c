@@ -15,7 +15,7 @@ static void write_platform(void)
 			     "{\"speed\": 1, \"assumed_speed\": 40}]}");
 }
 
-TestSuite(demo, .init = write_platform, .fini = scratch_leave, .timeout = 120);
+TestSuite(demo, .init = write_platform, .fini = scratch_leave, .timeout = 90);
 
 static void same_under_every_policy(const char *demo, const char *size, const char *key)
 {

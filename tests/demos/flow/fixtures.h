@@ -9,6 +9,7 @@
 #define FLOW(...) RUN(PROGRAM, __VA_ARGS__)
 #define FLOW_START(...) run_start(ARGV(PROGRAM, __VA_ARGS__), (struct run_options){0})
 
+/* All suites have one timeout: Criterion 2.4 leaks where unequal ones overlap. */
 #define FLOW_SUITE(name) TestSuite(name, .init = flow_enter, .fini = scratch_leave, .timeout = 90)
 
 /*

@@ -9,7 +9,7 @@
 #include "flow/simulate/network.h"
 #include "flow/simulate/simulate.h"
 
-TestSuite(scheduler, .timeout = 120);
+TestSuite(scheduler, .timeout = 90);
 
 static void ignore(void *self, size_t attempt)
 {

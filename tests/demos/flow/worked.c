@@ -16,7 +16,7 @@ static void release(void)
 	platform_free(&platform);
 }
 
-TestSuite(worked, .fini = release, .timeout = 30);
+TestSuite(worked, .fini = release, .timeout = 90);
 
 static void add_jobs(size_t count, double work, double input, double output)
 {
