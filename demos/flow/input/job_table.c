@@ -136,6 +136,21 @@ static void read_row(struct reader *reader)
 	job_list_add(&reader->list, job, text);
 }
 
+/* A spreadsheet's last row of sums would pass for one huge job. */
+static void refuse_total_row(const struct job_list *list)
+{
+	size_t count = list->workload.count;
+	double sum = 0;
+
+	if (count < 3 || strncasecmp(list->texts[count - 1].key.id, "total", strlen("total")) != 0)
+		return;
+	for (size_t i = 0; i + 1 < count; i++)
+		sum += list->workload.jobs[i].work;
+	if (fabs(list->workload.jobs[count - 1].work - sum) < 0.01 * sum)
+		fail_at(list->source, list->texts[count - 1].line,
+			"this row looks like the total of the others; expected only jobs");
+}
+
 /* A job with no estimate is taken to be an average one. */
 static void fill_in_work(struct workload workload)
 {
@@ -179,6 +194,7 @@ struct job_list read_job_table(const char *path, enum table_use use)
 	if (status < 0)
 		fail("%s", problem.text);
 	table_close(reader.table);
+	refuse_total_row(&reader.list);
 	fill_in_work(reader.list.workload);
 	job_list_index(&reader.list);
 	return reader.list;

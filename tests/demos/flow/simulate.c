@@ -82,6 +82,7 @@ Test(simulate, bad_table_is_refused_with_its_line)
 		{"work\n-1\n", "jobs.csv:2: work is -1"},
 		{"work\nnan\n", "jobs.csv:2:"},
 		{"work,input_bytes\n1,1e30\n", "jobs.csv:2: input_bytes"},
+		{"id,work\na,1\nb,2\nTotal,3\n", "jobs.csv:4: this row looks like the total"},
 		{"id,work\na,1\nb,\n", "jobs.csv:3:"},
 		{"id,work\na,1\nb,1\na,2\n", "jobs.csv:4: the id 'a' is also on line 2"},
 	};
