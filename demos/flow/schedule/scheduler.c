@@ -52,6 +52,7 @@ struct scheduler *scheduler_create(struct workload workload, const struct platfo
 		.job_flags = xcalloc(workload.count, 1),
 		.endgame_jobs =
 			(size_t)lesser(ENDGAME_MAX_JOBS, ceil(strategy.lambda * (double)slots)),
+		.walk_credit = workload.count,
 		.timer = INFINITY,
 		.fair = one_at_a_time || strategy.policy == POLICY_COMPLETE,
 		.empty_slots = xmalloc(platform->node_count, sizeof(size_t))};

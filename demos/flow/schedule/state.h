@@ -72,6 +72,7 @@ struct scheduler {
 	size_t *sending, sending_count, sending_capacity;
 
 	size_t under_way, decisions, endgame_jobs;
+	size_t walk_credit; /* see walk.c */
 	double timer;
 	bool fair;
 	struct history history;

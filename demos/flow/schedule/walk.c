@@ -3,14 +3,19 @@
 
 #include "flow/schedule/state.h"
 
+/*
+ * Two rules keep the cost of all walks linear in the jobs. Neither touches a walk of at most
+ * LONG_WALK bookings.
+ *
+ * 1. A slot that is very slow, or busy for very long, is passed over by a whole walk. It is then
+ *    not waited for, during as many decisions as pay for that walk.
+ * 2. Slots that keep busy need about two bookings a slot for each job sent. Each job earns that
+ *    much credit, and a walk that runs out of it ends as in rule 1.
+ */
 enum {
-	/*
-	 * A slot that is very slow, or busy for very long, is passed over by a whole walk. To walk
-	 * all jobs for it at every event would be quadratic. So after a walk longer than LONG_WALK
-	 * it is not waited for, for a number of decisions that pays for that walk.
-	 */
 	LONG_WALK = 256,
-	BOOKINGS_PER_DECISION = 4
+	BOOKINGS_PER_DECISION = 4,
+	CREDIT_PER_SLOT = 2
 };
 
 /* The order of a walk: one ranking from some rank on, then perhaps another. */
@@ -97,13 +102,32 @@ static void pass_over_slots(struct scheduler *scheduler, size_t bookings)
 				scheduler->decisions + bookings / BOOKINGS_PER_DECISION;
 }
 
+/* Book a job, and send it if its slot has room. Keeps count of the slots that are waited for. */
+static void place(struct scheduler *scheduler, size_t job, enum slot_rule rule, size_t *awaited)
+{
+	struct booking booking = choose_slot(scheduler, job, rule);
+
+	if (booking.slot == NONE)
+		return;
+
+	const struct slot *slot = &scheduler->slots[booking.slot];
+
+	if (slot_has_room(slot)) {
+		*awaited -= is_awaited(scheduler, slot);
+		assign_unsent(scheduler, job, booking.slot);
+		*awaited += is_awaited(scheduler, slot);
+		scheduler->walk_credit += CREDIT_PER_SLOT * scheduler->slot_count;
+	}
+	book(scheduler, &booking);
+}
+
 static void walk(struct scheduler *scheduler, struct route route, enum slot_rule rule)
 {
-	size_t awaited = 0;
+	size_t awaited = 0, steps = 0;
 
 	for (size_t i = 0; i < scheduler->slot_count; i++)
 		awaited += is_awaited(scheduler, &scheduler->slots[i]);
-	for (size_t steps = 0; awaited && scheduler->unsent > scheduler->endgame_jobs; steps++) {
+	for (; awaited && scheduler->unsent > scheduler->endgame_jobs; steps++) {
 		size_t job = route_next(scheduler, &route);
 
 		if (job == NONE) {
@@ -111,21 +135,14 @@ static void walk(struct scheduler *scheduler, struct route route, enum slot_rule
 				pass_over_slots(scheduler, steps - LONG_WALK);
 			return;
 		}
-
-		struct booking booking = choose_slot(scheduler, job, rule);
-
-		if (booking.slot == NONE)
-			continue;
-
-		const struct slot *slot = &scheduler->slots[booking.slot];
-
-		if (slot_has_room(slot)) {
-			awaited -= is_awaited(scheduler, slot);
-			assign_unsent(scheduler, job, booking.slot);
-			awaited += is_awaited(scheduler, slot);
+		if (steps == LONG_WALK + scheduler->walk_credit) {
+			pass_over_slots(scheduler, steps);
+			break;
 		}
-		book(scheduler, &booking);
+		place(scheduler, job, rule, &awaited);
 	}
+	if (steps > LONG_WALK)
+		scheduler->walk_credit -= steps - LONG_WALK;
 }
 
 /* Needs a forecast with transfers, and more unsent jobs than the end-game takes. */
