@@ -16,8 +16,8 @@ flow_sources = files(
 
   'demo/julia.c', 'demo/montecarlo.c', 'demo/throttle.c',
 
-  'system/command.c', 'system/files.c', 'system/guard.c', 'system/placeholder.c',
-  'system/process.c', 'system/spool.c', 'system/waiter.c',
+  'system/command.c', 'system/files.c', 'system/group.c', 'system/guard.c',
+  'system/placeholder.c', 'system/process.c', 'system/spool.c', 'system/waiter.c',
 
   'remote/agent.c', 'remote/errand.c', 'remote/launcher.c', 'remote/message.c', 'remote/parcel.c',
   'remote/peer.c', 'remote/wire.c',

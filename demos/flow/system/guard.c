@@ -16,6 +16,7 @@
 #include "common/clock.h"
 #include "flow/model/model.h"
 #include "flow/system/files.h"
+#include "flow/system/group.h"
 
 enum {
 	WARDS = 2 * MAX_SLOTS, /* a cancelled job may still be dying when its slot is used again */
@@ -37,6 +38,19 @@ static void remove_folder(const char *folder)
 		clock_sleep_until(clock_seconds() + 0.01);
 }
 
+static void kill_wards(void)
+{
+	const struct ward *end = guard.wards + WARDS;
+	double deadline = clock_seconds() + GROUP_PATIENCE;
+
+	for (const struct ward *ward = guard.wards; ward < end; ward++)
+		if (ward->group > 0)
+			kill(-ward->group, SIGKILL);
+	for (const struct ward *ward = guard.wards; ward < end; ward++)
+		while (ward->group > 0 && clock_seconds() < deadline && group_is_alive(ward->group))
+			clock_sleep_until(clock_seconds() + GROUP_LOOK_SECONDS);
+}
+
 static _Noreturn void stand_guard(int lifeline, int lock)
 {
 	char byte;
@@ -46,9 +60,7 @@ static _Noreturn void stand_guard(int lifeline, int lock)
 #endif
 	while (read(lifeline, &byte, 1) < 0 && errno == EINTR)
 		continue;
-	for (size_t i = 0; i < WARDS; i++)
-		if (guard.wards[i].group > 0)
-			kill(-guard.wards[i].group, SIGKILL);
+	kill_wards();
 	if (lock >= 0)
 		close(lock);
 	remove_folder(guard.scratch);

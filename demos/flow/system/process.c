@@ -13,6 +13,7 @@
 
 #include "common/clock.h"
 #include "flow/system/command.h"
+#include "flow/system/group.h"
 
 /* From SIGTERM to SIGKILL. */
 static const double STOP_SECONDS = 1;
@@ -196,13 +197,23 @@ static void look_at_leader(struct process *process)
 	process->verdict.seconds = now - process->started;
 }
 
+/* Returns whether the group has ended. Until then, a retry could meet its locks. */
+static bool end_group(struct process *process, double now)
+{
+	if (!process->killed) {
+		process->killed = now;
+		kill(-process->pid, SIGKILL);
+		process->ward->group = 0;
+		waitpid(process->pid, NULL, 0);
+	}
+	process->deadline = now + GROUP_LOOK_SECONDS;
+	return now > process->killed + GROUP_PATIENCE || !group_is_alive(process->pid);
+}
+
 static void finish(struct process *process)
 {
 	struct verdict *verdict = &process->verdict;
 
-	kill(-process->pid, SIGKILL);
-	process->ward->group = 0;
-	waitpid(process->pid, NULL, 0);
 	for (int i = 0; i < STREAMS; i++) {
 		for (int blocks = 0; blocks < MAX_PIPE_BLOCKS && read_block(process, i); blocks++)
 			continue;
@@ -238,10 +249,12 @@ bool process_update(struct process *process, const struct waiter *waiter)
 
 	bool due = waiter->now >= process->deadline;
 
-	if (process->leader_exited && (due || (process->pipes[0] < 0 && process->pipes[1] < 0)))
-		finish(process);
-	else if (due)
+	bool silent = process->pipes[0] < 0 && process->pipes[1] < 0;
+
+	if (due && !process->leader_exited)
 		pass_deadline(process);
+	else if (process->leader_exited && (due || silent) && end_group(process, waiter->now))
+		finish(process);
 	return !process->pid;
 }
 

@@ -44,6 +44,7 @@ struct process {
 	int pipes[STREAMS];
 	bool stopping, leader_exited;
 	double started, deadline;
+	double killed; /* when the group was, after its leader had exited; or 0 */
 };
 
 struct process_options {
@@ -57,7 +58,7 @@ void process_start(struct process *process, const struct process_options *option
 
 void process_watch(const struct process *process, struct waiter *waiter);
 
-/* Act on a wait. Returns true once the leader has exited and the rest of its group is killed. */
+/* Act on a wait. Returns true once the leader has exited and the rest of its group is dead. */
 bool process_update(struct process *process, const struct waiter *waiter);
 
 /* Send the group SIGTERM, and SIGKILL a second later. It ends as STOPPED, whatever it returns. */

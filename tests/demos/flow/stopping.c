@@ -109,6 +109,16 @@ Test(stopping, job_of_a_killed_agent_goes_elsewhere_and_never_overlaps_itself)
 	assert_no_debris();
 }
 
+/* The child has let go of the job's pipes, and its memory makes it slow to die. */
+Test(stopping, retry_waits_until_the_last_attempt_has_released_its_locks)
+{
+	write_file("jobs", "exec 9> lock; flock -n 9 || echo >> overlaps; rm -f full; mkfifo full; "
+			   "dd if=/dev/zero of=full bs=32M count=1 > /dev/null 2>&1 & "
+			   "exec 8< full; head -c 1 <&8 > /dev/null; exit 1\n");
+	assert_status(FLOW("run", "jobs", "--retries=4"), 1);
+	cr_assert_eq(count_lines("overlaps"), 0);
+}
+
 Test(stopping, silent_job_is_recorded_while_an_earlier_one_holds_the_order)
 {
 	write_file("jobs", "sleep 100\ntrue\n");
