@@ -17,7 +17,9 @@ enum {
 	KEY_TIMEOUT,
 	KEY_NODE_TIMEOUT,
 	KEY_HALT,
-	KEY_COMMAND
+	KEY_COMMAND,
+	KEY_SEND,
+	KEY_RETURN
 };
 
 static const struct argp_option options[] = {
@@ -26,6 +28,10 @@ static const struct argp_option options[] = {
 	 "Make a job of each line of JOBS, which takes the place of {}. {.} drops its extension, "
 	 "{/} its folder and {/.} both; {//} is its folder",
 	 0},
+	{"send", KEY_SEND, "PATH", 0,
+	 "With --command: each job needs this file, such as {}. May be repeated", 0},
+	{"return", KEY_RETURN, "PATH", 0,
+	 "With --command: each job writes this file, such as {}.gz. May be repeated", 0},
 	{"null", '0', NULL, 0, "Each entry of JOBS ends in a NUL byte, not a newline", 0},
 	{"journal", KEY_JOURNAL, "FILE", 0,
 	 "Record results here, and skip the jobs that it shows to have succeeded", 0},
@@ -44,6 +50,7 @@ struct arguments {
 	struct flow_flags flags;
 	struct run_plan plan;
 	const char *jobs, *template, *journal;
+	struct path_list files[DIRECTIONS]; /* with placeholders */
 	size_t slots;
 	bool null, quiet;
 };
@@ -59,10 +66,21 @@ static void check_arguments(const struct arguments *arguments)
 	if (template &&
 	    (!template[strspn(template, " \t\n")] || strlen(template) > MAX_COMMAND_BYTES))
 		fail("--command must be a command of at most %d bytes", MAX_COMMAND_BYTES);
+	if (!template && (arguments->files[SEND].count || arguments->files[RETURN].count))
+		fail("--send and --return need --command; a table has the columns inputs and "
+		     "outputs");
 	if (arguments->journal && strcmp(arguments->journal, "-") == 0)
 		fail("--journal is read and appended to; expected a file, not -");
 	check_jobs_path(&arguments->flags, arguments->jobs);
 	check_own_output(&arguments->flags, "--journal", arguments->journal);
+}
+
+static void add_path(struct path_list *list, const char *option, char *path)
+{
+	if (!*path || list->count == MAX_FILES)
+		fail("%s takes a path that is not empty, at most %d times", option, MAX_FILES);
+	list->paths = xrealloc(list->paths, list->count + 1, sizeof(char *));
+	list->paths[list->count++] = path;
 }
 
 static error_t parse(int key, char *value, struct argp_state *state)
@@ -79,6 +97,12 @@ static error_t parse(int key, char *value, struct argp_state *state)
 		break;
 	case KEY_COMMAND:
 		arguments->template = value;
+		break;
+	case KEY_SEND:
+		add_path(&arguments->files[SEND], "--send", value);
+		break;
+	case KEY_RETURN:
+		add_path(&arguments->files[RETURN], "--return", value);
 		break;
 	case '0':
 		arguments->null = true;
@@ -137,7 +161,15 @@ static struct job_list read_jobs(const struct arguments *arguments)
 
 	if (is_table && !arguments->template && !arguments->null)
 		return read_job_table(arguments->jobs, TO_RUN);
-	return read_job_lines(arguments->jobs, arguments->null ? '\0' : '\n', arguments->template);
+
+	struct job_list list =
+		read_job_lines(arguments->jobs, arguments->null ? '\0' : '\n', arguments->template);
+
+	for (enum resource way = SEND; way <= RETURN; way++) {
+		run_declare_files(&list, way, arguments->files[way]);
+		free(arguments->files[way].paths);
+	}
+	return list;
 }
 
 static struct platform choose_platform(const struct arguments *arguments)

@@ -107,6 +107,24 @@ static void refuse_items_as_code(const struct job_list *list)
 				list->texts[i].key.item);
 }
 
+void run_declare_files(struct job_list *list, enum resource direction, struct path_list patterns)
+{
+	for (size_t job = 0; patterns.count && job < list->workload.count; job++) {
+		struct job_text *text = &list->texts[job];
+		char **paths = xmalloc(patterns.count, sizeof(char *));
+
+		for (size_t i = 0; i < patterns.count; i++) {
+			const char *pattern = patterns.paths[i];
+			char *path = fill_word(pattern, strlen(pattern), text->key.item);
+
+			paths[i] = job_list_keep(list, path, strlen(path));
+			free(path);
+		}
+		text->files[direction] = (struct path_list){paths, patterns.count};
+		list->workload.jobs[job].bytes[direction] = NAN;
+	}
+}
+
 void run_prepare(const struct run_plan *plan)
 {
 	struct job_list *list = plan->list;

@@ -50,6 +50,9 @@ static inline bool node_needs_agent(const struct run_plan *plan, const struct no
 
 bool run_has_agents(const struct run_plan *plan);
 
+/* Give each job of a templated list these inputs or outputs, with its item filled in. */
+void run_declare_files(struct job_list *list, enum resource direction, struct path_list patterns);
+
 /* Fill in sizes from the declared files. Fails the program for a job that could not work. */
 void run_prepare(const struct run_plan *plan);
 

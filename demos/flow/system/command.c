@@ -66,7 +66,7 @@ static void close_text(FILE *stream)
 		fail_out_of_memory();
 }
 
-static char *fill_word(const char *word, size_t length, const char *item)
+char *fill_word(const char *word, size_t length, const char *item)
 {
 	if (!memchr(word, '{', length))
 		return xstrndup(word, length);

@@ -3,6 +3,7 @@
 #define FLOW_COMMAND_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /*
  * A plain command is split at spaces; one with shell syntax goes to /bin/sh -c. Unless `item` is
@@ -12,6 +13,9 @@
  */
 char **command_arguments(const char *command, const char *item);
 void command_free(char **arguments);
+
+/* The first `length` bytes of a word, with its placeholders filled. The caller frees it. */
+char *fill_word(const char *word, size_t length, const char *item);
 
 /* Whether a template hands {} on as code, as in sh -c 'cat {}', eval {} or $(({})). */
 bool template_makes_code(const char *template);

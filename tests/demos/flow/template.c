@@ -42,6 +42,25 @@ Test(template, item_reaches_an_agent_whole)
 		AWKWARD);
 }
 
+Test(template, files_are_named_after_the_item)
+{
+	write_file("items", "a $(b).txt\n");
+	write_file("a $(b).txt", "text\n");
+	write_file("head", "head\n");
+	write_file("p.json", PLATFORM(NODE("a", "")));
+	assert_status(FLOW("run", "items", "--platform=p.json", "--send=head", "--send={}",
+			   "--return=out/{.}.all", "--command=cat head {} > out/{.}.all"),
+		      0);
+	cr_assert_str_eq(read_file("out/a $(b).all"), "head\ntext\n");
+	assert_no_debris();
+
+	struct run run = FLOW("run", "items", "--platform=p.json", "--return=../{}", "--command=:");
+
+	assert_status(run, 2);
+	assert_contains(run.err, "items:1: '../a $(b).txt' has no place");
+	assert_status(FLOW("run", "items", "--send={}"), 2);
+}
+
 Test(template, parts_of_a_path_have_placeholders)
 {
 	static const char parts[] = "in/a b.tar|a b.tar.gz|a b.tar|in\n"
