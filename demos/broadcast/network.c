@@ -79,6 +79,20 @@ void network_free(struct network *network)
 	free(network->ranked);
 }
 
+bool network_is_triangle(const struct network *network)
+{
+	if (network->nodes < 3)
+		return false; /* a single one-way link says too little */
+	bool upper = link_cost(network, 0, 1) != NO_LINK;
+
+	for (int from = 0; from < network->nodes; from++)
+		for (int to = 0; to < network->nodes; to++)
+			if ((link_cost(network, from, to) != NO_LINK) !=
+			    (upper ? from < to : from > to))
+				return false;
+	return true;
+}
+
 uint64_t greatest_message_bytes(int nodes)
 {
 	uint64_t bytes =

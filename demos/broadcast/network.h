@@ -35,6 +35,11 @@ static inline int64_t link_cost(const struct network *network, int from, int to)
 	return network->costs[(size_t)from * (size_t)network->nodes + (size_t)to];
 }
 
+static inline void set_link_cost(struct network *network, int from, int to, int64_t cost)
+{
+	network->costs[(size_t)from * (size_t)network->nodes + (size_t)to] = cost;
+}
+
 /* All nodes, by the cost from `from` and then by number. At least the last has no link. */
 static inline const uint16_t *receivers_by_cost(const struct network *network, int from)
 {
@@ -51,6 +56,9 @@ static inline int64_t greatest_cost(int nodes)
 struct network network_new(int nodes);
 void network_prepare(struct network *network);
 void network_free(struct network *network);
+
+/* Whether exactly the cells above the diagonal are filled, or exactly those below it. */
+bool network_is_triangle(const struct network *network);
 
 struct random_model {
 	bool symmetric;

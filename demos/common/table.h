@@ -57,8 +57,7 @@ struct table *table_open(const char *path, const struct table_layout *layout,
 struct table *table_open_memory(const char *name, const void *bytes, size_t size,
 				const struct table_layout *layout, struct problem *problem);
 
-/* The same for bytes from a callback, which returns their count, 0 at the end, or -1 and a problem.
- */
+/* The same from a callback, which returns a count of bytes, 0 at the end, or -1 on a problem. */
 typedef ssize_t table_read_fn(void *context, char *buffer, size_t size, struct problem *problem);
 struct table *table_open_source(const char *name, table_read_fn *reader, void *context,
 				const struct table_layout *layout, struct problem *problem);

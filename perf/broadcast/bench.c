@@ -25,8 +25,7 @@ static struct row_name row_name(const struct bench *bench, const char *kind, con
 	return name;
 }
 
-/* Whether auto did as well as each other algorithm on each matrix, and no better than the optimum.
- */
+/* Whether, on each matrix, auto equalled the optimum and was no worse than any other. */
 static bool auto_leads(const struct study *study)
 {
 	const double *own = study->completions[AUTO];

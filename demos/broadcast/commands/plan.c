@@ -57,7 +57,7 @@ const struct argp plan_argp = {
 	.args_doc = REQUEST_FORMS,
 	.doc = "Plan who sends to whom, and when. In the matrix, each cell is the time that the "
 	       "message takes from its row to its column, and an empty cell means no link. Names "
-	       "along the top and the side are optional."
+	       "along the top and the side are optional. With --symmetric, half of it is enough."
 	       "\vExample:\n  wpool-broadcast plan --random 9 --compare --gantt plan.svg",
 	.children = (const struct argp_child[]){{.argp = &request_argp}, {0}},
 };

@@ -25,11 +25,10 @@ static error_t parse_model(int key, char *value, struct argp_state *state)
 		*flags = (struct model_flags){.model.message_bytes = DEFAULT_MESSAGE_BYTES};
 		return 0;
 	case KEY_SYMMETRIC:
-		flags->given = "--symmetric";
 		flags->model.symmetric = true;
 		return 0;
 	case KEY_SIZE:
-		flags->given = "--size";
+		flags->size_given = true;
 		flags->model.message_bytes = option_unsigned("--size", value, 0, MAX_MESSAGE_BYTES);
 		return 0;
 	default:
@@ -38,7 +37,7 @@ static error_t parse_model(int key, char *value, struct argp_state *state)
 }
 
 static const struct argp_option model_options[] = {
-	{"symmetric", KEY_SYMMETRIC, NULL, 0, "Give a random link the same cost both ways", 0},
+	{"symmetric", KEY_SYMMETRIC, NULL, 0, "Give each link the same cost both ways", 0},
 	{"size", KEY_SIZE, "BYTES", 0, "The message that random links carry (default 1000000)", 0},
 	{0},
 };
@@ -65,9 +64,8 @@ static void check_request(const struct request *request)
 		fail("there is no network; expected a file of costs, or --random N");
 	if (request->matrix && request->random_nodes)
 		fail("both '%.60s' and --random give the network; expected one", request->matrix);
-	if (request->matrix && request->random.given)
-		fail("%s is only for --random; a file's costs are used as they stand",
-		     request->random.given);
+	if (request->matrix && request->random.size_given)
+		fail("--size is only for --random; a file's costs are used as they stand");
 	request_check_output(request, "--gantt", request->gantt);
 	request_check_output(request, "--trace", request->pool.trace);
 	output_refuse_same("--gantt", request->gantt, "--trace", request->pool.trace);
@@ -163,13 +161,31 @@ static int find_root(const struct request *request, const struct network *networ
 	return root;
 }
 
+/* People often fill in half of a symmetric matrix, and that is also a valid one-way network. */
+static void check_links(const struct request *request, const struct network *network)
+{
+	static const char half_filled[] = "only half of the matrix is filled, so each link is "
+					  "one-way unless you add --symmetric";
+	bool is_triangle = network_is_triangle(network);
+	int cut_off = unreachable_node(network);
+
+	if (cut_off != NO_NODE)
+		fail_at(file_name(request), 0, "node '%.60s' cannot be reached from '%.60s'; %s",
+			network->names[cut_off], network->names[network->root],
+			is_triangle ? half_filled
+				    : "an empty cell means no link from its row to its column");
+	if (is_triangle)
+		notice("%s: %s", file_name(request), half_filled);
+}
+
 struct network request_network(const struct request *request)
 {
 	struct network network;
 	struct problem problem;
 
 	if (request->matrix) {
-		if (!matrix_read(request->matrix, &network, &problem))
+		if (!matrix_read(request->matrix, request->random.model.symmetric, &network,
+				 &problem))
 			fail("%s", problem.text);
 		check_algorithm(request->algorithm, network.nodes, file_name(request));
 	} else {
@@ -180,13 +196,6 @@ struct network request_network(const struct request *request)
 	}
 	if (request->root)
 		network.root = find_root(request, &network);
-
-	int cut_off = unreachable_node(&network);
-
-	if (cut_off != NO_NODE)
-		fail_at(file_name(request), 0,
-			"node '%.60s' cannot be reached from '%.60s'; an empty cell means no link "
-			"from its row to its column",
-			network.names[cut_off], network.names[network.root]);
+	check_links(request, &network);
 	return network;
 }

@@ -10,7 +10,7 @@ extern const struct argp model_argp;
 
 struct model_flags {
 	struct random_model model;
-	const char *given; /* one of the two, if any was given */
+	bool size_given;
 };
 
 /* These fail the program if so many nodes are too many. */
@@ -34,8 +34,7 @@ struct request {
 	struct pool_flags pool;
 };
 
-/* Fail now if path, the value of option, cannot be written or would spoil the matrix or the JSON.
- */
+/* Fail now if path, the value of option, cannot be written or would spoil the matrix or JSON. */
 void request_check_output(const struct request *request, const char *option, const char *path);
 
 /* A network that the algorithm can plan. Anything else fails the program. */

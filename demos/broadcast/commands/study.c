@@ -104,9 +104,9 @@ static const struct argp_child children[] = {
 const struct argp study_argp = {
 	.options = options,
 	.parser = parse,
-	.doc = "Compare the algorithms on many random matrices. It gives each one's mean "
-	       "completion "
-	       "time, and that mean over lookahead's, with 95% confidence intervals."
+	.doc = "Compare the algorithms on many random matrices. It gives each one's "
+	       "mean completion time, and that mean over lookahead's, with 95% confidence "
+	       "intervals."
 	       "\vExample:\n  wpool-broadcast study --sizes 4,6,9 --matrices 200 --plot study.svg",
 	.children = children,
 };

@@ -10,6 +10,7 @@
 struct reading {
 	struct sheet sheet;
 	struct layout layout;
+	bool symmetric;
 	int *node_of_column;
 	struct network *network;
 	int most_places; /* that any cost is written with */
@@ -113,7 +114,18 @@ static bool store_cost(struct reading *reading, const struct link_cell *cell)
 				  "the cost in column %d is too small beside the greatest; write "
 				  "0 for it, or an empty cell for a cost that means no link",
 				  cell->column + 1);
-	network->costs[(size_t)cell->from * (size_t)network->nodes + (size_t)cell->to] = cost;
+	int64_t mirrored = link_cost(network, cell->from, cell->to);
+
+	if (mirrored != NO_LINK && mirrored != cost)
+		return problem_at(
+			reading->problem, table_name(reading->sheet.table), cell->line,
+			"the cost in column %d is %s, but the way back is %s; --symmetric "
+			"expects the same, or one of them empty",
+			cell->column + 1, time_text(network, cost).text,
+			time_text(network, mirrored).text);
+	set_link_cost(network, cell->from, cell->to, cost);
+	if (reading->symmetric)
+		set_link_cost(network, cell->to, cell->from, cost);
 	return true;
 }
 
@@ -134,9 +146,9 @@ static bool read_costs(struct reading *reading)
 	return true;
 }
 
-bool matrix_read(const char *path, struct network *network, struct problem *problem)
+bool matrix_read(const char *path, bool symmetric, struct network *network, struct problem *problem)
 {
-	struct reading reading = {.network = network, .problem = problem};
+	struct reading reading = {.symmetric = symmetric, .network = network, .problem = problem};
 
 	progress_begin("rows read", 0);
 	bool read = sheet_read(&reading.sheet, path, problem) &&

@@ -120,8 +120,7 @@ static bool add_entry(struct sheet *sheet, const struct table_row *row, int colu
 	return true;
 }
 
-/* Right of a square with names on top and side, a column of text with no number begins the notes.
- */
+/* Right of a square with names on top and side, notes begin at a column of nothing but text. */
 static bool drop_notes(struct sheet *sheet, struct problem *problem)
 {
 	int width = sheet->row_count;

@@ -1,5 +1,4 @@
-/* The calls of common/progress.h, for a planning that may be one of many and must then be silent.
- */
+/* The calls of common/progress.h, silent for a planning that is one of many. */
 #ifndef BROADCAST_STAGE_H
 #define BROADCAST_STAGE_H
 

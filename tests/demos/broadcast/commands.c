@@ -62,6 +62,33 @@ Test(commands, the_root_goes_by_name_or_else_by_row)
 	cr_assert_eq(RUN(PROGRAM, "plan", "sites.csv", "--root=oslo").status, 0);
 }
 
+Test(commands, half_a_matrix_is_mirrored_on_request_and_else_pointed_out)
+{
+	static const char *const halves[] = {
+		"0,146,325,39\n,0,163,115\n,,0,257\n,,,0\n",
+		",146,325,39\n,,163,115\n,,,257\n,,,\n",
+		"0,,,\n146,0,,\n325,163,0,\n39,115,257,0\n",
+		",,,\n146,,,\n325,163,,\n39,115,257,\n",
+	};
+	struct run whole = RUN(PROGRAM, "plan", "m.csv");
+
+	cr_assert_str_empty(whole.err);
+	cr_assert_str_eq(RUN(PROGRAM, "plan", "m.csv", "--symmetric").out, whole.out);
+	for (size_t i = 0; i < COUNT_OF(halves); i++) {
+		write_file("half.csv", halves[i]);
+		struct run mirrored = RUN(PROGRAM, "plan", "half.csv", "--symmetric");
+		struct run one_way = RUN(PROGRAM, "plan", "half.csv");
+
+		cr_assert_str_eq(mirrored.out, whole.out, "%s%s", halves[i], mirrored.err);
+		cr_assert_str_empty(mirrored.err);
+		assert_contains(one_way.err, "unless you add --symmetric");
+		if (i < 2)
+			assert_contains(one_way.out, "completion:  309");
+		else
+			assert_refused(one_way, "cannot be reached");
+	}
+}
+
 Test(commands, random_networks_take_their_options)
 {
 	json_t *alone = run_json(
@@ -125,6 +152,8 @@ Test(commands, bad_requests_get_one_line_and_lose_nothing)
 		{"unexpected argument", "plan", "m.csv", "m.csv"},
 		{"expected one", "plan", "m.csv", "--random=4"},
 		{"--size is only for --random", "plan", "m.csv", "--size=4"},
+		{"sites.csv:3: the cost in column 2 is 2, but the way back is 0.1", "plan",
+		 "sites.csv", "--symmetric"},
 		{"from 1 to 10000", "plan", "--random=10001"},
 		{"for 9000 nodes", "plan", "--random=9000", "--size=1000000000000"},
 		{"expected fef, ecef", "plan", "m.csv", "--algorithm=best"},

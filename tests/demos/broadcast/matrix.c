@@ -17,7 +17,7 @@ static const char *read_back(const char *text)
 	struct network network;
 
 	write_file("m.csv", text);
-	if (!matrix_read("m.csv", &network, &result))
+	if (!matrix_read("m.csv", false, &network, &result))
 		return result.text;
 	FILE *out = fmemopen(result.text, sizeof result.text, "w");
 
