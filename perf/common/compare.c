@@ -5,11 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-struct record {
-	bool running;
-	double values[PERF_MAX_ROUNDS];
-};
+#include <string.h>
 
 struct reference {
 	const char *name;
@@ -27,6 +23,17 @@ double perf_median(double *values, size_t count)
 {
 	qsort(values, count, sizeof *values, by_value);
 	return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+double perf_ratio(const perf_contender *over, const perf_contender *under)
+{
+	double ratios[PERF_MAX_ROUNDS];
+
+	if (!over->rounds || over->rounds != under->rounds)
+		return NAN;
+	for (unsigned round = 0; round < over->rounds; round++)
+		ratios[round] = over->trials[round] / under->trials[round];
+	return perf_median(ratios, over->rounds);
 }
 
 perf_text perf_format(double value, perf_unit unit)
@@ -74,8 +81,12 @@ static bool run_trial(const char *row, const perf_contender *contender, struct r
 	return false;
 }
 
-static void summarize(perf_contender *contender, double *values, unsigned rounds, perf_unit unit)
+static void summarize(perf_contender *contender, perf_unit unit)
 {
+	unsigned rounds = contender->rounds;
+	double values[PERF_MAX_ROUNDS];
+
+	memcpy(values, contender->trials, rounds * sizeof *values);
 	contender->median = perf_median(values, rounds);
 	contender->best = values[0];
 	contender->spread =
@@ -88,42 +99,39 @@ static void summarize(perf_contender *contender, double *values, unsigned rounds
 bool perf_compare(perf_session *session, const char *row, perf_unit unit,
 		  perf_contender *contenders, size_t count)
 {
-	for (size_t i = 0; i < count; i++)
-		contenders[i].best = contenders[i].median = contenders[i].spread = NAN;
-	if (!count || !perf_selected(session, row))
-		return false;
+	unsigned rounds = session->quick ? 1 : session->rounds, faults = 0;
+	bool selected = perf_selected(session, row), any_chosen = false;
 
-	struct record *records = calloc(count, sizeof *records);
-	if (!records)
-		return perf_check(session, false, "memory for the trials");
-	size_t chosen = 0;
-	for (size_t i = 0; i < count; i++) {
-		records[i].running = perf_matches(session->contenders, contenders[i].name);
-		chosen += records[i].running;
+	for (perf_contender *each = contenders; each < contenders + count; each++) {
+		bool chosen = selected && perf_matches(session->contenders, each->name);
+
+		each->best = each->median = each->spread = NAN;
+		each->rounds = chosen ? rounds : 0;
+		any_chosen |= chosen;
 	}
-	if (chosen) {
+	if (!count || !selected)
+		return false;
+	if (any_chosen) {
 		session->compared++;
 		printf("\n%-34s %10s %10s %7s\n", row, "best", "median", "spread");
 	}
 
-	unsigned rounds = session->quick ? 1 : session->rounds, faults = 0;
 	struct reference reference = {0};
 	for (unsigned round = 0; round < rounds; round++) {
 		for (size_t turn = 0; turn < count; turn++) {
 			/* Odd rounds run backwards, so nobody always follows the same rival. */
-			size_t i = round % 2 ? count - 1 - turn : turn;
+			perf_contender *next = &contenders[round % 2 ? count - 1 - turn : turn];
 
-			if (records[i].running && !run_trial(row, &contenders[i], &reference,
-							     &records[i].values[round])) {
-				records[i].running = false;
+			if (next->rounds &&
+			    !run_trial(row, next, &reference, &next->trials[round])) {
+				next->rounds = 0;
 				faults++;
 			}
 		}
 	}
 	for (size_t i = 0; i < count; i++)
-		if (records[i].running)
-			summarize(&contenders[i], records[i].values, rounds, unit);
-	free(records);
+		if (contenders[i].rounds)
+			summarize(&contenders[i], unit);
 	session->faults += faults;
 	return !faults;
 }

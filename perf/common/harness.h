@@ -10,7 +10,7 @@
  *	perf_contender all[] = {{.name = "serial", .run = run_serial, .arg = &input},
  *				{.name = "pool", .run = run_pool, .arg = &input}};
  *	perf_compare(&session, "sort", PERF_SECONDS, all, 2);
- *	perf_target(&session, "speed-up", all[0].best / all[1].best, PERF_AT_LEAST, 1.5);
+ *	perf_target(&session, "speed-up", perf_ratio(&all[0], &all[1]), PERF_AT_LEAST, 1.5);
  *	return perf_finish(&session);
  *
  * One thread uses a session. Reports go to standard output, faults to standard error.
@@ -56,7 +56,9 @@ typedef struct perf_contender {
 	void *arg;
 	/* Set by perf_compare(); NAN if the contender was filtered out, failed or was wrong. */
 	double best, median;
-	double spread; /* (worst - best) / median */
+	double spread;                  /* (worst - best) / median */
+	double trials[PERF_MAX_ROUNDS]; /* the value in each round */
+	unsigned rounds;                /* how many there are; 0 if it has no figures */
 } perf_contender;
 
 typedef enum perf_unit {
@@ -89,6 +91,12 @@ bool perf_selected(const perf_session *session, const char *row);
  */
 bool perf_compare(perf_session *session, const char *row, perf_unit unit,
 		  perf_contender *contenders, size_t count);
+
+/*
+ * The median, over the rounds, of one contender's value divided by another's in the same row. A
+ * change in the machine's speed between rounds cancels out. NAN if either has no figures.
+ */
+double perf_ratio(const perf_contender *over, const perf_contender *under);
 
 /*
  * Print a target, the figure measured and whether it is met, and return the last. Does nothing in

@@ -49,6 +49,16 @@ Test(harness, contenders_take_turns_and_get_best_median_and_spread)
 	cr_assert_eq(perf_finish(&session), 0);
 }
 
+Test(harness, a_ratio_compares_trials_of_the_same_round)
+{
+	perf_session session = {.rounds = 3};
+	perf_contender both[2];
+
+	cr_assert(compare(&session, (struct script){'a', .values = {2, 6, 8}},
+			  (struct script){'b', .values = {1, 6, 4}}, both));
+	cr_assert_eq(perf_ratio(&both[0], &both[1]), 2);
+}
+
 Test(harness, a_wrong_answer_in_the_last_round_gets_no_figure_and_fails_the_run)
 {
 	perf_session session = {.rounds = 3};
@@ -57,6 +67,7 @@ Test(harness, a_wrong_answer_in_the_last_round_gets_no_figure_and_fails_the_run)
 	cr_assert(!compare(&session, steady, (struct script){'b', {1, 1, 1}, {0, 0, 7}, 0}, both));
 	cr_assert_eq(both[0].median, 1);
 	cr_assert(isnan(both[1].median));
+	cr_assert(isnan(perf_ratio(&both[0], &both[1])));
 	cr_assert_eq(perf_finish(&session), 1);
 }
 
