@@ -20,8 +20,8 @@ struct contender {
 };
 
 /*
- * The figure is the lowest median among the contenders that match `over`, divided by the lowest
- * among those that match `under`, if there is one.
+ * Of the contenders that match `over`, and of those that match `under`, the one with the lowest
+ * median counts. The figure is their ratio or, without `under`, that median.
  */
 struct target {
 	unsigned workers; /* 0: any number */
@@ -42,7 +42,19 @@ struct row {
 	unsigned rounds;
 	bool scales; /* more workers should make it faster */
 	struct target targets[MOST_TARGETS];
+	bool brief; /* short trials, so that a round's all meet the machine in the same state */
 };
+
+/* A column of a table, or a series of a chart. */
+struct column {
+	const char *name;
+	const char *forms; /* its contenders, of which the fastest counts */
+};
+
+enum {
+	LIBRARIES = 6
+};
+extern const struct column libraries[LIBRARIES]; /* workpool is the first */
 
 /* Each list ends with an entry that has no name. */
 extern const struct contender contenders[];

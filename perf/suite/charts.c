@@ -9,15 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A library's bar shows the fastest of its forms. */
-enum {
-	LIBRARIES = 6
-};
-static const char *const library_names[LIBRARIES] = {"workpool", "oneTBB",      "libgomp",
-						     "libomp",   "GThreadPool", "pthreadpool"};
-static const char *const library_forms[LIBRARIES] = {"distributed", "tbb*",        "libgomp",
-						     "libomp",      "gthreadpool", "pthreadpool"};
-
 static FILE *open_chart(const char *folder, const char *prefix, const char *name)
 {
 	char *path = xasprintf("%s/%s%s.svg", folder, prefix, name);
@@ -27,13 +18,19 @@ static FILE *open_chart(const char *folder, const char *prefix, const char *name
 	return svg;
 }
 
-static void write_bars(const struct bar_chart *chart, const char *folder, const char *name)
+/* The chart's series are the libraries. */
+static void write_bars(struct bar_chart chart, const char *folder, const char *name)
 {
-	if (!chart->group_count)
+	const char *series[LIBRARIES];
+
+	if (!chart.group_count)
 		return;
+	for (size_t i = 0; i < LIBRARIES; i++)
+		series[i] = libraries[i].name;
+	chart.series = series;
 	FILE *svg = open_chart(folder, "", name);
 
-	bar_chart_write(svg, chart);
+	bar_chart_write(svg, &chart);
 	output_close(svg);
 }
 
@@ -50,7 +47,6 @@ static void write_headline(const struct results *results, const char *folder)
 	struct bar_chart chart = {.title = "The cost of a task on 2 workers (shorter is better)",
 				  .value_label = "time a task (ns)",
 				  .groups = groups,
-				  .series = library_names,
 				  .series_count = SERIES,
 				  .values = values};
 
@@ -61,9 +57,9 @@ static void write_headline(const struct results *results, const char *folder)
 			continue;
 		groups[chart.group_count++] = labels[i];
 		for (size_t library = 0; library < SERIES; library++)
-			*value++ = lowest_median(result, library_forms[library]) * 1e9;
+			*value++ = lowest_median(result, libraries[library].forms) * 1e9;
 	}
-	write_bars(&chart, folder, "headline");
+	write_bars(chart, folder, "headline");
 }
 
 static void write_peers(const struct results *results, const char *folder)
@@ -71,27 +67,26 @@ static void write_peers(const struct results *results, const char *folder)
 	const char **groups = xcalloc(results->count, sizeof *groups);
 	double *values = xcalloc(results->count * LIBRARIES, sizeof *values);
 	struct bar_chart chart = {.title = "Each library beside workpool (shorter is better)",
-				  .value_label = "median over workpool's",
+				  .value_label = "its figure over workpool's",
 				  .groups = groups,
-				  .series = library_names,
 				  .series_count = LIBRARIES,
 				  .values = values,
 				  .log_scale = true};
 
 	for (size_t i = 0; i < results->count; i++) {
 		const struct result *result = &results->all[i];
-		double ours = lowest_median(result, library_forms[0]);
 		double *bars = values + chart.group_count * LIBRARIES;
 		size_t shown = 0;
 
 		for (size_t library = 0; library < LIBRARIES; library++) {
-			bars[library] = lowest_median(result, library_forms[library]) / ours;
+			bars[library] =
+				leaders_ratio(result, libraries[library].forms, libraries[0].forms);
 			shown += isfinite(bars[library]) != 0;
 		}
 		if (shown > 1)
 			groups[chart.group_count++] = result->label;
 	}
-	write_bars(&chart, folder, "peers");
+	write_bars(chart, folder, "peers");
 	free(groups);
 	free(values);
 }
@@ -117,8 +112,7 @@ static void plot_speed_ups(struct line_plot *plot, struct curves *curves,
 			continue;
 		for (size_t i = 0; i < count; i++) {
 			line[i].x = xs[i];
-			line[i].y =
-				lowest_median(steps[i], "serial") / lowest_median(steps[i], name);
+			line[i].y = leaders_ratio(steps[i], "serial", name);
 		}
 		curves->series[plot->series_count++] =
 			(struct plot_series){name, line, .count = count};

@@ -13,8 +13,7 @@
 
 enum {
 	MOST_WORKERS = 1024,
-	SWEEP_WORKERS = 2,
-	TRIAL_MILLISECONDS = 80
+	SWEEP_WORKERS = 2
 };
 enum {
 	KEY_WORKERS = 256,
@@ -39,7 +38,7 @@ static const struct argp_option options[] = {
 	{"topologies", KEY_TOPOLOGIES, "PATTERNS", 0,
 	 "Topologies for every row, or all (default: distributed)", 0},
 	{"sweep", KEY_SWEEP, NULL, 0, "Also sweep the topologies over task lengths and loads", 0},
-	{"milliseconds", KEY_LENGTH, "N", 0, "The least length of a trial (default: 80)", 0},
+	{"milliseconds", KEY_LENGTH, "N", 0, "The least length of a trial", 0},
 	{"out", KEY_OUT, "FOLDER", 0, "Write tables, JSON and charts there", 0},
 	{"list", KEY_LIST, NULL, 0, "List the rows and the contenders", 0},
 	{"commands", KEY_COMMANDS, NULL, 0, "Print each trial's command instead of running it", 0},
@@ -149,8 +148,7 @@ int main(int argc, char **argv)
 		.doc = "Measure workpool beside other task libraries.\v"
 		       "--only takes a row's name, or a name and a worker count, as in fib/1.",
 	};
-	struct request request = {
-		.plan = {.topologies = "distributed", .milliseconds = TRIAL_MILLISECONDS}};
+	struct request request = {.plan = {.topologies = "distributed"}};
 	struct plan *plan = &request.plan;
 	struct results results = {0};
 

@@ -15,18 +15,68 @@ static const char *bound_name(perf_bound bound)
 
 static void write_targets(FILE *out, const struct results *results)
 {
-	fputs("| Row/workers | Target | Limit | Measured | Met |\n|---|---|---|--:|---|\n", out);
+	fputs("\n## Targets\n\n| Row/workers | Target | Limit | Measured | Met "
+	      "|\n|---|---|---|--:|---|\n",
+	      out);
 	for (const struct result *result = results->all; result < results->all + results->count;
 	     result++) {
 		for (size_t i = 0; i < result->verdict_count; i++) {
 			const struct verdict *verdict = &result->verdicts[i];
 
-			fprintf(out, "| %s | %s | %s %g | %.4g | %s |\n", result->label,
+			fprintf(out, "| %s | %s | %s %g | %.3g | %s |\n", result->label,
 				verdict->target.what, bound_name(verdict->target.bound),
 				verdict->target.limit, verdict->measured,
 				verdict->met ? "yes" : "**no**");
 		}
 	}
+}
+
+static void write_cell(FILE *out, const struct result *result, const char *patterns)
+{
+	double median = lowest_median(result, patterns);
+
+	fprintf(out, " %s |", isnan(median) ? "" : perf_format(median, result->row.unit).text);
+}
+
+/* A table of medians, with a line for each row that ran at least two of the columns. */
+static void write_summary(FILE *out, const struct results *results, const char *title,
+			  const struct column *columns, size_t count)
+{
+	fprintf(out, "\n## %s\n\n| Row/workers | Figure | serial |", title);
+	for (size_t i = 0; i < count; i++)
+		fprintf(out, " %s |", columns[i].name);
+	fputs("\n|---|---|--:|", out);
+	for (size_t i = 0; i < count; i++)
+		fputs("--:|", out);
+	for (const struct result *result = results->all; result < results->all + results->count;
+	     result++) {
+		size_t ran = 0;
+
+		for (size_t i = 0; i < count; i++)
+			ran += !isnan(lowest_median(result, columns[i].forms));
+		if (ran < 2)
+			continue;
+		fprintf(out, "\n| %s | %s |", result->label, result->row.figure);
+		write_cell(out, result, "serial");
+		for (size_t i = 0; i < count; i++)
+			write_cell(out, result, columns[i].forms);
+	}
+	fputc('\n', out);
+}
+
+static void write_summaries(FILE *out, const struct results *results)
+{
+	static const struct column tracing[] = {
+		{"compiled out", "tracing-absent"}, {"off", "distributed"}, {"on", "tracing-on"}};
+	struct column topologies[MOST_CONTENDERS];
+	size_t count = 0;
+
+	for (const struct contender *contender = contenders; contender->name; contender++)
+		if (contender->topology)
+			topologies[count++] = (struct column){contender->name, contender->name};
+	write_summary(out, results, "Libraries", libraries, LIBRARIES);
+	write_summary(out, results, "Topologies", topologies, count);
+	write_summary(out, results, "Tracing", tracing, COUNT_OF(tracing));
 }
 
 static void write_figures(FILE *out, const struct result *result)
@@ -79,8 +129,9 @@ void write_reports(const struct results *results, const char *folder)
 	char *path = xasprintf("%s/results.md", folder);
 	FILE *out = output_open(path);
 
-	fputs("# Results\n\n", out);
+	fputs("# Results\n", out);
 	write_targets(out, results);
+	write_summaries(out, results);
 	for (size_t i = 0; i < results->count; i++)
 		write_figures(out, &results->all[i]);
 	output_close(out);

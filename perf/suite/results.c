@@ -11,7 +11,9 @@
 
 enum {
 	MOST_WORDS = 10,
-	CROWDING = 4
+	CROWDING = 4,
+	TRIAL_MILLISECONDS = 80,
+	BRIEF_TRIAL_MILLISECONDS = 10
 };
 
 struct command {
@@ -22,6 +24,13 @@ static void free_command(struct command *command)
 {
 	for (char **word = command->words; *word; word++)
 		free(*word);
+}
+
+static uint64_t trial_milliseconds(const struct plan *plan, const struct row *row)
+{
+	if (plan->milliseconds)
+		return plan->milliseconds;
+	return row->brief ? BRIEF_TRIAL_MILLISECONDS : TRIAL_MILLISECONDS;
 }
 
 static struct command make_command(const struct plan *plan, const struct result *result,
@@ -45,7 +54,7 @@ static struct command make_command(const struct plan *plan, const struct result 
 	if (row->detail)
 		*word++ = xasprintf("--detail=%" PRIu64, row->detail);
 	if (!plan->session.quick)
-		*word = xasprintf("--milliseconds=%" PRIu64, plan->milliseconds);
+		*word = xasprintf("--milliseconds=%" PRIu64, trial_milliseconds(plan, row));
 	return command;
 }
 
@@ -84,14 +93,33 @@ static bool takes_part(const struct plan *plan, const struct row *row,
 	       (contender->topology && perf_matches(plan->topologies, contender->name));
 }
 
+/* The matching contender with the lowest median, or NULL if none of them has figures. */
+static const perf_contender *leader(const struct result *result, const char *patterns)
+{
+	const perf_contender *found = NULL;
+
+	for (size_t i = 0; i < result->entry_count; i++) {
+		const perf_contender *entry = &result->entries[i];
+
+		if (entry->rounds && perf_matches(patterns, entry->name) &&
+		    (!found || entry->median < found->median))
+			found = entry;
+	}
+	return found;
+}
+
 double lowest_median(const struct result *result, const char *patterns)
 {
-	double lowest = NAN;
+	const perf_contender *found = leader(result, patterns);
 
-	for (size_t i = 0; i < result->entry_count; i++)
-		if (perf_matches(patterns, result->entries[i].name))
-			lowest = fmin(lowest, result->entries[i].median);
-	return lowest;
+	return found ? found->median : NAN;
+}
+
+double leaders_ratio(const struct result *result, const char *over, const char *under)
+{
+	const perf_contender *above = leader(result, over), *below = leader(result, under);
+
+	return above && below ? perf_ratio(above, below) : NAN;
 }
 
 const struct result *find_result(const struct results *results, const char *row, unsigned workers)
@@ -106,10 +134,9 @@ static void judge(perf_session *session, struct result *result)
 {
 	for (size_t i = 0; i < MOST_TARGETS && result->row.targets[i].what; i++) {
 		struct target target = result->row.targets[i];
-		double measured = lowest_median(result, target.over);
+		double measured = target.under ? leaders_ratio(result, target.over, target.under)
+					       : lowest_median(result, target.over);
 
-		if (target.under)
-			measured /= lowest_median(result, target.under);
 		if (isnan(measured) || (target.workers && target.workers != result->workers))
 			continue;
 		bool met = perf_target(session, target.what, measured, target.bound, target.limit);

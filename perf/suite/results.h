@@ -27,7 +27,7 @@ struct plan {
 	perf_session session;
 	const char *only, *topologies; /* patterns */
 	unsigned rounds;               /* 0: as many as each row asks for */
-	uint64_t milliseconds;         /* the least length of a trial */
+	uint64_t milliseconds;         /* the least length of a trial; 0: the row's own */
 	bool show_commands;
 };
 
@@ -39,6 +39,9 @@ void measure_row(struct plan *plan, const struct row *row, unsigned workers,
 
 /* The lowest median among the contenders that match, or NAN if none of them ran. */
 double lowest_median(const struct result *result, const char *patterns);
+
+/* The perf_ratio() of the two contenders that have those medians, or NAN. */
+double leaders_ratio(const struct result *result, const char *over, const char *under);
 
 /* NULL if that row was not measured. */
 const struct result *find_result(const struct results *results, const char *row, unsigned workers);

@@ -138,6 +138,9 @@ int main(int argc, char **argv)
 
 	if (argp_parse(&parser, argc, argv, 0, NULL, &order) || !order.work)
 		return EXIT_FAILURE;
+	/* CPUs can differ in speed, so every lone worker gets the same one. */
+	if (order.setup.workers == 1 && !order.work->fed)
+		order.cpus = 1;
 	if (order.cpus)
 		keep_cpus(order.cpus);
 	order.setup.fed = order.work->fed;

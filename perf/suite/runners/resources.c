@@ -76,7 +76,7 @@ static void idle(const runtime *on, work_input input, perf_trial *trial)
 	OFFERED(on->submit_empty);
 	on->submit_empty(BURST);
 	on->drain();
-	sleep_until(perf_now() + span / 4);
+	sleep_until(perf_now() + span / 20);
 
 	double started = perf_now(), cpu = perf_cpu_time();
 	sleep_until(started + span);
