@@ -1,7 +1,7 @@
 /*
- * An offer for another rank's vertex cannot be compared with its distance first, so all are sent.
- * Nor can a rank see a cycle among the parents. With negative weights, the ranks pause now and then
- * and look for one together.
+ * An offer for another rank's vertex cannot be compared with its distance first, only with what
+ * was sent lately. Nor can a rank see a cycle among the parents: with negative weights, the ranks
+ * pause now and then, and look for one together.
  */
 #include "moore/mpi/solve.h"
 
@@ -18,19 +18,41 @@
 #define FIRST_PAUSE_SECONDS 0.02
 
 enum {
-	WINDOW = 0
+	WINDOW = 0,
+	SENT_SLOTS = 1 << 16 /* a worker; they hold the hubs, which get most offers */
+};
+
+struct __attribute__((packed, aligned(4))) sent {
+	uint32_t vertex_plus_1;
+	int64_t key;
 };
 
 struct solver {
 	struct owners owners; /* of this rank's rows; first, as the chunk function is given it */
 	struct map map;
 	struct graph_share share;
+	struct sent *sent;
 };
+
+/* Whether the worker has sent that vertex no offer as good, as far as it remembers. */
+static ALWAYS_INLINE bool is_news(const struct solver *solver, int owner, uint32_t vertex,
+				  int64_t key)
+{
+	size_t worker = (size_t)(owner - solver->map.first_owner);
+	struct sent *sent =
+		&solver->sent[worker * SENT_SLOTS + (vertex ^ vertex >> 16) % SENT_SLOTS];
+
+	if (sent->vertex_plus_1 == vertex + 1 && sent->key <= key)
+		return false;
+	*sent = (struct sent){vertex + 1, key};
+	return true;
+}
 
 static ALWAYS_INLINE bool route(enum sums sums, void *arg, wpool_chunk *chunk, struct offer *offer)
 {
 	const struct solver *solver = arg;
-	struct block block = map_block(&solver->map, offer->vertex);
+	uint32_t head = offer->vertex;
+	struct block block = map_block(&solver->map, head);
 
 	offer->vertex -= block.skipped;
 	if (sums != SUMS_32)
@@ -38,7 +60,8 @@ static ALWAYS_INLINE bool route(enum sums sums, void *arg, wpool_chunk *chunk, s
 	if (map_is_local(&solver->map, block.owner))
 		return true;
 	offer->vertex |= OFFER_MARK;
-	item_store(sums, wpool_emit(chunk, chunk->priority, block.owner), *offer);
+	if (is_news(solver, chunk->owner, head, offer->key))
+		item_store(sums, wpool_emit(chunk, chunk->priority, block.owner), *offer);
 	return false;
 }
 
@@ -59,6 +82,7 @@ static void solver_start(struct solver *solver, struct search *search)
 		   solver);
 	solver->share = graph->share;
 	solver->map = map_attach(owners->crew.list, graph);
+	solver->sent = xcalloc((size_t)solver->map.owners * SENT_SLOTS, sizeof *solver->sent);
 	owners->stripe_bits = solver->map.block_bits;
 	owners->of_stripe = xmalloc((graph->rows >> owners->stripe_bits) + 1, sizeof(int));
 	for (uint32_t row = 0; row < graph->rows; row += UINT32_C(1) << owners->stripe_bits)
@@ -77,6 +101,7 @@ static void solver_finish(struct solver *solver, struct traffic *traffic)
 	crew_release(&solver->owners.crew);
 	free(solver->owners.of_stripe);
 	free(solver->map.blocks);
+	free(solver->sent);
 }
 
 /* Search from the frontier on. Once the time is up, this rank only takes offers in. */
