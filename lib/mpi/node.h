@@ -35,6 +35,7 @@ struct wp_node {
 	alignas(WP_CACHE_LINE) enum wp_stage stage;
 	int status;
 	int64_t stirred_at; /* when something last happened that makes more likely */
+	int64_t needy_at;   /* when a worker, here or at a new asker, last lacked items or room */
 	MPI_Request barrier;
 	wpool_mpi_stats stats;
 	struct wp_census census;

@@ -6,11 +6,13 @@
 #include <sched.h>
 
 /*
- * MPI has no wait that sleeps, and each look at the wire may take a CPU from a worker. So a nap
- * is a part of the time for which nothing has happened. A rank without items has CPUs to spare,
- * and at first only yields.
+ * MPI has no wait that sleeps, and each look at the wire may take a CPU from a worker. So a nap is
+ * a part of the time for which nothing has happened; or, up to WORKING_NAP, of the time for which
+ * the workers have lacked nothing. A rank without items has CPUs to spare, and at first only
+ * yields.
  */
 #define SHORTEST_NAP (30 * WP_MICROSECOND)
+#define WORKING_NAP (300 * WP_MICROSECOND)
 #define LONGEST_NAP WP_MILLISECOND
 #define YIELDING_TIME WP_MILLISECOND
 
@@ -89,7 +91,7 @@ static void balance(struct wp_node *node, const struct wpool_bridge_view *view, 
 	int known = atomic_load_explicit(&node->bridge.askers, memory_order_relaxed);
 	int askers = wp_balance_advance(&node->balance, view, now);
 	if (askers > known)
-		node->stirred_at = now;
+		node->stirred_at = node->needy_at = now;
 	if (askers != known)
 		atomic_store_explicit(&node->bridge.askers, askers, memory_order_relaxed);
 }
@@ -101,7 +103,7 @@ static void heed(struct wp_node *node, const struct wp_verdict *verdict, int64_t
 	if (!verdict->over)
 		return;
 	node->stage = WP_DRAINING;
-	node->stirred_at = now;
+	node->stirred_at = node->needy_at = now;
 	node->status = verdict->status;
 	atomic_store_explicit(&node->bridge.askers, 0, memory_order_relaxed);
 	if (verdict->status) {
@@ -127,6 +129,8 @@ static void take_turn(struct wp_node *node, int64_t now)
 	bool got_items = receive(node, stalled, now);
 	if (wrote || got_items)
 		node->stirred_at = now;
+	if (view.empty || view.has_idle_workers || stalled)
+		node->needy_at = now;
 	if (got_items)
 		view.empty = view.has_idle_workers = false;
 	bool settled = view.empty && !wrote && node->balance.stock.count == 0 &&
@@ -163,11 +167,16 @@ static void take_closing_turn(struct wp_node *node, int64_t now)
 		node->stage = WP_ENDED;
 }
 
+static int64_t clamp(int64_t value, int64_t least, int64_t most)
+{
+	return value < least ? least : value > most ? most : value;
+}
+
 static void rest(struct wp_node *node, int64_t now, int64_t deadline)
 {
-	int64_t lull = now - node->stirred_at, nap = lull / NAPS_A_LULL;
-	nap = nap < SHORTEST_NAP ? SHORTEST_NAP : nap > LONGEST_NAP ? LONGEST_NAP : nap;
-	nap = nap < deadline - now ? nap : deadline - now;
+	int64_t lull = now - node->stirred_at;
+	int64_t least = clamp((now - node->needy_at) / NAPS_A_LULL, SHORTEST_NAP, WORKING_NAP);
+	int64_t nap = clamp(clamp(lull / NAPS_A_LULL, least, LONGEST_NAP), 0, deadline - now);
 	if (!wpool_bridge_view(node->list).empty) {
 		wpool_bridge_nap(node->list, now + nap);
 		if (wpool_bridge_view(node->list).empty)
@@ -183,7 +192,7 @@ static void rest(struct wp_node *node, int64_t now, int64_t deadline)
 static void begin_run(struct wp_node *node)
 {
 	node->stage = WP_RUNNING;
-	node->stirred_at = wp_now();
+	node->stirred_at = node->needy_at = wp_now();
 	wp_census_init(&node->census, node->comm, node->rank);
 	wp_balance_next_run(&node->balance);
 	wp_wire_next_run(&node->wire);
