@@ -90,7 +90,7 @@ WPOOL_API int wpool_mpi_first_owner(const wpool_worklist *list, int rank);
  *
  * The thread that attached the list; blocks briefly on a lock. Returns 0, -EINVAL or -EPERM.
  */
-WPOOL_API int wpool_mpi_get_stats(const wpool_worklist *list, wpool_mpi_stats *stats);
+WPOOL_API int wpool_mpi_stats_of_rank(const wpool_worklist *list, wpool_mpi_stats *stats);
 
 WPOOL_END_DECLS
 

@@ -157,7 +157,7 @@ int wpool_mpi_first_owner(const wpool_worklist *list, int rank)
 	return node && rank >= 0 && rank <= node->ranks ? node->first_owners[rank] : -EINVAL;
 }
 
-int wpool_mpi_get_stats(const wpool_worklist *list, wpool_mpi_stats *stats)
+int wpool_mpi_stats_of_rank(const wpool_worklist *list, wpool_mpi_stats *stats)
 {
 	struct wp_node *node = node_of_list(list);
 	if (!node)

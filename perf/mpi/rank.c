@@ -98,7 +98,7 @@ static void print_figures(const wpool_worklist *list, double seconds, bool alone
 	wpool_mpi_stats stats = WPOOL_MPI_STATS_INIT;
 
 	if (!alone)
-		wpool_mpi_get_stats(list, &stats);
+		wpool_mpi_stats_of_rank(list, &stats);
 
 	double sums[] = {(double)(counts[0].items + counts[1].items), (double)stats.messages_sent,
 			 (double)stats.bytes_sent,

@@ -29,7 +29,7 @@ static void one_ranks_mistake_is_refused_on_all(void)
 	CHECK_EQUAL(first_owner(&rig, ranks + 1), -EINVAL);
 	CHECK_EQUAL(wpool_worklist_add(rig.list, &(int64_t){0}, 1, 0, first_owner(&rig, ranks)),
 		    -EINVAL);
-	CHECK_EQUAL(wpool_mpi_get_stats(rig.list, &(wpool_mpi_stats){0}), -EINVAL);
+	CHECK_EQUAL(wpool_mpi_stats_of_rank(rig.list, &(wpool_mpi_stats){0}), -EINVAL);
 	rig_stop(&rig);
 }
 

@@ -58,7 +58,7 @@ static void add_on_next_rank(wpool_worklist *list, int item)
 static void check_stats(const wpool_worklist *list, wpool_topology topology)
 {
 	wpool_mpi_stats stats = WPOOL_MPI_STATS_INIT;
-	REQUIRE(stats.size == sizeof stats && wpool_mpi_get_stats(list, &stats) == 0);
+	REQUIRE(stats.size == sizeof stats && wpool_mpi_stats_of_rank(list, &stats) == 0);
 	REQUIRE(stats.items_addressed == 1 && stats.messages_sent >= 1 && stats.reductions >= 1);
 	REQUIRE(stats.peak_buffered >= sizeof(int) && stats.bytes_sent >= stats.peak_buffered);
 	if (topology == WPOOL_STATIC)

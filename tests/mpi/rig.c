@@ -85,7 +85,7 @@ void rig_stop(struct rig *rig)
 wpool_mpi_stats rig_stats(const struct rig *rig)
 {
 	wpool_mpi_stats stats = WPOOL_MPI_STATS_INIT;
-	CHECK_EQUAL(wpool_mpi_get_stats(rig->list, &stats), 0);
+	CHECK_EQUAL(wpool_mpi_stats_of_rank(rig->list, &stats), 0);
 	return stats;
 }
 

@@ -94,7 +94,7 @@ static void solver_finish(struct solver *solver, struct traffic *traffic)
 {
 	wpool_mpi_stats stats = WPOOL_MPI_STATS_INIT;
 
-	must(wpool_mpi_get_stats(solver->owners.crew.list, &stats), "count the messages");
+	must(wpool_mpi_stats_of_rank(solver->owners.crew.list, &stats), "count the messages");
 	traffic->messages += job_sum(stats.messages_sent);
 	traffic->bytes += job_sum(stats.bytes_sent);
 	traffic->offers += job_sum(stats.items_addressed);
