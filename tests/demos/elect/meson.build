@@ -1,11 +1,3 @@
-# The manual's example is compiled from the page itself, so that it cannot go stale.
-manual_algorithm = custom_target('elect-manual-algorithm',
-  input: meson.project_source_root() / 'docs/elect-extending.md',
-  output: 'le_lann.c',
-  command: [find_program('sed'), '-n', '/^```c$/,/^```$/{/^```/!p;}', '@INPUT@'],
-  capture: true,
-)
-
 # The suites have one timeout: Criterion leaks if a shorter one starts beside a longer.
 test('elect',
   executable('test-elect',
@@ -21,7 +13,7 @@ test('elect',
     'plain_ring.c',
     'rings.c',
     'worked_rounds.c',
-    manual_algorithm,
+    '../../../demos/elect/algorithms/le_lann.c',
     c_args: [
       '-DELECT="@0@"'.format(wpool_elect.full_path()),
       '-DSANITIZED=@0@'.format(sanitized.to_int()),
