@@ -104,6 +104,9 @@ static void plan(struct sweep *sweep, const struct sweep_request *request)
 	size_t capacity = 0;
 
 	qsort(sizes, sweep->size_count, sizeof(*sizes), compare_sizes);
+	for (size_t i = 1; i < sweep->size_count; i++)
+		if (sizes[i] == sizes[i - 1])
+			fail("--sizes has %u twice; expected distinct sizes", (unsigned)sizes[i]);
 	do {
 		const struct algorithm *algorithm = algorithm_named(strsep(&names, ","));
 

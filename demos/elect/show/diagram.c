@@ -107,7 +107,7 @@ static void size_columns(struct layout *layout)
 			label = fmax(label, svg_text_width(diagram->events[i].text, LABEL_SIZE));
 	snprintf(digits, sizeof(digits), "%" PRIu64,
 		 diagram->count ? diagram->events[diagram->count - 1].round : 0);
-	layout->left = MARGIN + fmax(56, svg_text_width(digits, SVG_FONT_SIZE) + 8);
+	layout->left = MARGIN + fmax(56, svg_text_width(digits, SVG_FONT_SIZE) + 20);
 	layout->column_width = fmax(2 * label + 28, fmax(56, (LEAST_WIDTH - 88.0) / layout->n));
 	/* Arrows must be steep enough for their labels to clear those that come in. */
 	layout->band_height = election->algorithm->rounds.runs_on == ON_A_RING ? 32 : 64;

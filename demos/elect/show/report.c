@@ -83,7 +83,8 @@ static void print_count(FILE *stream, const char *label, uint64_t count, struct 
 {
 	print_label(stream, label);
 	fprintf(stream, "%" PRIu64, count);
-	if (bounds.least < bounds.most)
+	/* A bound that was too great to work out says nothing. */
+	if (bounds.least < bounds.most && bounds.most < UINT64_MAX)
 		fprintf(stream, " (bounds: %" PRIu64 " to %" PRIu64 ")", bounds.least, bounds.most);
 	fputc('\n', stream);
 }

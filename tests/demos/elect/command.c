@@ -26,6 +26,13 @@ Test(command, the_report_is_short_and_whole)
 			 "check            passed: one leader, the right one, within the bounds\n");
 }
 
+Test(command, a_bound_past_64_bits_is_not_shown)
+{
+	expect_report(
+		RUN(ELECT, "floodmax-opt", "--shape=path:5", "--diameter=9223372036854775807"), 0,
+		"messages         24\n");
+}
+
 Test(command, sizes_in_bits_are_those_of_the_run)
 {
 	json_t *lcr = run_json(RUN(ELECT, "lcr", "--uids=1,1024", "--json"), 0);

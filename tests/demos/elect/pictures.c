@@ -157,5 +157,6 @@ Test(pictures, a_sweep_takes_shapes_threads_and_anonymous_algorithms)
 	cr_assert_eq(swept(sweep, 3, "messages", "worst"), 6 * 6);
 	assert_contains(read_svg("p.svg"), "views");
 	assert_refused(RUN(ELECT, "sweep", "lcr"), "sizes");
+	assert_refused(RUN(ELECT, "sweep", "lcr", "--sizes=8,4,8"), "8 twice");
 	assert_refused(RUN(ELECT, "sweep", "one-bit", "--sizes=3,5"), "at size 5");
 }
