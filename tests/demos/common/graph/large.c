@@ -187,7 +187,8 @@ Test(large, the_shares_of_a_graph_make_up_the_whole)
 
 	struct graph whole = read_on(2, "g.txt", (struct graph_options){.undirected = true});
 
-	for (struct graph_share share = {0, 3, 6}; share.part < share.parts; share.part++) {
+	for (struct graph_share share = {.parts = 3, .stripe_bits = 6}; share.part < share.parts;
+	     share.part++) {
 		struct graph part = read_on(
 			2, "g.txt", (struct graph_options){.undirected = true, .share = share});
 		uint32_t rows = 0, wrong = 0;
