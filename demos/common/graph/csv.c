@@ -16,7 +16,6 @@ struct sheet {
 	int index[ROLE_COUNT];
 	size_t rows;
 	size_t doubted_line; /* of two words above numbers, which were taken for a header; or 0 */
-	size_t unweighted_rows, first_unweighted_line;
 	struct listed_arc *batch;
 	size_t count;
 };
@@ -73,13 +72,11 @@ static bool read_arc(struct sheet *sheet, const struct table_row *row)
 	if (!read_vertex(sheet, row, ROLE_FROM, &arc->tail) ||
 	    !read_vertex(sheet, row, ROLE_TO, &arc->head))
 		return false;
-	if (!table_cell(row, weight_index).length) {
-		if (!sheet->unweighted_rows++)
-			sheet->first_unweighted_line = row->line;
-	} else if (!table_number(sheet->table, row, weight_index, "the weight", &weight,
-				 reader->problem)) {
+	if (!table_cell(row, weight_index).length)
+		reader_note_unweighted(reader, 1, row->line);
+	else if (!table_number(sheet->table, row, weight_index, "the weight", &weight,
+			       reader->problem))
 		return false;
-	}
 	arc_set_weight(arc, &weight);
 	if (sheet->count == BATCH_ARCS)
 		store_batch(sheet);
@@ -152,7 +149,7 @@ static void doubt_first_row(struct sheet *sheet, const struct table_row *second_
 			return;
 	}
 	sheet->doubted_line = reader->line;
-	sheet->count = sheet->unweighted_rows = reader->listed = 0;
+	sheet->count = reader->unweighted = reader->listed = 0;
 	names_free(reader->names);
 	reader->names = names_create();
 }
@@ -193,10 +190,6 @@ static bool read_rows(struct sheet *sheet)
 			return false;
 	}
 	store_batch(sheet);
-	if (sheet->unweighted_rows && sheet->unweighted_rows < reader->listed)
-		reader_remark(reader,
-			      "rows without a weight count as 1; the first of %zu is on line %zu",
-			      sheet->unweighted_rows, sheet->first_unweighted_line);
 	if (status == 0 && sheet->doubted_line && !names_are_numbers(reader->names, 0)) {
 		reader->line = sheet->doubted_line;
 		return reader_fail(reader,

@@ -64,11 +64,22 @@ static bool has_delimiter(struct span text)
 	       memchr(text.begin, ';', span_length(text));
 }
 
+static bool has_tab(struct span line)
+{
+	return memchr(line.begin, '\t', span_length(line));
+}
+
 /* As in "New York<tab>Rome", whose third word is no weight. */
 static bool has_spaces_in_tabbed_names(struct span line, const struct span *fields)
 {
-	return memchr(line.begin, '\t', span_length(line)) &&
-	       (*fields[0].end == ' ' || *fields[1].end == ' ');
+	return has_tab(line) && (*fields[0].end == ' ' || *fields[1].end == ' ');
+}
+
+static bool has_decimal_comma(struct span field)
+{
+	struct decimal number;
+
+	return has_delimiter(field) && decimal_parse(field.begin, span_length(field), ',', &number);
 }
 
 static bool is_table_row(struct span line)
@@ -76,6 +87,9 @@ static bool is_table_row(struct span line)
 	struct span fields[3];
 	size_t count = split_fields(line, fields, 3);
 
+	/* A spreadsheet saves tab-separated text as .txt. */
+	if (has_tab(line) && (*line.begin == '"' || (count >= 3 && has_decimal_comma(fields[2]))))
+		return true;
 	if (count < 3)
 		return has_delimiter(line);
 

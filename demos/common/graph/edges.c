@@ -31,6 +31,12 @@ static inline bool starts_comment(char c)
 	return c == '#' || c == '%';
 }
 
+/* A spreadsheet writes these in place of a number. Taken for a comment, each would weigh 1. */
+static bool is_failed_formula(const char *at)
+{
+	return column_is_called(field_at(at), "#N/A|#DIV/0!|#VALUE!|#REF!|#NAME?|#NUM!|#NULL!");
+}
+
 static ALWAYS_INLINE const char *scan_line(const void *format, struct piece *piece, const char *at)
 {
 	const struct layout *layout = format;
@@ -48,9 +54,13 @@ static ALWAYS_INLINE const char *scan_line(const void *format, struct piece *pie
 			at = scan_name(piece, at, &arc->head);
 		else if (column != layout->index[ROLE_WEIGHT])
 			at = skip_blanks(field_at(at).end);
+		else if (!starts_comment(*at) || is_failed_formula(at))
+			at = scan_weight(piece, at, arc);
 		else
-			at = starts_comment(*at) ? line_end(at) : scan_weight(piece, at, arc);
+			break;
 	}
+	if (column <= layout->index[ROLE_WEIGHT] && !piece->unweighted++)
+		piece->first_unweighted_line = piece->lines;
 	if (at && (column <= layout->index[ROLE_FROM] || column <= layout->index[ROLE_TO]))
 		return piece_fail(piece, "the line ends early; expected two vertices, with spaces "
 					 "or tabs between the columns");
@@ -90,6 +100,8 @@ static bool settle(struct reader *reader, void *format, struct piece *piece)
 	size_t ahead = names_outgrow_cache(reader->names) ? ARCS_AHEAD : piece->count;
 
 	(void)format;
+	reader_note_unweighted(reader, piece->unweighted,
+			       reader->line + piece->first_unweighted_line + 1);
 	for (size_t i = 0; i < piece->count; i++) {
 		struct listed_arc *arc = &piece->arcs[i];
 

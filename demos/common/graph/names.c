@@ -253,6 +253,26 @@ void names_expect_text(const struct vertex_names *names, const char *name, size_
 		&names->slots[hash_text(names->seed, name, length) & (names->slot_count - 1)]);
 }
 
+uint32_t names_find_decimal_twin(struct vertex_names *names)
+{
+	for (uint32_t vertex = 0; names->text_size && vertex < names->count; vertex++) {
+		if (!(names->labels[vertex] & TEXT_LABEL))
+			continue;
+
+		const char *name = names->text + (names->labels[vertex] - TEXT_LABEL);
+		const char *point = strchr(name, '.');
+		uint64_t number;
+
+		if (!point || point[1 + strspn(point + 1, "0")] ||
+		    !name_to_number(name, (size_t)(point - name), &number))
+			continue;
+		if ((number < names->direct_size && names->direct[number]) ||
+		    find_slot(names, hash_number(names->seed, number), NULL, number)->entry)
+			return vertex;
+	}
+	return NO_VERTEX;
+}
+
 uint32_t names_count(const struct vertex_names *names)
 {
 	return (uint32_t)names->count;

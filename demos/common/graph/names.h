@@ -23,6 +23,9 @@ bool names_outgrow_cache(const struct vertex_names *names);
 void names_expect_number(const struct vertex_names *names, uint64_t number);
 void names_expect_text(const struct vertex_names *names, const char *name, size_t length);
 
+/* A vertex such as "2.0" where there is also "2", or NO_VERTEX. Call it before names_seal(). */
+uint32_t names_find_decimal_twin(struct vertex_names *names);
+
 /* Release what only adding needs. */
 void names_seal(struct vertex_names *names);
 

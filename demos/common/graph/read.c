@@ -1,5 +1,6 @@
 #include "common/graph/read.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "common/graph/bulk.h"
@@ -23,6 +24,25 @@ const char *const graph_format_names[] = {
 	NULL,
 };
 
+/* What reads as a graph, but is more often an accident of how the file was saved. */
+static void remark_on_oddities(struct reader *reader)
+{
+	uint32_t twin = reader->names ? names_find_decimal_twin(reader->names) : NO_VERTEX;
+	struct vertex_text scratch;
+
+	if (reader->unweighted && reader->unweighted < reader->listed)
+		reader_remark(reader,
+			      "arcs without a weight count as 1; the first of %" PRIu64
+			      " is on line %zu",
+			      reader->unweighted, reader->first_unweighted_line);
+	if (twin != NO_VERTEX) {
+		const char *name = names_text(reader->names, twin, &scratch);
+
+		reader_remark(reader, "'%s' and '%.*s' are two vertices, as names are text", name,
+			      (int)strcspn(name, "."), name);
+	}
+}
+
 static bool read_format(struct reader *reader, enum graph_format format)
 {
 	static bool (*const readers[])(struct reader *) = {
@@ -43,6 +63,7 @@ static bool read_format(struct reader *reader, enum graph_format format)
 				   graph_format_names[format]);
 	if (!readers[format](reader))
 		return false;
+	remark_on_oddities(reader);
 	if (reader->names) {
 		reader->vertices = names_count(reader->names);
 		names_seal(reader->names);

@@ -87,6 +87,13 @@ void reader_remark(struct reader *reader, const char *format, ...)
 	free(earlier);
 }
 
+void reader_note_unweighted(struct reader *reader, uint64_t count, size_t line)
+{
+	if (!reader->unweighted)
+		reader->first_unweighted_line = line;
+	reader->unweighted += count;
+}
+
 bool reader_refuse_name(struct reader *reader)
 {
 	if (names_count(reader->names) == GRAPH_MAX_VERTICES)

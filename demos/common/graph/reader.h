@@ -40,6 +40,8 @@ struct reader {
 	uint32_t vertices;
 	bool symmetric; /* the file lists each pair of opposite arcs once */
 	char *remark;
+	uint64_t unweighted; /* arcs that were given the weight 1, for want of one */
+	size_t first_unweighted_line;
 };
 
 bool read_dimacs(struct reader *reader);
@@ -76,6 +78,9 @@ uint64_t reader_arc_limit(const struct reader *reader);
 
 /* Tell the user of a choice that may not be what the file means. */
 void reader_remark(struct reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Count arcs that have no weight, of which the first is on that line. */
+void reader_note_unweighted(struct reader *reader, uint64_t count, size_t line);
 
 /* Describe why a name was not taken. Returns false. */
 bool reader_refuse_name(struct reader *reader);

@@ -21,8 +21,9 @@ enum {
 /* Some whole lines, which one thread parses, and what it found in them. */
 struct piece {
 	struct span text;
-	uint32_t lines;   /* parsed without a fault */
-	uint32_t records; /* for a format that counts some of its lines */
+	uint32_t lines;                             /* parsed without a fault */
+	uint32_t records;                           /* for a format that counts some of its lines */
+	uint32_t unweighted, first_unweighted_line; /* for a format whose weights are optional */
 	struct listed_arc *arcs;
 	size_t count, capacity;
 	char fault[256]; /* on the line after those counted, or "" */

@@ -67,6 +67,7 @@ Test(faults, an_edge_list_needs_two_vertices_and_a_finite_weight)
 	assert_reads("g.txt", "0 1 1\n1 2 nan\n", "g.txt:2: the weight is 'nan'");
 	assert_reads("g.txt", "0 1 -inf\n", "g.txt:1: the weight is '-inf'");
 	assert_reads("g.txt", "0 1 1e999\n", "g.txt:1: the weight is '1e999'");
+	assert_reads("g.txt", "0\t1\t#N/A\n", "g.txt:1: the weight is '#N/A'");
 	assert_reads("g.txt", "0 1 2,5\n", "g.txt:1: the weight is '2,5'");
 	assert_reads("g.txt", "0 1\n\n2\n", "g.txt:3: the line ends early");
 	assert_reads("g.txt", "3\n2\n0 1\n", "g.txt:3: the file ends after 1 arcs");

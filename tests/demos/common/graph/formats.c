@@ -85,6 +85,20 @@ Test(formats, a_first_arc_that_resembles_a_header_gets_a_remark)
 	assert_remark("g.txt", "u v\nv w\n", NULL);
 }
 
+Test(formats, a_line_without_a_weight_among_others_gets_a_remark)
+{
+	assert_remark("g.txt", "My roads\n\na b 5\n", "the first of 1 is on line 1");
+	assert_remark("g.txt", "# note\na b 5\nb c # free\nc d", "the first of 2 is on line 3");
+	assert_remark("g.txt", "a b # one\nb c\n", NULL);
+}
+
+Test(formats, an_id_written_with_and_without_a_point_gets_a_remark)
+{
+	assert_remark("g.csv", "1,2.0,5\n2,3.0,5\n", "'2.0' and '2' are two vertices");
+	assert_remark("g.txt", "4000000000 4000000000.00\n", "and '4000000000' are two vertices");
+	assert_remark("g.txt", "1.0 2.0\n2.5 3\n3.01 3.0.0\n", NULL);
+}
+
 Test(formats, weights_stay_exact_while_they_fit_63_bits)
 {
 	assert_reads("g.txt", "a b 0.1\na b 1e3\na b -2.50\n", "2: a>b 0.1, a>b 1000, a>b -2.5");
@@ -105,6 +119,8 @@ Test(formats, the_first_lines_decide_when_the_extension_does_not)
 	assert_reads("g", "%MatrixMarket matrix coordinate pattern general\n3 3 1\n1 2\n",
 		     "3: 1>2 1");
 	assert_reads("g", "from\tto\tcost\nNew York\tRome\t2\n", "2: New York>Rome 2");
+	assert_reads("g", "\"1\"\t\"2\"\t\"5\"\n", "2: 1>2 5");
+	assert_reads("g", "1\t2\t5\n2\t3\t7,5\n", "3: 1>2 5, 2>3 7.5");
 	assert_reads("g", "a b\t2\n", "2: a>b 2");
 	assert_reads("g", "a\tb\tnan\n", "g:1: the weight is 'nan'");
 	assert_reads("g", "1, 2, 5\n", "2: 1>2 5");

@@ -36,7 +36,7 @@ Test(tables, a_gap_among_the_weights_gets_a_remark)
 {
 	assert_remark("g.csv", "from,to,cost\na,b,2\nb,c,\nc,d\n", "the first of 2 is on line 3");
 	assert_remark("g.csv", "from,to,km\na,b,2\nb,c,\n",
-		      "'km'; --columns picks another; also, rows");
+		      "'km'; --columns picks another; also, arcs");
 	assert_remark("g.csv", "from,to\na,b\n", NULL);
 	assert_remark("g.csv", "u,v\n1,2,3\n", NULL);
 }
