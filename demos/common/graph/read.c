@@ -43,16 +43,24 @@ static void remark_on_oddities(struct reader *reader)
 	}
 }
 
+static size_t window_bytes(const struct graph_options *options)
+{
+	size_t threads = bulk_width(options->pool);
+
+	if (options->window_bytes)
+		return options->window_bytes;
+	return (threads < MAX_WINDOW_THREADS ? threads : MAX_WINDOW_THREADS) *
+	       WINDOW_BYTES_A_THREAD;
+}
+
 static bool read_format(struct reader *reader, enum graph_format format)
 {
 	static bool (*const readers[])(struct reader *) = {
 		[GRAPH_DIMACS] = read_dimacs, [GRAPH_MTX] = read_mtx, [GRAPH_METIS] = read_metis,
 		[GRAPH_EDGES] = read_edges,   [GRAPH_CSV] = read_csv,
 	};
-	size_t threads = bulk_width(reader->options->pool);
 
-	threads = threads < MAX_WINDOW_THREADS ? threads : MAX_WINDOW_THREADS;
-	reader->input.window_bytes = threads * WINDOW_BYTES_A_THREAD;
+	reader->input.window_bytes = window_bytes(reader->options);
 	reader->input.max_line_bytes =
 		format == GRAPH_METIS ? MAX_METIS_LINE_BYTES : MAX_LINE_BYTES;
 	reader_refill(reader);

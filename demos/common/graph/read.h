@@ -28,6 +28,7 @@ struct graph_options {
 	const char *columns;   /* "FROM,TO[,WEIGHT]", as header names or positions from 1 */
 	bool undirected;       /* add the reverse of each arc that is not a loop */
 	uint32_t max_vertices; /* that a header may declare, if below GRAPH_MAX_VERTICES */
+	uint32_t window_bytes; /* read at a time; the format is judged by the first window */
 	struct graph_share share;
 	struct wpool *pool; /* parses and builds; NULL: the calling thread does */
 };

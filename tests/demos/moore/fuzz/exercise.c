@@ -9,7 +9,9 @@
 #include "moore/verify.h"
 
 enum {
-	MAX_VERTICES = 1 << 12 /* a larger header only makes the fuzzer wait for memory */
+	MAX_VERTICES = 1 << 12, /* a larger header only makes the fuzzer wait for memory */
+	WINDOW_BYTES = 1 << 12,
+	MAX_TINY_WINDOW_BYTES = 23
 };
 
 static void insist(bool holds, const char *what)
@@ -62,10 +64,36 @@ static void check_solution(struct graph *graph)
 	solution_free(&solution);
 }
 
+static bool are_equal(const struct graph *a, const struct graph *b)
+{
+	size_t arc_size = a->kind == WEIGHTS_NARROW ? sizeof *a->narrow : sizeof *a->wide;
+
+	return a->vertices == b->vertices && a->kind == b->kind && a->places == b->places &&
+	       memcmp(a->first, b->first, (a->vertices + 1) * sizeof *a->first) == 0 &&
+	       memcmp(a->narrow, b->narrow, a->listed_arcs * arc_size) == 0;
+}
+
+/* Where the windows are cut must not matter. `expected` is NULL for a file that was refused. */
+static void check_other_windows(const char *path, struct graph_options options, size_t size,
+				const struct graph *expected)
+{
+	struct graph graph;
+	struct problem problem;
+
+	options.window_bytes = 1 + size % MAX_TINY_WINDOW_BYTES;
+	if (graph_read(&graph, path, &options, &problem))
+		insist(expected && are_equal(expected, &graph), "the graph from tiny windows");
+	else
+		insist(!expected, problem.text);
+	graph_free(&graph);
+}
+
 bool exercise_reader(enum graph_format format, const char *columns, const void *bytes, size_t size)
 {
-	struct graph_options options = {
-		.format = format, .columns = columns, .max_vertices = MAX_VERTICES};
+	struct graph_options options = {.format = format,
+					.columns = columns,
+					.max_vertices = MAX_VERTICES,
+					.window_bytes = WINDOW_BYTES};
 	int fd = memfd_create("graph", 0);
 	char path[32];
 	struct graph graph;
@@ -76,6 +104,8 @@ bool exercise_reader(enum graph_format format, const char *columns, const void *
 
 	bool is_graph = graph_read(&graph, path, &options, &problem);
 
+	if (format != GRAPH_DETECT)
+		check_other_windows(path, options, size, is_graph ? &graph : NULL);
 	close(fd);
 	if (!is_graph) {
 		insist(strncmp(problem.text, path, strlen(path)) == 0,
