@@ -7,6 +7,8 @@
 
 enum {
 	PICK_SIZE = 1024,
+	ARCS_AHEAD = 16,
+	CACHED_ROWS = 1 << 13,
 	MAX_RANGES = 16, /* each range may have to look at every tail */
 	ARCS_A_RANGE = 1 << 14
 };
@@ -59,22 +61,45 @@ static int64_t final_weight(const struct graph *graph, const struct arc_block *b
 	return digits;
 }
 
+/* In an unsorted file a row's count and its next arc are both cache misses, one after the other. */
+static ALWAYS_INLINE void prefetch_place(const struct graph *graph, const struct pick *pick,
+					 size_t k)
+{
+	const uint32_t *next = graph->first + 1;
+	size_t soon = k + ARCS_AHEAD, later = soon + ARCS_AHEAD;
+
+	if (later >= pick->count)
+		return;
+	__builtin_prefetch(&next[pick->row[later]], 1);
+	if (graph->kind == WEIGHTS_NARROW)
+		__builtin_prefetch(&graph->narrow[next[pick->row[soon]]], 1);
+	else
+		__builtin_prefetch(&graph->wide[next[pick->row[soon]]], 1);
+}
+
 static void place_arcs(struct graph *graph, const struct pick *pick)
 {
 	const struct arc_block *block = pick->block;
 	const uint32_t *heads = block->ends[!pick->tail_end];
 	uint32_t *next = graph->first + 1;
+	struct vertex_range tails = block->span[pick->tail_end];
+	bool scattered = tails.greatest - tails.least > CACHED_ROWS;
 
 	if (graph->kind == WEIGHTS_NARROW && graph->places == block->weights.places) {
-		for (size_t k = 0; k < pick->count; k++)
+		for (size_t k = 0; k < pick->count; k++) {
+			if (scattered)
+				prefetch_place(graph, pick, k);
 			graph->narrow[next[pick->row[k]]++] = (struct narrow_arc){
 				heads[pick->index[k]], block->narrow[pick->index[k]]};
+		}
 		return;
 	}
 	for (size_t k = 0; k < pick->count; k++) {
 		uint32_t i = pick->index[k], arc = next[pick->row[k]]++;
 		int64_t weight = final_weight(graph, block, i);
 
+		if (scattered)
+			prefetch_place(graph, pick, k);
 		if (graph->kind == WEIGHTS_NARROW)
 			graph->narrow[arc] = (struct narrow_arc){heads[i], (int32_t)weight};
 		else
