@@ -1,6 +1,6 @@
 # All but the commands, so that tests and benchmarks can call it.
 broadcast_dep = declare_dependency(
-  dependencies: common_dep,
+  dependencies: graph_dep,
   link_with: static_library('broadcast',
     'bound.c',
     'estimate.c',

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "common/alloc.h"
+#include "common/graph/bulk.h"
 #include "common/random.h"
 
 /* Of the random model: microseconds, and bytes a second. */
@@ -22,13 +23,13 @@ struct network network_new(int nodes)
 {
 	return (struct network){
 		.nodes = nodes,
-		.costs = xmalloc((size_t)nodes * (size_t)nodes, sizeof(int64_t)),
+		.costs = bulk_alloc((size_t)nodes * (size_t)nodes, sizeof(int64_t)),
 		.names = xcalloc((size_t)nodes, sizeof(char *)),
 	};
 }
 
 /* A radix sort, so that ranking a whole matrix takes time in proportion to its size. */
-static void rank_by_cost(const int64_t *costs, int count, uint16_t *order)
+static void rank_by_cost(const int64_t *costs, int nodes, uint16_t *order)
 {
 	enum {
 		BITS = 8,
@@ -36,18 +37,24 @@ static void rank_by_cost(const int64_t *costs, int count, uint16_t *order)
 	};
 	uint16_t sorted[MAX_NODES];
 	int64_t used_bits = 0;
+	int count = 0, unlinked = 0;
 
-	for (int i = 0; i < count; i++) {
-		order[i] = (uint16_t)i;
+	for (int i = 0; i < nodes; i++) {
+		if (costs[i] == NO_LINK) {
+			sorted[unlinked++] = (uint16_t)i;
+			continue;
+		}
+		order[count++] = (uint16_t)i;
 		used_bits |= costs[i];
 	}
+	memcpy(order + count, sorted, (size_t)unlinked * sizeof *order);
 	for (int shift = 0; shift < 64; shift += BITS) {
 		if ((used_bits >> shift) % DIGITS == 0)
 			continue;
 		int starts[DIGITS + 1] = {0};
 
 		for (int i = 0; i < count; i++)
-			starts[(costs[i] >> shift & (DIGITS - 1)) + 1]++;
+			starts[(costs[order[i]] >> shift & (DIGITS - 1)) + 1]++;
 		for (int digit = 1; digit < DIGITS; digit++)
 			starts[digit] += starts[digit - 1];
 		for (int i = 0; i < count; i++)
@@ -60,7 +67,7 @@ void network_prepare(struct network *network)
 {
 	size_t nodes = (size_t)network->nodes;
 
-	network->ranked = xmalloc(nodes * nodes, sizeof *network->ranked);
+	network->ranked = bulk_alloc(nodes * nodes, sizeof *network->ranked);
 	for (size_t from = 0; from < nodes; from++) {
 		if (!network->has_names)
 			network->names[from] = xasprintf("%zu", from);

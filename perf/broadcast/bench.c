@@ -6,6 +6,8 @@
 #include "common/alloc.h"
 #include "harness.h"
 
+#define LEAST_TRIAL_SECONDS 0.15
+
 struct bench {
 	perf_session session;
 	wpool *pools[2]; /* of one worker, and of two */
@@ -110,7 +112,7 @@ static void measure_optimum(struct bench *bench)
 	perf_compare(&bench->session,
 		     row_name(bench, "optimum", decimal_format(nodes, 0).text).text, PERF_SECONDS,
 		     all, COUNT_OF(all));
-	perf_target(&bench->session, "speed-up", all[0].best / all[1].best, PERF_AT_LEAST, 1.7);
+	perf_target(&bench->session, "speed-up", all[0].median / all[1].median, PERF_AT_LEAST, 1.7);
 	network_free(&network);
 }
 
@@ -121,19 +123,31 @@ struct greedy_run {
 };
 
 /* The rules rely on each row being ranked, so the time includes that, and drawing the matrix. */
-static bool run_greedy(void *arg, perf_trial *trial)
+static bool plans_all_nodes(const struct greedy_run *run)
 {
-	const struct greedy_run *run = arg;
 	struct network network = network_random(run->nodes, 1, run->model);
 	struct schedule schedule =
 		algorithms[run->rule].plan(&(struct planning){.network = &network});
-
-	perf_stop(trial);
 	bool complete = schedule.count == run->nodes - 1;
 
 	schedule_free(&schedule);
 	network_free(&network);
 	return complete;
+}
+
+/* Small sizes repeat, or their trials would slip between a noisy machine's slow spells. */
+static bool run_greedy(void *run, perf_trial *trial)
+{
+	double began = perf_now();
+	int plans = 0;
+
+	do {
+		if (!plans_all_nodes(run))
+			return false;
+		plans++;
+	} while (perf_now() - began < LEAST_TRIAL_SECONDS);
+	trial->value = (perf_now() - began) / plans;
+	return true;
 }
 
 static void measure_greedy(struct bench *bench, enum algorithm_id rule)
@@ -152,7 +166,7 @@ static void measure_greedy(struct bench *bench, enum algorithm_id rule)
 	perf_compare(&bench->session, row_name(bench, "greedy", algorithms[rule].name).text,
 		     PERF_SECONDS, all, count);
 	for (size_t i = 1; i < count; i++)
-		steepest = fmax(steepest, all[i].best / all[i - 1].best);
+		steepest = fmax(steepest, all[i].median / all[i - 1].median);
 	perf_target(&bench->session, "greatest cost of doubling", steepest, PERF_AT_MOST, 5);
 }
 

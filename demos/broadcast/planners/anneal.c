@@ -27,6 +27,7 @@ static const double heats[RUNS] = {1, 2, 0.5, 4};
 struct shortlist {
 	int count;
 	int senders[SHORTLIST]; /* cheapest first */
+	int64_t costs[SHORTLIST];
 };
 
 struct annealing {
@@ -43,30 +44,28 @@ struct run {
 	double energy, temperature;
 };
 
+static void shortlist_offer(struct shortlist *list, int sender, int64_t cost)
+{
+	if (cost == NO_LINK || (list->count == SHORTLIST && cost >= list->costs[SHORTLIST - 1]))
+		return;
+	int hole = list->count < SHORTLIST ? list->count++ : SHORTLIST - 1;
+
+	for (; hole > 0 && cost < list->costs[hole - 1]; hole--) {
+		list->costs[hole] = list->costs[hole - 1];
+		list->senders[hole] = list->senders[hole - 1];
+	}
+	list->costs[hole] = cost;
+	list->senders[hole] = sender;
+}
+
+/* Row by row, as each step down a column of a large matrix is a cache miss. */
 static struct shortlist *make_shortlists(const struct network *network)
 {
 	struct shortlist *lists = xcalloc((size_t)network->nodes, sizeof *lists);
 
-	for (int to = 0; to < network->nodes; to++) {
-		struct shortlist *list = &lists[to];
-		int64_t costs[SHORTLIST];
-
-		for (int from = 0; from < network->nodes; from++) {
-			int64_t cost = link_cost(network, from, to);
-
-			if (cost == NO_LINK ||
-			    (list->count == SHORTLIST && cost >= costs[SHORTLIST - 1]))
-				continue;
-			int hole = list->count < SHORTLIST ? list->count++ : SHORTLIST - 1;
-
-			for (; hole > 0 && cost < costs[hole - 1]; hole--) {
-				costs[hole] = costs[hole - 1];
-				list->senders[hole] = list->senders[hole - 1];
-			}
-			costs[hole] = cost;
-			list->senders[hole] = from;
-		}
-	}
+	for (int from = 0; from < network->nodes; from++)
+		for (int to = 0; to < network->nodes; to++)
+			shortlist_offer(&lists[to], from, link_cost(network, from, to));
 	return lists;
 }
 
