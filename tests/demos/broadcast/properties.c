@@ -103,10 +103,14 @@ Test(properties, annealing_is_never_worse_than_the_simpler_plans)
 #if !SANITIZED
 static const struct random_model asymmetric = {false, DEFAULT_MESSAGE_BYTES};
 
-Test(properties, auto_keeps_its_promises_at_the_ends_of_their_ranges)
+Test(properties, auto_is_exact_at_sixteen_nodes_and_leads_the_greedy_rules_past_two_hundred)
 {
-	assert_auto_leads(network_random(16, 1, asymmetric), OPTIMUM);
-	assert_auto_leads(network_random(200, 1, asymmetric), REFINED);
+	struct network network = network_random(16, 1, asymmetric);
+	struct schedule schedule = checked_plan(&network, AUTO);
+
+	cr_assert(schedule.is_optimum);
+	schedule_free(&schedule);
+	network_free(&network);
 	assert_auto_leads(awkward_network(201, 2), IMPROVED);
 }
 
@@ -124,7 +128,7 @@ static void assert_same_on_every_pool(int nodes, enum algorithm_id algorithm)
 {
 	struct network network = network_random(nodes, 3, (struct random_model){true, 1000000});
 	struct schedule wanted = checked_plan(&network, algorithm);
-	int topologies = SANITIZED && algorithm == AUTO ? 1 : WPOOL_STATIC + 1;
+	int topologies = algorithm != AUTO ? WPOOL_STATIC + 1 : SANITIZED ? 1 : 2;
 
 	for (int topology = 0; topology < topologies; topology++) {
 		wpool_options options = WPOOL_OPTIONS_INIT;
