@@ -36,6 +36,7 @@ static void find_next_slot(const struct scheduler *scheduler, struct node_state 
 		    (slot->free == best->free && slot->count < best->count))
 			best = slot;
 	node->next_slot = node->open_slots ? (size_t)(best - scheduler->slots) : NONE;
+	node->next_free = node->open_slots ? best->free : INFINITY;
 }
 
 static void reset_node(const struct scheduler *scheduler, struct node_state *node)
@@ -150,16 +151,19 @@ struct booking choose_slot(const struct scheduler *scheduler, size_t job, enum s
 {
 	const struct job *sizes = &scheduler->workload.jobs[job];
 	double best_time = INFINITY, best_free = INFINITY;
+	double counted_work = rule == EARLIEST_FINISH ? sizes->work : 0;
 	size_t best = NONE;
 
 	for (size_t i = 0; i < scheduler->node_count; i++) {
 		const struct node_state *node = &scheduler->nodes[i];
 
-		if (node->next_slot == NONE)
+		/* Large simulations spend their time here. Most nodes lose without transfers. */
+		if (node->next_free + counted_work * node->seconds_per_work > best_time ||
+		    node->next_slot == NONE)
 			continue;
 
 		struct booking booking = predict_on(scheduler, sizes, node, node->next_slot);
-		double free = scheduler->slots[node->next_slot].free;
+		double free = node->next_free;
 		double time = rule == EARLIEST_FINISH  ? booking.finish
 			      : rule == EARLIEST_START ? booking.start
 						       : free;

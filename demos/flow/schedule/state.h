@@ -43,6 +43,7 @@ struct node_state {
 	double seconds_per_work, seconds_per_byte[DIRECTIONS];
 	double link_free;
 	size_t next_slot; /* the open slot that is free first, or NONE */
+	double next_free; /* when it is, or INFINITY */
 };
 
 enum job_flag {
