@@ -62,6 +62,9 @@ static double positive(const struct reader *reader, const json_t *value, const c
 {
 	double number = json_number_value(value);
 
+	if (json_is_string(value))
+		refuse(reader, value, "%s is a string; expected a number, without quotes or a unit",
+		       what);
 	if (number < LEAST_SPEED || number > MOST_SPEED)
 		refuse(reader, value, "%s must be a positive number, from %g to %g", what,
 		       LEAST_SPEED, MOST_SPEED);

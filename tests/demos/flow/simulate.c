@@ -99,7 +99,7 @@ Test(simulate, bad_platform_is_refused_with_its_line)
 		{"{\"nodes\": [\n{},\n]}", "p.json:3:"},
 		{"{\n\"nodes\": []}", "p.json:2: nodes must"},
 		{"{\"nodes\": [{\"name\": \"a\\\"]\"},\n{\"speed\": 0}]}", "p.json:2: speed must"},
-		{"{\"nodes\": [{\n\"speed\": \"4\"}]}", "p.json:2: speed must"},
+		{"{\"nodes\": [{\n\"speed\": \"4\"}]}", "p.json:2: speed is a string"},
 		{"{\"nodes\": [{},\n\n{\"sped\": 2}]}", "p.json:3: a node has the unknown key"},
 		{"{\"nodes\": [{\"slots\": 1.5}]}", "p.json:1: slots must"},
 		{"{\"nodes\": [{\"slots\": 4096},\n{}]}", "p.json:2: too many slots"},
