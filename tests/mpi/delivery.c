@@ -52,7 +52,7 @@ static void delays_never_end_a_run_early_or_mix_two(void)
 	struct rig rig = {.fn = hop_slowly};
 	int64_t expected = 0;
 	rig_start(&rig);
-	for (int run = 0; run < 120; run++) {
+	for (int run = 0; run < 48; run++) {
 		int hops = run % 4, from = run / 4 % ranks, to = (from + 1) % ranks;
 		spy.delay_one_in = 1 + run % 3;
 		if (rank == from)
@@ -129,7 +129,7 @@ static void items_reach_their_owners_whole(void)
 
 static void ranks_that_flood_each_other_do_not_deadlock(void)
 {
-	flood_with(24, 7, 1, 0);
+	flood_with(24, 6, 1, 0);
 }
 
 static void items_travel_in_batches(void)

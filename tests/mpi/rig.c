@@ -29,7 +29,8 @@ static void *allocate(size_t size, size_t alignment, void *arg)
 	struct rig *rig = arg;
 	if (rig->failing_allocation > 0 && --rig->failing_allocation == 0)
 		return NULL;
-	int64_t bytes = rig->bytes += (int64_t)size, peak = rig->peak_bytes;
+	int64_t bytes = atomic_fetch_add(&rig->bytes, (int64_t)size) + (int64_t)size;
+	int64_t peak = rig->peak_bytes;
 	while (bytes > peak && !atomic_compare_exchange_weak(&rig->peak_bytes, &peak, bytes))
 		continue;
 	return aligned_alloc(alignment, size);
