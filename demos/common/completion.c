@@ -32,6 +32,12 @@ static void put_option_name(const struct argp_option *option, void *script)
 	fprintf(script, " --%s", option->name);
 }
 
+static bool takes_path(const struct argp_option *option)
+{
+	return strstr(option->arg, "FILE") || strstr(option->arg, "DIR") ||
+	       strstr(option->arg, "PATH");
+}
+
 static void put_value_case(const struct argp_option *option, void *context)
 {
 	const struct writer *writer = context;
@@ -42,8 +48,7 @@ static void put_value_case(const struct argp_option *option, void *context)
 	fprintf(script, "\t\t--%s) words='", option->name);
 	if (!put_choices(script, writer->program->completions, option->name))
 		put_choices(script, pool_completions, option->name);
-	fprintf(script, "' files=%s ;;\n",
-		strstr(option->arg, "FILE") || strstr(option->arg, "DIR") ? "yes" : "");
+	fprintf(script, "' files=%s ;;\n", takes_path(option) ? "yes" : "");
 }
 
 static void put_command_case(struct writer *writer, const struct command *command)
@@ -54,7 +59,14 @@ static void put_command_case(struct writer *writer, const struct command *comman
 	visit_options(command->argp, put_value_case, writer);
 	fputs("\t\t*) [[ $current == -* ]] && words='--help --usage --version", script);
 	visit_options(command->argp, put_option_name, script);
-	fputs("' ;;\n\t\tesac\n\t\t;;\n", script);
+	fputs("' ;;\n\t\tesac\n", script);
+	if (command->name) {
+		fputs("\t\t((COMP_CWORD == 2)) && words+='", script);
+		bool is_choice = put_choices(script, writer->program->completions, command->name);
+
+		fprintf(script, "'%s\n", is_choice ? " files=" : "");
+	}
+	fputs("\t\t;;\n", script);
 }
 
 void completion_write(FILE *script, const struct program *program)

@@ -111,7 +111,9 @@ static void put_see_also(FILE *page, const char *own_name)
 		fputs("\\fR(1)", page);
 		separator = ",\n";
 	}
-	fputc('\n', page);
+	fputs("\n.PP\nThe manual, in the docs folder of workpool's source, has formats, limits and "
+	      "worked examples.\n",
+	      page);
 }
 
 void man_page_write(FILE *page, const struct program *program)

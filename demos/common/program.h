@@ -14,7 +14,7 @@ struct command {
 
 /* Words that bash offers as the value of an option. */
 struct completion {
-	const char *option; /* the long name; "" for the first argument of the unnamed command */
+	const char *option; /* its long name; for a first argument, the command's name, or "" */
 	struct choices choices;
 };
 

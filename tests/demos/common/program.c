@@ -93,6 +93,8 @@ Test(program, bash_completes_commands_options_and_choices)
 	cr_assert_str_eq(completed("--s"), "--sizes --seed --stats");
 	cr_assert_str_eq(completed("save --e"), "--ending");
 	cr_assert_str_eq(completed("save --ending f"), "fail");
+	cr_assert_str_eq(completed("save f"), "fail");
+	cr_assert_str_empty(completed("save fail f"));
 	cr_assert_str_eq(completed("--polling ="), "random round-robin");
 	cr_assert_str_eq(completed("--topology = t"), "tree");
 }

@@ -158,7 +158,11 @@ int main(int argc, char **argv)
 		{"dawdle", &dawdle_argp, dawdle},
 		{0},
 	};
-	static const struct completion completions[] = {{"ending", CHOICES(endings)}, {0}};
+	static const struct completion completions[] = {
+		{"ending", CHOICES(endings)},
+		{"save", CHOICES(endings)},
+		{0},
+	};
 	static const struct program program = {"sample", "try the plumbing", NULL, commands,
 					       completions};
 
