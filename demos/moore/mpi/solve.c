@@ -18,7 +18,7 @@
 #define FIRST_PAUSE_SECONDS 0.02
 
 enum {
-	WINDOW = 0,
+	WINDOW = 0,          /* none: what other ranks are at is known only a reduction later */
 	SENT_SLOTS = 1 << 16 /* a worker; they hold the hubs, which get most offers */
 };
 
