@@ -230,7 +230,7 @@ static int spin_until_answered(wpool_context *context, wpool_chunk *chunk, void 
 
 static void a_busy_worker_sends_a_part_filled_batch(void)
 {
-	struct rig rig = {.fn = spin_until_answered};
+	struct rig rig = {.fn = spin_until_answered, .list_options.oldest_first = true};
 	rig_start(&rig);
 	if (rank == 0)
 		add(&rig, 0, 0);

@@ -36,6 +36,12 @@ static void start_endless_run(struct rig *rig)
 	add_endless_work(rig);
 }
 
+/* Urgent, or it could wait for ever behind the newer endless items of its owner. */
+static void add_failing_item(struct rig *rig, int64_t status, int on_rank)
+{
+	CHECK_EQUAL(wpool_worklist_add(rig->list, &status, 1, -1, first_owner(rig, on_rank)), 0);
+}
+
 static void run_a_while(struct rig *rig)
 {
 	CHECK_EQUAL(wpool_worklist_wait_for(rig->list, 2000000, NULL), -ETIMEDOUT);
@@ -52,7 +58,7 @@ static void a_failure_ends_every_rank_with_its_status(void)
 		start_endless_run(&rig);
 		run_a_while(&rig);
 		if (rank == 0)
-			add(&rig, item, first_owner(&rig, (int)i % ranks));
+			add_failing_item(&rig, item, (int)i % ranks);
 		CHECK_EQUAL(rig_wait(&rig), item);
 		CHECK_EQUAL(wpool_worklist_add(rig.list, &item, 1, 0, 0), -ECANCELED);
 		CHECK_EQUAL(rig_wait(&rig), item);
@@ -64,7 +70,7 @@ static void different_failures_give_one_status(void)
 {
 	struct rig rig = {0};
 	start_endless_run(&rig);
-	add(&rig, 100 + rank, first_owner(&rig, rank));
+	add_failing_item(&rig, 100 + rank, rank);
 	int status = rig_wait(&rig);
 	CHECK(status >= 100 && status < 100 + ranks);
 	rig_stop(&rig);
