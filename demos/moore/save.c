@@ -60,7 +60,7 @@ static void write_arcs(gzFile file, const struct graph *graph, const char *prefi
 void graph_save(const struct graph *graph, const char *path)
 {
 	enum graph_format format = graph_format_of_path(path);
-	char separator = format != GRAPH_CSV ? ' ' : strcasestr(path, ".tsv") ? '\t' : ',';
+	char separator = (char)(format != GRAPH_CSV ? ' ' : strcasestr(path, ".tsv") ? '\t' : ',');
 
 	if (graph->names)
 		fail_at(path, 0,

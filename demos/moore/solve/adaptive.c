@@ -35,7 +35,7 @@ enum outcome search_adaptively(struct search *search, enum algorithm *chosen)
 	size_t widest =
 		graph->first[graph->rows] < LEAST_PARALLEL_ARCS ? SIZE_MAX : SERIAL_FRONTIER;
 	enum outcome outcome = search_dijkstra(search, widest);
-	bool delta_is_given = search->delta;
+	bool delta_is_given = search->delta > 0;
 
 	if (outcome != SEARCH_WIDE) {
 		*chosen = ALGORITHM_DIJKSTRA;

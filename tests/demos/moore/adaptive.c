@@ -48,7 +48,7 @@ Test(adaptive, nothing_is_lost_between_the_heap_and_the_pool)
 	struct effort effort = effort_of_auto(graph_of_arcs(ENDS + 1, arcs, 2 * (size_t)ENDS));
 
 	cr_assert_eq(effort.algorithm, ALGORITHM_OWNER);
-	cr_assert_eq(effort.relaxations, 2 * ENDS);
+	cr_assert_eq(effort.relaxations, UINT64_C(2) * ENDS);
 	free(arcs);
 }
 
