@@ -140,10 +140,12 @@ static void visit_range(void *arg, size_t range)
 	if (!builder->placing)
 		memset(builder->graph->first + 1 + pick.low, 0,
 		       (pick.high - pick.low) * sizeof(uint32_t));
-	for (size_t i = 0; i < list->count; i++) {
-		pick.block = &list->blocks[i];
-		for (pick.tail_end = 0; pick.tail_end <= list->mirrored; pick.tail_end++)
+	/* Reverse arcs come after all others, as where a block ends depends on the pool. */
+	for (pick.tail_end = 0; pick.tail_end <= list->mirrored; pick.tail_end++) {
+		for (size_t i = 0; i < list->count; i++) {
+			pick.block = &list->blocks[i];
 			visit_block(builder, &pick);
+		}
 	}
 }
 
