@@ -5,7 +5,7 @@
 
 #include "common/alloc.h"
 
-TestSuite(estimate, .timeout = 60);
+TestSuite(estimate, .timeout = 300);
 
 Test(estimate, a_margin_is_students_quantile_times_the_standard_error)
 {

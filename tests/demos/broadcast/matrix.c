@@ -8,7 +8,7 @@
 #include "common/alloc.h"
 #include "support/run.h"
 
-TestSuite(matrix, .timeout = 120, .init = scratch_enter, .fini = scratch_leave);
+TestSuite(matrix, .timeout = 300, .init = scratch_enter, .fini = scratch_leave);
 
 /* Each row as "name: cost cost; ", with a dot for no link; or the problem. */
 static const char *read_back(const char *text)

@@ -25,8 +25,7 @@ Test(output, an_error_or_a_signal_leaves_the_old_file_and_no_debris)
 	write_file("out", "old\n");
 	cr_assert_eq(RUN(SAMPLE, "save", "--output=out", "--ending=fail").status, 2);
 	cr_assert_eq(RUN(SAMPLE, "save", "--output=out", "--ending=signal").status, 128 + SIGTERM);
-	cr_assert_eq(RUN("sh", "-c", "ulimit -f 0; exec \"$0\" save --output=out", SAMPLE).status,
-		     2);
+	cr_assert_eq(RUN(SAMPLE, "save", "--output=out", "--ending=limit").status, 2);
 	cr_assert_str_eq(read_file("out"), "old\n");
 	cr_assert_eq(count_files("."), 1);
 }

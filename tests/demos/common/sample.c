@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "common/alloc.h"
 #include "common/clock.h"
@@ -22,10 +23,11 @@ enum ending {
 	END_CLOSE,
 	END_FAIL,
 	END_SIGNAL,
-	END_MEMORY
+	END_MEMORY,
+	END_LIMIT
 };
 
-static const char *const endings[] = {"close", "fail", "signal", "memory", NULL};
+static const char *const endings[] = {"close", "fail", "signal", "memory", "limit", NULL};
 
 struct settings {
 	bool json;
@@ -106,6 +108,9 @@ static int save(int argc, char **argv)
 	output_check(settings.output);
 	FILE *file = output_open(settings.output);
 
+	/* Not by ulimit, as ThreadSanitizer writes a file of its own before main(). */
+	if (settings.ending == END_LIMIT)
+		setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, 0});
 	fputs("new\n", file);
 	fflush(file);
 	if (settings.ending == END_FAIL)

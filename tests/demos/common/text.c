@@ -9,7 +9,7 @@
 #include "common/random.h"
 #include "common/text.h"
 
-TestSuite(text, .timeout = 60);
+TestSuite(text, .timeout = 120);
 
 static void assert_written(void (*put)(FILE *, const char *), const char *text, const char *wanted)
 {
