@@ -10,11 +10,9 @@ int main(int argc, char **argv)
 		{0},
 	};
 	const struct completion completions[] = {
-		{"", CHOICES(algorithm_names())},
-		{"order", CHOICES(order_names)},
-		{"engine", CHOICES(engine_names)},
-		{"format", CHOICES(graph_format_names)},
-		{0},
+		{"", CHOICES(algorithm_names())},        {"sweep", CHOICES(algorithm_names())},
+		{"order", CHOICES(order_names)},         {"engine", CHOICES(engine_names)},
+		{"format", CHOICES(graph_format_names)}, {0},
 	};
 	const struct program program = {
 		.name = "wpool-elect",

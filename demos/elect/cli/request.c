@@ -30,7 +30,7 @@ enum {
 
 static const struct argp_option options[] = {
 	{NULL, 0, NULL, 0, "The processes:", 1},
-	{"uids", KEY_UIDS, "LIST", 0, "Their UIDs by position, such as 3,7,2", 0},
+	{"uids", KEY_UIDS, "LIST", 0, "The processes' UIDs by position, such as 3,7,2", 0},
 	{"ring", KEY_RING, "N", 0, "N processes, with the UIDs 1 to N", 0},
 	{"order", KEY_ORDER, "NAME", 0,
 	 "Of the UIDs 1 to N: random (default of --ring), ascending (default otherwise), "
