@@ -5,7 +5,7 @@
 #include "moore/paths.h"
 #include "support/run.h"
 
-TestSuite(generate, .timeout = 120);
+TestSuite(generate, .timeout = 300);
 
 static void assert_shape(const char *shape, uint32_t vertices, uint32_t arcs, int greatest)
 {

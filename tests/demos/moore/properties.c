@@ -28,7 +28,7 @@ struct sample {
 	struct listed_arc *arcs;
 };
 
-TestSuite(properties, .timeout = 600);
+TestSuite(properties, .timeout = 300);
 
 /* Few vertices and small weights make loops, parallel arcs, zeros and ties common. */
 static struct sample make_sample(uint64_t seed)

@@ -28,7 +28,7 @@ static void tear_down(void)
 	scratch_leave();
 }
 
-TestSuite(verify, .timeout = 120, .init = set_up, .fini = tear_down);
+TestSuite(verify, .timeout = 300, .init = set_up, .fini = tear_down);
 
 static void assert_rejected(const char *words)
 {

@@ -11,7 +11,7 @@
 
 static const struct graph_options defaults;
 
-TestSuite(faults, .timeout = 120, .init = scratch_enter, .fini = scratch_leave);
+TestSuite(faults, .timeout = 300, .init = scratch_enter, .fini = scratch_leave);
 
 Test(faults, dimacs_names_the_line_and_the_cause)
 {

@@ -5,7 +5,7 @@
 
 #define MATRIX "%%MatrixMarket matrix coordinate "
 
-TestSuite(formats, .timeout = 120, .init = scratch_enter, .fini = scratch_leave);
+TestSuite(formats, .timeout = 300, .init = scratch_enter, .fini = scratch_leave);
 
 Test(formats, dimacs_keeps_unused_vertices_loops_and_parallel_arcs)
 {

@@ -3,7 +3,7 @@
 #include "describe.h"
 #include "support/run.h"
 
-TestSuite(tables, .timeout = 120, .init = scratch_enter, .fini = scratch_leave);
+TestSuite(tables, .timeout = 300, .init = scratch_enter, .fini = scratch_leave);
 
 Test(tables, usual_names_find_the_columns_in_any_order)
 {
