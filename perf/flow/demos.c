@@ -12,9 +12,9 @@ static const struct row {
 	double send_rate, return_rate;
 } rows[] = {
 	{"demo/julia-compute", "julia", 1e6, 20e6},
-	{"demo/julia-return", "julia", 1e6, 1.5e6},
+	{"demo/julia-return", "julia", 1e6, 1e6},
 	{"demo/montecarlo-compute", "montecarlo", 1e6, 1e6},
-	{"demo/montecarlo-send", "montecarlo", 2500, 1e6},
+	{"demo/montecarlo-send", "montecarlo", 1000, 1e6},
 };
 
 struct demo_run {

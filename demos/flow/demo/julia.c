@@ -20,8 +20,8 @@ enum {
 /* The set of z -> z^2 + c, over this width of the plane. */
 static const double C_REAL = -0.8, C_IMAGINARY = 0.156, SPAN = 3.3;
 
-/* What speed 1 means. A real core is over ten times as fast, and so can play several slots. */
-static const double ITERATIONS_PER_SECOND = 16e6;
+/* What speed 1 means: so little that a busy core can still play several fast slots on time. */
+static const double ITERATIONS_PER_SECOND = 4e6;
 
 struct julia {
 	size_t width, height, columns;

@@ -14,8 +14,8 @@ enum {
 	REQUEST_BYTES = 16 /* a seed and a count */
 };
 
-/* What speed 1 means. A real core is over ten times as fast, and so can play several slots. */
-static const double POINTS_PER_SECOND = 10e6;
+/* What speed 1 means: so little that a busy core can still play several fast slots on time. */
+static const double POINTS_PER_SECOND = 2.5e6;
 
 struct batch {
 	uint64_t random, points, hits;

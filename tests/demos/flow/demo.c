@@ -80,7 +80,7 @@ Test(demo, estimate_is_near_pi_and_follows_the_seed)
 Test(demo, throttle_holds_back_links_and_slots)
 {
 	write_file("link.json", "{\"send_rate\": 1000, \"nodes\": [{\"speed\": 100}]}");
-	write_file("slot.json", "{\"nodes\": [{\"speed\": 0.1}]}");
+	write_file("slot.json", "{\"nodes\": [{\"speed\": 0.4}]}");
 
 	json_t *json = run_json(FLOW("demo", "montecarlo", "--size=2", "--platform=link.json",
 				     "--input-bytes=100", "--json", "--gantt=g.svg"),
@@ -91,7 +91,7 @@ Test(demo, throttle_holds_back_links_and_slots)
 	read_svg("g.svg");
 	json = run_json(FLOW("demo", "montecarlo", "--size=1", "--platform=slot.json", "--json"),
 			0);
-	cr_assert_geq(number_at(json, "makespan"), number_at(json, "points") / 10e6 / 0.1);
+	cr_assert_geq(number_at(json, "makespan"), number_at(json, "points") / 2.5e6 / 0.4);
 }
 
 Test(demo, bad_usage_is_refused)
