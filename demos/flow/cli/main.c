@@ -1,5 +1,6 @@
 /* wpool-flow: run independent jobs in the least time, and name the bottleneck. */
 #include "flow/cli/cli.h"
+#include "flow/system/files.h"
 
 int main(int argc, char **argv)
 {
@@ -10,7 +11,8 @@ int main(int argc, char **argv)
 		{"agent", &agent_argp, agent_command},
 		{0},
 	};
-	static const struct completion completions[] = {{"policy", CHOICES(policy_names)}, {0}};
+	static const struct completion completions[] = {
+		{"policy", CHOICES(policy_names)}, {"demo", CHOICES(demo_names)}, {0}};
 	static const struct program program = {
 		.name = "wpool-flow",
 		.summary = "run independent jobs in the least time, and name the bottleneck",
@@ -20,5 +22,6 @@ int main(int argc, char **argv)
 		.completions = completions,
 	};
 
+	must(reserve_standard_files(), "open /dev/null");
 	return program_main(&program, argc, argv);
 }

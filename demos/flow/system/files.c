@@ -118,6 +118,15 @@ int move_file(const char *from, const char *to)
 	return result;
 }
 
+int reserve_standard_files(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 &&
+		    open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
+			return -errno;
+	return 0;
+}
+
 bool allow_open_files(size_t count)
 {
 	struct rlimit limit;

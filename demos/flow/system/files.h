@@ -19,6 +19,9 @@ int move_file(const char *from, const char *to);
 
 int write_all(int fd, const void *bytes, size_t size);
 
+/* Fill closed standard descriptors with ones that fail, so that no pipe or journal takes them. */
+int reserve_standard_files(void);
+
 /* Raise the limit on open files, if it is lower and may be raised. Returns whether it suffices. */
 bool allow_open_files(size_t count);
 

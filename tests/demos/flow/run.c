@@ -148,6 +148,15 @@ Test(run, failed_write_is_an_error_and_the_job_is_not_recorded)
 	assert_no_debris();
 }
 
+Test(run, closed_standard_output_is_an_error_and_not_the_journal)
+{
+	write_file("jobs", "echo lost\n");
+	assert_refused(RUN("sh", "-c", "exec \"$0\" run jobs >&-", PROGRAM), "cannot write");
+	assert_refused(RUN("sh", "-c", "exec \"$0\" run jobs --journal=j >&-", PROGRAM),
+		       "cannot write");
+	cr_assert_str_eq(read_file("j"), "wpool-flow journal 1\n");
+}
+
 Test(run, bad_table_is_refused_before_any_job_starts)
 {
 	static const char *const cases[][2] = {
