@@ -8,8 +8,8 @@
 
 /* Long enough for the workers of every runtime here to stop spinning. */
 static const double FALL_ASLEEP_SECONDS = 0.003;
-/* What a pool is allowed for tidying up after a burst. */
-static const double SETTLE_SECONDS = 0.1;
+/* What a pool is allowed for tidying up after a burst. Unmapping alone can take 0.1 s. */
+static const double SETTLE_SECONDS = 0.5;
 
 static void sleep_until(double moment)
 {
