@@ -19,7 +19,10 @@ lib_sources = files(
   'patterns/worklist/outbox.c', 'patterns/worklist/parcel.c', 'patterns/worklist/share.c',
   'patterns/worklist/shelf.c',
 )
-lib_args = []
+# Skylake and its kin decode a jump slowly if it touches a 32-byte boundary. Keeping jumps clear of
+# those takes a tenth off a task's cost. The first spelling is clang's.
+lib_args = cc.first_supported_argument('-mbranches-within-32B-boundaries',
+                                       '-Wa,-mbranches-within-32B-boundaries')
 if platform == 'linux'
   lib_sources += files('os/linux/cgroup.c')
   lib_args += '-DWP_LINUX'

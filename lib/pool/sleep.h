@@ -111,6 +111,15 @@ static inline void wp_sleep_notify(struct wp_sleep *sleep)
 		wp_sleep_wake_unless_searched(sleep);
 }
 
+/* P1 and P2 at their cheapest. If it returns false, the caller must go on to wp_sleep_notify(). */
+static inline bool wp_sleep_needs_no_notice(struct wp_sleep *sleep)
+{
+	wp_racy_point(WP_BEFORE_NOTIFYING);
+	atomic_signal_fence(memory_order_seq_cst);
+	return wp_likely(!sleep->fenced &&
+			 atomic_load_explicit(&sleep->announced, memory_order_relaxed) <= 0);
+}
+
 /* A hint: how many workers would take more work. */
 static inline int wp_sleep_idle(struct wp_sleep *sleep)
 {

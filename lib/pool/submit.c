@@ -82,6 +82,12 @@ __attribute__((noinline)) static int spawn_with_care(struct wp_worker *worker, w
 	return error;
 }
 
+__attribute__((noinline)) static int notify_of_spawn(wpool *pool)
+{
+	wp_sleep_notify(&pool->sleep);
+	return 0;
+}
+
 /* The usual case calls nothing before its last step, so it has no registers to save. */
 int wpool_spawn(wpool_context *context, wpool_task_fn *fn, void *arg)
 {
@@ -94,8 +100,7 @@ int wpool_spawn(wpool_context *context, wpool_task_fn *fn, void *arg)
 			!wp_deque_push_if_room(deque, task.words, WP_TASK_WORDS)))
 		return spawn_with_care(worker, fn, arg);
 	worker->credits--;
-	wp_sleep_notify(&pool->sleep);
-	return 0;
+	return wp_sleep_needs_no_notice(&pool->sleep) ? 0 : notify_of_spawn(pool);
 }
 
 static int admit(wpool_group *group, int64_t timeout)
