@@ -37,9 +37,10 @@ static bool take_fork(struct search *search, struct wp_runner *victim)
 	search->fork = fork;
 	wp_count(&worker->runner.forks_taken, 1);
 	/* A guest has no station, so its forks cross no link. */
-	struct wp_network *network = worker->port.network;
+	struct wp_port *port = &worker->port;
 	if (victim->index >= 0)
-		wp_network_count(network, &network->stations[victim->index], worker->port.own, 1);
+		wp_port_count_transfers(port, &port->network->stations[victim->index], port->own,
+					1);
 	wp_trace_steal(worker, victim->index);
 	return true;
 }

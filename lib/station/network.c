@@ -170,8 +170,22 @@ struct wp_station *wp_network_ranked(struct wp_network *network, struct wp_stati
 	return &network->stations[network->entry == WP_BY_SUBMITTER ? 0 : network->entry];
 }
 
-void wp_network_count(struct wp_network *network, struct wp_station *from, struct wp_station *to,
-		      uint64_t tasks)
+static void add_traffic(struct wp_traffic *traffic, bool by_owner, uint64_t tasks)
+{
+	if (by_owner)
+		wp_count(&traffic->by_owner, tasks);
+	else
+		atomic_fetch_add_explicit(&traffic->by_others, tasks, memory_order_relaxed);
+}
+
+static uint64_t total_traffic(struct wp_traffic *traffic)
+{
+	return atomic_load_explicit(&traffic->by_owner, memory_order_relaxed) +
+	       atomic_load_explicit(&traffic->by_others, memory_order_relaxed);
+}
+
+void wp_network_count(struct wp_network *network, const struct wp_station *own,
+		      struct wp_station *from, struct wp_station *to, uint64_t tasks)
 {
 	if (network->peer_transfers && from != to) {
 		atomic_fetch_add_explicit(peer_cell(network, from->number, to->number), tasks,
@@ -180,10 +194,10 @@ void wp_network_count(struct wp_network *network, struct wp_station *from, struc
 	}
 	while (from != to) {
 		if (from->depth >= to->depth) {
-			atomic_fetch_add_explicit(&from->went_up, tasks, memory_order_relaxed);
+			add_traffic(&from->went_up, from == own, tasks);
 			from = from->upstream;
 		} else {
-			atomic_fetch_add_explicit(&to->came_down, tasks, memory_order_relaxed);
+			add_traffic(&to->came_down, to == own, tasks);
 			to = to->upstream;
 		}
 	}
@@ -199,20 +213,20 @@ size_t wp_network_links(const struct wp_network *network)
 wpool_link_stats wp_network_link(const struct wp_network *network, size_t link)
 {
 	unsigned workers = network->shape.workers, from, to;
-	_Atomic uint64_t *transfers;
+	uint64_t transfers;
 	if (network->topology->next_peer) {
 		from = (unsigned)(link / (workers - 1));
 		to = (unsigned)(link % (workers - 1));
 		to += to >= from;
-		transfers = peer_cell(network, from, to);
+		transfers =
+			atomic_load_explicit(peer_cell(network, from, to), memory_order_relaxed);
 	} else {
 		/* Two for each station but the root: the way down to it, and the way up. */
 		struct wp_station *lower = &network->stations[link / 2 + (link / 2 >= workers)];
 		bool up = link % 2;
 		from = up ? lower->number : lower->upstream->number;
 		to = up ? lower->upstream->number : lower->number;
-		transfers = up ? &lower->went_up : &lower->came_down;
+		transfers = total_traffic(up ? &lower->went_up : &lower->came_down);
 	}
-	return (wpool_link_stats){sizeof(wpool_link_stats), from, to,
-				  atomic_load_explicit(transfers, memory_order_relaxed)};
+	return (wpool_link_stats){sizeof(wpool_link_stats), from, to, transfers};
 }

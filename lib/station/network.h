@@ -17,14 +17,20 @@ enum wp_rank {
 	WP_RANKS
 };
 
+/* Transfers one way between a station and its upstream, by who made them. */
+struct wp_traffic {
+	_Atomic uint64_t by_owner; /* one writer, so no locked instruction */
+	_Atomic uint64_t by_others;
+};
+
 struct wp_station {
 	struct wp_queue inbox[WP_RANKS];
 	struct wp_queue mailbox; /* addressed to this worker: nobody else takes them */
 	struct wp_deque deque;   /* only where a worker keeps its own tasks */
 
 	alignas(WP_CACHE_LINE) struct wp_buffer buffer;
-	_Atomic uint64_t came_down; /* along the upstream link */
-	alignas(WP_CACHE_LINE) _Atomic uint64_t went_up;
+	struct wp_traffic came_down;
+	alignas(WP_CACHE_LINE) struct wp_traffic went_up;
 
 	alignas(WP_CACHE_LINE) struct wp_station *upstream;
 	unsigned number, depth, stock, children;
@@ -84,9 +90,9 @@ struct wp_station *wp_network_entry(struct wp_network *network, uintptr_t submit
 /* Where the urgent and the deferred tasks wait that the worker at `station` may take. */
 struct wp_station *wp_network_ranked(struct wp_network *network, struct wp_station *station);
 
-/* Counts tasks on each link of the path between two stations. */
-void wp_network_count(struct wp_network *network, struct wp_station *from, struct wp_station *to,
-		      uint64_t tasks);
+/* Counts tasks on each link of the path between two stations. `own` is the calling worker's. */
+void wp_network_count(struct wp_network *network, const struct wp_station *own,
+		      struct wp_station *from, struct wp_station *to, uint64_t tasks);
 
 size_t wp_network_links(const struct wp_network *network);
 wpool_link_stats wp_network_link(const struct wp_network *network, size_t link);

@@ -43,7 +43,7 @@ static bool move_batch(struct wp_port *port, struct wp_station *from, struct wp_
 		       size_t most)
 {
 	size_t count = wp_queue_move(ordinary(from), ordinary(to), most);
-	wp_network_count(port->network, from, to, count);
+	wp_port_count_transfers(port, from, to, count);
 	port->moved |= count > 0;
 	return count > 0;
 }
@@ -71,7 +71,7 @@ struct wp_station *wp_port_put(struct wp_port *port, enum wp_rank rank, const st
 	struct wp_station *station = rank == WP_ORDINARY ? port->home : port->ranked;
 	if (!wp_queue_push(&station->inbox[rank], task))
 		return NULL;
-	wp_network_count(network, port->own, station, 1);
+	wp_port_count_transfers(port, port->own, station, 1);
 	if (++port->puts % PUTS_BETWEEN_SURPLUS_CHECKS == 0)
 		hand_surplus_up(port, station);
 	return station;
@@ -159,7 +159,7 @@ static void shift_down(struct wp_port *port)
 			return;
 		}
 		wp_racy_point(WP_TASKS_IN_TRANSIT);
-		wp_network_count(port->network, source, station, 1);
+		wp_port_count_transfers(port, source, station, 1);
 		wp_buffer_leave(&station->buffer, WP_BUFFER_FULL);
 		port->moved = true;
 	}
@@ -175,7 +175,7 @@ bool wp_port_draw(struct wp_port *port, struct wp_task *task)
 	wp_port_count_poll(port, source != NULL);
 	if (!source)
 		return false;
-	wp_network_count(port->network, source, own, 1);
+	wp_port_count_transfers(port, source, own, 1);
 	shift_down(port);
 	return true;
 }
@@ -185,7 +185,7 @@ static bool take_one(struct wp_port *port, struct wp_station *station, enum wp_r
 {
 	if (!wp_queue_take_one(&station->inbox[rank], task))
 		return false;
-	wp_network_count(port->network, station, port->own, 1);
+	wp_port_count_transfers(port, station, port->own, 1);
 	return true;
 }
 
@@ -200,7 +200,7 @@ bool wp_port_take_from(struct wp_port *port, struct wp_station *station, struct 
 			       ? 1
 			       : take_from_inbox(port, station, task);
 	if (count > 0)
-		wp_network_count(port->network, station, port->own, count);
+		wp_port_count_transfers(port, station, port->own, count);
 	return count > 0;
 }
 

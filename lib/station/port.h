@@ -56,6 +56,12 @@ bool wp_port_has_spare(struct wp_port *port);
 bool wp_port_is_untidy(struct wp_port *port);
 void wp_port_tidy(struct wp_port *port);
 
+static inline void wp_port_count_transfers(struct wp_port *port, struct wp_station *from,
+					   struct wp_station *to, uint64_t tasks)
+{
+	wp_network_count(port->network, port->own, from, to, tasks);
+}
+
 static inline void wp_port_count_poll(struct wp_port *port, bool won)
 {
 	wp_count(&port->polls_tried, 1);
