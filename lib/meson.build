@@ -21,8 +21,9 @@ lib_sources = files(
 )
 # Skylake and its kin decode a jump slowly if it touches a 32-byte boundary. Keeping jumps clear of
 # those takes a tenth off a task's cost. The first spelling is clang's.
-lib_args = cc.first_supported_argument('-mbranches-within-32B-boundaries',
-                                       '-Wa,-mbranches-within-32B-boundaries')
+align_jumps = cc.first_supported_argument('-mbranches-within-32B-boundaries',
+                                          '-Wa,-mbranches-within-32B-boundaries')
+lib_args = align_jumps
 if platform == 'linux'
   lib_sources += files('os/linux/cgroup.c')
   lib_args += '-DWP_LINUX'

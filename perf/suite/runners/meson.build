@@ -1,12 +1,17 @@
 trial = static_library('perf-trial', 'main.c', 'resources.c', 'throughput.c',
                        dependencies: perf_common_dep)
-fib = static_library('perf-fib', 'fib.c', dependencies: workpool_dep.partial_dependency(includes: true))
+workpool_headers = workpool_dep.partial_dependency(includes: true)
+fib = static_library('perf-fib', 'fib.c', dependencies: workpool_headers)
+aligned_fib = static_library('perf-fib-aligned', 'fib.c', c_args: align_jumps,
+                             dependencies: workpool_headers)
 workpool_runner = files('workpool.c', 'workpool_forks.c')
 
 # Each runner's name, with its sources and what else it needs.
 runners = {
   'serial': {'sources': 'serial.c', 'link': fib, 'needs': workpool_dep},
   'workpool': {'sources': workpool_runner, 'link': fib, 'needs': workpool_dep},
+  'serial-aligned': {'sources': 'serial.c', 'link': aligned_fib, 'needs': workpool_dep},
+  'workpool-aligned': {'sources': workpool_runner, 'link': aligned_fib, 'needs': workpool_dep},
 }
 if host_machine.system() == 'linux'
   runners += {'futex': {'sources': 'futex.c', 'needs': dependency('threads')}}
