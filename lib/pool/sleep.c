@@ -21,6 +21,11 @@ void wp_sleep_await_all_parked(struct wp_sleep *sleep)
 {
 	/* [close] Pairs with [last]. */
 	atomic_store_explicit(&sleep->closing, true, memory_order_seq_cst);
+	/*
+	 * [settle] Its fence pairs with [rise]: a submit may have left its task to a worker whose
+	 * nap had just ended. Its wake is for one that missed the task because the barrier failed.
+	 */
+	wp_sleep_wake_unless_searched(sleep);
 	for (;;) {
 		uint32_t ticket = wp_event_ticket(&sleep->all_parked);
 		if (atomic_load_explicit(&sleep->unparked, memory_order_seq_cst) == 0)
@@ -69,8 +74,11 @@ static unsigned claim(struct wp_sleep *sleep, struct wp_sleeper *sleeper, unsign
 	while (state & wanted) {
 		/* Counted first, or it could run and park again while the count reads zero. */
 		bool parked = state & WP_PARKED;
-		if (parked)
+		if (parked) {
 			wp_sleep_enter(sleep);
+			/* [rise] Pairs with [settle]: who sees it awake sees it counted. */
+			wp_full_fence();
+		}
 		/* Pairs with wp_sleep_announce() and with the acquires in wp_sleep_park(). */
 		if (atomic_compare_exchange_strong_explicit(&sleeper->state, &state, WP_AWAKE,
 							    memory_order_acq_rel,

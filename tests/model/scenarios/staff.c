@@ -52,3 +52,32 @@ MODEL_SCENARIO(staff_changes_while_tasks_arrive, 2000)
 	model_join(resizer);
 	end_pool(pool);
 }
+
+static uintptr_t fork_deeply(wpool_cursor *at, uintptr_t depth)
+{
+	uintptr_t unused;
+	if (depth > 0) {
+		fork_deeply(wpool_fork(at, fork_deeply, 0), depth - 1);
+		wpool_join(at, &unused);
+	}
+	return 0;
+}
+
+/* A worker naps if it has memory to give back, or if the barrier fails. Nobody ends that sleep. */
+MODEL_SCENARIO(staff_finishes_its_work_after_a_nap, 3000)
+{
+	struct job job;
+	wpool_options options = choose_options_or_static(1);
+	bool barrier_may_fail = model_choose(2);
+	if (barrier_may_fail)
+		model_set_system(1, MODEL_BARRIER_MAY_FAIL);
+	wpool *pool = start_pool(options);
+	wpool_group *group = start_group(pool, NULL);
+	if (!barrier_may_fail)
+		model_expect(wpool_run(pool, fork_deeply, WP_FIRST_FORK_SLOTS, NULL) == 0);
+	model_dawdle();
+	submit_to(group, WPOOL_ANY_WORKER, job_task, job_prepare(&job));
+	end_pool(pool);
+	jobs_expect_done(&job, 1);
+	end_group(group);
+}
