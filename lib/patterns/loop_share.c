@@ -123,12 +123,16 @@ static bool take_from_fullest(struct wp_loop *loop, unsigned seat)
 		}
 		if (!fullest)
 			return false;
-		uint32_t first = first_of(most), middle = first + count_of(most) / 2;
+		/*
+		 * Pieces in transit are out of sight, and a participant that sees none leaves. So
+		 * the last few, which may each need a participant, move one at a time.
+		 */
+		uint32_t first = first_of(most), count = count_of(most);
+		uint32_t middle = first + (count <= loop->seat_count ? count - 1 : count / 2);
 		if (change_seat(fullest, &most, pack(first, middle))) {
 			wp_racy_point(WP_RANGE_IN_TRANSIT);
 			atomic_store_explicit(&loop->seats[seat].pieces,
-					      pack(middle, first + count_of(most)),
-					      memory_order_relaxed);
+					      pack(middle, first + count), memory_order_relaxed);
 			return true;
 		}
 	}

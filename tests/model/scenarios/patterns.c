@@ -76,3 +76,21 @@ MODEL_SCENARIO(worklist_ends_when_its_items_do, 1000)
 	model_expect(wpool_worklist_destroy(list) == 0);
 	end_pool(pool);
 }
+
+static int meet_other_spans(wpool_cursor *at, const wpool_span *span, void *arrived)
+{
+	(void)at, (void)span;
+	model_meet(arrived, 3);
+	return 0;
+}
+
+/* With as many long iterations as workers, none waits for another while a worker is idle. */
+MODEL_SCENARIO(loop_gives_each_worker_an_iteration, 2000)
+{
+	uint32_t arrived = 0;
+	wpool_options options = choose_options(3);
+	options.no_guests = model_choose(2);
+	wpool *pool = start_pool(options);
+	model_expect(wpool_for(pool, 0, 3, 1, meet_other_spans, &arrived) == 0);
+	end_pool(pool);
+}
