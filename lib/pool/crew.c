@@ -26,9 +26,9 @@ static unsigned count_of(uint64_t roll, uint64_t unit)
 
 static bool try_to_change(struct wp_crew *crew, uint64_t *roll, uint64_t changed)
 {
-	/* The acquire pairs with [open]: a seated helper sees the job. */
+	/* Relaxed: it succeeds only for the job that help() has acquired. */
 	return atomic_compare_exchange_weak_explicit(&crew->roll, roll, changed,
-						     memory_order_acquire, memory_order_acquire);
+						     memory_order_relaxed, memory_order_relaxed);
 }
 
 static void serve(struct wp_crew *crew, struct wp_worker *helper, unsigned seat)
@@ -36,8 +36,8 @@ static void serve(struct wp_crew *crew, struct wp_worker *helper, unsigned seat)
 	wp_tsan_acquire(&crew->job);
 	crew->job(wp_forks_top(&helper->runner.forks), seat, crew->arg);
 	wp_tsan_release(&crew->roll);
-	/* [out] The release pairs with the guest's acquires; the acquire with [asleep]. */
-	uint64_t roll = atomic_fetch_sub_explicit(&crew->roll, INSIDE, memory_order_acq_rel);
+	/* [out] Pairs with the acquires in close_job(). */
+	uint64_t roll = atomic_fetch_sub_explicit(&crew->roll, INSIDE, memory_order_release);
 	if (roll & GUEST_ASLEEP && count_of(roll, INSIDE) == 1)
 		wp_event_signal(&crew->guest.progress);
 }
@@ -56,7 +56,7 @@ static int help(wpool_context *context, void *arg)
 	int64_t shift_began = wp_now();
 	struct wp_spin spin = {0};
 	for (uint64_t served = UINT64_MAX;;) {
-		/* Pairs with [open]: `wanted` is that job's, or a later one's. */
+		/* Pairs with [open]: we see that job, and its `wanted` or a later one's. */
 		uint64_t roll = atomic_load_explicit(&crew->roll, memory_order_acquire);
 		unsigned seated = count_of(roll, SEATED);
 		bool needed = roll & OPEN && roll / JOB_NUMBER != served &&
@@ -109,9 +109,10 @@ static void close_job(struct wp_crew *crew)
 	while (count_of(roll, INSIDE) > 0) {
 		if (wp_pool_is_crowded(crew->guest.pool) || !wp_spin_again(&spin)) {
 			uint32_t ticket = wp_event_ticket(&crew->guest.progress);
-			/* [asleep] Pairs with [out]: our ticket precedes the signal. */
+			/* Relaxed: a ticket that came after the signal would bring [out] with it.
+			 */
 			roll = atomic_fetch_or_explicit(&crew->roll, GUEST_ASLEEP,
-							memory_order_release);
+							memory_order_relaxed);
 			wp_racy_point(WP_BEFORE_WAITING);
 			if (count_of(roll, INSIDE) > 0)
 				wp_event_wait(&crew->guest.progress, ticket, WP_NEVER);

@@ -41,8 +41,7 @@ void wp_sleep_start_searching(struct wp_sleep *sleep)
 
 bool wp_sleep_stop_searching(struct wp_sleep *sleep)
 {
-	/* Pairs with the release in wp_sleep_announce(): the last searcher sees who gave up. */
-	int before = atomic_fetch_sub_explicit(&sleep->searching, 1, memory_order_acquire);
+	int before = atomic_fetch_sub_explicit(&sleep->searching, 1, memory_order_relaxed);
 	wp_full_fence(); /* F1, with P2 */
 	return before <= 1 && atomic_load_explicit(&sleep->announced, memory_order_relaxed) > 0;
 }
@@ -53,18 +52,15 @@ void wp_sleep_announce(struct wp_sleep *sleep, unsigned worker, enum wp_sleep_st
 		atomic_fetch_add_explicit(&sleep->announced, 1, memory_order_relaxed);
 	/* Pairs with the acquire in claim(), which undoes the count above and must follow it. */
 	atomic_store_explicit(&sleep->sleepers[worker].state, state, memory_order_release);
-	/* Pairs with the acquire in wp_sleep_stop_searching(). */
 	if (state == WP_ON_CALL)
-		atomic_fetch_sub_explicit(&sleep->searching, 1, memory_order_release);
+		atomic_fetch_sub_explicit(&sleep->searching, 1, memory_order_relaxed);
 	wp_full_fence(); /* S1, with P1 and with wp_sleep_wake() */
 }
 
 bool wp_sleep_barrier(const struct wp_sleep *sleep)
 {
-	if (!sleep->fenced)
-		return wp_process_barrier();
-	wp_full_fence();
-	return true;
+	/* Where publishers fence, no trap has changed since the caller's own fence. */
+	return sleep->fenced || wp_process_barrier();
 }
 
 /* Makes a sleeper awake if its state has one of those bits. Returns the state it had, or AWAKE. */
@@ -141,8 +137,7 @@ void wp_sleep_wake_any(struct wp_sleep *sleep)
 void wp_sleep_wake_unless_searched(struct wp_sleep *sleep)
 {
 	wp_full_fence(); /* P2, with F1 and S1 */
-	/* Pairs with the release in wp_sleep_announce(): we can claim the searcher that gave up. */
-	if (atomic_load_explicit(&sleep->searching, memory_order_acquire) <= 0)
+	if (atomic_load_explicit(&sleep->searching, memory_order_relaxed) <= 0)
 		wp_sleep_wake_any(sleep);
 }
 

@@ -7,12 +7,9 @@ void wp_tally_drop(struct wp_tally *tally, uint64_t units, struct wp_event *even
 {
 	uint64_t amount = units * WP_TALLY_UNIT;
 	wp_tsan_release(tally);
-	/*
-	 * The release pairs with the acquire in wp_tally_is_zero(): a waiter sees what the tasks
-	 * wrote. The acquire pairs with [enlist]: its ticket precedes our signal.
-	 */
+	/* Pairs with the acquire in wp_tally_is_zero(): a waiter sees what the tasks wrote. */
 	uint64_t left =
-		atomic_fetch_sub_explicit(&tally->word, amount, memory_order_acq_rel) - amount;
+		atomic_fetch_sub_explicit(&tally->word, amount, memory_order_release) - amount;
 	wp_racy_point(WP_AFTER_COUNT_DROPS);
 	if (left > 0 && left < WP_TALLY_UNIT)
 		wp_event_signal(event);
@@ -33,8 +30,8 @@ bool wp_tally_wait(struct wp_tally *tally, struct wp_event *event, int64_t deadl
 		if (!in_time)
 			return false;
 		uint32_t ticket = wp_event_ticket(event);
-		/* [enlist] Pairs with the acquire in wp_tally_drop(). */
-		uint64_t word = atomic_fetch_add_explicit(&tally->word, 1, memory_order_release);
+		/* Relaxed: a ticket that came after the signal would bring the zero with it. */
+		uint64_t word = atomic_fetch_add_explicit(&tally->word, 1, memory_order_relaxed);
 		wp_racy_point(WP_BEFORE_WAITING);
 		if (word >= WP_TALLY_UNIT)
 			in_time = wp_event_wait(event, ticket, deadline);
