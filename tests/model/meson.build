@@ -24,7 +24,7 @@ model_include = lib_include + include_directories('../../demos')
 under_test = static_library('under-test',
   'scenarios/deque.c', 'scenarios/fork_stack.c', 'scenarios/tally.c', 'scenarios/queue.c',
   'scenarios/sleep.c', 'scenarios/group.c', 'scenarios/staff.c', 'scenarios/patterns.c',
-  'scenarios/pool.c', model_sources,
+  'scenarios/stats.c', 'scenarios/pool.c', model_sources,
   c_args: model_args + ['-fsanitize=thread', '-include', 'checker/standins.h'],
   include_directories: model_include,
   pic: false,

@@ -70,7 +70,7 @@ static void end(struct scene *scene)
 	wp_deque_destroy(&scene->deque);
 }
 
-MODEL_SCENARIO(deque_is_fought_over, 20000)
+MODEL_SCENARIO(deque_is_fought_over, 40000)
 {
 	struct scene scene = {0};
 	begin(&scene, 2U << model_choose(2));
@@ -82,7 +82,7 @@ MODEL_SCENARIO(deque_is_fought_over, 20000)
 	end(&scene);
 }
 
-MODEL_SCENARIO(deque_grows_shrinks_and_reclaims, 10000)
+MODEL_SCENARIO(deque_grows_shrinks_and_reclaims, 20000)
 {
 	struct scene scene = {0};
 	begin(&scene, 1);

@@ -81,12 +81,12 @@ static void fork_beside_thieves(bool fenced, unsigned most_depth)
 	wp_forks_destroy(&stack);
 }
 
-MODEL_SCENARIO(fork_stack_hands_over, 15000)
+MODEL_SCENARIO(fork_stack_hands_over, 30000)
 {
 	fork_beside_thieves(model_choose(8) == 0, 2);
 }
 
-MODEL_SCENARIO(fork_stack_grows_and_is_trimmed, 10000)
+MODEL_SCENARIO(fork_stack_grows_and_is_trimmed, 20000)
 {
 	fork_beside_thieves(model_choose(8) == 0, WP_FIRST_FORK_SLOTS + 2);
 }

@@ -13,7 +13,7 @@ static int spawn_jobs(wpool_context *context, void *arg)
 	return 0;
 }
 
-MODEL_SCENARIO(group_waits_for_descendants, 2000)
+MODEL_SCENARIO(group_waits_for_descendants, 4000)
 {
 	struct job *jobs = model_allocate(JOBS * sizeof *jobs, 0);
 	wpool *pool = start_pool(choose_options_or_static(2 + model_choose(2)));
@@ -46,7 +46,7 @@ static void discard(wpool_task_fn *fn, void *job, void *arg)
 	job_run(job);
 }
 
-MODEL_SCENARIO(group_at_its_limit_admits_or_is_cancelled, 3000)
+MODEL_SCENARIO(group_at_its_limit_admits_or_is_cancelled, 6000)
 {
 	struct job jobs[JOBS];
 	struct cancelling cancelling = {0};

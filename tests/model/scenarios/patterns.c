@@ -27,7 +27,7 @@ static void *run_loops(void *pool)
 	return NULL;
 }
 
-MODEL_SCENARIO(loops_follow_one_another, 2000)
+MODEL_SCENARIO(loops_follow_one_another, 4000)
 {
 	wpool_options options = choose_options_or_static(2 + model_choose(2));
 	options.no_guests = model_choose(4) == 0;
@@ -58,7 +58,7 @@ static int run_chunk(wpool_context *context, wpool_chunk *chunk, void *arg)
 	return 0;
 }
 
-MODEL_SCENARIO(worklist_ends_when_its_items_do, 1000)
+MODEL_SCENARIO(worklist_ends_when_its_items_do, 2000)
 {
 	struct job jobs[JOBS];
 	wpool *pool = start_pool(choose_options_or_static(2));
@@ -85,7 +85,7 @@ static int meet_other_spans(wpool_cursor *at, const wpool_span *span, void *arri
 }
 
 /* With as many long iterations as workers, none waits for another while a worker is idle. */
-MODEL_SCENARIO(loop_gives_each_worker_an_iteration, 2000)
+MODEL_SCENARIO(loop_gives_each_worker_an_iteration, 4000)
 {
 	uint32_t arrived = 0;
 	wpool_options options = choose_options(3);

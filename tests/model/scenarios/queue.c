@@ -18,7 +18,7 @@ static void *produce(void *queue)
 	return NULL;
 }
 
-MODEL_SCENARIO(queue_recycles_its_segments, 500)
+MODEL_SCENARIO(queue_recycles_its_segments, 1000)
 {
 	struct wp_queue queue = {0};
 	wp_queue_init(&queue, &memory);

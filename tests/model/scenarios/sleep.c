@@ -1,7 +1,7 @@
 /* Sleeping and waking, on whole pools. Work that is stranded shows as a deadlock. */
 #include "pool.h"
 
-MODEL_SCENARIO(sleep_ends_for_a_task, 3000)
+MODEL_SCENARIO(sleep_ends_for_a_task, 6000)
 {
 	unsigned workers = 1 + model_choose(2);
 	wpool *pool = start_pool(choose_options_or_static(workers));
@@ -41,7 +41,7 @@ static int spawn_others_and_attend(wpool_context *context, void *arg)
 	return attend(context, meeting);
 }
 
-MODEL_SCENARIO(sleep_ends_for_tasks_behind_blocked_workers, 4000)
+MODEL_SCENARIO(sleep_ends_for_tasks_behind_blocked_workers, 8000)
 {
 	struct meeting meeting = {.size = 2 + model_choose(2)};
 	wpool *pool = start_pool(choose_options(meeting.size));
@@ -87,7 +87,7 @@ static uintptr_t fork_others_and_attend(wpool_cursor *at, uintptr_t arg)
 	return 0;
 }
 
-MODEL_SCENARIO(sleep_ends_for_forks_behind_a_blocked_worker, 4000)
+MODEL_SCENARIO(sleep_ends_for_forks_behind_a_blocked_worker, 8000)
 {
 	struct meeting meeting = {.size = 2 + model_choose(2)};
 	wpool *pool = start_pool(choose_options(meeting.size));
@@ -123,7 +123,7 @@ static uintptr_t await_thief(wpool_cursor *at, uintptr_t arg)
 	return 0;
 }
 
-MODEL_SCENARIO(sleep_in_a_join_ends, 3000)
+MODEL_SCENARIO(sleep_in_a_join_ends, 6000)
 {
 	struct relay relay = {.taken.size = 2, .helped.size = 2};
 	wpool *pool = start_pool(choose_options(2));

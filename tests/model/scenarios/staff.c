@@ -14,7 +14,7 @@ static void *destroy_group(void *group)
 	return NULL;
 }
 
-MODEL_SCENARIO(staff_finishes_its_work_before_the_end, 2000)
+MODEL_SCENARIO(staff_finishes_its_work_before_the_end, 4000)
 {
 	struct job job;
 	wpool *pool = start_pool(choose_options_or_static(1 + model_choose(2)));
@@ -34,7 +34,7 @@ static void *resize_twice(void *pool)
 	return NULL;
 }
 
-MODEL_SCENARIO(staff_changes_while_tasks_arrive, 2000)
+MODEL_SCENARIO(staff_changes_while_tasks_arrive, 4000)
 {
 	struct job jobs[3];
 	wpool_options options = choose_options(1 + model_choose(2));
@@ -64,7 +64,7 @@ static uintptr_t fork_deeply(wpool_cursor *at, uintptr_t depth)
 }
 
 /* A worker naps if it has memory to give back, or if the barrier fails. Nobody ends that sleep. */
-MODEL_SCENARIO(staff_finishes_its_work_after_a_nap, 3000)
+MODEL_SCENARIO(staff_finishes_its_work_after_a_nap, 6000)
 {
 	struct job job;
 	wpool_options options = choose_options_or_static(1);

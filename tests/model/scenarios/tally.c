@@ -37,7 +37,7 @@ static void *await(void *arg)
 	return NULL;
 }
 
-MODEL_SCENARIO(tally_wakes_its_waiters, 20000)
+MODEL_SCENARIO(tally_wakes_its_waiters, 40000)
 {
 	struct scene scene = {.tally = model_allocate(sizeof *scene.tally, 0)};
 	struct worker workers[2];
