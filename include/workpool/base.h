@@ -5,6 +5,9 @@
  * Positive values belong to your tasks. In a forked child, such a call on an inherited pool, or on
  * one of its groups or worklists, returns -ECHILD.
  *
+ * No call of libworkpool is a cancellation point. Do not pthread_cancel() a worker, or a thread
+ * while it takes part in a loop whose body has one.
+ *
  * A struct that begins with `size` may grow at its end. Start it from its _INIT macro, and a
  * program keeps working with every later library.
  */

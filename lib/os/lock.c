@@ -1,5 +1,6 @@
 #include "os/lock.h"
 
+#include "os/cancel.h"
 #include "os/clock.h"
 
 /* A few microseconds in all. The growing gaps let the holder keep its cache line for a while. */
@@ -22,14 +23,12 @@ static bool spin_for(struct wp_lock *lock)
 	return false;
 }
 
-/* A submitter that pthread_cancel() ended here would leave its group busy for ever. */
 static void nap(int64_t time)
 {
 	struct timespec length = wp_timespec(time);
-	int state;
-	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+	int cancel_state = wp_cancel_defer();
 	nanosleep(&length, NULL);
-	pthread_setcancelstate(state, &state);
+	wp_cancel_restore(cancel_state);
 }
 
 void wp_lock_contended(struct wp_lock *lock)

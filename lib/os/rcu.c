@@ -1,5 +1,6 @@
 #include "os/rcu.h"
 
+#include "os/cancel.h"
 #include "os/process.h"
 #include "os/sanitizer.h"
 
@@ -38,7 +39,9 @@ bool wp_rcu_synchronize(void)
 {
 	if (!wp_rcu_usable())
 		return false;
+	int cancel_state = wp_cancel_defer();
 	urcu_bp_synchronize_rcu();
+	wp_cancel_restore(cancel_state);
 	if (wp_under_tsan())
 		__tsan_acquire(&readers_token);
 	return true;

@@ -1,4 +1,5 @@
 /* The workers' threads: starting, retiring and ending them. */
+#include "os/cancel.h"
 #include "os/rcu.h"
 #include "pool/label.h"
 #include "pool/pool.h"
@@ -80,8 +81,10 @@ void wp_pool_dismiss(wpool *pool, unsigned first, unsigned end)
 {
 	for (unsigned i = first; i < end; i++)
 		set_duty(pool, i, WP_DISMISSED);
+	int cancel_state = wp_cancel_defer();
 	for (unsigned i = first; i < end; i++)
 		pthread_join(pool->workers[i].thread, NULL);
+	wp_cancel_restore(cancel_state);
 }
 
 static int start_thread(wpool *pool, struct wp_worker *worker)

@@ -1,3 +1,4 @@
+#include "os/cancel.h"
 #include "pool/label.h"
 #include "pool/pool.h"
 
@@ -132,7 +133,9 @@ int wpool_trace_stop(wpool *pool, FILE *out)
 	if (error)
 		return error;
 	wp_lock(&pool->trace.lock);
+	int cancel_state = wp_cancel_defer();
 	error = stop(pool, out);
+	wp_cancel_restore(cancel_state);
 	wp_unlock(&pool->trace.lock);
 	return error;
 }

@@ -193,6 +193,34 @@ Test(threads, ten_thousand_pools_come_and_go_and_so_do_256_idle_workers)
 	}
 }
 
+/* Returns whether every call succeeded, and left cancellation on. */
+static void *use_pool_with_a_cancel_pending(void *trace)
+{
+	wpool_options options = {sizeof options, .workers = 1, .max_workers = 2};
+	wpool_group_options collecting = {sizeof collecting, .collect = true};
+	wpool *pool;
+	wpool_group *group;
+	wpool_completion done;
+	size_t count;
+	pthread_cancel(pthread_self());
+	bool failed = wpool_create(&pool, &options) || wpool_trace_start(pool, 8) ||
+		      wpool_resize(pool, 2) || wpool_group_create(&group, pool, &collecting) ||
+		      wpool_submit(group, status_task, NULL) || wpool_group_wait(group) ||
+		      wpool_group_collect(group, &done, 1, &count) || wpool_group_destroy(group) ||
+		      wpool_trace_stop(pool, trace) || wpool_destroy(pool);
+	int state;
+	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+	return (void *)(intptr_t)(!failed && state == PTHREAD_CANCEL_ENABLE);
+}
+
+Test(threads, of_the_host_are_never_cancelled_inside_a_call)
+{
+	FILE *trace = tmpfile();
+	CHECK(trace);
+	CHECK_EQ(join_thread(start_thread(use_pool_with_a_cancel_pending, trace)), true);
+	CHECK_OK(fclose(trace));
+}
+
 #ifdef WP_LINUX
 
 static int check_name(wpool_context *context, void *unused)

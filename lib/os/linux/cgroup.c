@@ -1,5 +1,7 @@
 #include "os/linux/cgroup.h"
 
+#include "os/cancel.h"
+
 #include <fcntl.h>
 #include <limits.h>
 #include <stdbool.h>
@@ -15,11 +17,13 @@ enum {
 /* Avoids stdio, which would allocate behind the host's allocator. A missing file reads as "". */
 static void read_text(const char *path, char *text, size_t size)
 {
+	int cancel_state = wp_cancel_defer();
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	ssize_t length = fd < 0 ? 0 : read(fd, text, size - 1);
 	text[length < 0 ? 0 : length] = '\0';
 	if (fd >= 0)
 		close(fd);
+	wp_cancel_restore(cancel_state);
 }
 
 /* The number in one of a file's first two fields; not positive for "max", -1 or no file. */

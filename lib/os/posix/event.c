@@ -1,5 +1,6 @@
 #include "os/event.h"
 
+#include "os/cancel.h"
 #include "os/clock.h"
 
 #include <errno.h>
@@ -27,16 +28,15 @@ void wp_event_destroy(struct wp_event *event)
 bool wp_event_wait(struct wp_event *event, uint32_t ticket, int64_t deadline)
 {
 	struct timespec until = wp_timespec(deadline);
-	int error = 0, cancel_state;
-	/* A thread cancelled here would keep the mutex, and leave its tasks a dead frame. */
-	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+	int error = 0;
+	int cancel_state = wp_cancel_defer();
 	pthread_mutex_lock(&event->mutex);
 	while (!error && wp_event_ticket(event) == ticket)
 		error = deadline == WP_NEVER
 				? pthread_cond_wait(&event->changed, &event->mutex)
 				: pthread_cond_timedwait(&event->changed, &event->mutex, &until);
 	pthread_mutex_unlock(&event->mutex);
-	pthread_setcancelstate(cancel_state, &cancel_state);
+	wp_cancel_restore(cancel_state);
 	return error != ETIMEDOUT;
 }
 
