@@ -7,6 +7,10 @@
 
 #include <stdlib.h>
 
+enum {
+	LONGEST_CHAIN = 4096
+};
+
 struct record {
 	struct batch *batch;
 	int8_t worker;
@@ -124,6 +128,10 @@ struct batch *batch_plan(wpool_group *group, const wpool_group_options *options,
 			 uint64_t *random)
 {
 	uint32_t count = random_size(random, one_in(random, 2) ? 4 : trial.size_bits);
+	uint32_t branching = random_size(random, one_in(random, 4) ? 14 : 2);
+	/* A chain can cost a wake-up for each task, so a long one would take most of a run. */
+	if (branching == 1 && count > LONGEST_CHAIN)
+		count = LONGEST_CHAIN;
 	struct batch *batch = zeroed(1, sizeof *batch + count * sizeof(struct record));
 	batch->group = group;
 	batch->limited = options->max_queued > 0;
@@ -132,7 +140,7 @@ struct batch *batch_plan(wpool_group *group, const wpool_group_options *options,
 	batch->count = count;
 	uint32_t roots = random_size(random, batch->limited ? 6 : 11);
 	batch->roots = roots < count ? roots : count;
-	batch->branching = random_size(random, one_in(random, 4) ? 14 : 2);
+	batch->branching = branching;
 	/* A handful of whims, whatever the size. */
 	while (batch->whims_mask < count / 16)
 		batch->whims_mask = 2 * batch->whims_mask + 1;

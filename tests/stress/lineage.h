@@ -22,6 +22,7 @@ static inline const struct lineage *lineage_enter(const struct lineage *work)
 		ancestor = ancestor->parent;
 	}
 	present_work = work;
+	note_progress();
 	return outer;
 }
 

@@ -12,7 +12,7 @@ enum {
 	SECONDS_TO_A_HANG = 100
 };
 
-static _Atomic unsigned seconds_in_trial;
+static _Atomic unsigned seconds_without_progress;
 static char last_words[96];
 static size_t last_words_length;
 
@@ -22,9 +22,16 @@ void fail_at(const char *file, int line, const char *condition)
 	abort();
 }
 
+void note_progress(void)
+{
+	/* Read first, so that the threads do not fight over its cache line. */
+	if (atomic_load_explicit(&seconds_without_progress, memory_order_relaxed) > 0)
+		atomic_store_explicit(&seconds_without_progress, 0, memory_order_relaxed);
+}
+
 void note_trial(uint64_t seed, unsigned size_bits)
 {
-	atomic_store_explicit(&seconds_in_trial, 0, memory_order_relaxed);
+	note_progress();
 	last_words_length = (size_t)snprintf(
 		last_words, sizeof last_words,
 		"repeat this trial with --seed %" PRIu64 " --size %u --repeat\n", seed, size_bits);
@@ -41,8 +48,9 @@ static void *watch(void *unused)
 {
 	for (;;) {
 		sleep(1);
-		expect(atomic_fetch_add_explicit(&seconds_in_trial, 1, memory_order_relaxed) <
-		       SECONDS_TO_A_HANG);
+		unsigned seconds = atomic_fetch_add_explicit(&seconds_without_progress, 1,
+							     memory_order_relaxed);
+		expect(seconds < SECONDS_TO_A_HANG);
 	}
 	return unused;
 }

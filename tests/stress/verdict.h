@@ -12,6 +12,9 @@ _Noreturn void fail_at(const char *file, int line, const char *condition);
 void watch_trials(void);
 void note_trial(uint64_t seed, unsigned size_bits);
 
+/* Some work has started. A trial has only so much, so this cannot hide a hang. */
+void note_progress(void);
+
 /* calloc() that cannot fail. */
 void *zeroed(uint64_t count, uint64_t size);
 
