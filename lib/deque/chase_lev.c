@@ -134,9 +134,8 @@ void wp_deque_reclaim(struct wp_deque *deque)
 
 wpool_steal_result wp_deque_steal(struct wp_deque *deque, uintptr_t *entry)
 {
-	/* Pairs with another thief's [take]: we see a bottom no older than the one that it saw. */
-	uint64_t top = atomic_load_explicit(&deque->top, memory_order_acquire);
-	/* [look] Pairs with [claim] in wp_deque_pop(). */
+	uint64_t top = atomic_load_explicit(&deque->top, memory_order_relaxed);
+	/* [look] Pairs with [claim] in wp_deque_pop(), and with another thief's [take]. */
 	wp_full_fence();
 	/* Pairs with [publish] in wp_deque_push(). */
 	uint64_t bottom = atomic_load_explicit(&deque->bottom, memory_order_acquire);

@@ -75,8 +75,8 @@ static inline bool wp_pool_is_crowded(const wpool *pool)
 
 static inline unsigned wp_pool_started(const wpool *pool)
 {
-	/* Pairs with the release in wp_pool_staff(): the table of links has their stations. */
-	return atomic_load_explicit(&pool->started, memory_order_acquire);
+	/* Relaxed: their runners and mailboxes were made with the pool. */
+	return atomic_load_explicit(&pool->started, memory_order_relaxed);
 }
 
 /* Those that may have forks. Their ids go to the guests first, then to the started workers. */

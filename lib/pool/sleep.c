@@ -75,9 +75,9 @@ static unsigned claim(struct wp_sleep *sleep, struct wp_sleeper *sleeper, unsign
 			/* [rise] Pairs with [settle]: who sees it awake sees it counted. */
 			wp_full_fence();
 		}
-		/* Pairs with wp_sleep_announce() and with the acquires in wp_sleep_park(). */
+		/* Pairs with the release in wp_sleep_announce(). */
 		if (atomic_compare_exchange_strong_explicit(&sleeper->state, &state, WP_AWAKE,
-							    memory_order_acq_rel,
+							    memory_order_acquire,
 							    memory_order_relaxed)) {
 			wp_racy_point(WP_AFTER_CLAIMING_SLEEPER);
 			if (state & WP_ON_CALL) {
@@ -110,7 +110,7 @@ bool wp_sleep_park(struct wp_sleep *sleep, unsigned worker, int64_t deadline)
 {
 	struct wp_sleeper *sleeper = &sleep->sleepers[worker];
 	wp_racy_point(WP_BEFORE_PARKING);
-	/* These acquires pair with the release in claim(): we see what we were woken for. */
+	/* The acquires pair with the waker's fence: our first look finds what we were woken for. */
 	unsigned state = atomic_load_explicit(&sleeper->state, memory_order_acquire);
 	if (state == WP_AWAKE ||
 	    !atomic_compare_exchange_strong_explicit(&sleeper->state, &state, state | WP_PARKED,

@@ -128,8 +128,7 @@ int wp_pool_staff(wpool *pool, unsigned workers)
 		}
 		wp_link_table_install(network, table);
 		started = workers;
-		/* Pairs with the acquire in wp_pool_started(). */
-		atomic_store_explicit(&pool->started, started, memory_order_release);
+		atomic_store_explicit(&pool->started, started, memory_order_relaxed);
 	}
 	/* Pairs with the acquire in wp_network_active(). */
 	atomic_store_explicit(&network->active, workers, memory_order_release);
