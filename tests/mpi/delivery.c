@@ -74,7 +74,7 @@ enum {
 static void fill(unsigned char *item, size_t size, int generations, int64_t priority, int owner)
 {
 	item[0] = (unsigned char)generations;
-	memset(item + 1, (int)(owner * 16 + priority + 2), size - 1);
+	memset(item + 1, owner * 16 + (int)priority + 2, size - 1);
 }
 
 static int flood(wpool_context *context, wpool_chunk *chunk, void *arg)

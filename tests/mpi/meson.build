@@ -1,12 +1,14 @@
 if have_demos
   program_args = ['-DPROGRAM="@0@"'.format(wpool_moore.full_path())]
+  # Declared in every build, so that the linter knows its flags.
+  test_mpi_absent = executable('test-mpi-absent', 'absent.c',
+    c_args: program_args,
+    dependencies: [support_dep, criterion_dep],
+    build_by_default: not have_mpi,
+  )
   if not have_mpi
-    test('mpi-absent',
-      executable('test-mpi-absent', 'absent.c',
-        c_args: program_args,
-        dependencies: [support_dep, criterion_dep],
-      ),
-      depends: wpool_moore, env: test_env, suite: 'mpi', timeout: 120)
+    test('mpi-absent', test_mpi_absent, depends: wpool_moore, env: test_env, suite: 'mpi',
+      timeout: 120)
   endif
 endif
 
