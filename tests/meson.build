@@ -15,7 +15,7 @@ endif
 test_env = {
   'ASAN_OPTIONS': 'abort_on_error=1',
   'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1',
-  'TSAN_OPTIONS': 'halt_on_error=1:die_after_fork=0',
+  'TSAN_OPTIONS': 'halt_on_error=1:die_after_fork=0:atexit_sleep_ms=0',
 }
 
 subdir('lib')

@@ -9,7 +9,7 @@
 #define LEAST_TRIAL_SECONDS 0.15
 
 struct bench {
-	perf_session session;
+	perf_harness harness;
 	wpool *pools[2]; /* of one worker, and of two */
 	struct random_model model;
 };
@@ -61,29 +61,29 @@ static void measure_gain(struct bench *bench, int nodes, size_t matrices, double
 	struct row_name row = row_name(bench, "gain", decimal_format(nodes, 0).text);
 	struct study study = {
 		.nodes = nodes,
-		.matrices = bench->session.quick ? 1 : matrices,
+		.matrices = bench->harness.quick ? 1 : matrices,
 		.first_seed = 1,
 		.model = bench->model,
 	};
 	perf_contender contender = {
 		.name = "auto's mean over lookahead's", .run = run_study, .arg = &study};
-	unsigned rounds = bench->session.rounds;
+	unsigned rounds = bench->harness.rounds;
 
 	for (int id = 0; id < ALGORITHM_COUNT; id++)
 		study.runs[id] = nodes <= algorithms[id].quick_nodes;
-	bench->session.rounds = 1; /* the result repeats */
-	if (perf_compare(&bench->session, row.text, PERF_NUMBER, &contender, 1) &&
+	bench->harness.rounds = 1; /* the result repeats */
+	if (perf_compare(&bench->harness, row.text, PERF_NUMBER, &contender, 1) &&
 	    !isnan(least_gain))
-		perf_target(&bench->session, "gain, %", 100 * (1 - contender.best), PERF_AT_LEAST,
+		perf_target(&bench->harness, "gain, %", 100 * (1 - contender.best), PERF_AT_LEAST,
 			    least_gain);
-	bench->session.rounds = rounds;
+	bench->harness.rounds = rounds;
 }
 
 static void measure_gains(struct bench *bench)
 {
 	for (int nodes = 4; nodes <= 12; nodes++)
 		measure_gain(bench, nodes, 500, nodes <= 5 ? 4 : 6);
-	if (bench->session.quick)
+	if (bench->harness.quick)
 		return;
 	measure_gain(bench, OPTIMUM_QUICK_NODES, 5, NAN);
 	measure_gain(bench, 20, 100, 4.5);
@@ -102,17 +102,17 @@ static bool run_optimum(void *planning, perf_trial *trial)
 
 static void measure_optimum(struct bench *bench)
 {
-	int nodes = bench->session.quick ? 10 : 16;
+	int nodes = bench->harness.quick ? 10 : 16;
 	struct network network = network_random(nodes, 1, bench->model);
 	struct planning one = {.network = &network, .pool = bench->pools[0]};
 	struct planning two = {.network = &network, .pool = bench->pools[1]};
 	perf_contender all[] = {{.name = "1 worker", .run = run_optimum, .arg = &one},
 				{.name = "2 workers", .run = run_optimum, .arg = &two}};
 
-	perf_compare(&bench->session,
+	perf_compare(&bench->harness,
 		     row_name(bench, "optimum", decimal_format(nodes, 0).text).text, PERF_SECONDS,
 		     all, COUNT_OF(all));
-	perf_target(&bench->session, "speed-up", all[0].median / all[1].median, PERF_AT_LEAST, 1.7);
+	perf_target(&bench->harness, "speed-up", all[0].median / all[1].median, PERF_AT_LEAST, 1.7);
 	network_free(&network);
 }
 
@@ -154,7 +154,7 @@ static void measure_greedy(struct bench *bench, enum algorithm_id rule)
 {
 	static const char *const names[] = {"500 nodes", "1,000 nodes", "2,000 nodes",
 					    "4,000 nodes"};
-	size_t count = bench->session.quick ? 1 : COUNT_OF(names);
+	size_t count = bench->harness.quick ? 1 : COUNT_OF(names);
 	struct greedy_run runs[COUNT_OF(names)];
 	perf_contender all[COUNT_OF(names)];
 	double steepest = NAN;
@@ -163,11 +163,11 @@ static void measure_greedy(struct bench *bench, enum algorithm_id rule)
 		runs[i] = (struct greedy_run){rule, 500 << i, bench->model};
 		all[i] = (perf_contender){.name = names[i], .run = run_greedy, .arg = &runs[i]};
 	}
-	perf_compare(&bench->session, row_name(bench, "greedy", algorithms[rule].name).text,
+	perf_compare(&bench->harness, row_name(bench, "greedy", algorithms[rule].name).text,
 		     PERF_SECONDS, all, count);
 	for (size_t i = 1; i < count; i++)
 		steepest = fmax(steepest, all[i].median / all[i - 1].median);
-	perf_target(&bench->session, "greatest cost of doubling", steepest, PERF_AT_MOST, 5);
+	perf_target(&bench->harness, "greatest cost of doubling", steepest, PERF_AT_MOST, 5);
 }
 
 int main(int argc, char **argv)
@@ -175,7 +175,7 @@ int main(int argc, char **argv)
 	struct bench bench = {0};
 	wpool_options options = WPOOL_OPTIONS_INIT;
 
-	perf_init(&bench.session, argc, argv, NULL, NULL);
+	perf_init(&bench.harness, argc, argv, NULL, NULL);
 	for (options.workers = 1; options.workers <= COUNT_OF(bench.pools); options.workers++)
 		must(wpool_create(&bench.pools[options.workers - 1], &options), "start a pool");
 	for (int symmetric = 0; symmetric <= 1; symmetric++) {
@@ -187,5 +187,5 @@ int main(int argc, char **argv)
 	}
 	for (size_t i = 0; i < COUNT_OF(bench.pools); i++)
 		must(wpool_destroy(bench.pools[i]), "stop a pool");
-	return perf_finish(&bench.session);
+	return perf_finish(&bench.harness);
 }

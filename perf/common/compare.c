@@ -96,14 +96,14 @@ static void summarize(perf_contender *contender, perf_unit unit)
 	       100 * contender->spread);
 }
 
-bool perf_compare(perf_session *session, const char *row, perf_unit unit,
+bool perf_compare(perf_harness *harness, const char *row, perf_unit unit,
 		  perf_contender *contenders, size_t count)
 {
-	unsigned rounds = session->quick ? 1 : session->rounds, faults = 0;
-	bool selected = perf_selected(session, row), any_chosen = false;
+	unsigned rounds = harness->quick ? 1 : harness->rounds, faults = 0;
+	bool selected = perf_selected(harness, row), any_chosen = false;
 
 	for (perf_contender *each = contenders; each < contenders + count; each++) {
-		bool chosen = selected && perf_matches(session->contenders, each->name);
+		bool chosen = selected && perf_matches(harness->contenders, each->name);
 
 		each->best = each->median = each->spread = NAN;
 		each->rounds = chosen ? rounds : 0;
@@ -112,7 +112,7 @@ bool perf_compare(perf_session *session, const char *row, perf_unit unit,
 	if (!count || !selected)
 		return false;
 	if (any_chosen) {
-		session->compared++;
+		harness->compared++;
 		printf("\n%-34s %10s %10s %7s\n", row, "best", "median", "spread");
 	}
 
@@ -132,6 +132,6 @@ bool perf_compare(perf_session *session, const char *row, perf_unit unit,
 	for (size_t i = 0; i < count; i++)
 		if (contenders[i].rounds)
 			summarize(&contenders[i], unit);
-	session->faults += faults;
+	harness->faults += faults;
 	return !faults;
 }

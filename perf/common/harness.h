@@ -5,15 +5,15 @@
  * contender. A *round* gives each contender one trial, so that a slow spell of the machine falls
  * on all of them alike.
  *
- *	perf_session session;
- *	perf_init(&session, argc, argv, NULL, NULL);
+ *	perf_harness harness;
+ *	perf_init(&harness, argc, argv, NULL, NULL);
  *	perf_contender all[] = {{.name = "serial", .run = run_serial, .arg = &input},
  *				{.name = "pool", .run = run_pool, .arg = &input}};
- *	perf_compare(&session, "sort", PERF_SECONDS, all, 2);
- *	perf_target(&session, "speed-up", perf_ratio(&all[0], &all[1]), PERF_AT_LEAST, 1.5);
- *	return perf_finish(&session);
+ *	perf_compare(&harness, "sort", PERF_SECONDS, all, 2);
+ *	perf_target(&harness, "speed-up", perf_ratio(&all[0], &all[1]), PERF_AT_LEAST, 1.5);
+ *	return perf_finish(&harness);
  *
- * One thread uses a session. Reports go to standard output, faults to standard error.
+ * One thread uses a harness. Reports go to standard output, faults to standard error.
  */
 #ifndef PERF_HARNESS_H
 #define PERF_HARNESS_H
@@ -31,14 +31,14 @@ enum {
 	PERF_MAX_ROUNDS = 101
 };
 
-typedef struct perf_session {
+typedef struct perf_harness {
 	bool quick;             /* --quick: use small inputs; one round; no target is judged */
 	unsigned rounds;        /* --rounds, 5 by default; may be changed between rows */
 	const char *rows;       /* --only: comma-separated shell patterns, or NULL for all */
 	const char *contenders; /* --contenders: likewise */
 	/* Private. */
 	unsigned compared, faults, met, missed;
-} perf_session;
+} perf_harness;
 
 /*
  * A trial's value is the duration of the contender's whole call, unless that brackets a part with
@@ -75,21 +75,21 @@ typedef enum perf_bound {
  * Read the command line; exits after --help or a usage error. `extra` holds the benchmark's own
  * options and help text, and its parser gets `extra_input`. Both may be NULL.
  */
-void perf_init(perf_session *session, int argc, char **argv, const struct argp *extra,
+void perf_init(perf_harness *harness, int argc, char **argv, const struct argp *extra,
 	       void *extra_input);
 
 /* Whether one of the comma-separated shell patterns matches `name`. NULL matches every name. */
 bool perf_matches(const char *patterns, const char *name);
 
 /* Whether --only selects this row. Ask before making a costly input. */
-bool perf_selected(const perf_session *session, const char *row);
+bool perf_selected(const perf_harness *harness, const char *row);
 
 /*
  * Run a row's contenders interleaved, fill in their figures and print them. The first answer is
  * the reference, so put the most trusted contender first. Returns false if the row is not selected
- * or a contender failed or disagreed; the last two also fail the session.
+ * or a contender failed or disagreed; the last two also fail the harness.
  */
-bool perf_compare(perf_session *session, const char *row, perf_unit unit,
+bool perf_compare(perf_harness *harness, const char *row, perf_unit unit,
 		  perf_contender *contenders, size_t count);
 
 /*
@@ -100,16 +100,16 @@ double perf_ratio(const perf_contender *over, const perf_contender *under);
 
 /*
  * Print a target, the figure measured and whether it is met, and return the last. Does nothing in
- * quick mode or if `measured` is NAN. A miss does not fail the session: only wrong answers do.
+ * quick mode or if `measured` is NAN. A miss does not fail the harness: only wrong answers do.
  */
-bool perf_target(perf_session *session, const char *what, double measured, perf_bound bound,
+bool perf_target(perf_harness *harness, const char *what, double measured, perf_bound bound,
 		 double limit);
 
-/* Fail the session with a message unless `holds`, which is returned. */
-bool perf_check(perf_session *session, bool holds, const char *what);
+/* Fail the harness with a message unless `holds`, which is returned. */
+bool perf_check(perf_harness *harness, bool holds, const char *what);
 
 /* Print the totals and return the exit status: 1 after a fault, or if the filters left nothing. */
-int perf_finish(const perf_session *session);
+int perf_finish(const perf_harness *harness);
 
 double perf_now(void);      /* seconds on the monotonic clock */
 double perf_cpu_time(void); /* CPU seconds used by all threads of this process */

@@ -85,24 +85,24 @@ static bool measure_memory(void *arg, perf_trial *trial)
 }
 
 /* Of the whole program. It hardly varies, so one round is enough. */
-static void compare_memory(perf_session *session, const char *row, const char *ring,
+static void compare_memory(perf_harness *harness, const char *row, const char *ring,
 			   const char *engine, double megabytes)
 {
 	struct command lcr = {"lcr", ring, engine}, hs = {"hs", ring, engine};
 	perf_contender all[] = {{"lcr", .run = measure_memory, .arg = &lcr},
 				{"hs", .run = measure_memory, .arg = &hs}};
-	unsigned rounds = session->rounds;
+	unsigned rounds = harness->rounds;
 
-	session->rounds = 1;
-	perf_compare(session, row, PERF_BYTES, all, COUNT_OF(all));
-	session->rounds = rounds;
-	perf_target(session, "LCR, MB", all[0].best / 1e6, PERF_AT_MOST, megabytes);
-	perf_target(session, "HS, MB", all[1].best / 1e6, PERF_AT_MOST, megabytes);
+	harness->rounds = 1;
+	perf_compare(harness, row, PERF_BYTES, all, COUNT_OF(all));
+	harness->rounds = rounds;
+	perf_target(harness, "LCR, MB", all[0].best / 1e6, PERF_AT_MOST, megabytes);
+	perf_target(harness, "HS, MB", all[1].best / 1e6, PERF_AT_MOST, megabytes);
 }
 
-static void compare_engines(perf_session *session)
+static void compare_engines(perf_harness *harness)
 {
-	uint32_t n = session->quick ? 30 : 1000;
+	uint32_t n = harness->quick ? 30 : 1000;
 	struct contest contests[] = {{"hs", n, .engine = BARRIER},
 				     {"hs", n, .engine = THREADS},
 				     {"hs", n, .engine = POOL}};
@@ -110,52 +110,52 @@ static void compare_engines(perf_session *session)
 				{"threads", .run = time_contest, .arg = &contests[1]},
 				{"pool", .run = time_contest, .arg = &contests[2]}};
 
-	perf_compare(session, "hs-1000", PERF_SECONDS, all, COUNT_OF(all));
-	perf_target(session, "threads against barrier", all[0].best / all[1].best, PERF_AT_LEAST,
+	perf_compare(harness, "hs-1000", PERF_SECONDS, all, COUNT_OF(all));
+	perf_target(harness, "threads against barrier", all[0].best / all[1].best, PERF_AT_LEAST,
 		    10);
 }
 
 /* A cost for each process in each round would make the last ten times the one before. */
-static void compare_sizes(perf_session *session, const char *row, const char *algorithm)
+static void compare_sizes(perf_harness *harness, const char *row, const char *algorithm)
 {
 	static const char *const names[] = {"10000", "100000", "1000000"};
 	struct contest contests[COUNT_OF(names)];
 	perf_contender all[COUNT_OF(names)];
 
-	for (uint32_t i = 0, n = session->quick ? 50 : 10000; i < COUNT_OF(all); i++, n *= 10) {
+	for (uint32_t i = 0, n = harness->quick ? 50 : 10000; i < COUNT_OF(all); i++, n *= 10) {
 		contests[i] = (struct contest){algorithm, n, POOL, .per_unit = true};
 		all[i] = (perf_contender){names[i], .run = time_contest, .arg = &contests[i]};
 	}
-	perf_compare(session, row, PERF_SECONDS, all, COUNT_OF(all));
-	perf_target(session, "a million against 100,000", all[2].best / all[1].best, PERF_AT_MOST,
+	perf_compare(harness, row, PERF_SECONDS, all, COUNT_OF(all));
+	perf_target(harness, "a million against 100,000", all[2].best / all[1].best, PERF_AT_MOST,
 		    2);
 }
 
-static void compare_silence(perf_session *session)
+static void compare_silence(perf_harness *harness)
 {
-	uint32_t n = session->quick ? 30 : 1000;
+	uint32_t n = harness->quick ? 30 : 1000;
 	struct contest brief = {"timeslice", n, THREADS, .least_uid = 1};
 	struct contest vast = {"timeslice", n, THREADS, .least_uid = 1000000000000};
 	perf_contender all[] = {{"least UID 1", .run = time_contest, .arg = &brief},
 				{"least UID 10^12", .run = time_contest, .arg = &vast}};
 
-	perf_compare(session, "timeslice-1000", PERF_SECONDS, all, COUNT_OF(all));
-	perf_target(session, "10^12 against 1", all[1].best / all[0].best, PERF_AT_MOST, 1.5);
+	perf_compare(harness, "timeslice-1000", PERF_SECONDS, all, COUNT_OF(all));
+	perf_target(harness, "10^12 against 1", all[1].best / all[0].best, PERF_AT_MOST, 1.5);
 }
 
 int main(int argc, char **argv)
 {
-	perf_session session;
+	perf_harness harness;
 
-	perf_init(&session, argc, argv, NULL, NULL);
+	perf_init(&harness, argc, argv, NULL, NULL);
 	/* First, as a child's peak includes what this process holds. */
-	compare_memory(&session, "memory-10000-threads",
-		       session.quick ? "--ring=30" : "--ring=10000", "--engine=threads", 200);
-	compare_memory(&session, "memory-million", session.quick ? "--ring=5000" : "--ring=1000000",
+	compare_memory(&harness, "memory-10000-threads",
+		       harness.quick ? "--ring=30" : "--ring=10000", "--engine=threads", 200);
+	compare_memory(&harness, "memory-million", harness.quick ? "--ring=5000" : "--ring=1000000",
 		       "--engine=pool", 1000);
-	compare_engines(&session);
-	compare_sizes(&session, "per-message-lcr", "lcr");
-	compare_sizes(&session, "per-message-hs", "hs");
-	compare_silence(&session);
-	return perf_finish(&session);
+	compare_engines(&harness);
+	compare_sizes(&harness, "per-message-lcr", "lcr");
+	compare_sizes(&harness, "per-message-hs", "hs");
+	compare_silence(&harness);
+	return perf_finish(&harness);
 }

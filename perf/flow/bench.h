@@ -6,12 +6,12 @@
 
 #include "harness.h"
 
-void bench_makespans(perf_session *session);
-void bench_load_test(perf_session *session);
-void bench_trivial_commands(perf_session *session);
-void bench_sleeping_jobs(perf_session *session);
-void bench_demos(perf_session *session);
-void bench_scale(perf_session *session);
+void bench_makespans(perf_harness *harness);
+void bench_load_test(perf_harness *harness);
+void bench_trivial_commands(perf_harness *harness);
+void bench_sleeping_jobs(perf_harness *harness);
+void bench_demos(perf_harness *harness);
+void bench_scale(perf_harness *harness);
 
 #define ARGV(...) ((const char *const[]){__VA_ARGS__, NULL})
 

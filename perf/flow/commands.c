@@ -42,12 +42,12 @@ static size_t installed(size_t contenders)
 	return contenders - !perf_child_exec(ARGV("sh", "-c", "command -v parallel"), NULL, &usage);
 }
 
-void bench_trivial_commands(perf_session *session)
+void bench_trivial_commands(perf_harness *harness)
 {
-	if (!perf_selected(session, "trivial"))
+	if (!perf_selected(harness, "trivial"))
 		return;
 
-	size_t count = session->quick ? 10 : 2000;
+	size_t count = harness->quick ? 10 : 2000;
 	FILE *items = output_open("items");
 
 	for (size_t i = 1; i <= count; i++)
@@ -63,11 +63,11 @@ void bench_trivial_commands(perf_session *session)
 				{.name = "parallel", .run = run_commands, .arg = &runs[2]}};
 	size_t contenders = installed(COUNT_OF(all));
 
-	perf_compare(session, "trivial", PERF_SECONDS, all, contenders);
-	perf_target(session, "time over that of xargs -P2", all[1].median / all[0].median,
+	perf_compare(harness, "trivial", PERF_SECONDS, all, contenders);
+	perf_target(harness, "time over that of xargs -P2", all[1].median / all[0].median,
 		    PERF_AT_MOST, 1);
 	if (contenders == COUNT_OF(all))
-		perf_target(session, "times as fast as GNU parallel", all[2].median / all[1].median,
+		perf_target(harness, "times as fast as GNU parallel", all[2].median / all[1].median,
 			    PERF_AT_LEAST, 4);
 }
 
@@ -97,21 +97,21 @@ static double write_sleeping_jobs(size_t count, double seconds_per_work)
 	return bound;
 }
 
-void bench_sleeping_jobs(perf_session *session)
+void bench_sleeping_jobs(perf_harness *harness)
 {
-	if (!perf_selected(session, "sleeping"))
+	if (!perf_selected(harness, "sleeping"))
 		return;
 
-	size_t count = session->quick ? 10 : 160;
-	double bound = write_sleeping_jobs(count, session->quick ? 1e-4 : 0.005);
+	size_t count = harness->quick ? 10 : 160;
+	double bound = write_sleeping_jobs(count, harness->quick ? 1e-4 : 0.005);
 	struct command_run runs[] = {
 		{ARGV(PROGRAM, "run", "sleep.csv", "--slots=8", "--quiet"), count},
 		{ARGV("parallel", "--plain", "-j8", "::::", "sleep.txt"), count}};
 	perf_contender all[] = {{.name = "wpool-flow", .run = run_commands, .arg = &runs[0]},
 				{.name = "parallel", .run = run_commands, .arg = &runs[1]}};
 
-	perf_compare(session, "sleeping", PERF_SECONDS, all, installed(COUNT_OF(all)));
+	perf_compare(harness, "sleeping", PERF_SECONDS, all, installed(COUNT_OF(all)));
 	printf("  %-32s %10s\n", "lower bound", perf_format(bound, PERF_SECONDS).text);
-	perf_target(session, "time over the lower bound", all[0].median / bound, PERF_AT_MOST,
+	perf_target(harness, "time over the lower bound", all[0].median / bound, PERF_AT_MOST,
 		    1.05);
 }

@@ -42,13 +42,13 @@ static bool run_demo(void *arg, perf_trial *trial)
 	return understood;
 }
 
-void bench_demos(perf_session *session)
+void bench_demos(perf_harness *harness)
 {
 	for (const struct row *row = rows; row < rows + COUNT_OF(rows); row++) {
 		FILE *platform = output_open("demo.json");
 		struct demo_run run = {.argv = ARGV(PROGRAM, "demo", row->demo,
 						    "--platform=demo.json", "--json",
-						    session->quick ? "--size=8" : NULL)};
+						    harness->quick ? "--size=8" : NULL)};
 		perf_contender demo = {.name = "makespan", .run = run_demo, .arg = &run};
 
 		fprintf(platform,
@@ -56,11 +56,11 @@ void bench_demos(perf_session *session)
 			"\"nodes\": [{}, {}, {\"speed\": 2}, {\"speed\": 4}]}",
 			row->send_rate, row->return_rate);
 		output_close(platform);
-		if (!perf_compare(session, row->name, PERF_SECONDS, &demo, 1) || isnan(demo.median))
+		if (!perf_compare(harness, row->name, PERF_SECONDS, &demo, 1) || isnan(demo.median))
 			continue;
-		perf_target(session, "worst gap from the simulated makespan, in percent",
+		perf_target(harness, "worst gap from the simulated makespan, in percent",
 			    100 * run.worst_gap, PERF_AT_MOST, 15);
-		perf_target(session, "runs whose bottleneck is not the simulated one",
+		perf_target(harness, "runs whose bottleneck is not the simulated one",
 			    run.other_bottlenecks, PERF_AT_MOST, 0);
 	}
 }

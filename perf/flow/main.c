@@ -18,17 +18,17 @@ int main(int argc, char **argv)
 		.doc = "Measure wpool-flow. The rows are makespan/*, load-test, trivial, sleeping, "
 		       "demo/* and scale/*."};
 	char folder[] = "/tmp/perf-flow-XXXXXX";
-	perf_session session;
+	perf_harness harness;
 
-	perf_init(&session, argc, argv, &help, NULL);
+	perf_init(&harness, argc, argv, &help, NULL);
 	must(mkdtemp(folder) && chdir(folder) == 0 ? 0 : -errno, "make a scratch folder");
 	setenv("PARALLEL_HOME", folder, 1); /* not the user's own */
-	bench_makespans(&session);
-	bench_load_test(&session);
-	bench_trivial_commands(&session);
-	bench_sleeping_jobs(&session);
-	bench_demos(&session);
-	bench_scale(&session);
+	bench_makespans(&harness);
+	bench_load_test(&harness);
+	bench_trivial_commands(&harness);
+	bench_sleeping_jobs(&harness);
+	bench_demos(&harness);
+	bench_scale(&harness);
 	remove_tree(folder);
-	return perf_finish(&session);
+	return perf_finish(&harness);
 }

@@ -7,9 +7,9 @@
 
 static const struct strategy auto_with_copies = {POLICY_AUTO, true, 1};
 
-static uint64_t instance_count(const perf_session *session)
+static uint64_t instance_count(const perf_harness *harness)
 {
-	return session->quick ? 2 : 100;
+	return harness->quick ? 2 : 100;
 }
 
 struct contestant {
@@ -47,20 +47,20 @@ static double makespan_limit(enum kind kind)
 }
 
 /* A figure that repeats needs only one round. */
-static void compare_once(perf_session *session, const char *row, perf_contender *contenders,
+static void compare_once(perf_harness *harness, const char *row, perf_contender *contenders,
 			 size_t count)
 {
-	unsigned rounds = session->rounds;
+	unsigned rounds = harness->rounds;
 
-	session->rounds = 1;
-	perf_compare(session, row, PERF_NUMBER, contenders, count);
-	session->rounds = rounds;
+	harness->rounds = 1;
+	perf_compare(harness, row, PERF_NUMBER, contenders, count);
+	harness->rounds = rounds;
 }
 
-void bench_makespans(perf_session *session)
+void bench_makespans(perf_harness *harness)
 {
 	for (enum kind kind = 0; kind < KINDS; kind++) {
-		uint64_t count = instance_count(session);
+		uint64_t count = instance_count(harness);
 		struct contestant contestants[] = {{kind, {POLICY_FIFO, false, 1}, count},
 						   {kind, {POLICY_AUTO, false, 1}, count},
 						   {kind, auto_with_copies, count}};
@@ -71,8 +71,8 @@ void bench_makespans(perf_session *session)
 		char row[64];
 
 		snprintf(row, sizeof(row), "makespan/%s", kind_names[kind]);
-		compare_once(session, row, all, 3);
-		perf_target(session, "mean makespan of auto+copy over the lower bound",
+		compare_once(harness, row, all, 3);
+		perf_target(harness, "mean makespan of auto+copy over the lower bound",
 			    all[2].median, PERF_AT_MOST, makespan_limit(kind));
 	}
 }
@@ -120,15 +120,15 @@ static bool share_agreed(void *arg, perf_trial *trial)
 	return votes->clear > 0;
 }
 
-void bench_load_test(perf_session *session)
+void bench_load_test(perf_harness *harness)
 {
-	struct votes votes = {.instances = instance_count(session)};
+	struct votes votes = {.instances = instance_count(harness)};
 	perf_contender share = {.name = "agreement", .run = share_agreed, .arg = &votes};
 
-	compare_once(session, "load-test", &share, 1);
+	compare_once(harness, "load-test", &share, 1);
 	if (votes.clear)
 		printf("  in %zu of the %zu instances with a clear bottleneck\n", votes.agreed,
 		       votes.clear);
-	perf_target(session, "share in which the load test agrees with the what-if test",
+	perf_target(harness, "share in which the load test agrees with the what-if test",
 		    share.median, PERF_AT_LEAST, 0.95);
 }

@@ -69,22 +69,22 @@ static bool run_simulation(void *arg, perf_trial *trial)
 	return understood && makespan >= bound * (1 - 1e-9);
 }
 
-void bench_scale(perf_session *session)
+void bench_scale(perf_harness *harness)
 {
 	for (const struct row *row = rows; row < rows + COUNT_OF(rows); row++) {
-		size_t count = session->quick ? 10 : 10000;
+		size_t count = harness->quick ? 10 : 10000;
 		struct simulation few = {"few.csv", NAN}, many = {"many.csv", NAN};
 		perf_contender all[] = {{.name = "10000", .run = run_simulation, .arg = &few},
 					{.name = "100000", .run = run_simulation, .arg = &many}};
 
-		if (!perf_selected(session, row->name))
+		if (!perf_selected(harness, row->name))
 			continue;
 		write_platform(row->rates);
 		write_jobs(few.jobs, row->kind, count);
 		write_jobs(many.jobs, row->kind, 10 * count);
-		perf_compare(session, row->name, PERF_SECONDS, all, COUNT_OF(all));
-		perf_target(session, "time of ten times the jobs, as a multiple",
+		perf_compare(harness, row->name, PERF_SECONDS, all, COUNT_OF(all));
+		perf_target(harness, "time of ten times the jobs, as a multiple",
 			    all[1].median / all[0].median, PERF_AT_MOST, 15);
-		perf_target(session, "peak memory in MB", many.peak_bytes / 1e6, PERF_AT_MOST, 200);
+		perf_target(harness, "peak memory in MB", many.peak_bytes / 1e6, PERF_AT_MOST, 200);
 	}
 }

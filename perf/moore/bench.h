@@ -11,13 +11,13 @@ enum {
 };
 
 struct bench {
-	perf_session session;
+	perf_harness harness;
 	wpool *pool;
 };
 
 static inline const char *grid_shape(const struct bench *bench)
 {
-	return bench->session.quick ? "grid:60x60" : "grid:1000x1000";
+	return bench->harness.quick ? "grid:60x60" : "grid:1000x1000";
 }
 
 struct graph make_graph(const struct bench *bench, struct recipe recipe);

@@ -86,7 +86,7 @@ void bench_loading(struct bench *bench, const char *grid_file)
 		{.name = "workpool", .run = load_on_pool, .arg = &load},
 	};
 
-	if (perf_compare(&bench->session, "load", PERF_SECONDS, all, COUNT_OF(all)))
-		perf_target(&bench->session, "speed-up", all[0].best / all[1].best, PERF_AT_LEAST,
+	if (perf_compare(&bench->harness, "load", PERF_SECONDS, all, COUNT_OF(all)))
+		perf_target(&bench->harness, "speed-up", all[0].best / all[1].best, PERF_AT_LEAST,
 			    8);
 }

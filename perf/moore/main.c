@@ -27,8 +27,8 @@ static void bench_files(struct bench *bench)
 	if (fd < 0)
 		fail_at(path, 0, "cannot create the file");
 	close(fd);
-	if (perf_selected(&bench->session, "load") || perf_selected(&bench->session, "memory-file"))
-		perf_check(&bench->session, perf_child_exec(save, NULL, &usage), "saving the grid");
+	if (perf_selected(&bench->harness, "load") || perf_selected(&bench->harness, "memory-file"))
+		perf_check(&bench->harness, perf_child_exec(save, NULL, &usage), "saving the grid");
 	bench_whole_runs(bench, path);
 	bench_loading(bench, path);
 	unlink(path);
@@ -40,11 +40,11 @@ int main(int argc, char **argv)
 	wpool_options options = WPOOL_OPTIONS_INIT;
 	struct bench bench;
 
-	perf_init(&bench.session, argc, argv, NULL, NULL);
+	perf_init(&bench.harness, argc, argv, NULL, NULL);
 	options.workers = WORKERS;
 	must(wpool_create(&bench.pool, &options), "start the pool");
 	bench_files(&bench);
 	bench_solving(&bench);
 	wpool_destroy(bench.pool);
-	return perf_finish(&bench.session);
+	return perf_finish(&bench.harness);
 }

@@ -36,7 +36,7 @@ __attribute__((unused)) static void against_peer(struct bench *bench, const char
 						 struct recipe recipe, const struct peer *peer,
 						 double auto_target, double owner_target)
 {
-	if (!perf_selected(&bench->session, row))
+	if (!perf_selected(&bench->harness, row))
 		return;
 
 	struct graph graph = make_graph(bench, recipe);
@@ -54,11 +54,11 @@ __attribute__((unused)) static void against_peer(struct bench *bench, const char
 		contender(&entries[2]),
 	};
 
-	perf_compare(&bench->session, row, PERF_SECONDS, all, owner_target ? COUNT_OF(all) : 2);
-	perf_target(&bench->session, "speed-up of auto", all[0].best / all[1].best, PERF_AT_LEAST,
+	perf_compare(&bench->harness, row, PERF_SECONDS, all, owner_target ? COUNT_OF(all) : 2);
+	perf_target(&bench->harness, "speed-up of auto", all[0].best / all[1].best, PERF_AT_LEAST,
 		    auto_target);
 	if (owner_target)
-		perf_target(&bench->session, "speed-up of owner", all[0].best / all[2].best,
+		perf_target(&bench->harness, "speed-up of owner", all[0].best / all[2].best,
 			    PERF_AT_LEAST, owner_target);
 	peer->release(built);
 	graph_free(&graph);
@@ -77,7 +77,7 @@ static void spread_weights(struct graph *graph)
 static void against_dijkstra(struct bench *bench, const char *row, struct recipe recipe,
 			     bool spread)
 {
-	if (!perf_selected(&bench->session, row))
+	if (!perf_selected(&bench->harness, row))
 		return;
 
 	struct graph graph = make_graph(bench, recipe);
@@ -89,15 +89,15 @@ static void against_dijkstra(struct bench *bench, const char *row, struct recipe
 
 	if (spread)
 		spread_weights(&graph);
-	perf_compare(&bench->session, row, PERF_SECONDS, all, COUNT_OF(all));
-	perf_target(&bench->session, "auto over dijkstra", all[1].best / all[0].best, PERF_AT_MOST,
+	perf_compare(&bench->harness, row, PERF_SECONDS, all, COUNT_OF(all));
+	perf_target(&bench->harness, "auto over dijkstra", all[1].best / all[0].best, PERF_AT_MOST,
 		    1.5);
 	graph_free(&graph);
 }
 
 void bench_solving(struct bench *bench)
 {
-	bool quick = bench->session.quick;
+	bool quick = bench->harness.quick;
 	const char *grid = grid_shape(bench), *star = quick ? "star:20000" : "star:1000000";
 	const char *billion = "1..1000000000";
 

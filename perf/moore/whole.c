@@ -41,16 +41,16 @@ static bool run_job(void *arg, perf_trial *trial)
 	return true;
 }
 
-static void measure_memory(perf_session *session, const char *row, struct job job)
+static void measure_memory(perf_harness *harness, const char *row, struct job job)
 {
 	perf_contender program = {.name = "auto", .run = run_job, .arg = &job};
 
-	if (perf_compare(session, row, PERF_BYTES, &program, 1))
-		perf_target(session, "share of 32 bytes an arc and 40 a vertex",
+	if (perf_compare(harness, row, PERF_BYTES, &program, 1))
+		perf_target(harness, "share of 32 bytes an arc and 40 a vertex",
 			    program.best / job.allowed_bytes, PERF_AT_MOST, 1);
 }
 
-static void measure_growth(perf_session *session, const char *row, struct job job, double limit)
+static void measure_growth(perf_harness *harness, const char *row, struct job job, double limit)
 {
 	struct job tenfold = job;
 	perf_contender all[] = {
@@ -58,31 +58,31 @@ static void measure_growth(perf_session *session, const char *row, struct job jo
 		{.name = "tenfold", .run = run_job, .arg = &tenfold},
 	};
 
-	tenfold.graph[1] = session->quick ? "grid:190x190" : "grid:3163x3163";
-	if (perf_compare(session, row, job.figure == PEAK_BYTES ? PERF_BYTES : PERF_SECONDS, all,
+	tenfold.graph[1] = harness->quick ? "grid:190x190" : "grid:3163x3163";
+	if (perf_compare(harness, row, job.figure == PEAK_BYTES ? PERF_BYTES : PERF_SECONDS, all,
 			 2))
-		perf_target(session, "growth", all[1].best / all[0].best, PERF_AT_MOST, limit);
+		perf_target(harness, "growth", all[1].best / all[0].best, PERF_AT_MOST, limit);
 }
 
 void bench_whole_runs(struct bench *bench, const char *grid_file)
 {
-	perf_session *session = &bench->session;
+	perf_harness *harness = &bench->harness;
 	char *scratch = xasprintf("%s.json", grid_file);
 	struct job job = {.graph = {"--generate", grid_shape(bench)}, .scratch = scratch};
 	struct job file = {.graph = {grid_file, "--verify"}, .scratch = scratch};
-	struct job kron = {.graph = {"--generate", session->quick ? "kron:8" : "kron:20"},
+	struct job kron = {.graph = {"--generate", harness->quick ? "kron:8" : "kron:20"},
 			   .scratch = scratch};
-	unsigned rounds = session->rounds;
+	unsigned rounds = harness->rounds;
 
-	session->rounds = 1;
-	measure_memory(session, "memory-file", file);
-	measure_memory(session, "memory-kron", kron);
-	measure_growth(session, "tenfold-memory", job, 11);
-	session->rounds = rounds;
+	harness->rounds = 1;
+	measure_memory(harness, "memory-file", file);
+	measure_memory(harness, "memory-kron", kron);
+	measure_growth(harness, "tenfold-memory", job, 11);
+	harness->rounds = rounds;
 	job.figure = SOLVE_SECONDS;
-	measure_growth(session, "tenfold-solve", job, 20);
+	measure_growth(harness, "tenfold-solve", job, 20);
 	job.figure = ALL_SECONDS;
-	measure_growth(session, "tenfold-run", job, 20);
+	measure_growth(harness, "tenfold-run", job, 20);
 	remove(scratch);
 	free(scratch);
 }

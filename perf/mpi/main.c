@@ -87,7 +87,7 @@ static int print_peak_of(char **argv)
 }
 
 /* Stores each job's median; NAN if it did not run. */
-static void compare(perf_session *session, const char *row, perf_unit unit, struct job *jobs,
+static void compare(perf_harness *harness, const char *row, perf_unit unit, struct job *jobs,
 		    size_t count, double *medians)
 {
 	perf_contender contenders[8];
@@ -97,7 +97,7 @@ static void compare(perf_session *session, const char *row, perf_unit unit, stru
 						 .run = unit == PERF_BYTES ? weigh_job : time_job,
 						 .arg = &jobs[i]};
 
-	bool ran = perf_compare(session, row, unit, contenders, count);
+	bool ran = perf_compare(harness, row, unit, contenders, count);
 
 	for (size_t i = 0; i < count; i++) {
 		medians[i] = ran ? contenders[i].median : NAN;
@@ -108,7 +108,7 @@ static void compare(perf_session *session, const char *row, perf_unit unit, stru
 	}
 }
 
-static void time_tree(perf_session *session, const char *shape, const char *size)
+static void time_tree(perf_harness *harness, const char *shape, const char *size)
 {
 	struct job jobs[] = {
 		{"one-process", NULL, .words = {RANK, shape, size, "alone"}},
@@ -116,15 +116,15 @@ static void time_tree(perf_session *session, const char *shape, const char *size
 		{"round-robin", "2", .words = {RANK, shape, size, "round-robin"}},
 		{"central", "2", .words = {RANK, shape, size, "central"}},
 	};
-	size_t count = session->quick ? 2 : COUNT_OF(jobs);
+	size_t count = harness->quick ? 2 : COUNT_OF(jobs);
 	double medians[COUNT_OF(jobs)];
 
-	compare(session, shape, PERF_SECONDS, jobs, count, medians);
+	compare(harness, shape, PERF_SECONDS, jobs, count, medians);
 	for (size_t i = 1; i < count; i++)
-		perf_target(session, jobs[i].name, medians[i] / medians[0], PERF_AT_MOST, 1.3);
+		perf_target(harness, jobs[i].name, medians[i] / medians[0], PERF_AT_MOST, 1.3);
 }
 
-static void time_hops(perf_session *session)
+static void time_hops(perf_harness *harness)
 {
 	struct job jobs[] = {
 		{"one-process", NULL, .words = {RANK, "hops", "1000", "alone"}},
@@ -132,13 +132,13 @@ static void time_hops(perf_session *session)
 	};
 	double medians[COUNT_OF(jobs)];
 
-	compare(session, "1000-hops", PERF_SECONDS, jobs, COUNT_OF(jobs), medians);
+	compare(harness, "1000-hops", PERF_SECONDS, jobs, COUNT_OF(jobs), medians);
 }
 
 #define SOLVE(shape, ...) .words = {MOORE, "--generate", shape, "--json", __VA_ARGS__}
 
 /* Returns the time of two ranks over that of one process, whose algorithm is the default. */
-static double time_graph(perf_session *session, const char *row, const char *shape)
+static double time_graph(perf_harness *harness, const char *row, const char *shape)
 {
 	struct job jobs[] = {
 		{"one-process", NULL, SOLVE(shape, "--workers=2")},
@@ -147,11 +147,11 @@ static double time_graph(perf_session *session, const char *row, const char *sha
 	};
 	double medians[COUNT_OF(jobs)];
 
-	compare(session, row, PERF_SECONDS, jobs, COUNT_OF(jobs), medians);
+	compare(harness, row, PERF_SECONDS, jobs, COUNT_OF(jobs), medians);
 	return medians[2] / medians[0];
 }
 
-static void weigh_grid(perf_session *session, const char *grid)
+static void weigh_grid(perf_harness *harness, const char *grid)
 {
 	struct job jobs[] = {
 		{"one-process", NULL, SOLVE(grid, "--workers=2")},
@@ -160,13 +160,13 @@ static void weigh_grid(perf_session *session, const char *grid)
 	};
 	double medians[COUNT_OF(jobs)];
 
-	compare(session, "grid-memory", PERF_BYTES, jobs, COUNT_OF(jobs), medians);
-	perf_target(session, "a rank beyond an empty one, over one process",
+	compare(harness, "grid-memory", PERF_BYTES, jobs, COUNT_OF(jobs), medians);
+	perf_target(harness, "a rank beyond an empty one, over one process",
 		    (medians[1] - medians[2]) / medians[0], PERF_AT_MOST, 0.4);
 }
 
 /* More ranks than cores, so only the counts mean anything. */
-static void count_traffic(perf_session *session, const char *row, struct job job)
+static void count_traffic(perf_harness *harness, const char *row, struct job job)
 {
 	struct job jobs[] = {job, job};
 	double medians[COUNT_OF(jobs)];
@@ -175,47 +175,47 @@ static void count_traffic(perf_session *session, const char *row, struct job job
 	jobs[0].ranks = "4";
 	jobs[1].name = "eight-ranks";
 	jobs[1].ranks = "8";
-	compare(session, row, PERF_SECONDS, jobs, COUNT_OF(jobs), medians);
+	compare(harness, row, PERF_SECONDS, jobs, COUNT_OF(jobs), medians);
 }
 
-static void run_rows(perf_session *session)
+static void run_rows(perf_harness *harness)
 {
-	const char *grid = session->quick ? "grid:50x50" : "grid:1000x1000";
+	const char *grid = harness->quick ? "grid:50x50" : "grid:1000x1000";
 
-	time_tree(session, "geometric", session->quick ? "5" : "10");
-	perf_target(session, "two ranks over one process", time_graph(session, "grid", grid),
+	time_tree(harness, "geometric", harness->quick ? "5" : "10");
+	perf_target(harness, "two ranks over one process", time_graph(harness, "grid", grid),
 		    PERF_AT_MOST, 2.5);
-	weigh_grid(session, grid);
-	if (session->quick)
+	weigh_grid(harness, grid);
+	if (harness->quick)
 		return;
-	time_tree(session, "binomial", "2000");
-	time_graph(session, "kron", "kron:18");
-	time_hops(session);
-	session->rounds = 1;
-	count_traffic(session, "traffic-random",
+	time_tree(harness, "binomial", "2000");
+	time_graph(harness, "kron", "kron:18");
+	time_hops(harness);
+	harness->rounds = 1;
+	count_traffic(harness, "traffic-random",
 		      (struct job){.words = {RANK, "binomial", "2000", "random"}});
-	count_traffic(session, "traffic-central",
+	count_traffic(harness, "traffic-central",
 		      (struct job){.words = {RANK, "binomial", "2000", "central"}});
-	count_traffic(session, "traffic-grid", (struct job){SOLVE(grid, "--workers=1", "--mpi")});
-	count_traffic(session, "traffic-kron",
+	count_traffic(harness, "traffic-grid", (struct job){SOLVE(grid, "--workers=1", "--mpi")});
+	count_traffic(harness, "traffic-kron",
 		      (struct job){SOLVE("kron:18", "--workers=1", "--mpi")});
 }
 
 int main(int argc, char **argv)
 {
-	perf_session session;
+	perf_harness harness;
 
 	if (argc > 2 && strcmp(argv[1], PEAK_OF) == 0)
 		return print_peak_of(argv + 2);
 	this_program = argv[0];
-	perf_init(&session, argc, argv, NULL, NULL);
+	perf_init(&harness, argc, argv, NULL, NULL);
 
 	int file = mkstemp(scratch);
 
-	if (perf_check(&session, file >= 0, "a scratch file can be made")) {
-		run_rows(&session);
+	if (perf_check(&harness, file >= 0, "a scratch file can be made")) {
+		run_rows(&harness);
 		close(file);
 		remove(scratch);
 	}
-	return perf_finish(&session);
+	return perf_finish(&harness);
 }

@@ -80,7 +80,7 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	switch (key) {
 	case ARGP_KEY_INIT:
 		/* Stays 0 unless --rounds is given. */
-		request->plan.session.rounds = 0;
+		request->plan.harness.rounds = 0;
 		return 0;
 	case KEY_WORKERS:
 		free(request->workers);
@@ -123,7 +123,7 @@ static void measure_rows(struct request *request, struct results *results)
 
 static void measure_sweep(struct plan *plan, unsigned workers, struct results *results)
 {
-	size_t lengths = plan->session.quick ? 2 : SWEEP_LENGTHS;
+	size_t lengths = plan->harness.quick ? 2 : SWEEP_LENGTHS;
 	double rate = 0; /* measured only if needed, or it would show in every profile */
 
 	for (size_t load = 0; load < SWEEP_LOADS; load++) {
@@ -152,11 +152,11 @@ int main(int argc, char **argv)
 	struct plan *plan = &request.plan;
 	struct results results = {0};
 
-	perf_init(&plan->session, argc, argv, &parser, &request);
-	plan->rounds = plan->session.rounds;
+	perf_init(&plan->harness, argc, argv, &parser, &request);
+	plan->rounds = plan->harness.rounds;
 	/* A row answers to two names here, so the harness must not filter them again. */
-	plan->only = plan->session.rows;
-	plan->session.rows = NULL;
+	plan->only = plan->harness.rows;
+	plan->harness.rows = NULL;
 	if (request.folder && mkdir(request.folder, 0777) && errno != EEXIST)
 		fail("cannot make %s: %s", request.folder, strerror(errno));
 
@@ -175,5 +175,5 @@ int main(int argc, char **argv)
 	}
 	free(results.all);
 	free(request.workers);
-	return plan->show_commands ? EXIT_SUCCESS : perf_finish(&plan->session);
+	return plan->show_commands ? EXIT_SUCCESS : perf_finish(&plan->harness);
 }

@@ -37,7 +37,7 @@ static struct command make_command(const struct plan *plan, const struct result 
 				   const struct contender *contender)
 {
 	const struct row *row = &result->row;
-	uint64_t size = plan->session.quick ? row->quick_size : row->size;
+	uint64_t size = plan->harness.quick ? row->quick_size : row->size;
 	struct command command = {0};
 	char **word = command.words;
 
@@ -53,7 +53,7 @@ static struct command make_command(const struct plan *plan, const struct result 
 		*word++ = xstrdup("--tracing=1");
 	if (row->detail)
 		*word++ = xasprintf("--detail=%" PRIu64, row->detail);
-	if (!plan->session.quick)
+	if (!plan->harness.quick)
 		*word = xasprintf("--milliseconds=%" PRIu64, trial_milliseconds(plan, row));
 	return command;
 }
@@ -86,7 +86,7 @@ static bool run_command(void *arg, perf_trial *trial)
 static bool takes_part(const struct plan *plan, const struct row *row,
 		       const struct contender *contender)
 {
-	if (!perf_matches(plan->session.contenders, contender->name) ||
+	if (!perf_matches(plan->harness.contenders, contender->name) ||
 	    !perf_matches(BUILT_RUNNERS, contender->runner))
 		return false;
 	return contender == &contenders[0] || perf_matches(row->contenders, contender->name) ||
@@ -130,7 +130,7 @@ const struct result *find_result(const struct results *results, const char *row,
 	return NULL;
 }
 
-static void judge(perf_session *session, struct result *result)
+static void judge(perf_harness *harness, struct result *result)
 {
 	for (size_t i = 0; i < MOST_TARGETS && result->row.targets[i].what; i++) {
 		struct target target = result->row.targets[i];
@@ -139,7 +139,7 @@ static void judge(perf_session *session, struct result *result)
 
 		if (isnan(measured) || (target.workers && target.workers != result->workers))
 			continue;
-		bool met = perf_target(session, target.what, measured, target.bound, target.limit);
+		bool met = perf_target(harness, target.what, measured, target.bound, target.limit);
 		result->verdicts[result->verdict_count++] = (struct verdict){target, measured, met};
 	}
 }
@@ -177,11 +177,11 @@ void measure_row(struct plan *plan, const struct row *row, unsigned workers,
 		return;
 
 	if (!plan->show_commands) {
-		plan->session.rounds = plan->rounds ? plan->rounds : row->rounds;
-		perf_compare(&plan->session, result.label, row->unit, result.entries,
+		plan->harness.rounds = plan->rounds ? plan->rounds : row->rounds;
+		perf_compare(&plan->harness, result.label, row->unit, result.entries,
 			     result.entry_count);
-		if (!plan->session.quick)
-			judge(&plan->session, &result);
+		if (!plan->harness.quick)
+			judge(&plan->harness, &result);
 	}
 	for (size_t i = 0; i < result.entry_count; i++) {
 		free_command(&commands[i]);

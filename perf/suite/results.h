@@ -24,7 +24,7 @@ struct results {
 };
 
 struct plan {
-	perf_session session;
+	perf_harness harness;
 	const char *only, *topologies; /* patterns */
 	unsigned rounds;               /* 0: as many as each row asks for */
 	uint64_t milliseconds;         /* the least length of a trial; 0: the row's own */

@@ -8,9 +8,9 @@ if sanitized or meson.is_cross_build() or not have_demos or get_option('default_
   subdir_done()
 endif
 
-# api.md is the headers, and wpool-elect's tests build the code in elect-extending.md.
+# api.md shows the headers, and is checked above.
 pages = run_command('find', source / 'docs', '-name', '*.md', '!', '-name', 'api.md',
-  '!', '-name', 'elect-extending.md', check: true).stdout().strip().split('\n')
+  check: true).stdout().strip().split('\n')
 foreach page : pages + [source / 'README.md']
   test(page.split('/')[-1], find_program('page.sh'),
     args: [page, source, meson.project_build_root()], suite: 'docs', timeout: 300)

@@ -80,7 +80,7 @@ Test(rings, variable_speeds_on_every_order)
 	try_every_order(algorithm_named("variable-speeds"), true);
 }
 
-/* Compiled from the text of docs/elect-extending.md. */
+/* The example of docs/elect-extending.md. */
 extern const struct algorithm le_lann_algorithm;
 
 Test(rings, the_manuals_own_algorithm_on_every_order)

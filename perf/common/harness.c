@@ -26,7 +26,7 @@ static const struct argp_option options[] = {
 };
 
 struct inputs {
-	perf_session *session;
+	perf_harness *harness;
 	const struct argp *extra;
 	void *extra_input;
 };
@@ -34,7 +34,7 @@ struct inputs {
 static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
 	const struct inputs *inputs = state->input;
-	perf_session *session = inputs->session;
+	perf_harness *harness = inputs->harness;
 
 	switch (key) {
 	case ARGP_KEY_INIT:
@@ -42,36 +42,36 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 			state->child_inputs[0] = inputs->extra_input;
 		return 0;
 	case KEY_QUICK:
-		session->quick = true;
+		harness->quick = true;
 		return 0;
 	case KEY_ROUNDS: {
 		char *end;
 		long rounds = strtol(arg, &end, 10);
 		if (*end || rounds < 1 || rounds > PERF_MAX_ROUNDS)
 			argp_error(state, "--rounds takes a number from 1 to %d", PERF_MAX_ROUNDS);
-		session->rounds = (unsigned)rounds;
+		harness->rounds = (unsigned)rounds;
 		return 0;
 	}
 	case KEY_ONLY:
-		session->rows = arg;
+		harness->rows = arg;
 		return 0;
 	case KEY_CONTENDERS:
-		session->contenders = arg;
+		harness->contenders = arg;
 		return 0;
 	default:
 		return ARGP_ERR_UNKNOWN;
 	}
 }
 
-void perf_init(perf_session *session, int argc, char **argv, const struct argp *extra,
+void perf_init(perf_harness *harness, int argc, char **argv, const struct argp *extra,
 	       void *extra_input)
 {
 	const struct argp_child children[] = {{.argp = extra}, {0}};
 	const struct argp parser = {
 		.options = options, .parser = parse_option, .children = children};
-	struct inputs inputs = {session, extra, extra_input};
+	struct inputs inputs = {harness, extra, extra_input};
 
-	*session = (perf_session){.rounds = DEFAULT_ROUNDS};
+	*harness = (perf_harness){.rounds = DEFAULT_ROUNDS};
 	setvbuf(stdout, NULL, _IOLBF, 0);
 	argp_parse(&parser, argc, argv, 0, NULL, &inputs);
 }
@@ -92,42 +92,42 @@ bool perf_matches(const char *patterns, const char *name)
 	return false;
 }
 
-bool perf_selected(const perf_session *session, const char *row)
+bool perf_selected(const perf_harness *harness, const char *row)
 {
-	return perf_matches(session->rows, row);
+	return perf_matches(harness->rows, row);
 }
 
-bool perf_target(perf_session *session, const char *what, double measured, perf_bound bound,
+bool perf_target(perf_harness *harness, const char *what, double measured, perf_bound bound,
 		 double limit)
 {
-	if (session->quick || isnan(measured))
+	if (harness->quick || isnan(measured))
 		return false;
 	bool met = bound == PERF_AT_LEAST ? measured >= limit : measured <= limit;
 
-	++*(met ? &session->met : &session->missed);
+	++*(met ? &harness->met : &harness->missed);
 	printf("  %-6s %s: %.4g (target: at %s %g)\n", met ? "met" : "MISSED", what, measured,
 	       bound == PERF_AT_LEAST ? "least" : "most", limit);
 	return met;
 }
 
-bool perf_check(perf_session *session, bool holds, const char *what)
+bool perf_check(perf_harness *harness, bool holds, const char *what)
 {
 	if (!holds) {
-		session->faults++;
+		harness->faults++;
 		fprintf(stderr, "check failed: %s\n", what);
 	}
 	return holds;
 }
 
-int perf_finish(const perf_session *session)
+int perf_finish(const perf_harness *harness)
 {
-	if (session->met + session->missed)
-		printf("\n%u of %u targets met\n", session->met, session->met + session->missed);
-	if (session->faults) {
-		fprintf(stderr, "%u failed or wrong\n", session->faults);
+	if (harness->met + harness->missed)
+		printf("\n%u of %u targets met\n", harness->met, harness->met + harness->missed);
+	if (harness->faults) {
+		fprintf(stderr, "%u failed or wrong\n", harness->faults);
 		return EXIT_FAILURE;
 	}
-	if (!session->compared && (session->rows || session->contenders)) {
+	if (!harness->compared && (harness->rows || harness->contenders)) {
 		fprintf(stderr, "no contender matches --only and --contenders\n");
 		return EXIT_FAILURE;
 	}
