@@ -82,10 +82,10 @@ void runner_close(struct runner *runner);
 
 /* conclude.c: what the end of an attempt means for its job. */
 void conclude_computing(struct runner *runner, size_t attempt, struct verdict verdict);
-void conclude_attempt(struct runner *runner, size_t attempt, struct verdict verdict,
+void conclude_attempt(struct runner *runner, size_t id, struct verdict verdict,
 		      struct spool streams[STREAMS], double output_bytes);
 void conclude_abandoned(struct runner *runner, size_t attempt);
-void conclude_printed(void *runner, size_t job);
+void conclude_printed(void *context, size_t job);
 
 /* hindsight.c */
 void add_hindsight(const struct runner *runner, struct run_outcome *outcome);

@@ -9,9 +9,12 @@
 
 static size_t next_open_slot(const struct scheduler *scheduler, size_t slot)
 {
-	while (!scheduler->slots[slot % scheduler->slot_count].depth)
-		slot++;
-	return slot % scheduler->slot_count;
+	for (;; slot++) {
+		if (slot >= scheduler->slot_count)
+			slot = 0;
+		if (scheduler->slots[slot].depth)
+			return slot;
+	}
 }
 
 static const struct ranking *plan_order(const struct scheduler *scheduler)

@@ -61,7 +61,7 @@ double scheduler_decide(struct scheduler *scheduler);
 void scheduler_arrived(struct scheduler *scheduler, size_t attempt);
 
 /* `seconds` is a sample for the speed estimator; 0 gives none. */
-void scheduler_computed(struct scheduler *scheduler, size_t attempt, double seconds);
+void scheduler_computed(struct scheduler *scheduler, size_t id, double seconds);
 
 /* The job is done. Its other attempt, if there is one, is cancelled. */
 void scheduler_returned(struct scheduler *scheduler, size_t attempt);

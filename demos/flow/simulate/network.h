@@ -30,7 +30,7 @@ struct history network_close(struct network *network);
 double network_decide(struct network *network);
 
 /* Move the clock on, at most to that time, and report the transfers that end. */
-void network_advance(struct network *network, double now);
+void network_advance(struct network *network, double time);
 
 /* Report that an attempt has computed, and begin to return its result. */
 void network_computed(struct network *network, size_t attempt);

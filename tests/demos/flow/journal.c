@@ -19,16 +19,16 @@ FLOW_SUITE(journal);
 Test(journal, version_1_is_read_whole_and_only_appended_to)
 {
 	const char *frozen = read_file(FROZEN "journal");
+	const char *jobs = FROZEN "jobs.csv", *items = FROZEN "items.txt";
 
 	write_file("j", frozen);
 	write_file("mended", "");
 
-	struct run run = FLOW("run", FROZEN "jobs.csv", "--journal=j", "--json", "--quiet");
+	struct run run = FLOW("run", jobs, "--journal=j", "--json", "--quiet");
 
 	cr_assert_eq(number_at(run_json(run, 0), "skipped"), 6);
 	cr_assert_str_empty(run.err);
-	assert_status(FLOW("run", FROZEN "items.txt", "--command=echo {} >> ran", "--journal=j"),
-		      0);
+	assert_status(FLOW("run", items, "--command=echo {} >> ran", "--journal=j"), 0);
 	cr_assert_str_eq(read_file("ran"), "broken\n");
 	cr_assert_arr_eq(read_file("j"), frozen, strlen(frozen));
 	cr_assert_eq(count_lines("j"), count_in(frozen, "\n") + 1);

@@ -78,11 +78,11 @@ Test(run, every_policy_runs_each_job_once)
 
 Test(run, slots_limit_the_jobs_at_a_time)
 {
+	const char *command = "--command=touch on.{}; ls on.* 2>&- | wc -l >> seen; "
+			      "until grep -q 3 seen; do sleep 0.02; done; rm on.{}";
+
 	write_numbers("items", 9);
-	assert_status(FLOW("run", "items", "-j3",
-			   "--command=touch on.{}; ls on.* 2>&- | wc -l >> seen; "
-			   "until grep -q 3 seen; do sleep 0.02; done; rm on.{}"),
-		      0);
+	assert_status(FLOW("run", "items", "-j3", command), 0);
 	cr_assert_null(strpbrk(read_file("seen"), "456789"));
 }
 

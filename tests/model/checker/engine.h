@@ -45,7 +45,7 @@ void model_access(const void *object, bool writes, const void *code);
 
 /* No address is used twice in a run. */
 void *model_allocate(size_t size, int fill);
-void model_release(void *block);
+void model_release(void *start);
 
 /* Any address can serve as a lock. Both return 0. */
 int model_lock(const void *lock);
