@@ -99,7 +99,7 @@ static void use_group(wpool *pool, wpool_priority priority)
 	addressed.timeout_ns = WPOOL_FOREVER;
 	addressed.worker = 1;
 	wpool_completion done[3];
-	size_t collected;
+	size_t collected = 0;
 	int fd, status;
 	count = 0;
 	REQUIRE(wpool_group_create(&group, pool, &options) == 0 && wpool_group_fd(group, &fd) == 0);
@@ -204,7 +204,7 @@ int main(void)
 	_Static_assert(WPOOL_LOST_RACE == 2, "steals");
 	use_deque();
 	for (int i = 0; i < 5; i++) {
-		wpool *pool;
+		wpool *pool = NULL;
 		wpool_options options = WPOOL_OPTIONS_INIT;
 		options.workers = 2;
 		options.max_workers = 3;
