@@ -31,11 +31,12 @@ static uintptr_t comb(wpool_cursor *at, uintptr_t depth)
 
 Test(forks, span_many_segments_and_survive_their_trimming)
 {
+	const uintptr_t depth = SLOWDOWN > 1 ? 2500 : 10000;
 	FOR_POOLS(trial, ALL_POOLS) {
 		for (int round = 0; round < 3; round++) {
 			uintptr_t result = 0;
-			CHECK_OK(wpool_run(trial.pool, comb, 10000, &result));
-			CHECK_EQ(result, 10000 * 10001);
+			CHECK_OK(wpool_run(trial.pool, comb, depth, &result));
+			CHECK_EQ(result, depth * (depth + 1));
 			nap_microseconds(round * 12000L);
 		}
 	}

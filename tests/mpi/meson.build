@@ -25,7 +25,7 @@ test_mpi = executable('test-mpi',
   include_directories: lib_include,
   dependencies: [workpool_mpi_dep, dependency('threads')],
 )
-foreach ranks : ['1', '2', '3', '4']
+foreach ranks : sanitized ? ['3'] : ['1', '2', '3', '4']
   test('mpi-on-' + ranks, launch, args: [ranks, test_mpi], kwargs: mpi_test)
 endforeach
 test('mpi-single-threaded', launch, args: ['2', test_mpi, '--single-threaded'], kwargs: mpi_test)

@@ -1,5 +1,8 @@
 subdir('fuzz')
 
+# Only the demos have threads. Most other tests wait for jobs that sleep, so several run at once.
+flow_args = get_option('b_sanitize') == 'thread' ? ['--filter', 'demo/*'] : ['--jobs=4']
+
 test('flow',
   executable('test-flow',
     'demo.c',
@@ -24,7 +27,7 @@ test('flow',
     ],
     dependencies: [flow_dep, support_dep, criterion_dep],
   ),
-  args: '--jobs=4', # most of them wait for jobs that sleep
+  args: flow_args,
   depends: wpool_flow,
   env: test_env,
   suite: 'flow',
