@@ -1,5 +1,7 @@
+under_tsan = get_option('b_sanitize') == 'thread'
+
 # Criterion aborts under ThreadSanitizer and is rarely at hand for another architecture.
-if get_option('b_sanitize') == 'thread' or meson.is_cross_build()
+if under_tsan or meson.is_cross_build()
   criterion_dep = declare_dependency(
     include_directories: 'standin',
     link_whole: static_library('standin', 'standin/runner.c', include_directories: 'standin'),

@@ -81,7 +81,7 @@ int main(int argc, char **argv)
 		if (!test->name)
 			continue;
 		snprintf(name, sizeof name, "%s/%s", test->suite, test->name);
-		if (fnmatch(filter, name, 0) != 0)
+		if (fnmatch(filter, name, FNM_EXTMATCH) != 0)
 			continue;
 		if (here)
 			return run_here(test);

@@ -14,6 +14,8 @@ test('broadcast',
     dependencies: [criterion_dep, support_dep, broadcast_dep],
   ),
   depends: wpool_broadcast,
+  # ThreadSanitizer is slow, so it gets only the tests that are about threads.
+  args: under_tsan ? ['--filter', '*@(pool|replay|compare)*'] : [],
   env: test_env,
   suite: 'broadcast',
   timeout: 600,

@@ -21,6 +21,8 @@ test('elect',
     dependencies: [criterion_dep, elect_dep, support_dep],
   ),
   depends: wpool_elect,
+  # ThreadSanitizer is slow, so it gets only the tests that are about threads.
+  args: under_tsan ? ['--filter', '@(engines|command|pictures)/*'] : [],
   env: test_env,
   suite: 'elect',
   timeout: 300,

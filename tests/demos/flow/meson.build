@@ -1,7 +1,7 @@
 subdir('fuzz')
 
 # Only the demos have threads. Most other tests wait for jobs that sleep, so several run at once.
-flow_args = get_option('b_sanitize') == 'thread' ? ['--filter', 'demo/*'] : ['--jobs=4']
+flow_args = under_tsan ? ['--filter', 'demo/*'] : ['--jobs=4']
 
 test('flow',
   executable('test-flow',
