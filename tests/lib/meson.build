@@ -1,4 +1,4 @@
-slowdown = sanitized or meson.is_cross_build() or platform == 'posix' ? 20 : 1
+slowdown = sanitized or meson.is_cross_build() ? 20 : 1
 lib_test_args = lib_args + ['-DSLOWDOWN=@0@'.format(slowdown), '-Wno-missing-field-initializers']
 pools_dep = declare_dependency(
   link_with: static_library('test-pools', 'support/ledger.c', 'support/pools.c', 'support/tasks.c',

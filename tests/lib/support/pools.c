@@ -17,7 +17,7 @@ static const struct kind {
 	{"line", WPOOL_LINE, 0},
 	{"static", WPOOL_STATIC, 0},
 };
-static const unsigned sizes[] = {1, 2, SLOWDOWN > 1 ? 6 : 16};
+static const unsigned sizes[] = {1, 2, 16};
 
 enum {
 	KINDS = sizeof kinds / sizeof *kinds,

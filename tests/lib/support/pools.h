@@ -7,14 +7,14 @@
 
 #include <stdatomic.h>
 
-/* Sanitizers, emulators and the POSIX path are slow, so they get a share of each large count. */
+/* Sanitizers and emulators are slow, so they get a share of each large count. */
 #define SCALED(count) ((count) / SLOWDOWN)
 
 /* One for all suites: Criterion 2.4 leaks in its own runner when timeouts differ. */
 #define TIMEOUT 180
 
 enum which_pools {
-	ALL_POOLS,     /* 1, 2 and 16 workers; 6 for 16 where the build is slow */
+	ALL_POOLS,     /* 1, 2 and 16 workers */
 	SHARING_POOLS, /* those where another worker can take a blocked one's work */
 	MOVING_POOLS,  /* all but static */
 	ONE_WORKER,
