@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "broadcast/heap.h"
 #include "common/alloc.h"
+#include "common/heap.h"
 
 /* By Dijkstra's method: the node that is farthest from the root, at NEVER if it is cut off. */
 static struct timed farthest_node(const struct network *network)

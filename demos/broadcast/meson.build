@@ -4,7 +4,6 @@ broadcast_dep = declare_dependency(
   link_with: static_library('broadcast',
     'bound.c',
     'estimate.c',
-    'heap.c',
     'matrix/layout.c',
     'matrix/matrix.c',
     'matrix/sheet.c',

@@ -22,6 +22,7 @@ common_dep = declare_dependency(
     'chart/gantt.c',
     'chart/lines.c',
     'completion.c',
+    'heap.c',
     'json.c',
     'man_page.c',
     'options.c',

@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "broadcast/heap.h"
 #include "broadcast/planners/frontier.h"
 #include "broadcast/planners/stage.h"
+#include "common/heap.h"
 
 /* How a rule rates a sender that has a link left. Less is better. */
 static int64_t rating(struct frontier *frontier, enum greedy_rule rule, int from,

@@ -2,8 +2,8 @@
 #ifndef BROADCAST_OFFERS_H
 #define BROADCAST_OFFERS_H
 
-#include "broadcast/heap.h"
 #include "broadcast/schedule.h"
+#include "common/heap.h"
 
 /*
  * An offer is a sender, and the time at which its transfer would end. A sender only gets busier,

@@ -1,4 +1,4 @@
-#include "broadcast/heap.h"
+#include "common/heap.h"
 
 #include "common/alloc.h"
 
@@ -25,4 +25,12 @@ void heap_replace_first(struct heap *heap, struct timed entry)
 		entries[hole] = entries[child];
 	}
 	entries[hole] = entry;
+}
+
+struct timed heap_pop(struct heap *heap)
+{
+	struct timed first = heap->entries[0];
+
+	heap_replace_first(heap, heap->entries[--heap->count]);
+	return first;
 }

@@ -1,6 +1,6 @@
 /* A binary heap of timed entries: the earliest first, and among equals the lowest id. */
-#ifndef BROADCAST_HEAP_H
-#define BROADCAST_HEAP_H
+#ifndef COMMON_HEAP_H
+#define COMMON_HEAP_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -23,6 +23,9 @@ static inline bool comes_before(struct timed a, struct timed b)
 }
 
 void heap_push(struct heap *heap, struct timed entry);
+
+/* These two need a heap that is not empty. */
 void heap_replace_first(struct heap *heap, struct timed entry);
+struct timed heap_pop(struct heap *heap);
 
 #endif
