@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "common/progress.h"
-#include "common/random.h"
 #include "run/models.h"
 
 enum {
@@ -76,39 +75,27 @@ static void run_freely(struct anonymous_run *run, wpool *pool)
 	wpool_group_destroy(run->group);
 }
 
-/*
- * Running by a clock, which no node sees. A message takes a random number of ticks, and arrives
- * after the one before it on its link. All draws are made between turns, so a run repeats.
- */
-
-struct flight {
-	struct node *receiver;
-	unsigned arrival_port;
-	char *text; /* for the observer */
-};
+/* Running by a clock, which no node sees. All delays are drawn between turns, so a run repeats. */
 
 static void launch(struct node *sender, unsigned port, const struct parcel *parcel,
 		   struct message message)
 {
 	struct anonymous_run *run = sender->run;
 	const struct election *election = run->election;
-	uint64_t *arrival = &sender->ports[port - 1].last_arrival;
-	uint64_t delay = 1 + random_below(&run->random, greater(election->max_delay, 1));
-	struct flight *flight = xmalloc(1, sizeof(*flight));
+	struct transit transit = {.arc = network_arc(election->network, sender->position, port)};
 
-	*arrival = greater(*arrival + 1, run->tick + delay);
-	*flight = (struct flight){parcel->receiver, parcel->port, NULL};
-	agenda_add(&run->flights, *arrival, (uintptr_t)flight);
-	if (!election->observer.see)
-		return;
-	flight->text = run->rules->describe(message.contents, message.size);
+	if (election->observer.see)
+		transit.text = run->rules->describe(message.contents, message.size);
+
+	uint64_t arrival = links_send(&run->links, run->tick, transit);
+
 	observe(&election->observer, (struct event){.kind = EVENT_SEND,
 						    .round = run->tick + 1,
 						    .position = sender->position,
 						    .receiver = parcel->receiver->position,
 						    .port = port,
-						    .arrival = *arrival,
-						    .text = flight->text});
+						    .arrival = arrival,
+						    .text = transit.text});
 }
 
 static void launch_parcels(struct node *node)
@@ -125,13 +112,14 @@ static void launch_parcels(struct node *node)
 	}
 }
 
-static void land(struct anonymous_run *run, struct flight *flight)
+static void land(struct anonymous_run *run, struct transit transit)
 {
 	const struct network *network = run->election->network;
-	struct node *receiver = flight->receiver;
-	uint32_t arc = network_arc(network, receiver->position, flight->arrival_port);
+	struct node *receiver = &run->nodes[network->heads[transit.arc]];
+	uint32_t arc = network_arc(network, receiver->position, network->back[transit.arc]);
 
-	receiver->ports[flight->arrival_port - 1].arrived++;
+	run->tick = transit.arrival;
+	receiver->ports[network->back[transit.arc] - 1].arrived++;
 	if (!receiver->listed && receiver->verdict == UNDECIDED) {
 		receiver->listed = true;
 		run->due[run->due_count++] = receiver->position;
@@ -142,9 +130,8 @@ static void land(struct anonymous_run *run, struct flight *flight)
 							 .receiver = receiver->position,
 							 .port = network->back[arc],
 							 .arrival = run->tick,
-							 .text = flight->text});
-	free(flight->text);
-	free(flight);
+							 .text = transit.text});
+	free(transit.text);
 }
 
 static void close_tick(struct anonymous_run *run)
@@ -169,7 +156,6 @@ static void close_tick(struct anonymous_run *run)
 static size_t advance(void *data, const uint32_t **due)
 {
 	struct anonymous_run *run = data;
-	struct agenda *flights = &run->flights;
 
 	*due = run->due;
 	if (!run->nodes[0].started) {
@@ -181,12 +167,8 @@ static size_t advance(void *data, const uint32_t **due)
 		return run->due_count;
 	}
 	close_tick(run);
-	while (flights->count && (run->due_count == 0 || flights->entries[0].round == run->tick)) {
-		struct appointment next = agenda_take(flights);
-
-		run->tick = next.round;
-		land(run, (struct flight *)next.subject);
-	}
+	while (is_due_by(&run->links.arrivals, run->due_count ? run->tick : UINT64_MAX))
+		land(run, links_receive(&run->links));
 	return run->due_count;
 }
 
@@ -200,10 +182,10 @@ static void take_turn(void *data, uint32_t position)
 static void run_by_clock(struct anonymous_run *run, const struct engine *engine)
 {
 	run->due = xmalloc(run->election->network->n, sizeof(*run->due));
-	run->random = random_stream(run->election->seed, 0);
+	run->links = links_create(run->election);
 	engine->drive(engine, &(struct schedule){run, advance, take_turn});
 	free(run->due);
-	free(run->flights.entries);
+	links_free(&run->links);
 }
 
 bool run_anonymously(const struct election *election, const struct engine *engine,

@@ -8,8 +8,7 @@
 
 #include <stdatomic.h>
 
-#include "run/agenda.h"
-#include "run/election.h"
+#include "run/links.h"
 
 struct parcel {
 	struct parcel *next;
@@ -32,7 +31,6 @@ struct port {
 	struct parcel *packing;
 	struct parcel *first, *last; /* incoming */
 	size_t arrived;              /* by a clock, the rest of those are still on their way */
-	uint64_t last_arrival;       /* of what was sent on this port */
 };
 
 struct node {
@@ -57,10 +55,10 @@ struct anonymous_run {
 	uint32_t workers;
 
 	/* When running by a clock. */
-	struct agenda flights;
+	struct links links;
 	uint32_t *due;
 	size_t due_count;
-	uint64_t tick, random;
+	uint64_t tick;
 };
 
 /* Queue a parcel at its receiver, which then owns it. Its messages have not arrived yet. */

@@ -37,15 +37,12 @@ static bool is_lost(const struct election *election, struct loss loss)
 
 static void tell_crashes(struct rounds *run, uint64_t round)
 {
-	struct agenda *crashes = &run->unseen_crashes;
+	while (is_due_by(&run->unseen_crashes, round)) {
+		struct timed crash = heap_pop(&run->unseen_crashes);
 
-	while (crashes->count && crashes->entries[0].round <= round) {
-		struct appointment crash = agenda_take(crashes);
-
-		observe(&run->election->observer,
-			(struct event){.kind = EVENT_CRASH,
-				       .round = crash.round,
-				       .position = (uint32_t)crash.subject});
+		observe(&run->election->observer, (struct event){.kind = EVENT_CRASH,
+								 .round = round_of(crash),
+								 .position = (uint32_t)crash.id});
 	}
 }
 
@@ -163,7 +160,7 @@ static void book(struct rounds *run, uint32_t position)
 	}
 	record->booked = round;
 	if (round != booked)
-		agenda_add(&run->agenda, round, position);
+		heap_push(&run->later, timed_at(round, position));
 }
 
 /* A verdict given on starting, before round 1, belongs to round 1. */
@@ -243,16 +240,13 @@ static void close_round(struct rounds *run)
 /* Move on to the next round in which anyone is due, over any number of silent ones. */
 static void open_round(struct rounds *run)
 {
-	struct agenda *agenda = &run->agenda;
-
 	run->round++;
-	while (agenda->count && (run->next.count == 0 || agenda->entries[0].round <= run->round)) {
-		struct appointment next = agenda_take(agenda);
-		struct record *record = record_of(run, (uint32_t)next.subject);
+	while (is_due_by(&run->later, run->next.count ? run->round : UINT64_MAX)) {
+		struct timed turn = heap_pop(&run->later);
 
-		if (record->booked == next.round) {
-			run->round = next.round;
-			list_as_due(run, (uint32_t)next.subject);
+		if (record_of(run, (uint32_t)turn.id)->booked == round_of(turn)) {
+			run->round = round_of(turn);
+			list_as_due(run, (uint32_t)turn.id);
 		}
 	}
 }
@@ -316,14 +310,14 @@ static void enrol(struct rounds *run, uint32_t position)
 
 	record->uid = election->uids[position];
 	if (election->crashes && election->crashes[position] && election->observer.see)
-		agenda_add(&run->unseen_crashes, election->crashes[position], position);
+		heap_push(&run->unseen_crashes, timed_at(election->crashes[position], position));
 	if (first_round == 0 || !is_alive(run, position, first_round))
 		return;
 	record->booked = first_round - 1;
 	if (record->booked == 0)
 		list_as_due(run, position);
 	else
-		agenda_add(&run->agenda, record->booked, position);
+		heap_push(&run->later, timed_at(record->booked, position));
 }
 
 bool run_in_rounds(const struct election *election, const struct engine *engine,
@@ -357,7 +351,7 @@ bool run_in_rounds(const struct election *election, const struct engine *engine,
 	free(run.letters);
 	roll_free(&run.due);
 	roll_free(&run.next);
-	free(run.agenda.entries);
+	free(run.later.entries);
 	free(run.unseen_crashes.entries);
 	return !run.stopped;
 }

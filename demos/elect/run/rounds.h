@@ -13,8 +13,8 @@
 #ifndef ELECT_ROUNDS_H
 #define ELECT_ROUNDS_H
 
-#include "run/agenda.h"
 #include "run/election.h"
+#include "run/timed.h"
 
 /* In each field that holds a round, 0 means none. */
 struct record {
@@ -22,7 +22,7 @@ struct record {
 	uint64_t alarm;
 	uint64_t held_until;
 	struct token held;
-	uint64_t booked; /* the round of its entry on the agenda; any other entries are stale */
+	uint64_t booked; /* the round of its entry in `later`; any others are stale */
 	uint32_t held_port;
 	uint32_t incoming_arcs;
 	uint32_t turn; /* its place among the coming turns, from 1; 0 if it is not due */
@@ -65,8 +65,8 @@ struct rounds {
 
 	/* The network's own. */
 	struct roll next;
-	struct agenda agenda;
-	struct agenda unseen_crashes; /* by the observer */
+	struct heap later;          /* turns after the next round */
+	struct heap unseen_crashes; /* by the observer */
 	uint64_t favourite_uid;
 	uint64_t work_since_progress;
 	bool begun, stopped;
