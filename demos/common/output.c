@@ -1,5 +1,6 @@
 #include "common/output.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -7,6 +8,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -21,6 +23,7 @@ static struct output {
 	FILE *stream; /* NULL: a free slot */
 	char *path;   /* as the user gave it */
 	char *target; /* the file to replace; NULL if the stream goes straight to its place */
+	bool holds_svg;
 	char draft[PATH_MAX];
 	atomic_bool draft_exists; /* tells a signal handler that `draft` is whole */
 } outputs[MAX_OPEN_OUTPUTS];
@@ -159,6 +162,7 @@ FILE *output_open(const char *path)
 	struct output *output = slot_of(NULL);
 
 	output->path = xstrdup(path);
+	output->holds_svg = false;
 	if (exists && !S_ISREG(old.st_mode))
 		output->stream = fopen(path, "we");
 	else
@@ -208,6 +212,28 @@ void output_check(const char *path)
 	if (output->target)
 		unlink(output->draft);
 	release(output);
+}
+
+/* Such as .png or .jp2, but not the end of "run.12" or "ring.of-eight". */
+static bool has_other_extension(const char *path)
+{
+	const char *dot = strrchr(path + folder_length(path), '.');
+
+	return dot && isalpha((unsigned char)dot[1]) && strlen(dot) <= strlen(".jpeg") &&
+	       strcasecmp(dot, ".svg") != 0;
+}
+
+void output_holds_svg(FILE *stream)
+{
+	for (struct output *output = outputs; output < outputs + MAX_OPEN_OUTPUTS; output++) {
+		if (output->stream != stream || output->holds_svg)
+			continue;
+		output->holds_svg = true;
+		if (has_other_extension(output->path))
+			notice("%s: pictures are SVG, whatever their name; end it in .svg, and for "
+			       "PNG or PDF use a converter such as rsvg-convert",
+			       output->path);
+	}
 }
 
 bool output_is_stdout(const char *path)

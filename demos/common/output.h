@@ -19,6 +19,10 @@ void output_close(FILE *stream);
 /* Fail now, rather than after long work, if path cannot be written. NULL is let through. */
 void output_check(const char *path);
 
+/* Remark, once for a file, if the stream's name ends like another format's. svg_begin() calls it.
+ */
+void output_holds_svg(FILE *stream);
+
 /* Whether path, which may be NULL, is "-" or another name for standard output. */
 bool output_is_stdout(const char *path);
 

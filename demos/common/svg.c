@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/alloc.h"
+#include "common/output.h"
 #include "common/text.h"
 
 #define ELLIPSIS "\xe2\x80\xa6"
@@ -37,6 +38,7 @@ void svg_begin(FILE *svg, double width, double height, const char *title)
 {
 	struct svg_font font = {.size = TITLE_SIZE, .bold = true, .max_width = width - 2 * MARGIN};
 
+	output_holds_svg(svg);
 	fprintf(svg,
 		"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" "
 		"viewBox=\"0 0 %.0f %.0f\" font-family=\"Helvetica, Arial, sans-serif\" "

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/alloc.h"
 #include "support/run.h"
 
 TestSuite(pictures, .timeout = 240, .init = scratch_enter, .fini = scratch_leave);
@@ -120,6 +121,25 @@ Test(pictures, a_run_that_is_stopped_leaves_no_file)
 			   "--diagram=d.svg"),
 		       "budget");
 	cr_assert_eq(count_files("."), 0);
+}
+
+Test(pictures, a_name_that_promises_another_format_gets_one_remark)
+{
+	static const char *const others[] = {"--plot=a.png", "--plot=a.svg.PDF", "--plot=a.jpeg"};
+	static const char *const fitting[] = {"--plot=a.SVG", "--plot=./a", "--plot=a.1",
+					      "--plot=-"};
+
+	for (size_t i = 0; i < COUNT_OF(others); i++) {
+		struct run run = RUN(ELECT, "sweep", "lcr", "--sizes=2", others[i]);
+
+		cr_assert_eq(run.status, 0);
+		cr_assert_eq(occurrences(run.err, "pictures are SVG"), 1);
+		read_svg(others[i] + strlen("--plot="));
+	}
+	for (size_t i = 0; i < COUNT_OF(fitting); i++)
+		cr_assert_null(
+			strstr(RUN(ELECT, "sweep", "lcr", "--sizes=2", fitting[i]).err, "SVG"));
+	cr_assert_str_empty(RUN(ELECT, "lcr", "--ring=2", "--log=a.txt").err);
 }
 
 static double swept(const json_t *sweep, size_t row, const char *count, const char *key)
