@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 struct timed {
 	int64_t time;
@@ -20,6 +21,15 @@ struct heap {
 static inline bool comes_before(struct timed a, struct timed b)
 {
 	return a.time < b.time || (a.time == b.time && a.id < b.id);
+}
+
+/* A `time` for a real number that is not negative. The bits of such doubles sort as they do. */
+static inline int64_t real_time_key(double value)
+{
+	int64_t bits;
+
+	memcpy(&bits, &value, sizeof(bits));
+	return bits & INT64_MAX;
 }
 
 void heap_push(struct heap *heap, struct timed entry);

@@ -93,8 +93,8 @@ static void slow_a_fast_node(struct instance *instance)
 
 	while (node->speed != 4)
 		node++;
-	node->changes = xmalloc(1, sizeof(*node->changes));
-	node->changes[node->change_count++] = (struct speed_change){time, 0.1};
+	node->changes[COMPUTE] = (struct changes){xmalloc(1, sizeof(struct change)), 1};
+	node->changes[COMPUTE].list[0] = (struct change){time, 0.1};
 }
 
 struct instance instance_create(enum kind kind, uint64_t seed)

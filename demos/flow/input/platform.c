@@ -79,10 +79,40 @@ static double positive_member(const struct reader *reader, const json_t *object,
 	return value ? positive(reader, value, key) : absent;
 }
 
-static void read_rates(const struct reader *reader, const json_t *object, double rate[DIRECTIONS])
+/* `what` is "speed" or "rate". */
+static struct changes read_changes(const struct reader *reader, const json_t *object,
+				   const char *key, const char *what)
 {
-	rate[SEND] = positive_member(reader, object, "send_rate", INFINITY);
-	rate[RETURN] = positive_member(reader, object, "return_rate", INFINITY);
+	const json_t *pairs = json_object_get(object, key);
+	size_t count = json_array_size(pairs);
+	struct change *list = xmalloc(count, sizeof(*list));
+	char value_name[64];
+
+	if (pairs && !json_is_array(pairs))
+		refuse(reader, pairs, "%s must be a list of [time, %s] pairs", key, what);
+	snprintf(value_name, sizeof(value_name), "a %s in %s", what, key);
+	for (size_t i = 0; i < count; i++) {
+		const json_t *pair = json_array_get(pairs, i), *time = json_array_get(pair, 0);
+
+		if (json_array_size(pair) != 2 || !json_is_number(time) ||
+		    json_number_value(time) < 0)
+			refuse(reader, pair, "%s must hold [time, %s] pairs, from time 0 on", key,
+			       what);
+		list[i] = (struct change){json_number_value(time),
+					  positive(reader, json_array_get(pair, 1), value_name)};
+		if (i && list[i].time <= list[i - 1].time)
+			refuse(reader, pair, "%s must be in order, each later than the last", key);
+	}
+	return (struct changes){list, count};
+}
+
+static void read_rates(const struct reader *reader, const json_t *object, double *rates,
+		       struct changes *changes)
+{
+	rates[SEND] = positive_member(reader, object, "send_rate", INFINITY);
+	rates[RETURN] = positive_member(reader, object, "return_rate", INFINITY);
+	changes[SEND] = read_changes(reader, object, "send_changes", "rate");
+	changes[RETURN] = read_changes(reader, object, "return_changes", "rate");
 }
 
 static char *word(const struct reader *reader, const json_t *value, const char *what)
@@ -90,27 +120,6 @@ static char *word(const struct reader *reader, const json_t *value, const char *
 	if (!json_string_length(value))
 		refuse(reader, value, "%s must be a string that is not empty", what);
 	return xstrdup(json_string_value(value));
-}
-
-static void read_changes(const struct reader *reader, const json_t *list, struct node *node)
-{
-	if (!json_is_array(list))
-		refuse(reader, list, "changes must be a list of [time, speed] pairs");
-	node->change_count = json_array_size(list);
-	node->changes = xmalloc(node->change_count, sizeof(*node->changes));
-	for (size_t i = 0; i < node->change_count; i++) {
-		const json_t *pair = json_array_get(list, i), *time = json_array_get(pair, 0);
-
-		if (json_array_size(pair) != 2 || !json_is_number(time) ||
-		    json_number_value(time) < 0)
-			refuse(reader, pair,
-			       "changes must hold [time, speed] pairs, from time 0 on");
-		node->changes[i] = (struct speed_change){
-			json_number_value(time),
-			positive(reader, json_array_get(pair, 1), "a speed in changes")};
-		if (i && node->changes[i].time <= node->changes[i - 1].time)
-			refuse(reader, pair, "changes must be in order, each later than the last");
-	}
 }
 
 static void read_launcher(const struct reader *reader, const json_t *list, struct node *node)
@@ -136,7 +145,7 @@ static void read_node(const struct reader *reader, json_t *object, struct node *
 
 	check_object(reader, object, "a node",
 		     " name, speed, slots, send_rate, return_rate, assumed_speed, changes, "
-		     "launcher, agent,");
+		     "send_changes, return_changes, launcher, agent,");
 	if ((value = json_object_get(object, "name"))) {
 		free(node->name);
 		node->name = word(reader, value, "name");
@@ -151,9 +160,8 @@ static void read_node(const struct reader *reader, json_t *object, struct node *
 	}
 	node->speed = positive_member(reader, object, "speed", 1);
 	node->assumed_speed = positive_member(reader, object, "assumed_speed", node->speed);
-	read_rates(reader, object, node->rate);
-	if ((value = json_object_get(object, "changes")))
-		read_changes(reader, value, node);
+	read_rates(reader, object, node->rate, node->changes);
+	node->changes[COMPUTE] = read_changes(reader, object, "changes", "speed");
 	if ((value = json_object_get(object, "launcher")))
 		read_launcher(reader, value, node);
 	if ((value = json_object_get(object, "agent")))
@@ -162,7 +170,8 @@ static void read_node(const struct reader *reader, json_t *object, struct node *
 
 static struct platform read_root(const struct reader *reader)
 {
-	check_object(reader, reader->root, "the platform", " nodes, send_rate, return_rate,");
+	check_object(reader, reader->root, "the platform",
+		     " nodes, send_rate, return_rate, send_changes, return_changes,");
 
 	const json_t *nodes = json_object_get(reader->root, "nodes");
 	size_t count = json_array_size(nodes), slots = 0;
@@ -173,7 +182,7 @@ static struct platform read_root(const struct reader *reader)
 
 	struct platform platform = platform_create(count);
 
-	read_rates(reader, reader->root, platform.rate);
+	read_rates(reader, reader->root, platform.rate, platform.changes);
 	for (size_t i = 0; i < count; i++) {
 		json_t *object = json_array_get(nodes, i);
 		struct node *node = &platform.nodes[i];

@@ -40,10 +40,22 @@ struct platform platform_local(size_t slots)
 	return platform;
 }
 
+static void copy_changes(struct changes *changes, size_t count)
+{
+	for (struct changes *end = changes + count; changes < end; changes++) {
+		const struct change *original = changes->list;
+
+		changes->list = xmalloc(changes->count, sizeof(struct change));
+		for (size_t i = 0; i < changes->count; i++)
+			changes->list[i] = original[i];
+	}
+}
+
 struct platform platform_copy(const struct platform *platform)
 {
 	struct platform copy = *platform;
 
+	copy_changes(copy.changes, DIRECTIONS);
 	copy.nodes = xcalloc(copy.node_count, sizeof(struct node));
 	for (size_t i = 0; i < copy.node_count; i++) {
 		const struct node *original = &platform->nodes[i];
@@ -51,9 +63,7 @@ struct platform platform_copy(const struct platform *platform)
 
 		*node = *original;
 		node->name = xstrdup(original->name);
-		node->changes = xcalloc(node->change_count, sizeof(*node->changes));
-		for (size_t k = 0; k < node->change_count; k++)
-			node->changes[k] = original->changes[k];
+		copy_changes(node->changes, RESOURCES);
 		node->launcher = NULL;
 		node->agent = NULL;
 	}
@@ -69,9 +79,12 @@ void platform_free(struct platform *platform)
 			free(*word);
 		free(node->launcher);
 		free(node->agent);
-		free(node->changes);
+		for (int k = 0; k < RESOURCES; k++)
+			free(node->changes[k].list);
 		free(node->name);
 	}
+	for (int way = 0; way < DIRECTIONS; way++)
+		free(platform->changes[way].list);
 	free(platform->nodes);
 	*platform = (struct platform){0};
 }
@@ -96,58 +109,56 @@ double platform_capacity(const struct platform *platform, enum resource directio
 
 static int earlier_step(const void *left, const void *right)
 {
-	const struct power_step *a = left, *b = right;
+	const struct step *a = left, *b = right;
 
-	return (a->time > b->time) - (a->time < b->time);
+	return (a->change.time > b->change.time) - (a->change.time < b->change.time);
 }
 
-struct power_step *platform_power_steps(const struct platform *platform, size_t *count)
+struct step *platform_steps(const struct platform *platform, enum resource resource)
 {
-	size_t total = 0;
+	struct changes total =
+		resource == COMPUTE ? (struct changes){0} : platform->changes[resource];
+	size_t count = total.count;
 
 	for (size_t i = 0; i < platform->node_count; i++)
-		total += platform->nodes[i].change_count;
+		count += platform->nodes[i].changes[resource].count;
 
-	struct power_step *steps = xcalloc(total, sizeof(*steps)), *step = steps;
+	struct step *steps = xmalloc(count + 1, sizeof(*steps)), *step = steps;
 
-	for (size_t i = 0; i < platform->node_count; i++) {
-		const struct node *node = &platform->nodes[i];
-		double speed = node->speed;
-
-		for (size_t k = 0; k < node->change_count; k++, step++) {
-			step->time = node->changes[k].time;
-			step->gain = (node->changes[k].speed - speed) * (double)node->slots;
-			speed = node->changes[k].speed;
-		}
-	}
-	qsort(steps, total, sizeof(*steps), earlier_step);
-	*count = total;
+	for (size_t k = 0; k < total.count; k++)
+		*step++ = (struct step){total.list[k], NONE};
+	for (size_t i = 0; i < platform->node_count; i++)
+		for (size_t k = 0; k < platform->nodes[i].changes[resource].count; k++)
+			*step++ = (struct step){platform->nodes[i].changes[resource].list[k], i};
+	*step = (struct step){{INFINITY, 0}, NONE};
+	qsort(steps, count, sizeof(*steps), earlier_step);
 	return steps;
 }
 
 double node_finish_time(const struct node *node, double start, double work)
 {
-	size_t next = 0, end = node->change_count;
+	const struct change *changes = node->changes[COMPUTE].list;
+	size_t next = 0, count = node->changes[COMPUTE].count;
 
-	while (next < end) {
+	for (size_t end = count; next < end;) {
 		size_t middle = (next + end) / 2;
 
-		if (node->changes[middle].time <= start)
+		if (changes[middle].time <= start)
 			next = middle + 1;
 		else
 			end = middle;
 	}
 
-	double speed = next ? node->changes[next - 1].speed : node->speed;
+	double speed = next ? changes[next - 1].value : node->speed;
 
-	for (; next < node->change_count; next++) {
-		double possible = (node->changes[next].time - start) * speed;
+	for (; next < count; next++) {
+		double possible = (changes[next].time - start) * speed;
 
 		if (work <= possible)
 			break;
 		work -= possible;
-		start = node->changes[next].time;
-		speed = node->changes[next].speed;
+		start = changes[next].time;
+		speed = changes[next].value;
 	}
 	return start + work / speed;
 }

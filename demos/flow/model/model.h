@@ -45,17 +45,22 @@ struct workload {
 	size_t count;
 };
 
-struct speed_change {
-	double time, speed;
+/* From `time` on, a speed or a rate has this value. */
+struct change {
+	double time, value;
+};
+
+struct changes {
+	struct change *list; /* in order of time */
+	size_t count;
 };
 
 struct node {
 	char *name;
 	size_t slots;
 	double speed, assumed_speed;
-	double rate[DIRECTIONS];      /* bytes a second; INFINITY: unlimited */
-	struct speed_change *changes; /* in order of time */
-	size_t change_count;
+	double rate[DIRECTIONS]; /* bytes a second; INFINITY: unlimited */
+	struct changes changes[RESOURCES];
 	char **launcher; /* ends with NULL; NULL for a local node */
 	char *agent;     /* the program that the launcher starts; NULL: wpool-flow */
 };
@@ -64,6 +69,7 @@ struct platform {
 	struct node *nodes;
 	size_t node_count;
 	double rate[DIRECTIONS]; /* shared by all nodes */
+	struct changes changes[DIRECTIONS];
 };
 
 /* Unlimited nodes with one slot of speed 1, named n0, n1, ... */
@@ -82,13 +88,13 @@ size_t platform_slots(const struct platform *platform);
 /* The smaller of the total and the sum of the links. */
 double platform_capacity(const struct platform *platform, enum resource direction);
 
-/* A change in the sum of all slots' speeds. */
-struct power_step {
-	double time, gain;
+struct step {
+	struct change change;
+	size_t node; /* NONE: it is the total that changes */
 };
 
-/* Every node's speed changes, in order of time. The caller frees them. */
-struct power_step *platform_power_steps(const struct platform *platform, size_t *count);
+/* All changes of one resource, in order, and a last one at INFINITY. The caller frees them. */
+struct step *platform_steps(const struct platform *platform, enum resource resource);
 
 /* When work that begins on a slot at `start` ends, following the node's speed changes. */
 double node_finish_time(const struct node *node, double start, double work);

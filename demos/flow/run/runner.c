@@ -57,14 +57,9 @@ static double input_left(void *self, size_t attempt)
 	return peer_input_left(&site_of(self, attempt)->peer, (uint32_t)attempt);
 }
 
-static double output_left(void *self)
+static double output_left(void *self, size_t node)
 {
-	const struct runner *runner = self;
-	double bytes = 0;
-
-	for (size_t i = 0; i < runner->site_count; i++)
-		bytes += runner->sites[i].peer.output_left;
-	return bytes;
+	return ((const struct runner *)self)->sites[node].peer.output_left;
 }
 
 static bool allows(void *self, size_t job, size_t node)

@@ -86,8 +86,8 @@ static void learn_rate(struct runner *runner, struct site *site, enum resource d
 	recent->seconds += event->seconds;
 	if (recent->bytes < SAMPLE_BYTES)
 		return;
-	scheduler_observe_link(runner->scheduler, (size_t)(site - runner->sites), direction,
-			       recent->bytes, recent->seconds);
+	scheduler_observe_rate(runner->scheduler, (size_t)(site - runner->sites), direction,
+			       recent->bytes / recent->seconds);
 	total->bytes += recent->bytes;
 	total->seconds += recent->seconds;
 	*recent = (struct traffic){0};

@@ -10,7 +10,7 @@ static double capacity(const struct scheduler *scheduler, enum resource directio
 	for (size_t i = 0; i < scheduler->node_count; i++)
 		if (scheduler->nodes[i].open_slots)
 			links += scheduler->nodes[i].rate[direction].value;
-	return links > 0 ? lesser(links, scheduler->total_rate[direction]) : INFINITY;
+	return links > 0 ? lesser(links, scheduler->total_rate[direction].value) : INFINITY;
 }
 
 static double compute_load(const struct scheduler *scheduler)
@@ -40,8 +40,7 @@ void load_test(const struct scheduler *scheduler, double seconds[RESOURCES])
 	double input = scheduler->unsent_amount[SEND] + scheduler->input_left;
 	double output = scheduler->unsent_amount[RETURN] +
 			scheduler->extra_output * (double)scheduler->unsent +
-			scheduler->held_output +
-			scheduler->executor.output_left(scheduler->executor.self);
+			scheduler->held_output;
 
 	seconds[SEND] = input / capacity(scheduler, SEND);
 	seconds[RETURN] = output / capacity(scheduler, RETURN);

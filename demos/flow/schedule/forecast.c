@@ -18,7 +18,7 @@ static void book_transfer(struct scheduler *scheduler, struct node_state *node, 
 	if (!scheduler->with_transfers)
 		return;
 	node->link_free = arrival;
-	scheduler->total_free += bytes / scheduler->total_rate[SEND];
+	scheduler->total_free += bytes / scheduler->total_rate[SEND].value;
 }
 
 static double output_of(const struct scheduler *scheduler, const struct job *job)
@@ -44,7 +44,7 @@ static void reset_node(const struct scheduler *scheduler, struct node_state *nod
 	node->seconds_per_work = 1 / node_speed(scheduler, node);
 	node->seconds_per_byte[SEND] = 1 / node->rate[SEND].value;
 	node->seconds_per_byte[RETURN] =
-		1 / lesser(node->rate[RETURN].value, scheduler->total_rate[RETURN]);
+		1 / lesser(node->rate[RETURN].value, scheduler->total_rate[RETURN].value);
 	node->link_free = scheduler->now;
 }
 
@@ -63,8 +63,8 @@ static void forecast_arrivals(struct scheduler *scheduler)
 		struct slot *slot = &scheduler->slots[attempt->slot];
 		struct node_state *node = &scheduler->nodes[slot->node];
 		double bytes = scheduler->executor.input_left(scheduler->executor.self, id);
-		double arrival =
-			arrival_of(scheduler, node, bytes, bytes / scheduler->total_rate[SEND]);
+		double arrival = arrival_of(scheduler, node, bytes,
+					    bytes / scheduler->total_rate[SEND].value);
 
 		book_transfer(scheduler, node, bytes, arrival);
 		slot->finish[slot->held[0] == id ? 0 : 1] = arrival;
@@ -117,8 +117,11 @@ void forecast(struct scheduler *scheduler, bool with_transfers)
 	scheduler->total_free = scheduler->now;
 	scheduler->input_left = scheduler->held_work = scheduler->held_output = 0;
 	scheduler->longest_held = 0;
-	for (size_t i = 0; i < scheduler->node_count; i++)
+	for (size_t i = 0; i < scheduler->node_count; i++) {
 		reset_node(scheduler, &scheduler->nodes[i]);
+		scheduler->held_output +=
+			scheduler->executor.output_left(scheduler->executor.self, i);
+	}
 	forecast_arrivals(scheduler);
 	for (size_t i = 0; i < scheduler->slot_count; i++)
 		forecast_slot(scheduler, &scheduler->slots[i]);
@@ -133,7 +136,7 @@ static inline struct booking predict_on(const struct scheduler *scheduler, const
 	struct booking booking = {.slot = slot_index, .input_bytes = job->bytes[SEND]};
 
 	booking.arrival = arrival_of(scheduler, node, job->bytes[SEND],
-				     job->bytes[SEND] / scheduler->total_rate[SEND]);
+				     job->bytes[SEND] / scheduler->total_rate[SEND].value);
 	booking.start = greater(booking.arrival, slot->free);
 	booking.computed = booking.start + job->work * node->seconds_per_work * slot->stretch;
 	booking.finish =

@@ -44,7 +44,7 @@ struct scheduler *scheduler_create(struct workload workload, const struct platfo
 		.workload = workload,
 		.strategy = strategy,
 		.executor = executor,
-		.total_rate = {platform->rate[SEND], platform->rate[RETURN]},
+		.total_rate = {{.value = platform->rate[SEND]}, {.value = platform->rate[RETURN]}},
 		.nodes = xmalloc(platform->node_count, sizeof(struct node_state)),
 		.slots = xmalloc(slots, sizeof(struct slot)),
 		.node_count = platform->node_count,
@@ -184,11 +184,13 @@ void scheduler_skip_prefetch(struct scheduler *scheduler, size_t node)
 	scheduler_open_slots(scheduler, node, scheduler->nodes[node].open_slots);
 }
 
-void scheduler_observe_link(struct scheduler *scheduler, size_t node, enum resource direction,
-			    double bytes, double seconds)
+void scheduler_observe_rate(struct scheduler *scheduler, size_t node, enum resource direction,
+			    double rate)
 {
-	if (bytes > 0 && seconds > 0)
-		estimate_observe(&scheduler->nodes[node].rate[direction], bytes / seconds);
+	struct estimate *rates = node == NONE ? scheduler->total_rate : scheduler->nodes[node].rate;
+
+	if (rate > 0 && isfinite(rate))
+		estimate_observe(&rates[direction], rate);
 }
 
 void scheduler_expect_output(struct scheduler *scheduler, double bytes)

@@ -39,9 +39,10 @@ struct executor {
 	void (*compute)(void *self, size_t attempt);
 	/* Stop an attempt at any stage. No more events may be reported for it. */
 	void (*cancel)(void *self, size_t attempt);
-	/* Bytes still to go: of one attempt's input, and of all outputs on their way back. */
+	/* Bytes still to go: of one attempt's input, and of the outputs on their way from a node.
+	 */
 	double (*input_left)(void *self, size_t attempt);
-	double (*output_left)(void *self);
+	double (*output_left)(void *self, size_t node);
 	/* Whether a job that has failed may go to a node. NULL: it may go anywhere. */
 	bool (*allows)(void *self, size_t job, size_t node);
 };
@@ -78,9 +79,9 @@ void scheduler_open_slots(struct scheduler *scheduler, size_t node, size_t count
 /* A node has no link to keep busy, so each of its slots should hold one job at a time. */
 void scheduler_skip_prefetch(struct scheduler *scheduler, size_t node);
 
-/* A transfer had a node's link to itself for `seconds`: a sample of that link's rate. */
-void scheduler_observe_link(struct scheduler *scheduler, size_t node, enum resource direction,
-			    double bytes, double seconds);
+/* A sample of the rate of a node's link or, with NONE, of the total. 0 gives none. */
+void scheduler_observe_rate(struct scheduler *scheduler, size_t node, enum resource direction,
+			    double rate);
 
 /* Expect each job to return this many bytes more than it declares. */
 void scheduler_expect_output(struct scheduler *scheduler, double bytes);

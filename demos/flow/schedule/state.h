@@ -56,7 +56,7 @@ struct scheduler {
 	struct workload workload;
 	struct strategy strategy;
 	struct executor executor;
-	double total_rate[DIRECTIONS];
+	struct estimate total_rate[DIRECTIONS];
 	double extra_output;
 	struct node_state *nodes;
 	struct slot *slots;
@@ -84,7 +84,7 @@ struct scheduler {
 	bool with_transfers;
 	double input_left;  /* bytes on their way to nodes */
 	double held_work;   /* left of the jobs that slots hold */
-	double held_output; /* that those jobs will make */
+	double held_output; /* that those jobs will make, and that is on its way back */
 	double longest_held;
 	size_t *empty_slots; /* room to list one a node */
 };

@@ -12,6 +12,13 @@ static int falling(const void *left, const void *right)
 	return (a < b) - (a > b);
 }
 
+static double peak(double first, struct changes changes)
+{
+	for (size_t i = 0; i < changes.count; i++)
+		first = greater(first, changes.list[i].value);
+	return first;
+}
+
 /* The highest speed that each slot ever has, fastest first. */
 static double *peak_speeds(const struct platform *platform)
 {
@@ -20,12 +27,10 @@ static double *peak_speeds(const struct platform *platform)
 
 	for (size_t i = 0; i < platform->node_count; i++) {
 		const struct node *node = &platform->nodes[i];
-		double peak = node->speed;
+		double speed = peak(node->speed, node->changes[COMPUTE]);
 
-		for (size_t k = 0; k < node->change_count; k++)
-			peak = greater(peak, node->changes[k].speed);
 		for (size_t k = 0; k < node->slots; k++)
-			speeds[count++] = peak;
+			speeds[count++] = speed;
 	}
 	qsort(speeds, count, sizeof(double), falling);
 	return speeds;
@@ -36,32 +41,61 @@ static double fastest_link(const struct platform *platform, enum resource direct
 	double rate = 0;
 
 	for (size_t i = 0; i < platform->node_count; i++)
-		rate = greater(rate, platform->nodes[i].rate[direction]);
-	return lesser(rate, platform->rate[direction]);
+		rate = greater(rate, peak(platform->nodes[i].rate[direction],
+					  platform->nodes[i].changes[direction]));
+	return lesser(rate, peak(platform->rate[direction], platform->changes[direction]));
 }
 
-/* When all slots together, from `time` on, could have done this much work. */
-static double pooled_finish(const struct platform *platform, double time, double work)
+/* The nodes' speeds or rates, added up. Unlimited ones are counted apart, so they can be taken out.
+ */
+struct supply {
+	double *of_node;
+	double finite_sum;
+	size_t unlimited;
+};
+
+static void set_supply(struct supply *supply, const struct platform *platform,
+		       enum resource resource, size_t node, double value)
 {
-	size_t count;
-	struct power_step *steps = platform_power_steps(platform, &count);
-	double power = 0;
+	double old = supply->of_node[node];
+
+	if (resource == COMPUTE)
+		value *= (double)platform->nodes[node].slots;
+	supply->unlimited += (size_t)(!!isinf(value) - !!isinf(old));
+	supply->finite_sum += (isinf(value) ? 0 : value) - (isinf(old) ? 0 : old);
+	supply->of_node[node] = value;
+}
+
+/* When all slots, or all links of one direction, could have done this much from `time` on. */
+static double pooled_finish(const struct platform *platform, enum resource resource, double time,
+			    double amount)
+{
+	struct step *steps = platform_steps(platform, resource);
+	struct supply supply = {.of_node = xcalloc(platform->node_count, sizeof(double))};
+	double total = resource == COMPUTE ? INFINITY : platform->rate[resource], capacity;
 
 	for (size_t i = 0; i < platform->node_count; i++)
-		power += platform->nodes[i].speed * (double)platform->nodes[i].slots;
-	for (size_t i = 0; i < count; i++) {
-		if (steps[i].time > time) {
-			double possible = (steps[i].time - time) * power;
+		set_supply(&supply, platform, resource, i,
+			   resource == COMPUTE ? platform->nodes[i].speed
+					       : platform->nodes[i].rate[resource]);
+	for (const struct step *step = steps;; step++) {
+		capacity = supply.unlimited ? total : lesser(total, supply.finite_sum);
+		if (step->change.time > time) {
+			double possible = (step->change.time - time) * capacity;
 
-			if (work <= possible)
+			if (isinf(step->change.time) || amount <= possible)
 				break;
-			work -= possible;
-			time = steps[i].time;
+			amount -= possible;
+			time = step->change.time;
 		}
-		power += steps[i].gain;
+		if (step->node == NONE)
+			total = step->change.value;
+		else
+			set_supply(&supply, platform, resource, step->node, step->change.value);
 	}
+	free(supply.of_node);
 	free(steps);
-	return time + work / power;
+	return time + amount / capacity;
 }
 
 /* The k heaviest jobs can use at most the k fastest slots at a time. */
@@ -109,7 +143,7 @@ double lower_bound(struct workload workload, const struct platform *platform)
 		output += job->bytes[RETURN];
 	}
 	free(speeds);
-	bound = greater(bound, input / platform_capacity(platform, SEND) + least_after_send);
-	bound = greater(bound, output / platform_capacity(platform, RETURN) + least_before_return);
-	return greater(bound, pooled_finish(platform, least_send, work) + least_return);
+	bound = greater(bound, pooled_finish(platform, SEND, 0, input) + least_after_send);
+	bound = greater(bound, pooled_finish(platform, RETURN, least_before_return, output));
+	return greater(bound, pooled_finish(platform, COMPUTE, least_send, work) + least_return);
 }

@@ -18,17 +18,24 @@ void channel_share(struct channel *channel, bool fair);
 bool channel_add(struct channel *channel, size_t id, size_t node, double bytes);
 void channel_remove(struct channel *channel, size_t id);
 
-/* When the next transfer ends, or INFINITY. */
+/* When the next transfer ends or a rate changes, or INFINITY. */
 double channel_next_end(struct channel *channel);
 
 /* Let time pass, at most up to channel_next_end(). */
 void channel_advance(struct channel *channel, double now);
 
-/* Remove and return a transfer that has ended, or NONE. */
-size_t channel_take_ended(struct channel *channel);
+struct ended_transfer {
+	size_t id, node;
+	/* What a coordinator could measure: the limits that the traffic reached. 0 for the others.
+	 */
+	double link_rate, total_rate;
+};
 
-/* Bytes still to go, of one transfer and of all. */
+/* Remove a transfer that has ended. Returns false if none has. */
+bool channel_take_ended(struct channel *channel, struct ended_transfer *ended);
+
+/* Bytes still to go, of one transfer and of all on a link. */
 double channel_left(const struct channel *channel, size_t id);
-double channel_backlog(const struct channel *channel);
+double channel_backlog(const struct channel *channel, size_t node);
 
 #endif

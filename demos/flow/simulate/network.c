@@ -24,9 +24,9 @@ static double input_left(void *self, size_t attempt)
 	return channel_left(((const struct network *)self)->channels[SEND], attempt);
 }
 
-static double output_left(void *self)
+static double output_left(void *self, size_t node)
 {
-	return channel_backlog(((const struct network *)self)->channels[RETURN]);
+	return channel_backlog(((const struct network *)self)->channels[RETURN], node);
 }
 
 void network_open(struct network *network, struct workload workload,
@@ -68,10 +68,18 @@ void network_advance(struct network *network, double time)
 	network->now = time;
 	for (int direction = 0; direction < DIRECTIONS; direction++)
 		channel_advance(network->channels[direction], time);
-	for (size_t id; (id = channel_take_ended(network->channels[SEND])) != NONE;)
-		scheduler_arrived(network->scheduler, id);
-	for (size_t id; (id = channel_take_ended(network->channels[RETURN])) != NONE;)
-		scheduler_returned(network->scheduler, id);
+	for (enum resource way = SEND; way <= RETURN; way++) {
+		for (struct ended_transfer ended;
+		     channel_take_ended(network->channels[way], &ended);) {
+			scheduler_observe_rate(network->scheduler, ended.node, way,
+					       ended.link_rate);
+			scheduler_observe_rate(network->scheduler, NONE, way, ended.total_rate);
+			if (way == SEND)
+				scheduler_arrived(network->scheduler, ended.id);
+			else
+				scheduler_returned(network->scheduler, ended.id);
+		}
+	}
 }
 
 void network_computed(struct network *network, size_t attempt)

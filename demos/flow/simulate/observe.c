@@ -25,7 +25,7 @@ static void observe_speeds(struct platform *platform, struct workload given,
 
 		if (sums[i].work > 0 && sums[i].seconds > 0)
 			node->speed = node->assumed_speed = sums[i].work / sums[i].seconds;
-		node->change_count = 0;
+		node->changes[COMPUTE].count = 0;
 	}
 	free(sums);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/alloc.h"
+#include "common/heap.h"
 #include "flow/simulate/network.h"
 #include "flow/simulate/simulate.h"
 
@@ -15,7 +16,7 @@ struct simulator {
 	struct network network;
 	const struct platform *platform;
 	struct computation *slots;
-	size_t slot_count;
+	struct heap ends; /* of slots; an entry is void unless the slot still has that end */
 };
 
 static void compute(void *self, size_t id)
@@ -27,6 +28,9 @@ static void compute(void *self, size_t id)
 	simulator->slots[attempt->slot] = (struct computation){
 		id, node_finish_time(&simulator->platform->nodes[attempt->node], network->now,
 				     network->workload.jobs[attempt->job].true_work)};
+	heap_push(&simulator->ends,
+		  (struct timed){real_time_key(simulator->slots[attempt->slot].end),
+				 (int)attempt->slot});
 }
 
 static void cancel(void *self, size_t id)
@@ -39,43 +43,50 @@ static void cancel(void *self, size_t id)
 	network_cancel(&simulator->network, id);
 }
 
+/* The computation that ends first, or NULL. */
+static struct computation *next_to_end(struct simulator *simulator)
+{
+	for (; simulator->ends.count; heap_pop(&simulator->ends)) {
+		struct timed first = simulator->ends.entries[0];
+
+		if (first.time == real_time_key(simulator->slots[first.id].end))
+			return &simulator->slots[first.id];
+	}
+	return NULL;
+}
+
 static void advance(struct simulator *simulator, double deadline)
 {
-	double now = deadline;
+	struct computation *next = next_to_end(simulator);
+	double now = next ? lesser(deadline, next->end) : deadline;
 
-	for (size_t i = 0; i < simulator->slot_count; i++)
-		now = lesser(now, simulator->slots[i].end);
 	if (isinf(now))
 		fail("the simulation is stuck at %g s; this is a bug", simulator->network.now);
 	network_advance(&simulator->network, now);
-	for (size_t i = 0; i < simulator->slot_count; i++) {
-		if (simulator->slots[i].end <= now) {
-			simulator->slots[i].end = INFINITY;
-			network_computed(&simulator->network, simulator->slots[i].attempt);
-		}
+	while ((next = next_to_end(simulator)) && next->end <= now) {
+		next->end = INFINITY;
+		network_computed(&simulator->network, next->attempt);
 	}
 }
 
 struct history simulate(const struct scenario *scenario)
 {
-	struct simulator simulator = {.platform = scenario->platform,
-				      .slot_count = platform_slots(scenario->platform)};
-	size_t step_count, step = 0;
-	struct power_step *steps = platform_power_steps(scenario->platform, &step_count);
+	struct simulator simulator = {
+		.platform = scenario->platform,
+		.slots = xcalloc(platform_slots(scenario->platform), sizeof(struct computation))};
+	struct step *steps = platform_steps(scenario->platform, COMPUTE), *step = steps;
 
-	simulator.slots = xmalloc(simulator.slot_count, sizeof(*simulator.slots));
-	for (size_t i = 0; i < simulator.slot_count; i++)
-		simulator.slots[i] = (struct computation){NONE, INFINITY};
 	network_open(&simulator.network, scenario->workload, scenario->platform, scenario->strategy,
 		     (struct executor){.self = &simulator, .compute = compute, .cancel = cancel});
 	while (!network_is_done(&simulator.network)) {
 		double next = network_decide(&simulator.network);
 
-		while (step < step_count && steps[step].time <= simulator.network.now)
+		while (step->change.time <= simulator.network.now)
 			step++;
-		advance(&simulator, step < step_count ? lesser(next, steps[step].time) : next);
+		advance(&simulator, lesser(next, step->change.time));
 	}
 	free(steps);
+	free(simulator.ends.entries);
 	free(simulator.slots);
 	return network_close(&simulator.network);
 }

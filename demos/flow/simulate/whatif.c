@@ -3,27 +3,28 @@
 
 #include "flow/simulate/simulate.h"
 
-static void double_speeds(struct platform *platform)
+/* Returns whether there is a limit at any time. */
+static bool double_values(double *first, struct changes changes)
 {
+	*first *= 2;
+	for (size_t i = 0; i < changes.count; i++)
+		changes.list[i].value *= 2;
+	return isfinite(*first) || changes.count;
+}
+
+/* Returns false if the resource has no limit to double. */
+static bool double_resource(struct platform *platform, enum resource resource)
+{
+	bool limited = resource == COMPUTE ||
+		       double_values(&platform->rate[resource], platform->changes[resource]);
+
 	for (size_t i = 0; i < platform->node_count; i++) {
 		struct node *node = &platform->nodes[i];
 
-		node->speed *= 2;
-		node->assumed_speed *= 2;
-		for (size_t k = 0; k < node->change_count; k++)
-			node->changes[k].speed *= 2;
-	}
-}
-
-/* Returns false if the channel has no limit to double. */
-static bool double_rates(struct platform *platform, enum resource direction)
-{
-	bool limited = isfinite(platform->rate[direction]);
-
-	platform->rate[direction] *= 2;
-	for (size_t i = 0; i < platform->node_count; i++) {
-		limited |= isfinite(platform->nodes[i].rate[direction]);
-		platform->nodes[i].rate[direction] *= 2;
+		if (resource == COMPUTE)
+			node->assumed_speed *= 2;
+		limited |= double_values(resource == COMPUTE ? &node->speed : &node->rate[resource],
+					 node->changes[resource]);
 	}
 	return limited;
 }
@@ -35,9 +36,7 @@ void what_if(const struct scenario *scenario, double makespan, double savings[RE
 		struct scenario richer = {scenario->workload, &doubled, scenario->strategy};
 
 		savings[resource] = 0;
-		if (resource == COMPUTE)
-			double_speeds(&doubled);
-		if (resource == COMPUTE || double_rates(&doubled, resource))
+		if (double_resource(&doubled, resource))
 			savings[resource] = makespan - simulate_makespan(&richer);
 		platform_free(&doubled);
 	}

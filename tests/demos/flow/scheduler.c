@@ -70,12 +70,23 @@ static double draw(uint64_t *random, double usual)
 	return random_below(random, 3) ? pow(10, 4 * random_unit(random) - 2) : usual;
 }
 
+/* One change to this value, or none. */
+static struct changes draw_change(uint64_t *random, double value)
+{
+	struct change *change = xmalloc(1, sizeof(*change));
+
+	*change = (struct change){draw(random, 0), value};
+	return (struct changes){change, random_below(random, 2)};
+}
+
 static struct platform draw_platform(uint64_t *random)
 {
 	struct platform platform = platform_create(1 + random_below(random, 4));
 
-	for (int way = 0; way < DIRECTIONS; way++)
+	for (int way = 0; way < DIRECTIONS; way++) {
 		platform.rate[way] = draw(random, INFINITY);
+		platform.changes[way] = draw_change(random, lesser(platform.rate[way], 9) / 4);
+	}
 	for (struct node *node = platform.nodes; node < platform.nodes + platform.node_count;
 	     node++) {
 		node->slots = 1 + random_below(random, 3);
@@ -83,10 +94,9 @@ static struct platform draw_platform(uint64_t *random)
 		node->assumed_speed = draw(random, node->speed);
 		for (int way = 0; way < DIRECTIONS; way++)
 			node->rate[way] = draw(random, INFINITY);
-		node->changes = xmalloc(1, sizeof(struct speed_change));
-		node->changes->time = draw(random, 0);
-		node->changes->speed = draw(random, 1);
-		node->change_count = random_below(random, 2);
+		node->changes[COMPUTE] = draw_change(random, draw(random, 1));
+		for (int way = 0; way < DIRECTIONS; way++)
+			node->changes[way] = draw_change(random, lesser(node->rate[way], 9) / 4);
 	}
 	return platform;
 }

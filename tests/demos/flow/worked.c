@@ -31,9 +31,10 @@ static void set_speed(size_t node, double speed)
 
 static void change_speed(size_t node, double time, double speed)
 {
-	platform.nodes[node].changes = xmalloc(1, sizeof(struct speed_change));
-	platform.nodes[node].changes[0] = (struct speed_change){time, speed};
-	platform.nodes[node].change_count = 1;
+	struct change *change = xmalloc(1, sizeof(*change));
+
+	*change = (struct change){time, speed};
+	platform.nodes[node].changes[COMPUTE] = (struct changes){change, 1};
 }
 
 static double makespan(enum policy policy)
