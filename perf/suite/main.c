@@ -19,6 +19,8 @@ enum {
 	KEY_WORKERS = 256,
 	KEY_TOPOLOGIES,
 	KEY_SWEEP,
+	KEY_EARLIER,
+	KEY_NO_PEERS,
 	KEY_LENGTH,
 	KEY_OUT,
 	KEY_LIST,
@@ -38,6 +40,9 @@ static const struct argp_option options[] = {
 	{"topologies", KEY_TOPOLOGIES, "PATTERNS", 0,
 	 "Topologies for every row, or all (default: distributed)", 0},
 	{"sweep", KEY_SWEEP, NULL, 0, "Also sweep the topologies over task lengths and loads", 0},
+	{"earlier", KEY_EARLIER, "FOLDER", 0,
+	 "Also run an earlier commit's runners, from there; perf/run --against sets it", 0},
+	{"no-peers", KEY_NO_PEERS, NULL, 0, "Run workpool's contenders only", 0},
 	{"milliseconds", KEY_LENGTH, "N", 0, "The least length of a trial", 0},
 	{"out", KEY_OUT, "FOLDER", 0, "Write tables, JSON and charts there", 0},
 	{"list", KEY_LIST, NULL, 0, "List the rows and the contenders", 0},
@@ -92,6 +97,12 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		return 0;
 	case KEY_SWEEP:
 		request->sweep = true;
+		return 0;
+	case KEY_EARLIER:
+		request->plan.earlier_runners = arg;
+		return 0;
+	case KEY_NO_PEERS:
+		request->plan.no_peers = true;
 		return 0;
 	case KEY_LENGTH:
 		request->plan.milliseconds = option_unsigned("--milliseconds", arg, 1, 600000);
@@ -154,9 +165,10 @@ int main(int argc, char **argv)
 
 	perf_init(&plan->harness, argc, argv, &parser, &request);
 	plan->rounds = plan->harness.rounds;
-	/* A row answers to two names here, so the harness must not filter them again. */
+	/* Rows and contenders answer to two names here, so the harness must not filter again. */
 	plan->only = plan->harness.rows;
-	plan->harness.rows = NULL;
+	plan->contenders = plan->harness.contenders;
+	plan->harness.rows = plan->harness.contenders = NULL;
 	if (request.folder && mkdir(request.folder, 0777) && errno != EEXIST)
 		fail("cannot make %s: %s", request.folder, strerror(errno));
 
@@ -169,6 +181,8 @@ int main(int argc, char **argv)
 	}
 	if (!results.count)
 		fail("nothing matches --only and --contenders; see --list");
+	if (!plan->show_commands)
+		write_changes(stdout, &results);
 	if (request.folder && !plan->show_commands) {
 		write_reports(&results, request.folder);
 		write_charts(&results, request.folder);

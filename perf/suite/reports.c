@@ -79,6 +79,29 @@ static void write_summaries(FILE *out, const struct results *results)
 	write_summary(out, results, "Tracing", tracing, COUNT_OF(tracing));
 }
 
+void write_changes(FILE *out, const struct results *results)
+{
+	const char *heading = "\n## Changes\n\n"
+			      "| Row/workers | Contender | Earlier | Now | Now over earlier |\n"
+			      "|---|---|--:|--:|--:|\n";
+
+	for (const struct result *result = results->all; result < results->all + results->count;
+	     result++) {
+		for (size_t i = 1; i < result->entry_count; i++) {
+			const perf_contender *earlier = &result->entries[i], *now = earlier - 1;
+
+			if (!result->earlier[i] || !earlier->rounds || !now->rounds)
+				continue;
+			fprintf(out, "%s| %-26s | %-19s | %8s | %8s | %.3f |\n", heading,
+				result->label, now->name,
+				perf_format(earlier->median, result->row.unit).text,
+				perf_format(now->median, result->row.unit).text,
+				perf_ratio(now, earlier));
+			heading = "";
+		}
+	}
+}
+
 static void write_figures(FILE *out, const struct result *result)
 {
 	perf_unit unit = result->row.unit;
@@ -131,6 +154,7 @@ void write_reports(const struct results *results, const char *folder)
 
 	fputs("# Results\n", out);
 	write_targets(out, results);
+	write_changes(out, results);
 	write_summaries(out, results);
 	for (size_t i = 0; i < results->count; i++)
 		write_figures(out, &results->all[i]);

@@ -34,14 +34,14 @@ static uint64_t trial_milliseconds(const struct plan *plan, const struct row *ro
 }
 
 static struct command make_command(const struct plan *plan, const struct result *result,
-				   const struct contender *contender)
+				   const struct contender *contender, const char *folder)
 {
 	const struct row *row = &result->row;
 	uint64_t size = plan->harness.quick ? row->quick_size : row->size;
 	struct command command = {0};
 	char **word = command.words;
 
-	*word++ = xasprintf("%s/runner-%s", RUNNER_FOLDER, contender->runner);
+	*word++ = xasprintf("%s/runner-%s", folder, contender->runner);
 	*word++ = xstrdup(row->work ? row->work : row->name);
 	*word++ = xasprintf("%" PRIu64, contender->tenth ? size / 10 : size);
 	*word++ = xasprintf("--workers=%u", result->workers * (contender->crowded ? CROWDING : 1));
@@ -83,11 +83,17 @@ static bool run_command(void *arg, perf_trial *trial)
 	return answer != line;
 }
 
+static bool is_ours(const struct contender *contender)
+{
+	return perf_matches("workpool*", contender->runner);
+}
+
 static bool takes_part(const struct plan *plan, const struct row *row,
 		       const struct contender *contender)
 {
-	if (!perf_matches(plan->harness.contenders, contender->name) ||
-	    !perf_matches(BUILT_RUNNERS, contender->runner))
+	if (!perf_matches(plan->contenders, contender->name) ||
+	    !perf_matches(BUILT_RUNNERS, contender->runner) ||
+	    (plan->no_peers && !is_ours(contender)))
 		return false;
 	return contender == &contenders[0] || perf_matches(row->contenders, contender->name) ||
 	       (contender->topology && perf_matches(plan->topologies, contender->name));
@@ -153,6 +159,33 @@ bool plan_selects(const struct plan *plan, const struct row *row, unsigned worke
 	return selected;
 }
 
+/* The name lasts until the program ends. */
+static const char *earlier_name(const struct contender *contender)
+{
+	static char names[MOST_CONTENDERS][48];
+	char *name = names[contender - contenders];
+
+	snprintf(name, sizeof *names, "earlier-%s", contender->name);
+	return name;
+}
+
+static void enter(const struct plan *plan, struct result *result, struct command *commands,
+		  const struct contender *contender, bool earlier)
+{
+	size_t entry = result->entry_count++;
+
+	if (entry == MOST_CONTENDERS)
+		fail("%s has too many contenders", result->label);
+	commands[entry] = make_command(plan, result, contender,
+				       earlier ? plan->earlier_runners : RUNNER_FOLDER);
+	result->earlier[entry] = earlier;
+	result->entries[entry] =
+		(perf_contender){earlier ? earlier_name(contender) : contender->name, run_command,
+				 .arg = &commands[entry]};
+	if (plan->show_commands)
+		show_command(&commands[entry]);
+}
+
 void measure_row(struct plan *plan, const struct row *row, unsigned workers,
 		 struct results *results)
 {
@@ -165,13 +198,9 @@ void measure_row(struct plan *plan, const struct row *row, unsigned workers,
 	for (const struct contender *contender = contenders; contender->name; contender++) {
 		if (!takes_part(plan, row, contender))
 			continue;
-		struct command *command = &commands[result.entry_count];
-
-		*command = make_command(plan, &result, contender);
-		result.entries[result.entry_count++] =
-			(perf_contender){contender->name, run_command, .arg = command};
-		if (plan->show_commands)
-			show_command(command);
+		enter(plan, &result, commands, contender, false);
+		if (plan->earlier_runners && is_ours(contender))
+			enter(plan, &result, commands, contender, true);
 	}
 	if (!result.entry_count)
 		return;

@@ -4,12 +4,16 @@
 
 #include "catalog.h"
 
+#include <stdio.h>
+
 struct result {
 	struct row row;
 	unsigned workers;
 	char label[64]; /* "fib/2" */
 	perf_contender entries[MOST_CONTENDERS];
 	size_t entry_count;
+	bool earlier[MOST_CONTENDERS]; /* the entry repeats the one before it on an earlier commit
+					*/
 	struct verdict {
 		struct target target;
 		double measured;
@@ -25,10 +29,11 @@ struct results {
 
 struct plan {
 	perf_harness harness;
-	const char *only, *topologies; /* patterns */
-	unsigned rounds;               /* 0: as many as each row asks for */
-	uint64_t milliseconds;         /* the least length of a trial; 0: the row's own */
-	bool show_commands;
+	const char *only, *contenders, *topologies; /* patterns */
+	unsigned rounds;                            /* 0: as many as each row asks for */
+	uint64_t milliseconds;       /* the least length of a trial; 0: the row's own */
+	const char *earlier_runners; /* the folder of an earlier commit's runners, or NULL */
+	bool no_peers, show_commands;
 };
 
 bool plan_selects(const struct plan *plan, const struct row *row, unsigned workers);
@@ -45,6 +50,9 @@ double leaders_ratio(const struct result *result, const char *over, const char *
 
 /* NULL if that row was not measured. */
 const struct result *find_result(const struct results *results, const char *row, unsigned workers);
+
+/* A Markdown table: each of workpool's contenders over the same from the earlier commit. */
+void write_changes(FILE *out, const struct results *results);
 
 /* These write into an existing folder, and fail the program if they cannot. */
 void write_reports(const struct results *results, const char *folder);
