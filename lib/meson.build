@@ -4,20 +4,20 @@ if platform == 'auto'
 endif
 
 lib_sources = files(
-  'os/doorbell.c', 'os/lock.c', 'os/memory.c', 'os/process.c', 'os/rcu.c', 'os/thread.c',
-  'os' / platform / 'barrier.c', 'os' / platform / 'doorbell.c',
+  'os/notifier.c', 'os/lock.c', 'os/memory.c', 'os/process.c', 'os/rcu.c', 'os/thread.c',
+  'os' / platform / 'barrier.c', 'os' / platform / 'notifier.c',
   'os' / platform / 'event.c', 'os' / platform / 'thread.c',
   'deque/chase_lev.c', 'deque/deque.c', 'deque/fork_stack.c',
   'topology/central.c', 'topology/distributed.c', 'topology/line.c', 'topology/static.c',
   'topology/topology.c', 'topology/tree.c',
-  'station/network.c', 'station/port.c', 'station/queue.c',
-  'pool/completions.c', 'pool/crew.c', 'pool/group.c', 'pool/pool.c', 'pool/runner.c',
-  'pool/search.c', 'pool/sized.c', 'pool/sleep.c', 'pool/staff.c', 'pool/stats.c',
-  'pool/submit.c', 'pool/tally.c', 'pool/trace.c', 'pool/trace_json.c', 'pool/worker.c',
+  'queues/network.c', 'queues/handle.c', 'queues/fifo.c',
+  'pool/completions.c', 'pool/team.c', 'pool/group.c', 'pool/pool.c', 'pool/runner.c',
+  'pool/search.c', 'pool/sized.c', 'pool/sleep.c', 'pool/lifecycle.c', 'pool/stats.c',
+  'pool/submit.c', 'pool/pending.c', 'pool/trace.c', 'pool/trace_json.c', 'pool/worker.c',
   'patterns/fork.c', 'patterns/loop.c', 'patterns/loop_share.c', 'patterns/reduce.c',
-  'patterns/worklist/bridge.c', 'patterns/worklist/lane.c', 'patterns/worklist/list.c',
-  'patterns/worklist/outbox.c', 'patterns/worklist/parcel.c', 'patterns/worklist/share.c',
-  'patterns/worklist/shelf.c',
+  'patterns/worklist/bridge.c', 'patterns/worklist/local.c', 'patterns/worklist/list.c',
+  'patterns/worklist/outbox.c', 'patterns/worklist/chunk.c', 'patterns/worklist/share.c',
+  'patterns/worklist/heap.c',
 )
 # Skylake and its kin decode a jump slowly if it touches a 32-byte boundary. Keeping jumps clear of
 # those takes a tenth off a task's cost. The first spelling is clang's.

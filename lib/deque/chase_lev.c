@@ -113,14 +113,14 @@ void wp_deque_shrink(struct wp_deque *deque)
 		deque->shrink_below = 0;
 }
 
-bool wp_deque_is_bulky(const struct wp_deque *deque)
+bool wp_deque_is_oversized(const struct wp_deque *deque)
 {
 	return deque->most_slots > deque->least_slots && wp_rcu_usable();
 }
 
 void wp_deque_reclaim(struct wp_deque *deque)
 {
-	if (!wp_deque_is_bulky(deque))
+	if (!wp_deque_is_oversized(deque))
 		return;
 	wp_deque_shrink(deque);
 	if (!deque->retired || !wp_rcu_synchronize())

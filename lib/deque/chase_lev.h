@@ -45,7 +45,7 @@ wpool_steal_result wp_deque_steal(struct wp_deque *deque, uintptr_t *entry);
 /* The rest are the owner's. Growing returns the new ring, or NULL. */
 struct wp_ring *wp_deque_grow(struct wp_deque *deque);
 void wp_deque_shrink(struct wp_deque *deque);
-bool wp_deque_is_bulky(const struct wp_deque *deque);
+bool wp_deque_is_oversized(const struct wp_deque *deque);
 void wp_deque_reclaim(struct wp_deque *deque);
 
 /* Any thread; a hint unless the caller has fenced. It can be -1 during a pop. */

@@ -57,7 +57,7 @@ static bool add_segment(struct wp_fork_stack *stack)
 	if (!slots)
 		return false;
 	for (uint32_t i = 0; i < count; i++) {
-		slots[i].trap = i + 1 < count ? &stack->trap.word : &stack->edge.word;
+		slots[i].trap = i + 1 < count ? &stack->request.word : &stack->edge.word;
 		slots[i].depth = first + i;
 	}
 	stack->segments[segment] = slots;
@@ -85,8 +85,8 @@ static wpool_cursor *free_slot(struct wp_fork_stack *stack, uint32_t depth)
 void wp_forks_init(struct wp_fork_stack *stack, const struct wp_memory *memory, bool fenced)
 {
 	*stack = (struct wp_fork_stack){
-		.trap = {WP_TRAP_WATCHED, stack},
-		.edge = {WP_TRAP_ASKED, stack},
+		.request = {WP_REQUEST_WATCHED, stack},
+		.edge = {WP_REQUEST_ASKED, stack},
 		.fenced = fenced,
 		.memory = memory,
 		.sentinel = {.trap = &stack->edge.word},
@@ -109,7 +109,7 @@ wpool_cursor *wp_forks_top(struct wp_fork_stack *stack)
 
 wpool_cursor *wp_forks_above(struct wp_fork_stack *stack, wpool_cursor *at)
 {
-	if (at->trap == &stack->trap.word)
+	if (at->trap == &stack->request.word)
 		return at + 1;
 	return at == &stack->sentinel ? at : free_slot(stack, at->depth + 1);
 }
@@ -125,7 +125,7 @@ void wp_forks_share(struct wp_fork_stack *stack, wpool_cursor *at)
 	wp_unlock(&stack->lock);
 	/* Relaxed: the caller's fence is step P1 of pool/sleep.h. */
 	if (!stack->fenced)
-		__atomic_store_n(&stack->trap.word, WP_TRAP_CLEAR, __ATOMIC_RELAXED);
+		__atomic_store_n(&stack->request.word, WP_REQUEST_CLEAR, __ATOMIC_RELAXED);
 }
 
 bool wp_forks_withdraw(struct wp_fork_stack *stack, wpool_cursor *at)
@@ -152,14 +152,14 @@ void wp_forks_drop(struct wp_fork_stack *stack, wpool_cursor *at)
 	wp_unlock(&stack->lock);
 }
 
-bool wp_forks_are_bulky(struct wp_fork_stack *stack)
+bool wp_forks_are_oversized(struct wp_fork_stack *stack)
 {
 	return read_depth(&stack->capacity) > WP_FIRST_FORK_SLOTS;
 }
 
 void wp_forks_trim(struct wp_fork_stack *stack)
 {
-	if (!wp_forks_are_bulky(stack))
+	if (!wp_forks_are_oversized(stack))
 		return;
 	wp_lock(&stack->lock);
 	write_depth(&stack->capacity, WP_FIRST_FORK_SLOTS);
@@ -187,18 +187,18 @@ enum wp_forks_seen wp_forks_peek(struct wp_fork_stack *stack)
 
 void wp_forks_ask(struct wp_fork_stack *stack)
 {
-	uint32_t clear = WP_TRAP_CLEAR;
+	uint32_t clear = WP_REQUEST_CLEAR;
 	/* Relaxed: a lost request is repeated, or followed by a barrier. */
-	if (wp_forks_trap(stack) == WP_TRAP_CLEAR)
-		__atomic_compare_exchange_n(&stack->trap.word, &clear, WP_TRAP_ASKED, false,
+	if (wp_forks_request(stack) == WP_REQUEST_CLEAR)
+		__atomic_compare_exchange_n(&stack->request.word, &clear, WP_REQUEST_ASKED, false,
 					    __ATOMIC_RELAXED, __ATOMIC_RELAXED);
 }
 
 void wp_forks_watch(struct wp_fork_stack *stack)
 {
 	/* Relaxed: step S2 of pool/sleep.h, between a fence and a barrier. */
-	if (wp_forks_trap(stack) != WP_TRAP_WATCHED)
-		__atomic_store_n(&stack->trap.word, WP_TRAP_WATCHED, __ATOMIC_RELAXED);
+	if (wp_forks_request(stack) != WP_REQUEST_WATCHED)
+		__atomic_store_n(&stack->request.word, WP_REQUEST_WATCHED, __ATOMIC_RELAXED);
 }
 
 void wp_forks_force(struct wp_fork_stack *stack)

@@ -35,9 +35,9 @@ enum {
 
 /* A trap's word. WATCHED is a sleeper's: a barrier and a look at the private slots follow it. */
 enum {
-	WP_TRAP_CLEAR,
-	WP_TRAP_ASKED,
-	WP_TRAP_WATCHED
+	WP_REQUEST_CLEAR,
+	WP_REQUEST_ASKED,
+	WP_REQUEST_WATCHED
 };
 
 enum wp_forks_seen {
@@ -46,14 +46,14 @@ enum wp_forks_seen {
 	WP_SHARED_FORKS
 };
 
-struct wp_trap {
+struct wp_split_request {
 	uint32_t word;
 	struct wp_fork_stack *stack;
 };
 
 struct wp_fork_stack {
-	alignas(WP_CACHE_LINE) struct wp_trap trap;
-	struct wp_trap edge;
+	alignas(WP_CACHE_LINE) struct wp_split_request request;
+	struct wp_split_request edge;
 	bool fenced; /* there is no process-wide barrier: the trap stays sprung, so all is shared */
 	const struct wp_memory *memory;
 
@@ -77,7 +77,7 @@ void wp_forks_destroy(struct wp_fork_stack *stack);
 
 static inline struct wp_fork_stack *wp_forks_of(const wpool_cursor *at)
 {
-	return wp_container_of(at->trap, const struct wp_trap, word)->stack;
+	return wp_container_of(at->trap, const struct wp_split_request, word)->stack;
 }
 
 /* The owner's calls. */
@@ -94,7 +94,7 @@ bool wp_forks_withdraw(struct wp_fork_stack *stack, wpool_cursor *at);
 void wp_forks_drop(struct wp_fork_stack *stack, wpool_cursor *at);
 
 /* Whether there is more than the first segment; trimming, with no fork live, frees the rest. */
-bool wp_forks_are_bulky(struct wp_fork_stack *stack);
+bool wp_forks_are_oversized(struct wp_fork_stack *stack);
 void wp_forks_trim(struct wp_fork_stack *stack);
 
 /* Any thread's calls. */
@@ -106,9 +106,9 @@ static inline uint32_t wp_fork_state(const wpool_cursor *slot)
 }
 
 /* Relaxed: whoever relies on the value has fenced. */
-static inline uint32_t wp_forks_trap(const struct wp_fork_stack *stack)
+static inline uint32_t wp_forks_request(const struct wp_fork_stack *stack)
 {
-	return __atomic_load_n(&stack->trap.word, __ATOMIC_RELAXED);
+	return __atomic_load_n(&stack->request.word, __ATOMIC_RELAXED);
 }
 
 enum wp_forks_seen wp_forks_peek(struct wp_fork_stack *stack);

@@ -8,12 +8,12 @@
 static int carry(struct wpool_bridge *bridge, const struct wpool_batch *batch)
 {
 	struct wp_node *node = wp_node_of(bridge);
-	struct wp_letters letters = {0};
-	if (!wp_letters_write(&letters, &node->facts, batch))
+	struct wp_packed_list batches = {0};
+	if (!wp_packed_list_write(&batches, &node->facts, batch))
 		return -ENOMEM;
-	if (wp_spool_put(&node->spool, &letters, node->list))
+	if (wp_send_queue_put(&node->send_queue, &batches, node->list))
 		return 0;
-	wp_letters_free(&letters, node->facts.memory);
+	wp_packed_list_free(&batches, node->facts.memory);
 	return -ECANCELED;
 }
 
@@ -24,7 +24,7 @@ static void free_node(struct wp_node *node)
 	const struct wp_memory *memory = node->facts.memory;
 	wp_balance_destroy(&node->balance);
 	wp_wire_destroy(&node->wire);
-	wp_spool_destroy(&node->spool, memory);
+	wp_send_queue_destroy(&node->send_queue, memory);
 	wp_release_lines(memory, node->first_owners, (size_t)node->ranks + 1, sizeof(int));
 	wp_release_lines(memory, node, 1, sizeof *node);
 }
@@ -47,7 +47,7 @@ static struct wp_node *make_node(wpool_worklist *list, MPI_Comm comm,
 	node->bridge.carry = carry;
 	node->bridge.wait = wp_node_wait;
 	node->bridge.destroy = destroy;
-	atomic_init(&node->bridge.level, INT64_MAX);
+	atomic_init(&node->bridge.priority, INT64_MAX);
 	node->list = list;
 	node->facts = facts;
 	node->comm = comm;
@@ -56,8 +56,8 @@ static struct wp_node *make_node(wpool_worklist *list, MPI_Comm comm,
 	MPI_Comm_rank(comm, &node->rank);
 	MPI_Comm_size(comm, &node->ranks);
 	node->first_owners = wp_allocate_lines(facts.memory, (size_t)node->ranks + 1, sizeof(int));
-	wp_spool_init(&node->spool,
-		      options->max_buffered ? options->max_buffered : USUAL_MAX_BUFFERED);
+	wp_send_queue_init(&node->send_queue,
+			   options->max_buffered ? options->max_buffered : USUAL_MAX_BUFFERED);
 	bool has_wire = wp_wire_init(&node->wire, comm, node->ranks, facts.memory, &node->stats);
 	if (wp_balance_init(&node->balance, list, &node->wire, node->rank, node->ranks, options) &&
 	    has_wire && node->first_owners)
@@ -164,7 +164,7 @@ int wpool_mpi_stats_of_rank(const wpool_worklist *list, wpool_mpi_stats *stats)
 		return -EINVAL;
 	if (!pthread_equal(node->thread, pthread_self()))
 		return -EPERM;
-	node->stats.peak_buffered = wp_spool_peak(&node->spool);
+	node->stats.peak_buffered = wp_send_queue_peak(&node->send_queue);
 	return wp_sized_write(stats, &node->stats, sizeof node->stats,
 			      WP_SIZE_THROUGH(wpool_mpi_stats, peak_buffered))
 		       ? 0

@@ -14,7 +14,7 @@ enum {
 #define LEAST_PATIENCE WP_MILLISECOND
 #define LONGEST_PAUSE (10 * WP_MILLISECOND)
 /* The master runs stock itself that nobody has wanted for this long, so that no item starves. */
-#define SHELF_LIFE (10 * WP_MILLISECOND)
+#define LONGEST_STOCKING (10 * WP_MILLISECOND)
 
 bool wp_balance_init(struct wp_balance *balance, wpool_worklist *list, struct wp_wire *wire,
 		     int rank, int ranks, const wpool_mpi_options *options)
@@ -39,7 +39,7 @@ bool wp_balance_init(struct wp_balance *balance, wpool_worklist *list, struct wp
 void wp_balance_destroy(struct wp_balance *balance)
 {
 	const struct wp_memory *memory = balance->facts.memory;
-	wp_letters_free(&balance->stock, memory);
+	wp_packed_list_free(&balance->stock, memory);
 	wp_ranks_destroy(&balance->askers, memory);
 	wp_release_lines(memory, balance->asked, (size_t)balance->ranks, sizeof *balance->asked);
 }
@@ -49,26 +49,26 @@ static bool is_master(const struct wp_balance *balance)
 	return balance->topology == WPOOL_CENTRAL && balance->rank == MASTER;
 }
 
-void wp_balance_stock(struct wp_balance *balance, struct wp_letter *gift, int64_t now)
+void wp_balance_stock(struct wp_balance *balance, struct wp_packed *donation, int64_t now)
 {
 	if (balance->stock.count == 0)
 		balance->stocked_at = now;
-	wp_letters_put(&balance->stock, gift);
+	wp_packed_list_put(&balance->stock, donation);
 }
 
-static void feed_own_workers(struct wp_balance *balance, const struct wpool_batch *gift)
+static void feed_own_workers(struct wp_balance *balance, const struct wpool_batch *donation)
 {
-	wpool_bridge_deliver(balance->list, gift);
+	wpool_bridge_deliver(balance->list, donation);
 	balance->idle_since = balance->poll_at = 0;
 }
 
-void wp_balance_receive(struct wp_balance *balance, const struct wpool_batch *gift, int64_t now)
+void wp_balance_receive(struct wp_balance *balance, const struct wpool_batch *donation, int64_t now)
 {
 	if (balance->stock.count == 0)
 		balance->stocked_at = now;
 	if (!is_master(balance))
-		feed_own_workers(balance, gift);
-	else if (!wp_letters_write(&balance->stock, &balance->facts, gift))
+		feed_own_workers(balance, donation);
+	else if (!wp_packed_list_write(&balance->stock, &balance->facts, donation))
 		wpool_bridge_fail(balance->list, -ENOMEM);
 }
 
@@ -86,26 +86,26 @@ void wp_balance_hear(struct wp_balance *balance, int from, uint64_t signals, int
 		balance->poll_at = now + (pause < LONGEST_PAUSE ? pause : LONGEST_PAUSE);
 }
 
-static void hand_over(struct wp_balance *balance, int to, size_t gifts)
+static void hand_over(struct wp_balance *balance, int to, size_t donations)
 {
-	for (; gifts > 0; gifts--) {
-		struct wp_letter *letter = wp_letters_take(&balance->stock);
+	for (; donations > 0; donations--) {
+		struct wp_packed *packed = wp_packed_list_take(&balance->stock);
 		if (to != balance->rank) {
-			wp_wire_post(balance->wire, to, letter);
+			wp_wire_post(balance->wire, to, packed);
 			continue;
 		}
-		struct wpool_batch gift;
-		wp_letter_read(&letter->head, balance->facts.item_size, &gift);
-		feed_own_workers(balance, &gift);
-		wp_letter_free(letter, balance->facts.memory);
+		struct wpool_batch donation;
+		wp_packed_read(&packed->head, balance->facts.item_size, &donation);
+		feed_own_workers(balance, &donation);
+		wp_packed_free(packed, balance->facts.memory);
 	}
 }
 
-/* With no gifts, it is a refusal. */
-static int answer_oldest_asker(struct wp_balance *balance, size_t gifts)
+/* With no donations, it is a refusal. */
+static int answer_oldest_asker(struct wp_balance *balance, size_t donations)
 {
 	int asker = wp_ranks_take(&balance->askers);
-	hand_over(balance, asker, gifts);
+	hand_over(balance, asker, donations);
 	if (asker != balance->rank)
 		wp_wire_signal(balance->wire, asker, WP_ANSWER);
 	return asker;
@@ -121,7 +121,7 @@ static void deal(struct wp_balance *balance, int64_t now)
 	}
 	if (!is_master(balance))
 		hand_over(balance, balance->last_served, balance->stock.count);
-	else if (now - balance->stocked_at > SHELF_LIFE)
+	else if (now - balance->stocked_at > LONGEST_STOCKING)
 		hand_over(balance, MASTER, balance->stock.count);
 }
 

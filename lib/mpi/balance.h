@@ -3,11 +3,11 @@
  *
  * A rank is *hungry* when its list is empty, or some of its workers stay idle. It then asks, and
  * the ask stands until it is answered. A rank that has askers lets its workers know; they put
- * *gifts* in its stock, which it deals out.
+ * *donations* in its stock, which it deals out.
  *
  * Distributed: it asks the other ranks one by one, and one that is hungry too refuses.
  * Central: it asks the master, who never refuses. When the master's stock runs out it asks all
- * ranks, which never refuse either. So nobody polls, and every gift passes through the master.
+ * ranks, which never refuse either. So nobody polls, and every donation passes through the master.
  */
 #ifndef WP_MPI_BALANCE_H
 #define WP_MPI_BALANCE_H
@@ -22,7 +22,7 @@ struct wp_balance {
 	struct wpool_bridge_facts facts;
 	struct wp_wire *wire;
 
-	struct wp_letters stock;
+	struct wp_packed_list stock;
 	int64_t stocked_at;
 	struct wp_rank_ring askers;
 	int last_served;
@@ -40,14 +40,16 @@ bool wp_balance_init(struct wp_balance *balance, wpool_worklist *list, struct wp
 		     int rank, int ranks, const wpool_mpi_options *options);
 void wp_balance_destroy(struct wp_balance *balance);
 
-/* A gift from this rank's workers. The balance frees it. */
-void wp_balance_stock(struct wp_balance *balance, struct wp_letter *gift, int64_t now);
+/* A donation from this rank's workers. The balance frees it. */
+void wp_balance_stock(struct wp_balance *balance, struct wp_packed *donation, int64_t now);
 
-/* A gift, or signals, from another rank. */
-void wp_balance_receive(struct wp_balance *balance, const struct wpool_batch *gift, int64_t now);
+/* A donation, or signals, from another rank. */
+void wp_balance_receive(struct wp_balance *balance, const struct wpool_batch *donation,
+			int64_t now);
 void wp_balance_hear(struct wp_balance *balance, int from, uint64_t signals, int64_t now);
 
-/* Deals, refuses and asks. Returns how many askers this rank's workers should make gifts for. */
+/* Deals, refuses and asks. Returns how many askers this rank's workers should make donations for.
+ */
 int wp_balance_advance(struct wp_balance *balance, const struct wpool_bridge_view *view,
 		       int64_t now);
 

@@ -1,23 +1,23 @@
 /*
  * A node is one rank's end of an attached worklist.
  *
- * Workers never call MPI. They write letters into the spool, and the thread that waits for the list
- * takes *turns*: it moves letters from the spool to the wire and from the wire into the list, lets
- * the balance ask and give, and advances the census. Between turns it naps.
+ * Workers never call MPI. They write batches into the send queue, and the thread that waits for the
+ * list takes *turns*: it moves batches from the send queue to the wire and from the wire into the
+ * list, lets the balance ask and give, and advances the termination. Between turns it naps.
  */
 #ifndef WP_MPI_NODE_H
 #define WP_MPI_NODE_H
 
 #include "mpi/balance.h"
-#include "mpi/census.h"
-#include "mpi/spool.h"
+#include "mpi/send_queue.h"
+#include "mpi/termination.h"
 
 /* A run ends in two steps, so that it leaves no message unreceived, not even a signal. */
 enum wp_stage {
 	WP_RUNNING,
-	WP_DRAINING, /* it starts no send, and waits until its last ones are matched */
-	WP_PARTING,  /* it receives until a barrier shows that all ranks have drained */
-	WP_ENDED,    /* for good, if `status` is not 0 */
+	WP_DRAINING,   /* it starts no send, and waits until its last ones are matched */
+	WP_IN_BARRIER, /* it receives until a barrier shows that all ranks have drained */
+	WP_ENDED,      /* for good, if `status` is not 0 */
 };
 
 struct wp_node {
@@ -29,16 +29,16 @@ struct wp_node {
 	int *first_owners; /* ranks + 1 */
 	pthread_t thread;
 
-	alignas(WP_CACHE_LINE) struct wp_spool spool;
+	alignas(WP_CACHE_LINE) struct wp_send_queue send_queue;
 
 	/* The rest is that thread's alone. */
 	alignas(WP_CACHE_LINE) enum wp_stage stage;
 	int status;
-	int64_t stirred_at; /* when something last happened that makes more likely */
-	int64_t needy_at;   /* when a worker, here or at a new asker, last lacked items or room */
+	int64_t active_at;  /* when something last happened that makes more likely */
+	int64_t starved_at; /* when a worker, here or at a new asker, last lacked items or room */
 	MPI_Request barrier;
 	wpool_mpi_stats stats;
-	struct wp_census census;
+	struct wp_termination termination;
 	struct wp_balance balance;
 	struct wp_wire wire;
 };

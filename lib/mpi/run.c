@@ -18,7 +18,7 @@
 
 enum {
 	NAPS_A_LULL = 8,
-	MOST_ARRIVALS_A_TURN = 64
+	MOST_ARRIVALS_A_POLL = 64
 };
 
 static int rank_of(const struct wp_node *node, int owner)
@@ -31,22 +31,22 @@ static int rank_of(const struct wp_node *node, int owner)
 	return low;
 }
 
-static void sort_letters(struct wp_node *node, struct wp_letters *letters, int64_t now)
+static void sort_batches(struct wp_node *node, struct wp_packed_list *batches, int64_t now)
 {
-	for (struct wp_letter *letter; (letter = wp_letters_take(letters));) {
-		if (wp_letter_is_gift(letter))
-			wp_balance_stock(&node->balance, letter, now);
+	for (struct wp_packed *packed; (packed = wp_packed_list_take(batches));) {
+		if (wp_packed_is_donation(packed))
+			wp_balance_stock(&node->balance, packed, now);
 		else
-			wp_wire_post(&node->wire, rank_of(node, letter->head.owner), letter);
+			wp_wire_post(&node->wire, rank_of(node, packed->head.owner), packed);
 	}
 }
 
 static void open_message(struct wp_node *node, const struct wp_arrival *arrival, int64_t now)
 {
-	const char *letters = (const char *)arrival->message->letters;
-	for (size_t at = 0; at < arrival->letter_bytes;) {
+	const char *batches = (const char *)arrival->message->batches;
+	for (size_t at = 0; at < arrival->batch_bytes;) {
 		struct wpool_batch batch;
-		at += wp_letter_read((const struct wp_letter_head *)(letters + at),
+		at += wp_packed_read((const struct wp_packed_head *)(batches + at),
 				     node->facts.item_size, &batch);
 		if (batch.owner == WPOOL_ANY_WORKER)
 			wp_balance_receive(&node->balance, &batch, now);
@@ -59,19 +59,19 @@ static void open_message(struct wp_node *node, const struct wp_arrival *arrival,
 static bool is_behind(struct wp_node *node)
 {
 	int64_t items = atomic_load_explicit(&node->bridge.backlog, memory_order_relaxed);
-	return items > 0 && (size_t)items * node->facts.item_size >= node->spool.limit;
+	return items > 0 && (size_t)items * node->facts.item_size >= node->send_queue.limit;
 }
 
 /* Returns whether any item came. */
 static bool receive(struct wp_node *node, bool however_far_behind, int64_t now)
 {
 	bool got_items = false;
-	for (int i = 0; i < MOST_ARRIVALS_A_TURN; i++) {
+	for (int i = 0; i < MOST_ARRIVALS_A_POLL; i++) {
 		const struct wp_arrival *arrival =
 			wp_wire_receive(&node->wire, however_far_behind || !is_behind(node));
 		if (!arrival)
 			break;
-		got_items |= arrival->letter_bytes > 0;
+		got_items |= arrival->batch_bytes > 0;
 		open_message(node, arrival, now);
 	}
 	return got_items;
@@ -82,8 +82,8 @@ static void finish_sends(struct wp_node *node, int64_t now)
 	size_t mail_bytes = wp_wire_finish_sends(&node->wire);
 	if (mail_bytes == 0)
 		return;
-	wp_spool_credit(&node->spool, mail_bytes);
-	node->stirred_at = now;
+	wp_send_queue_credit(&node->send_queue, mail_bytes);
+	node->active_at = now;
 }
 
 static void balance(struct wp_node *node, const struct wpool_bridge_view *view, int64_t now)
@@ -91,50 +91,51 @@ static void balance(struct wp_node *node, const struct wpool_bridge_view *view, 
 	int known = atomic_load_explicit(&node->bridge.askers, memory_order_relaxed);
 	int askers = wp_balance_advance(&node->balance, view, now);
 	if (askers > known)
-		node->stirred_at = node->needy_at = now;
+		node->active_at = node->starved_at = now;
 	if (askers != known)
 		atomic_store_explicit(&node->bridge.askers, askers, memory_order_relaxed);
 }
 
-static void heed(struct wp_node *node, const struct wp_verdict *verdict, int64_t now)
+static void apply_verdict(struct wp_node *node, const struct wp_verdict *verdict, int64_t now)
 {
 	node->stats.reductions++;
-	atomic_store_explicit(&node->bridge.level, verdict->level_elsewhere, memory_order_relaxed);
+	atomic_store_explicit(&node->bridge.priority, verdict->priority_elsewhere,
+			      memory_order_relaxed);
 	if (!verdict->over)
 		return;
 	node->stage = WP_DRAINING;
-	node->stirred_at = node->needy_at = now;
+	node->active_at = node->starved_at = now;
 	node->status = verdict->status;
 	atomic_store_explicit(&node->bridge.askers, 0, memory_order_relaxed);
 	if (verdict->status) {
 		wpool_bridge_fail(node->list, verdict->status);
-		wp_spool_close(&node->spool);
+		wp_send_queue_close(&node->send_queue);
 	}
 }
 
-static void take_turn(struct wp_node *node, int64_t now)
+static void poll_running(struct wp_node *node, int64_t now)
 {
-	/* First, for a list that is empty has put all its letters into the spool. */
+	/* First, for a list that is empty has put all its batches into the send queue. */
 	struct wpool_bridge_view view = wpool_bridge_view(node->list);
 	if (view.empty)
 		atomic_store_explicit(&node->bridge.backlog, 0, memory_order_relaxed);
 	else
-		atomic_fetch_add_explicit(&node->bridge.turn, 1, memory_order_relaxed);
+		atomic_fetch_add_explicit(&node->bridge.flushes, 1, memory_order_relaxed);
 
-	struct wp_letters letters = {0};
-	bool stalled = wp_spool_take(&node->spool, &letters), wrote = letters.count > 0;
-	sort_letters(node, &letters, now);
+	struct wp_packed_list batches = {0};
+	bool stalled = wp_send_queue_take(&node->send_queue, &batches), wrote = batches.count > 0;
+	sort_batches(node, &batches, now);
 	finish_sends(node, now);
 	/* Two ranks whose workers wait for room must not wait for each other. */
 	bool got_items = receive(node, stalled, now);
 	if (wrote || got_items)
-		node->stirred_at = now;
+		node->active_at = now;
 	if (view.empty || view.has_idle_workers || stalled)
-		node->needy_at = now;
+		node->starved_at = now;
 	if (got_items)
 		view.empty = view.has_idle_workers = false;
 	bool settled = view.empty && !wrote && node->balance.stock.count == 0 &&
-		       !wp_wire_has_letters(&node->wire);
+		       !wp_wire_has_batches(&node->wire);
 	balance(node, &view, now);
 	wp_wire_start_sends(&node->wire);
 	if (node->wire.error) {
@@ -143,11 +144,11 @@ static void take_turn(struct wp_node *node, int64_t now)
 	}
 
 	struct wp_verdict verdict;
-	if (wp_census_advance(&node->census, &view, settled, &verdict))
-		heed(node, &verdict, now);
+	if (wp_termination_advance(&node->termination, &view, settled, &verdict))
+		apply_verdict(node, &verdict, now);
 }
 
-static void take_closing_turn(struct wp_node *node, int64_t now)
+static void poll_closing(struct wp_node *node, int64_t now)
 {
 	finish_sends(node, now);
 	receive(node, true, now);
@@ -156,7 +157,7 @@ static void take_closing_turn(struct wp_node *node, int64_t now)
 		if (node->wire.send_count > 0 ||
 		    (node->status && !wpool_bridge_view(node->list).empty))
 			return;
-		node->stage = WP_PARTING;
+		node->stage = WP_IN_BARRIER;
 		result = MPI_Ibarrier(node->comm, &node->barrier);
 	}
 	if (result == MPI_SUCCESS)
@@ -174,13 +175,13 @@ static int64_t clamp(int64_t value, int64_t least, int64_t most)
 
 static void rest(struct wp_node *node, int64_t now, int64_t deadline)
 {
-	int64_t lull = now - node->stirred_at;
-	int64_t least = clamp((now - node->needy_at) / NAPS_A_LULL, SHORTEST_NAP, WORKING_NAP);
+	int64_t lull = now - node->active_at;
+	int64_t least = clamp((now - node->starved_at) / NAPS_A_LULL, SHORTEST_NAP, WORKING_NAP);
 	int64_t nap = clamp(clamp(lull / NAPS_A_LULL, least, LONGEST_NAP), 0, deadline - now);
 	if (!wpool_bridge_view(node->list).empty) {
 		wpool_bridge_nap(node->list, now + nap);
 		if (wpool_bridge_view(node->list).empty)
-			node->stirred_at = wp_now();
+			node->active_at = wp_now();
 	} else if (lull < YIELDING_TIME) {
 		sched_yield();
 	} else {
@@ -192,19 +193,19 @@ static void rest(struct wp_node *node, int64_t now, int64_t deadline)
 static void begin_run(struct wp_node *node)
 {
 	node->stage = WP_RUNNING;
-	node->stirred_at = node->needy_at = wp_now();
-	wp_census_init(&node->census, node->comm, node->rank);
+	node->active_at = node->starved_at = wp_now();
+	wp_termination_init(&node->termination, node->comm, node->rank);
 	wp_balance_next_run(&node->balance);
 	wp_wire_next_run(&node->wire);
 }
 
-static void take_turns(struct wp_node *node, int64_t deadline)
+static void poll_until(struct wp_node *node, int64_t deadline)
 {
 	for (;;) {
 		if (node->stage == WP_RUNNING)
-			take_turn(node, wp_now());
+			poll_running(node, wp_now());
 		else
-			take_closing_turn(node, wp_now());
+			poll_closing(node, wp_now());
 		int64_t now = wp_now();
 		if (node->stage == WP_ENDED || now >= deadline)
 			return;
@@ -222,9 +223,9 @@ int wp_node_wait(struct wpool_bridge *bridge, int64_t timeout_ns, int *status)
 	if (node->stage == WP_ENDED && node->status == 0)
 		begin_run(node);
 	if (node->stage != WP_ENDED) {
-		wp_spool_attend(&node->spool, true);
-		take_turns(node, wp_deadline(timeout_ns));
-		wp_spool_attend(&node->spool, false);
+		wp_send_queue_set_polled(&node->send_queue, true);
+		poll_until(node, wp_deadline(timeout_ns));
+		wp_send_queue_set_polled(&node->send_queue, false);
 	}
 	if (node->stage != WP_ENDED)
 		return -ETIMEDOUT;

@@ -7,7 +7,7 @@ enum {
 	MOST_SENDS_A_PEER = 4
 };
 
-#define MOST_MESSAGE_BYTES (sizeof(struct wp_message) + WP_MOST_LETTER_BYTES)
+#define MOST_MESSAGE_BYTES (sizeof(struct wp_message) + WP_MOST_BATCH_BYTES)
 
 bool wp_wire_init(struct wp_wire *wire, MPI_Comm comm, int ranks, const struct wp_memory *memory,
 		  wpool_mpi_stats *stats)
@@ -26,7 +26,7 @@ bool wp_wire_init(struct wp_wire *wire, MPI_Comm comm, int ranks, const struct w
 void wp_wire_destroy(struct wp_wire *wire)
 {
 	while (wire->due.count > 0)
-		wp_letters_free(&wire->peers[wp_ranks_take(&wire->due)].letters, wire->memory);
+		wp_packed_list_free(&wire->peers[wp_ranks_take(&wire->due)].batches, wire->memory);
 	wp_release_lines(wire->memory, wire->peers, (size_t)wire->due.capacity,
 			 sizeof *wire->peers);
 	wp_release(wire->memory, wire->inbox, MOST_MESSAGE_BYTES);
@@ -40,12 +40,12 @@ static bool succeeded(struct wp_wire *wire, int result)
 	return result == MPI_SUCCESS;
 }
 
-void wp_wire_post(struct wp_wire *wire, int to, struct wp_letter *letter)
+void wp_wire_post(struct wp_wire *wire, int to, struct wp_packed *packed)
 {
-	*(wp_letter_is_gift(letter) ? &wire->stats->items_given : &wire->stats->items_addressed) +=
-		letter->head.count;
-	wire->letter_bytes += letter->bytes;
-	wp_letters_put(&wire->peers[to].letters, letter);
+	*(wp_packed_is_donation(packed) ? &wire->stats->items_given
+					: &wire->stats->items_addressed) += packed->head.count;
+	wire->batch_bytes += packed->bytes;
+	wp_packed_list_put(&wire->peers[to].batches, packed);
 	wp_ranks_put(&wire->due, to);
 }
 
@@ -57,28 +57,28 @@ void wp_wire_signal(struct wp_wire *wire, int to, enum wp_signal signal)
 
 static size_t message_bytes(const struct wp_send *send)
 {
-	return sizeof(struct wp_message) + send->letter_bytes;
+	return sizeof(struct wp_message) + send->batch_bytes;
 }
 
-/* Moves the peer's signals and oldest letters into a message. Returns false without memory. */
+/* Moves the peer's signals and oldest batches into a message. Returns false without memory. */
 static bool pack(struct wp_wire *wire, struct wp_send *send)
 {
 	struct wp_peer *peer = &wire->peers[send->to];
-	for (const struct wp_letter *letter = peer->letters.first;
-	     letter && send->letter_bytes + letter->bytes <= WP_MOST_LETTER_BYTES;
-	     letter = letter->next)
-		send->letter_bytes += letter->bytes;
+	for (const struct wp_packed *packed = peer->batches.first;
+	     packed && send->batch_bytes + packed->bytes <= WP_MOST_BATCH_BYTES;
+	     packed = packed->next)
+		send->batch_bytes += packed->bytes;
 	send->message = wp_allocate(wire->memory, message_bytes(send));
 	if (!send->message)
 		return false;
 	send->message->signals = peer->signals;
 	peer->signals = 0;
-	for (size_t at = 0; at < send->letter_bytes;) {
-		struct wp_letter *letter = wp_letters_take(&peer->letters);
-		memcpy((char *)send->message->letters + at, &letter->head, letter->bytes);
-		at += letter->bytes;
-		send->mail_bytes += wp_letter_is_gift(letter) ? 0 : letter->bytes;
-		wp_letter_free(letter, wire->memory);
+	for (size_t at = 0; at < send->batch_bytes;) {
+		struct wp_packed *packed = wp_packed_list_take(&peer->batches);
+		memcpy((char *)send->message->batches + at, &packed->head, packed->bytes);
+		at += packed->bytes;
+		send->mail_bytes += wp_packed_is_donation(packed) ? 0 : packed->bytes;
+		wp_packed_free(packed, wire->memory);
 	}
 	return true;
 }
@@ -104,7 +104,7 @@ static void start_send(struct wp_wire *wire, int to)
 
 static bool is_due(const struct wp_peer *peer)
 {
-	return peer->letters.first || peer->signals;
+	return peer->batches.first || peer->signals;
 }
 
 static bool can_send(const struct wp_wire *wire)
@@ -141,7 +141,7 @@ size_t wp_wire_finish_sends(struct wp_wire *wire)
 			continue;
 		}
 		wire->peers[send.to].sends--;
-		wire->letter_bytes -= send.letter_bytes;
+		wire->batch_bytes -= send.batch_bytes;
 		mail_bytes += send.mail_bytes;
 		wp_release(wire->memory, send.message, message_bytes(&send));
 	}

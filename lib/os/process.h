@@ -5,9 +5,9 @@
 #include <stdbool.h>
 
 /* The forks between the loading of the library and this process. Changes only in a new child. */
-extern unsigned wp_fork_generation __attribute__((visibility("hidden")));
+extern unsigned wp_process_generation __attribute__((visibility("hidden")));
 
 /* False if there was no memory to register for forks when the library was loaded. */
-bool wp_forks_are_noticed(void);
+bool wp_new_processes_are_noticed(void);
 
 #endif

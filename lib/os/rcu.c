@@ -12,7 +12,7 @@ static char readers_token;
 
 bool wp_rcu_usable(void)
 {
-	return wp_fork_generation == 0;
+	return wp_process_generation == 0;
 }
 
 void wp_rcu_register(void)

@@ -5,7 +5,8 @@ wpool_cursor *wpool_fork_slow(wpool_cursor *at)
 {
 	struct wp_runner *runner = wp_runner_at(at);
 	/* The last slot of a segment comes here even if nobody wants work. */
-	if (wp_forks_trap(&runner->forks) != WP_TRAP_CLEAR && !wp_pool_is_inherited(runner->pool))
+	if (wp_forks_request(&runner->forks) != WP_REQUEST_CLEAR &&
+	    !wp_pool_is_inherited(runner->pool))
 		wp_runner_share(runner, at);
 	return wp_forks_above(&runner->forks, at);
 }

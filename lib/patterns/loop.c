@@ -1,33 +1,33 @@
-/* How participants come to a loop: by forks from inside, by a crew from outside, or dealt. */
+/* How participants come to a loop: by forks from inside, by a team from outside, or dealt. */
 #include "patterns/loop.h"
 
 #include "pool/pool.h"
 
 enum {
-	SEATS_ON_STACK = 16
+	RANGES_ON_STACK = 16
 };
 
-struct seating {
+struct participant {
 	struct wp_loop *loop;
-	unsigned seat;
+	unsigned number;
 };
 
 /* Seats are offered as a binary tree of forks. One that nobody takes needs no call. */
-static uintptr_t take_seat(wpool_cursor *at, uintptr_t arg)
+static uintptr_t participate(wpool_cursor *at, uintptr_t arg)
 {
-	const struct seating *own = (const struct seating *)arg;
-	struct seating offers[2];
+	const struct participant *own = (const struct participant *)arg;
+	struct participant offers[2];
 	wpool_cursor *cursors[3] = {at};
 	unsigned count = 0;
-	for (; count < 2 && 2 * own->seat + count + 1 < own->loop->seat_count; count++) {
-		offers[count] = (struct seating){own->loop, 2 * own->seat + count + 1};
+	for (; count < 2 && 2 * own->number + count + 1 < own->loop->participants; count++) {
+		offers[count] = (struct participant){own->loop, 2 * own->number + count + 1};
 		cursors[count + 1] =
-			wpool_fork(cursors[count], take_seat, (uintptr_t)&offers[count]);
+			wpool_fork(cursors[count], participate, (uintptr_t)&offers[count]);
 	}
 	/* The bodies may never fork, and so never answer a thief: share now. */
 	if (count > 0 && wp_fork_state(cursors[count - 1]) == WP_FORK_PRIVATE)
 		wp_runner_share(wp_runner_at(at), cursors[count - 1]);
-	wp_loop_take_part(cursors[count], own->seat, own->loop);
+	wp_loop_take_part(cursors[count], own->number, own->loop);
 	for (uintptr_t unused; count > 0; count--)
 		wpool_join(cursors[count - 1], &unused);
 	return 0;
@@ -35,24 +35,24 @@ static uintptr_t take_seat(wpool_cursor *at, uintptr_t arg)
 
 static int run_shared(struct wp_loop *loop, wpool *pool, wpool_cursor *at)
 {
-	struct wp_seat few[SEATS_ON_STACK];
+	struct wp_range few[RANGES_ON_STACK];
 	unsigned workers = wp_network_active(&pool->network);
 	unsigned count = workers < loop->pieces ? workers : loop->pieces;
-	struct wp_seat *many = NULL;
-	if (count > SEATS_ON_STACK)
+	struct wp_range *many = NULL;
+	if (count > RANGES_ON_STACK)
 		many = wp_allocate_lines(&pool->memory, count, sizeof *many);
-	if (count > SEATS_ON_STACK && !many)
-		count = SEATS_ON_STACK;
-	wp_loop_seat(loop, many ? many : few, count);
+	if (count > RANGES_ON_STACK && !many)
+		count = RANGES_ON_STACK;
+	wp_loop_set_ranges(loop, many ? many : few, count);
 
 	int error = 0;
-	struct seating first = {loop, 0};
+	struct participant first = {loop, 0};
 	if (at)
-		take_seat(at, (uintptr_t)&first);
-	else if (!wp_crew_run(pool, count - 1, wp_loop_take_part, loop))
-		error = wpool_run(pool, take_seat, (uintptr_t)&first, NULL);
+		participate(at, (uintptr_t)&first);
+	else if (!wp_team_run(pool, count - 1, wp_loop_take_part, loop))
+		error = wpool_run(pool, participate, (uintptr_t)&first, NULL);
 	wp_release_lines(&pool->memory, many, count, sizeof *many);
-	loop->seats = NULL;
+	loop->ranges = NULL;
 	return error;
 }
 
@@ -87,13 +87,13 @@ static int run_own_block(wpool_context *context, void *deal)
 }
 
 /* A block that cannot be sent stays with the dealer, so that a loop never fails half done. */
-static void deal_blocks(wpool_cursor *at, unsigned seat, void *arg)
+static void deal_blocks(wpool_cursor *at, unsigned number, void *arg)
 {
 	struct deal *deal = arg;
 	for (unsigned block = 1; block < deal->blocks; block++)
 		if (address(deal, block, run_own_block) != 0)
-			run_block(deal, at, seat, block);
-	run_block(deal, at, seat, 0);
+			run_block(deal, at, number, block);
+	run_block(deal, at, number, 0);
 }
 
 static int deal_on_worker(wpool_context *context, void *deal)
@@ -109,7 +109,7 @@ static int run_dealt(struct wp_loop *loop, wpool *pool)
 			    .blocks = workers < loop->pieces ? workers : loop->pieces};
 	wp_group_init(&deal.group, pool, "loop");
 	int error =
-		wp_crew_run(pool, 0, deal_blocks, &deal) ? 0 : address(&deal, 0, deal_on_worker);
+		wp_team_run(pool, 0, deal_blocks, &deal) ? 0 : address(&deal, 0, deal_on_worker);
 	return error ? error : wpool_group_wait(&deal.group);
 }
 

@@ -9,7 +9,7 @@
 #define WP_MOST_PIECES (UINT32_C(1) << 31)
 
 /* One participant's unclaimed pieces: the first in the low half, the end in the high half. */
-struct wp_seat {
+struct wp_range {
 	alignas(WP_CACHE_LINE) _Atomic uint64_t pieces;
 };
 
@@ -23,8 +23,8 @@ struct wp_loop {
 	char *partials; /* one for each piece, or NULL */
 	size_t partial_stride;
 
-	struct wp_seat *seats;
-	unsigned seat_count;
+	struct wp_range *ranges;
+	unsigned participants;
 	_Atomic int status;
 };
 
@@ -46,11 +46,11 @@ struct wp_loop wp_loop_plan(int64_t begin, int64_t end, uint64_t grain, uint32_t
 bool wp_loop_run_pieces(struct wp_loop *loop, wpool_cursor *at, unsigned participant,
 			uint32_t first, uint32_t end);
 
-/* Lays out the seats for that many participants. */
-void wp_loop_seat(struct wp_loop *loop, struct wp_seat *seats, unsigned count);
+/* Lays out the ranges for that many participants. */
+void wp_loop_set_ranges(struct wp_loop *loop, struct wp_range *ranges, unsigned count);
 
-/* Claims and runs pieces, first the seat's own and then other seats', until none is left. */
-void wp_loop_take_part(wpool_cursor *at, unsigned seat, void *loop);
+/* Claims and runs pieces, first the number's own and then other ranges', until none is left. */
+void wp_loop_take_part(wpool_cursor *at, unsigned number, void *loop);
 
 /* Runs a whole loop. The cursor is NULL if the caller has none. Results are as for wpool_for(). */
 int wp_loop_run(struct wp_loop *loop, wpool *pool, wpool_cursor *at);

@@ -1,6 +1,6 @@
 /*
  * How participants share a loop. Seat 0 starts with every piece. A participant claims from the
- * front of its own seat, and when that is empty takes the back half of the fullest.
+ * front of its own number, and when that is empty takes the back half of the fullest.
  *
  * Seats are relaxed: a claim only divides the pieces, and joins order what the bodies wrote.
  */
@@ -22,14 +22,14 @@ static uint32_t count_of(uint64_t pieces)
 	return (uint32_t)(pieces >> 32) - first_of(pieces);
 }
 
-static uint64_t read_seat(struct wp_seat *seat)
+static uint64_t read_range(struct wp_range *number)
 {
-	return atomic_load_explicit(&seat->pieces, memory_order_relaxed);
+	return atomic_load_explicit(&number->pieces, memory_order_relaxed);
 }
 
-static bool change_seat(struct wp_seat *seat, uint64_t *pieces, uint64_t changed)
+static bool change_range(struct wp_range *number, uint64_t *pieces, uint64_t changed)
 {
-	return atomic_compare_exchange_weak_explicit(&seat->pieces, pieces, changed,
+	return atomic_compare_exchange_weak_explicit(&number->pieces, pieces, changed,
 						     memory_order_relaxed, memory_order_relaxed);
 }
 
@@ -91,17 +91,18 @@ bool wp_loop_run_pieces(struct wp_loop *loop, wpool_cursor *at, unsigned partici
 }
 
 /* Claims are small at both ends of a stretch, where one slow claim would leave the others idle. */
-static bool run_own_pieces(struct wp_loop *loop, wpool_cursor *at, unsigned seat)
+static bool run_own_pieces(struct wp_loop *loop, wpool_cursor *at, unsigned number)
 {
-	struct wp_seat *own = &loop->seats[seat];
+	struct wp_range *own = &loop->ranges[number];
 	uint32_t done = 0;
-	for (uint64_t pieces = read_seat(own); count_of(pieces) > 0;) {
+	for (uint64_t pieces = read_range(own); count_of(pieces) > 0;) {
 		uint32_t left = count_of(pieces), size = (done < left ? done : left) / 2 + 1;
 		if (size > loop->most_claimed)
 			size = loop->most_claimed;
-		if (!change_seat(own, &pieces, pieces + size))
+		if (!change_range(own, &pieces, pieces + size))
 			continue;
-		if (!wp_loop_run_pieces(loop, at, seat, first_of(pieces), first_of(pieces) + size))
+		if (!wp_loop_run_pieces(loop, at, number, first_of(pieces),
+					first_of(pieces) + size))
 			return false;
 		done += size;
 		pieces += size;
@@ -109,16 +110,16 @@ static bool run_own_pieces(struct wp_loop *loop, wpool_cursor *at, unsigned seat
 	return true;
 }
 
-static bool take_from_fullest(struct wp_loop *loop, unsigned seat)
+static bool take_from_fullest(struct wp_loop *loop, unsigned number)
 {
 	for (;;) {
-		struct wp_seat *fullest = NULL;
+		struct wp_range *fullest = NULL;
 		uint64_t most = 0;
-		for (unsigned i = 0; i < loop->seat_count; i++) {
-			uint64_t pieces = read_seat(&loop->seats[i]);
+		for (unsigned i = 0; i < loop->participants; i++) {
+			uint64_t pieces = read_range(&loop->ranges[i]);
 			if (count_of(pieces) > count_of(most)) {
 				most = pieces;
-				fullest = &loop->seats[i];
+				fullest = &loop->ranges[i];
 			}
 		}
 		if (!fullest)
@@ -128,26 +129,26 @@ static bool take_from_fullest(struct wp_loop *loop, unsigned seat)
 		 * the last few, which may each need a participant, move one at a time.
 		 */
 		uint32_t first = first_of(most), count = count_of(most);
-		uint32_t middle = first + (count <= loop->seat_count ? count - 1 : count / 2);
-		if (change_seat(fullest, &most, pack(first, middle))) {
+		uint32_t middle = first + (count <= loop->participants ? count - 1 : count / 2);
+		if (change_range(fullest, &most, pack(first, middle))) {
 			wp_racy_point(WP_RANGE_IN_TRANSIT);
-			atomic_store_explicit(&loop->seats[seat].pieces,
+			atomic_store_explicit(&loop->ranges[number].pieces,
 					      pack(middle, first + count), memory_order_relaxed);
 			return true;
 		}
 	}
 }
 
-void wp_loop_take_part(wpool_cursor *at, unsigned seat, void *loop)
+void wp_loop_take_part(wpool_cursor *at, unsigned number, void *loop)
 {
-	while (run_own_pieces(loop, at, seat) && take_from_fullest(loop, seat))
+	while (run_own_pieces(loop, at, number) && take_from_fullest(loop, number))
 		continue;
 }
 
-void wp_loop_seat(struct wp_loop *loop, struct wp_seat *seats, unsigned count)
+void wp_loop_set_ranges(struct wp_loop *loop, struct wp_range *ranges, unsigned count)
 {
-	loop->seats = seats;
-	loop->seat_count = count;
+	loop->ranges = ranges;
+	loop->participants = count;
 	for (unsigned i = 0; i < count; i++)
-		atomic_init(&seats[i].pieces, i == 0 ? pack(0, loop->pieces) : 0);
+		atomic_init(&ranges[i].pieces, i == 0 ? pack(0, loop->pieces) : 0);
 }

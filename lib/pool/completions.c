@@ -33,13 +33,13 @@ int wp_completions_init(struct wp_completions *completions, const struct wp_memo
 {
 	*completions = (struct wp_completions){.memory = memory};
 	wp_lock_init(&completions->lock);
-	return wp_doorbell_open(&completions->bell);
+	return wp_notifier_open(&completions->notifier);
 }
 
 void wp_completions_destroy(struct wp_completions *completions)
 {
 	release_ring(completions);
-	wp_doorbell_close(&completions->bell);
+	wp_notifier_close(&completions->notifier);
 }
 
 bool wp_completions_reserve(struct wp_completions *completions)
@@ -64,7 +64,7 @@ void wp_completions_add(struct wp_completions *completions, wpool_completion com
 	wp_lock(&completions->lock);
 	*entry(completions, completions->count++) = completion;
 	if (completions->count == 1)
-		wp_doorbell_ring(&completions->bell);
+		wp_notifier_set(&completions->notifier);
 	wp_unlock(&completions->lock);
 }
 
@@ -78,7 +78,7 @@ size_t wp_completions_take(struct wp_completions *completions, wpool_completion 
 	completions->count -= count;
 	completions->reserved -= count;
 	if (count > 0 && completions->count == 0)
-		wp_doorbell_hush(&completions->bell);
+		wp_notifier_clear(&completions->notifier);
 
 	size_t slots = completions->slots;
 	while (slots > LEAST_SLOTS && completions->reserved < slots / 8)

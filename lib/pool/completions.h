@@ -2,15 +2,15 @@
 #ifndef WP_POOL_COMPLETIONS_H
 #define WP_POOL_COMPLETIONS_H
 
-#include "os/doorbell.h"
 #include "os/lock.h"
 #include "os/memory.h"
+#include "os/notifier.h"
 
 #include <workpool/group.h>
 
 struct wp_completions {
 	struct wp_lock lock;
-	struct wp_doorbell bell; /* rung exactly while count > 0 */
+	struct wp_notifier notifier; /* rung exactly while count > 0 */
 	const struct wp_memory *memory;
 	wpool_completion *ring;
 	size_t slots, first, count;

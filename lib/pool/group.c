@@ -10,7 +10,7 @@
 
 void wp_group_init(wpool_group *group, wpool *pool, const char *label)
 {
-	*group = (wpool_group){.rank = WP_ORDINARY, .pool = pool, .event = wp_pool_event(pool)};
+	*group = (wpool_group){.priority = WP_NORMAL, .pool = pool, .event = wp_pool_event(pool)};
 	wp_copy_label(group->label, sizeof group->label, label);
 }
 
@@ -29,7 +29,7 @@ int wpool_group_create(wpool_group **group, wpool *pool, const wpool_group_optio
 	if (!made)
 		return -ENOMEM;
 	wp_group_init(made, pool, chosen.label ? chosen.label : "task");
-	made->rank = (enum wp_rank)(WP_ORDINARY - chosen.priority);
+	made->priority = (enum wp_priority)(WP_NORMAL - chosen.priority);
 	made->keep_going = chosen.keep_going;
 	made->collects = chosen.collect;
 	made->max_queued = chosen.max_queued;
@@ -50,7 +50,7 @@ int wp_group_drain(wpool_group *group)
 {
 	if (wp_pool_is_inherited(group->pool))
 		return -ECHILD;
-	if (wp_tally_is_zero(&group->tally))
+	if (wp_pending_is_zero(&group->pending))
 		return 0;
 	return wpool_group_wait_for(group, WPOOL_FOREVER, NULL);
 }
@@ -68,7 +68,7 @@ int wpool_group_destroy(wpool_group *group)
 	return 0;
 }
 
-/* The failure word is relaxed throughout: the tally, or `stopped`, carries it to a waiter. */
+/* The failure word is relaxed throughout: the pending, or `stopped`, carries it to a waiter. */
 static void record_failure(wpool_group *group, int status)
 {
 	uint64_t known = atomic_load_explicit(&group->failure, memory_order_relaxed);
@@ -132,9 +132,9 @@ void wpool_group_cancel(wpool_group *group)
 	if (!group || wp_pool_is_inherited(group->pool))
 		return;
 	/* Counted as a task, so that a waiter whom this releases cannot free the group under it. */
-	wp_tally_add(&group->tally, 1);
+	wp_pending_add(&group->pending, 1);
 	stop(group, -ECANCELED);
-	wp_tally_drop(&group->tally, 1, group->event);
+	wp_pending_drop(&group->pending, 1, group->event);
 }
 
 static bool try_to_enter_queue(wpool_group *group)
@@ -184,7 +184,7 @@ static void spin_while_busy(wpool_group *group, int64_t deadline)
 	if (wp_network_active(&group->pool->network) >= group->pool->cpus)
 		return;
 	struct wp_spin spin = {0};
-	while (!wp_tally_is_zero(&group->tally) && wp_spin_again(&spin) && spin.now < deadline)
+	while (!wp_pending_is_zero(&group->pending) && wp_spin_again(&spin) && spin.now < deadline)
 		continue;
 }
 
@@ -196,12 +196,12 @@ int wpool_group_wait_for(wpool_group *group, int64_t timeout_ns, int *status)
 		return -ECHILD;
 	if (wp_runner_in(group->pool))
 		return -EDEADLK;
-	if (!wp_tally_is_zero(&group->tally)) {
+	if (!wp_pending_is_zero(&group->pending)) {
 		if (timeout_ns == 0)
 			return -ETIMEDOUT;
 		int64_t deadline = wp_deadline(timeout_ns);
 		spin_while_busy(group, deadline);
-		if (!wp_tally_wait(&group->tally, group->event, deadline))
+		if (!wp_pending_wait(&group->pending, group->event, deadline))
 			return -ETIMEDOUT;
 	}
 	if (status)
@@ -226,7 +226,7 @@ int wpool_group_fd(const wpool_group *group, int *fd)
 {
 	int error = fd ? check_collects(group) : -EINVAL;
 	if (!error)
-		*fd = group->completions.bell.read_fd;
+		*fd = group->completions.notifier.read_fd;
 	return error;
 }
 

@@ -4,8 +4,8 @@
 
 #include "os/sanitizer.h"
 #include "pool/completions.h"
-#include "pool/tally.h"
-#include "station/network.h"
+#include "pool/pending.h"
+#include "queues/network.h"
 
 #include <workpool/trace.h>
 
@@ -13,14 +13,14 @@
 #define WP_TRACKED ((uintptr_t)1)
 
 struct wpool_group {
-	alignas(WP_CACHE_LINE) struct wp_tally tally;
+	alignas(WP_CACHE_LINE) struct wp_pending pending;
 	_Atomic size_t queued;
 	_Atomic unsigned waiting_for_room;
 
 	/* Workers read this line for every task. */
 	alignas(WP_CACHE_LINE) _Atomic bool stopped;
 	bool keep_going, collects, tracks;
-	enum wp_rank rank;
+	enum wp_priority priority;
 	_Atomic uint64_t failure; /* the first, and whether a wait has reported it */
 	wpool *pool;
 	struct wp_event *event;

@@ -40,26 +40,26 @@ static int build_workers(wpool *pool)
 	int error = 0;
 	for (unsigned i = 0; i < count && !error; i++) {
 		struct wp_worker *worker = &pool->workers[i];
-		wp_port_init(&worker->port, &pool->network, i, pool->options.polling);
+		wp_handle_init(&worker->handle, &pool->network, i, pool->options.polling);
 		wp_lock_init(&worker->trace.lock);
-		error = wp_runner_init(&worker->runner, pool, pool->crew_count + i, (int)i);
+		error = wp_runner_init(&worker->runner, pool, pool->team_count + i, (int)i);
 		if (!error)
 			error = wp_event_init(&pool->sleep.sleepers[i].event);
 	}
 	return error;
 }
 
-static int build_crews(wpool *pool)
+static int build_teams(wpool *pool)
 {
 	if (pool->options.no_guests)
 		return 0;
-	pool->crews = wp_allocate_lines(&pool->memory, WP_MOST_GUESTS, sizeof *pool->crews);
-	if (!pool->crews)
+	pool->teams = wp_allocate_lines(&pool->memory, WP_MOST_GUESTS, sizeof *pool->teams);
+	if (!pool->teams)
 		return -ENOMEM;
-	pool->crew_count = WP_MOST_GUESTS;
+	pool->team_count = WP_MOST_GUESTS;
 	int error = 0;
-	for (unsigned i = 0; i < pool->crew_count && !error; i++)
-		error = wp_runner_init(&pool->crews[i].guest, pool, i, -1);
+	for (unsigned i = 0; i < pool->team_count && !error; i++)
+		error = wp_runner_init(&pool->teams[i].guest, pool, i, -1);
 	return error;
 }
 
@@ -75,7 +75,7 @@ static int build(wpool *pool, const struct wp_topology *topology)
 	const wpool_options *options = &pool->options;
 	wp_lock_init(&pool->resizing);
 	wp_lock_init(&pool->trace.lock);
-	wp_group_init(&pool->errands, pool, "loop");
+	wp_group_init(&pool->internal, pool, "loop");
 	/* ThreadSanitizer can follow the fenced path's locks, but no process-wide barrier. */
 	pool->sleep.fenced =
 		wp_under_tsan() || !topology->moves_work || !wp_process_barrier_enable();
@@ -88,7 +88,7 @@ static int build(wpool *pool, const struct wp_topology *topology)
 					(struct wp_shape){options->max_workers, options->fanout},
 					&pool->memory);
 	if (!error)
-		error = build_crews(pool);
+		error = build_teams(pool);
 	if (!error)
 		error = build_workers(pool);
 	if (!error && options->pin_workers)
@@ -106,12 +106,12 @@ static void dismantle(wpool *pool)
 		wp_runner_destroy(&pool->workers[i].runner);
 		wp_event_destroy(&pool->sleep.sleepers[i].event);
 	}
-	for (unsigned i = 0; i < pool->crew_count; i++)
-		wp_runner_destroy(&pool->crews[i].guest);
+	for (unsigned i = 0; i < pool->team_count; i++)
+		wp_runner_destroy(&pool->teams[i].guest);
 	wp_release_lines(memory, pool->pinned_to, count, sizeof *pool->pinned_to);
 	wp_release_lines(memory, pool->sleep.sleepers, count, sizeof(struct wp_sleeper));
 	wp_release_lines(memory, pool->workers, count, sizeof *pool->workers);
-	wp_release_lines(memory, pool->crews, WP_MOST_GUESTS, sizeof *pool->crews);
+	wp_release_lines(memory, pool->teams, WP_MOST_GUESTS, sizeof *pool->teams);
 	wp_network_destroy(&pool->network);
 	atomic_store_explicit(&pool->closed, true, memory_order_relaxed);
 	wp_pool_release(pool);
@@ -148,10 +148,11 @@ int wpool_create(wpool **pool, const wpool_options *options)
 		return -EINVAL;
 
 	struct wp_memory memory = {chosen.allocate, chosen.release, chosen.allocator_arg};
-	wpool *made = wp_forks_are_noticed() ? wp_allocate_lines(&memory, 1, sizeof *made) : NULL;
+	wpool *made =
+		wp_new_processes_are_noticed() ? wp_allocate_lines(&memory, 1, sizeof *made) : NULL;
 	if (!made)
 		return -ENOMEM;
-	made->fork_generation = wp_fork_generation;
+	made->process_generation = wp_process_generation;
 	made->cpus = cpus;
 	made->memory = memory;
 	made->options = chosen;
@@ -160,7 +161,7 @@ int wpool_create(wpool **pool, const wpool_options *options)
 
 	int error = build(made, topology);
 	if (!error)
-		error = wp_pool_staff(made, chosen.workers);
+		error = wp_pool_set_workers(made, chosen.workers);
 	if (error)
 		dismantle(made);
 	else
@@ -176,7 +177,7 @@ int wpool_destroy(wpool *pool)
 	if (wp_runner_in(pool))
 		return -EDEADLK;
 	wp_sleep_await_all_parked(&pool->sleep);
-	wp_pool_dismiss(pool, 0, wp_pool_started(pool));
+	wp_pool_stop_workers(pool, 0, wp_pool_started(pool));
 	dismantle(pool);
 	return 0;
 }
@@ -191,7 +192,7 @@ int wpool_resize(wpool *pool, unsigned workers)
 	if (workers == 0 || workers > pool->options.max_workers)
 		return -EINVAL;
 	wp_lock(&pool->resizing);
-	error = wp_pool_staff(pool, workers);
+	error = wp_pool_set_workers(pool, workers);
 	wp_unlock(&pool->resizing);
 	return error;
 }

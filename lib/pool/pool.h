@@ -3,8 +3,8 @@
 #define WP_POOL_POOL_H
 
 #include "os/process.h"
-#include "pool/crew.h"
 #include "pool/spin.h"
+#include "pool/team.h"
 #include "pool/worker.h"
 
 /* Groups share these events in turn. A waiter that another group's signal wakes sleeps again. */
@@ -13,12 +13,12 @@
 #define WP_MOST_GUESTS 4
 
 struct wpool {
-	unsigned fork_generation;
+	unsigned process_generation;
 	_Atomic bool closed;
 	_Atomic unsigned started; /* workers that have a thread: the active and the retired */
-	unsigned cpus, crew_count;
+	unsigned cpus, team_count;
 	struct wp_worker *workers;
-	struct wp_crew *crews;
+	struct wp_team *teams;
 	unsigned *pinned_to; /* a CPU for each worker, or NULL */
 	struct wp_memory memory;
 	wpool_options options; /* with the defaults filled in */
@@ -26,14 +26,14 @@ struct wpool {
 
 	struct wp_network network;
 	struct wp_sleep sleep;
-	wpool_group errands; /* the library's own tasks, for which nobody waits */
+	wpool_group internal; /* the library's own tasks, for which nobody waits */
 
 	/* Groups and worklists may outlive wpool_destroy(); this struct stays until they go. */
 	_Atomic size_t references;
 	_Atomic unsigned next_event;
 	struct wp_event events[WP_GROUP_EVENTS];
 	struct wp_lock resizing;
-	struct wp_tally starting; /* new threads that have not run their start hook */
+	struct wp_pending starting; /* new threads that have not run their start hook */
 	struct wp_trace trace;
 };
 
@@ -48,7 +48,7 @@ static inline struct wp_event *wp_pool_event(wpool *pool)
 
 static inline bool wp_pool_is_inherited(const wpool *pool)
 {
-	return pool->fork_generation != wp_fork_generation;
+	return pool->process_generation != wp_process_generation;
 }
 
 /* 0 if the pool takes work, or the error to return. */
@@ -82,29 +82,30 @@ static inline unsigned wp_pool_started(const wpool *pool)
 /* Those that may have forks. Their ids go to the guests first, then to the started workers. */
 static inline unsigned wp_pool_runners(const wpool *pool)
 {
-	return pool->crew_count + wp_pool_started(pool);
+	return pool->team_count + wp_pool_started(pool);
 }
 
 static inline struct wp_runner *wp_pool_runner(const wpool *pool, unsigned id)
 {
-	if (id < pool->crew_count)
-		return &pool->crews[id].guest;
-	return &pool->workers[id - pool->crew_count].runner;
+	if (id < pool->team_count)
+		return &pool->teams[id].guest;
+	return &pool->workers[id - pool->team_count].runner;
 }
 
-/* Tasks that this worker has carried between stations were out of sight, so are announced anew. */
-static inline void wp_worker_announce_moves(struct wp_worker *worker)
+/* Tasks that this worker has carried between run queues were out of sight, so are announced anew.
+ */
+static inline void wp_worker_notify_of_moves(struct wp_worker *worker)
 {
-	if (wp_unlikely(worker->port.moved)) {
-		worker->port.moved = false;
+	if (wp_unlikely(worker->handle.moved)) {
+		worker->handle.moved = false;
 		wp_sleep_notify(&worker->runner.pool->sleep);
 	}
 }
 
-/* Starts or retires workers until that many are on duty. On failure nothing has changed. */
-int wp_pool_staff(wpool *pool, unsigned workers);
+/* Starts or retires workers until that many are on state. On failure nothing has changed. */
+int wp_pool_set_workers(wpool *pool, unsigned workers);
 
 /* Ends the threads of workers [first, end), which have no work. */
-void wp_pool_dismiss(wpool *pool, unsigned first, unsigned end);
+void wp_pool_stop_workers(wpool *pool, unsigned first, unsigned end);
 
 #endif

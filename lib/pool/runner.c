@@ -12,7 +12,7 @@ int wp_runner_init(struct wp_runner *runner, wpool *pool, unsigned id, int index
 	wp_forks_init(&runner->forks, &pool->memory, pool->sleep.fenced);
 	/* Nothing can take a fork there, so none need be shared. */
 	if (!pool->network.topology->moves_work)
-		runner->forks.trap.word = WP_TRAP_CLEAR;
+		runner->forks.request.word = WP_REQUEST_CLEAR;
 	runner->pool = pool;
 	runner->id = id;
 	runner->index = index;
@@ -25,7 +25,7 @@ void wp_runner_destroy(struct wp_runner *runner)
 	wp_event_destroy(&runner->progress);
 }
 
-/* [progress] Pairs with [doze]: a joiner sees what we just stored, or we see the joiner. */
+/* [progress] Pairs with [park]: a joiner sees what we just stored, or we see the joiner. */
 static void wake_joiners(struct wp_runner *runner)
 {
 	wp_full_fence();
@@ -74,11 +74,11 @@ bool wp_runner_take_fork(struct wp_runner *runner, struct wp_runner *victim,
 }
 
 /* The steps of sleep.h, with the thief for the only publisher. */
-static void doze(struct wp_runner *thief, const wpool_cursor *at)
+static void park(struct wp_runner *thief, const wpool_cursor *at)
 {
 	uint32_t ticket = wp_event_ticket(&thief->progress);
 	atomic_fetch_add_explicit(&thief->joiners, 1, memory_order_relaxed);
-	/* [doze] Pairs with [progress]. */
+	/* [park] Pairs with [progress]. */
 	wp_full_fence();
 	wp_forks_ask(&thief->forks);
 	/* Without the barrier we may miss forks to help with, but never the end of our own. */
@@ -110,7 +110,7 @@ void wp_runner_await_fork(struct wp_runner *runner, wpool_cursor *at)
 		} else if (!crowded && wp_spin_again(&spin)) {
 			continue;
 		} else {
-			doze(thief, at);
+			park(thief, at);
 		}
 		spin = (struct wp_spin){0};
 	}

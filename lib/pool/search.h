@@ -7,7 +7,7 @@
 /* Finds one task or fork, sleeping if need be, and runs it. False once the worker is dismissed. */
 bool wp_search(struct wp_worker *worker);
 
-/* Looks round once for a task, and runs it. For a holding that would rather wait. */
+/* Looks round once for a task, and runs it. For a local buffer that would rather wait. */
 bool wp_search_briefly(struct wp_worker *worker);
 
 #endif

@@ -43,16 +43,16 @@ bool wp_sleep_stop_searching(struct wp_sleep *sleep)
 {
 	int before = atomic_fetch_sub_explicit(&sleep->searching, 1, memory_order_relaxed);
 	wp_full_fence(); /* F1, with P2 */
-	return before <= 1 && atomic_load_explicit(&sleep->announced, memory_order_relaxed) > 0;
+	return before <= 1 && atomic_load_explicit(&sleep->sleeping, memory_order_relaxed) > 0;
 }
 
-void wp_sleep_announce(struct wp_sleep *sleep, unsigned worker, enum wp_sleep_state state)
+void wp_sleep_prepare(struct wp_sleep *sleep, unsigned worker, enum wp_sleep_state state)
 {
-	if (state == WP_ON_CALL)
-		atomic_fetch_add_explicit(&sleep->announced, 1, memory_order_relaxed);
+	if (state == WP_IDLE)
+		atomic_fetch_add_explicit(&sleep->sleeping, 1, memory_order_relaxed);
 	/* Pairs with the acquire in claim(), which undoes the count above and must follow it. */
 	atomic_store_explicit(&sleep->sleepers[worker].state, state, memory_order_release);
-	if (state == WP_ON_CALL)
+	if (state == WP_IDLE)
 		atomic_fetch_sub_explicit(&sleep->searching, 1, memory_order_relaxed);
 	wp_full_fence(); /* S1, with P1 and with wp_sleep_wake() */
 }
@@ -75,14 +75,14 @@ static unsigned claim(struct wp_sleep *sleep, struct wp_sleeper *sleeper, unsign
 			/* [rise] Pairs with [settle]: who sees it awake sees it counted. */
 			wp_full_fence();
 		}
-		/* Pairs with the release in wp_sleep_announce(). */
+		/* Pairs with the release in wp_sleep_prepare(). */
 		if (atomic_compare_exchange_strong_explicit(&sleeper->state, &state, WP_AWAKE,
 							    memory_order_acquire,
 							    memory_order_relaxed)) {
 			wp_racy_point(WP_AFTER_CLAIMING_SLEEPER);
-			if (state & WP_ON_CALL) {
+			if (state & WP_IDLE) {
 				wp_sleep_start_searching(sleep);
-				atomic_fetch_sub_explicit(&sleep->announced, 1,
+				atomic_fetch_sub_explicit(&sleep->sleeping, 1,
 							  memory_order_relaxed);
 			}
 			return state;
@@ -103,7 +103,7 @@ static bool wake(struct wp_sleep *sleep, unsigned worker, unsigned wanted)
 
 void wp_sleep_withdraw(struct wp_sleep *sleep, unsigned worker)
 {
-	claim(sleep, &sleep->sleepers[worker], WP_ON_CALL | WP_ASIDE);
+	claim(sleep, &sleep->sleepers[worker], WP_IDLE | WP_ADDRESSED_ONLY);
 }
 
 bool wp_sleep_park(struct wp_sleep *sleep, unsigned worker, int64_t deadline)
@@ -122,7 +122,7 @@ bool wp_sleep_park(struct wp_sleep *sleep, unsigned worker, int64_t deadline)
 		if (atomic_load_explicit(&sleeper->state, memory_order_acquire) == WP_AWAKE)
 			return true;
 		if (!wp_event_wait(&sleeper->event, ticket, deadline))
-			return claim(sleep, sleeper, WP_ON_CALL | WP_ASIDE) == WP_AWAKE;
+			return claim(sleep, sleeper, WP_IDLE | WP_ADDRESSED_ONLY) == WP_AWAKE;
 	}
 }
 
@@ -130,7 +130,7 @@ bool wp_sleep_park(struct wp_sleep *sleep, unsigned worker, int64_t deadline)
 void wp_sleep_wake_any(struct wp_sleep *sleep)
 {
 	for (unsigned worker = 0; worker < sleep->count; worker++)
-		if (wake(sleep, worker, WP_ON_CALL))
+		if (wake(sleep, worker, WP_IDLE))
 			return;
 }
 
@@ -145,5 +145,5 @@ void wp_sleep_wake(struct wp_sleep *sleep, unsigned worker)
 {
 	wp_racy_point(WP_BEFORE_NOTIFYING);
 	wp_full_fence(); /* with S1 */
-	wake(sleep, worker, WP_ON_CALL | WP_ASIDE);
+	wake(sleep, worker, WP_IDLE | WP_ADDRESSED_ONLY);
 }

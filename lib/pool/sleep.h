@@ -12,7 +12,7 @@
  *
  * A thread that has published work:
  *   P1. fences. After queueing a task a compiler barrier will do, for S3 supplies the fence;
- *   P2. is done if nobody has announced, and otherwise fences in full;
+ *   P2. is done if nobody has sleeping, and otherwise fences in full;
  *   P3. is done if somebody is searching;
  *   P4. claims a sleeper, which from then on counts as a searcher, and wakes it.
  *
@@ -44,8 +44,8 @@
 
 enum wp_sleep_state {
 	WP_AWAKE,
-	WP_ON_CALL,
-	WP_ASIDE,
+	WP_IDLE,
+	WP_ADDRESSED_ONLY,
 	WP_PARKED = 4 /* added to either */
 };
 
@@ -56,7 +56,7 @@ struct wp_sleeper {
 
 struct wp_sleep {
 	/* Never less than the number on call. Publishers only read this line. */
-	alignas(WP_CACHE_LINE) _Atomic int announced;
+	alignas(WP_CACHE_LINE) _Atomic int sleeping;
 	bool fenced;
 	struct wp_sleeper *sleepers;
 	unsigned count;
@@ -76,7 +76,7 @@ void wp_sleep_start_searching(struct wp_sleep *sleep);
 bool wp_sleep_stop_searching(struct wp_sleep *sleep);
 
 /* S1. The caller ends it with one of the two calls below, and is then a searcher if it was one. */
-void wp_sleep_announce(struct wp_sleep *sleep, unsigned worker, enum wp_sleep_state state);
+void wp_sleep_prepare(struct wp_sleep *sleep, unsigned worker, enum wp_sleep_state state);
 void wp_sleep_withdraw(struct wp_sleep *sleep, unsigned worker);
 
 /* Returns false if the deadline came before any waker. */
@@ -107,7 +107,7 @@ static inline void wp_sleep_notify(struct wp_sleep *sleep)
 		wp_full_fence();
 	else
 		atomic_signal_fence(memory_order_seq_cst);
-	if (wp_unlikely(atomic_load_explicit(&sleep->announced, memory_order_relaxed) > 0))
+	if (wp_unlikely(atomic_load_explicit(&sleep->sleeping, memory_order_relaxed) > 0))
 		wp_sleep_wake_unless_searched(sleep);
 }
 
@@ -117,13 +117,13 @@ static inline bool wp_sleep_needs_no_notice(struct wp_sleep *sleep)
 	wp_racy_point(WP_BEFORE_NOTIFYING);
 	atomic_signal_fence(memory_order_seq_cst);
 	return wp_likely(!sleep->fenced &&
-			 atomic_load_explicit(&sleep->announced, memory_order_relaxed) <= 0);
+			 atomic_load_explicit(&sleep->sleeping, memory_order_relaxed) <= 0);
 }
 
 /* A hint: how many workers would take more work. */
 static inline int wp_sleep_idle(struct wp_sleep *sleep)
 {
-	return atomic_load_explicit(&sleep->announced, memory_order_relaxed) +
+	return atomic_load_explicit(&sleep->sleeping, memory_order_relaxed) +
 	       atomic_load_explicit(&sleep->searching, memory_order_relaxed);
 }
 

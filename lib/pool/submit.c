@@ -1,63 +1,63 @@
-/* How new tasks enter the stations. */
+/* How new tasks enter the run queues. */
 #include "pool/pool.h"
 #include "pool/sized.h"
 
-/* Who must hear of a task that was queued at this station. */
-static void announce(wpool *pool, const struct wp_station *station)
+/* Who must hear of a task that was queued at this run queue. */
+static void notify(wpool *pool, const struct wp_run_queue *run_queue)
 {
 	if (pool->network.topology->moves_work)
 		wp_sleep_notify(&pool->sleep);
 	else
-		wp_sleep_wake(&pool->sleep, station->number);
+		wp_sleep_wake(&pool->sleep, run_queue->number);
 }
 
 /* `sender` is NULL outside the pool. Once the task is queued, its group may be gone. */
 static wp_always_inline bool enqueue(wpool *pool, struct wp_worker *sender, int to,
-				     enum wp_rank rank, const struct wp_task *task)
+				     enum wp_priority priority, const struct wp_task *task)
 {
 	struct wp_network *network = &pool->network;
 	if (to != WPOOL_ANY_WORKER) {
-		if (!wp_queue_push(&network->stations[to].mailbox, task))
+		if (!wp_fifo_push(&network->run_queues[to].mailbox, task))
 			return false;
 		wp_sleep_wake(&pool->sleep, (unsigned)to);
 		return true;
 	}
-	struct wp_station *station;
+	struct wp_run_queue *run_queue;
 	if (sender) {
-		station = wp_port_put(&sender->port, rank, task);
-		wp_worker_announce_moves(sender);
+		run_queue = wp_handle_put(&sender->handle, priority, task);
+		wp_worker_notify_of_moves(sender);
 	} else {
-		station = wp_network_entry(network, (uintptr_t)&wp_this_runner);
-		if (rank != WP_ORDINARY)
-			station = wp_network_ranked(network, station);
-		if (!wp_queue_push(&station->inbox[rank], task))
+		run_queue = wp_network_entry(network, (uintptr_t)&wp_this_runner);
+		if (priority != WP_NORMAL)
+			run_queue = wp_network_priority_queue(network, run_queue);
+		if (!wp_fifo_push(&run_queue->inbox[priority], task))
 			return false;
 	}
-	if (station)
-		announce(pool, station);
-	return station != NULL;
+	if (run_queue)
+		notify(pool, run_queue);
+	return run_queue != NULL;
 }
 
 bool wp_worker_send(struct wp_worker *worker, int to, wpool_task_fn *fn, void *arg)
 {
 	wpool_group *group = worker->group;
 	struct wp_task task = wp_task_make(fn, arg, (uintptr_t)group);
-	wp_tally_spend_credit(&group->tally, &worker->credits);
+	wp_pending_spend_credit(&group->pending, &worker->credits);
 	wp_tsan_release(&group->pool);
-	bool queued = enqueue(worker->runner.pool, worker, to, WP_ORDINARY, &task);
+	bool queued = enqueue(worker->runner.pool, worker, to, WP_NORMAL, &task);
 	worker->credits += !queued;
 	return queued;
 }
 
 static wp_always_inline bool spawn(struct wp_worker *worker, wpool_task_fn *fn, void *arg)
 {
-	if (!worker->port.deque)
+	if (!worker->handle.deque)
 		return wp_worker_send(worker, WPOOL_ANY_WORKER, fn, arg);
 	wpool_group *group = worker->group;
 	struct wp_task task = wp_task_make(fn, arg, (uintptr_t)group);
-	wp_tally_spend_credit(&group->tally, &worker->credits);
+	wp_pending_spend_credit(&group->pending, &worker->credits);
 	wp_tsan_release(&group->pool);
-	if (wp_unlikely(!wp_deque_push(worker->port.deque, task.words, WP_TASK_WORDS))) {
+	if (wp_unlikely(!wp_deque_push(worker->handle.deque, task.words, WP_TASK_WORDS))) {
 		worker->credits++;
 		return false;
 	}
@@ -93,7 +93,7 @@ int wpool_spawn(wpool_context *context, wpool_task_fn *fn, void *arg)
 {
 	struct wp_worker *worker = wp_worker_of(context);
 	wpool *pool = worker->runner.pool;
-	struct wp_deque *deque = worker->port.deque;
+	struct wp_deque *deque = worker->handle.deque;
 	struct wp_task task = wp_task_make(fn, arg, (uintptr_t)worker->group);
 	if (wp_unlikely(!fn || !deque || worker->credits == 0 || wp_pool_is_inherited(pool) ||
 			wp_under_tsan() ||
@@ -133,23 +133,23 @@ static wp_always_inline int submit(wpool_group *group, wpool_task_fn *fn, void *
 	struct wp_runner *runner = wp_runner_in(pool);
 	struct wp_worker *sender =
 		runner && runner->index >= 0 ? &pool->workers[runner->index] : NULL;
-	if (sender && sender->group == group && !group->tracks && group->rank == WP_ORDINARY)
+	if (sender && sender->group == group && !group->tracks && group->priority == WP_NORMAL)
 		return wp_worker_send(sender, to, fn, arg) ? 0 : -ENOMEM;
 
 	/* Counted before any wait for room, so that the group outlives that wait. */
-	wp_tally_add(&group->tally, 1);
+	wp_pending_add(&group->pending, 1);
 	error = group->tracks ? admit(group, runner ? 0 : timeout) : 0;
 	if (!error) {
 		if (group->keep_going)
 			wp_group_forget_failure(group);
 		struct wp_task task = wp_task_make(fn, arg, (uintptr_t)group | group->tracks);
 		wp_tsan_release(&group->pool);
-		if (enqueue(pool, sender, to, group->rank, &task))
+		if (enqueue(pool, sender, to, group->priority, &task))
 			return 0;
 		undo_admission(group);
 		error = -ENOMEM;
 	}
-	wp_tally_drop(&group->tally, 1, group->event);
+	wp_pending_drop(&group->pending, 1, group->event);
 	return error;
 }
 

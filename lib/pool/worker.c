@@ -18,7 +18,7 @@ enum {
 
 static wp_always_inline bool take_mail(struct wp_worker *worker, struct wp_task *task)
 {
-	if (!wp_queue_take_one(&worker->port.own->mailbox, task))
+	if (!wp_fifo_take_one(&worker->handle.own->mailbox, task))
 		return false;
 	wp_count(&worker->tasks_addressed, 1);
 	return true;
@@ -26,21 +26,21 @@ static wp_always_inline bool take_mail(struct wp_worker *worker, struct wp_task 
 
 static bool take_long_deferred(struct wp_worker *worker, struct wp_task *task)
 {
-	struct wp_port *port = &worker->port;
-	if (!wp_queue_has_tasks(&port->ranked->inbox[WP_DEFERRED])) {
+	struct wp_handle *handle = &worker->handle;
+	if (!wp_fifo_has_tasks(&handle->by_priority->inbox[WP_LOW])) {
 		worker->deferred_passed = 0;
 		return false;
 	}
 	return ++worker->deferred_passed % DEFERRED_PATIENCE == 0 &&
-	       wp_port_take_ranked(port, WP_DEFERRED, task);
+	       wp_handle_take_by_priority(handle, WP_LOW, task);
 }
 
 bool wp_worker_sweep(struct wp_worker *worker, struct wp_task *task)
 {
-	struct wp_port *port = &worker->port;
-	struct wp_station *from =
-		port->network->topology->moves_work ? wp_port_sweep(port, task) : NULL;
-	if (from && from != port->own && from->number < port->network->shape.workers)
+	struct wp_handle *handle = &worker->handle;
+	struct wp_run_queue *from =
+		handle->network->topology->moves_work ? wp_handle_sweep(handle, task) : NULL;
+	if (from && from != handle->own && from->number < handle->network->shape.workers)
 		wp_trace_steal(worker, (int)from->number);
 	return from != NULL;
 }
@@ -51,10 +51,10 @@ static bool take_neglected(struct wp_worker *worker, struct wp_task *task)
 	if (now - worker->neglect_checked_at < NEGLECT_INTERVAL)
 		return false;
 	worker->neglect_checked_at = now;
-	struct wp_port *port = &worker->port;
+	struct wp_handle *handle = &worker->handle;
 	if (++worker->turns % 2)
-		return wp_port_take_oldest(port, task) || wp_worker_sweep(worker, task);
-	return wp_worker_sweep(worker, task) || wp_port_take_oldest(port, task);
+		return wp_handle_take_oldest(handle, task) || wp_worker_sweep(worker, task);
+	return wp_worker_sweep(worker, task) || wp_handle_take_oldest(handle, task);
 }
 
 /* Keeps mail, and tasks that respawn themselves, from starving anything else. */
@@ -62,21 +62,21 @@ static bool take_overdue(struct wp_worker *worker, struct wp_task *task)
 {
 	worker->until_turn = TASKS_A_TURN;
 	return take_long_deferred(worker, task) || take_neglected(worker, task) ||
-	       wp_port_take_entering(&worker->port, task);
+	       wp_handle_take_entering(&worker->handle, task);
 }
 
 static bool take_urgent(struct wp_worker *worker, struct wp_task *task)
 {
 	return ++worker->urgent_streak % (URGENT_STREAK + 1) != 0 &&
-	       wp_port_take_ranked(&worker->port, WP_URGENT, task);
+	       wp_handle_take_by_priority(&worker->handle, WP_HIGH, task);
 }
 
 static wp_always_inline bool take(struct wp_worker *worker, struct wp_task *task)
 {
-	struct wp_port *port = &worker->port;
-	if (wp_unlikely(wp_worker_duty(worker) != WP_ON_DUTY))
+	struct wp_handle *handle = &worker->handle;
+	if (wp_unlikely(wp_worker_state(worker) != WP_ACTIVE))
 		return take_mail(worker, task);
-	if (wp_likely(!wp_queue_has_tasks(&port->ranked->inbox[WP_URGENT])))
+	if (wp_likely(!wp_fifo_has_tasks(&handle->by_priority->inbox[WP_HIGH])))
 		worker->urgent_streak = 0;
 	else if (take_urgent(worker, task))
 		return true;
@@ -84,9 +84,9 @@ static wp_always_inline bool take(struct wp_worker *worker, struct wp_task *task
 		return true;
 	if (wp_unlikely(take_mail(worker, task)))
 		return true;
-	if (port->deque && wp_deque_pop(port->deque, task->words, WP_TASK_WORDS))
+	if (handle->deque && wp_deque_pop(handle->deque, task->words, WP_TASK_WORDS))
 		return true;
-	return wp_port_draw(port, task);
+	return wp_handle_draw(handle, task);
 }
 
 bool wp_worker_take(struct wp_worker *worker, struct wp_task *task)
@@ -97,10 +97,10 @@ bool wp_worker_take(struct wp_worker *worker, struct wp_task *task)
 void wp_worker_leave_group(struct wp_worker *worker)
 {
 	wpool_group *group = worker->group;
-	if (worker->holding)
-		worker->holding->publish(worker->holding);
+	if (worker->local_buffer)
+		worker->local_buffer->publish(worker->local_buffer);
 	if (worker->credits > 0)
-		wp_tally_drop(&group->tally, worker->credits, group->event);
+		wp_pending_drop(&group->pending, worker->credits, group->event);
 	worker->credits = 0;
 	worker->group = NULL;
 }
@@ -144,7 +144,7 @@ static void run_with_care(struct wp_worker *worker, const struct wp_task *task)
 
 static wp_always_inline void run(struct wp_worker *worker, const struct wp_task *task)
 {
-	wp_worker_announce_moves(worker);
+	wp_worker_notify_of_moves(worker);
 	wpool_group *group = worker->group;
 	if (wp_likely(task->words[WP_TASK_GROUP] == (uintptr_t)group &&
 		      !wp_group_is_stopped(group) && !wp_under_tsan()))
@@ -160,15 +160,15 @@ void wp_worker_run(struct wp_worker *worker, const struct wp_task *task)
 	run(worker, task);
 }
 
-void wp_worker_run_held(struct wp_worker *worker, wpool_task_fn *fn, void *arg)
+void wp_worker_run_buffered(struct wp_worker *worker, wpool_task_fn *fn, void *arg)
 {
 	call(worker, fn, arg);
 }
 
-static void advance_holding(struct wp_worker *worker)
+static void advance_local_buffer(struct wp_worker *worker)
 {
-	wp_worker_announce_moves(worker);
-	worker->holding->advance(worker->holding);
+	wp_worker_notify_of_moves(worker);
+	worker->local_buffer->advance(worker->local_buffer);
 }
 
 void wp_worker_work(struct wp_worker *worker)
@@ -177,8 +177,8 @@ void wp_worker_work(struct wp_worker *worker)
 		struct wp_task task;
 		if (wp_likely(take(worker, &task)))
 			run(worker, &task);
-		else if (worker->holding)
-			advance_holding(worker);
+		else if (worker->local_buffer)
+			advance_local_buffer(worker);
 		else if (!wp_search(worker))
 			return;
 	}

@@ -4,12 +4,12 @@
  */
 #include "topology/topology.h"
 
-static struct wp_feed feed(const struct wp_shape *shape, unsigned station)
+static struct wp_feed feed(const struct wp_shape *shape, unsigned run_queue)
 {
 	unsigned master = wp_root_master(shape);
-	if (station == master)
-		return (struct wp_feed){.upstream = WP_NO_STATION};
-	unsigned predecessor = station == 0 ? master : (station - 1) / shape->fanout;
+	if (run_queue == master)
+		return (struct wp_feed){.upstream = WP_NO_RUN_QUEUE};
+	unsigned predecessor = run_queue == 0 ? master : (run_queue - 1) / shape->fanout;
 	return (struct wp_feed){.upstream = predecessor, .stock = 1};
 }
 

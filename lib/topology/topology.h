@@ -1,10 +1,10 @@
 /*
- * A topology says to which station a new task goes, and along which links a worker may take. It
- * only describes: the station layer does the moving.
+ * A topology says to which run queue a new task goes, and along which links a worker may take. It
+ * only describes: the run queue layer does the moving.
  *
- * Stations are numbered: the workers, then the masters with the root first. Links are of two kinds.
- * An upstream link joins a station to the one that feeds it, and those links form a tree. Peer
- * links join every worker to every other.
+ * Run queues are numbered: the workers, then the masters with the root first. Links are of two
+ * kinds. An upstream link joins a run queue to the one that feeds it, and those links form a tree.
+ * Peer links join every worker to every other.
  */
 #ifndef WP_TOPOLOGY_TOPOLOGY_H
 #define WP_TOPOLOGY_TOPOLOGY_H
@@ -13,8 +13,8 @@
 
 #include <limits.h>
 
-/* Answers in place of a station's number. */
-#define WP_NO_STATION UINT_MAX
+/* Answers in place of a run queue's number. */
+#define WP_NO_RUN_QUEUE UINT_MAX
 #define WP_EACH_IN_TURN (UINT_MAX - 1)
 #define WP_BY_SUBMITTER (UINT_MAX - 2) /* some worker, the same for one thread's tasks */
 
@@ -25,7 +25,7 @@ struct wp_shape {
 
 struct wp_feed {
 	unsigned upstream;
-	unsigned stock; /* tasks that the station draws ahead of need; a worker's is 0 or 1 */
+	unsigned stock; /* tasks that the run queue draws ahead of need; a worker's is 0 or 1 */
 };
 
 /* What one worker remembers between polls. */
@@ -46,7 +46,7 @@ struct wp_topology {
 
 	/* Both NULL without upstream links. */
 	unsigned (*masters)(const struct wp_shape *shape);
-	struct wp_feed (*feed)(const struct wp_shape *shape, unsigned station);
+	struct wp_feed (*feed)(const struct wp_shape *shape, unsigned run_queue);
 
 	/* Whom to poll next, among at least two workers. NULL without peer links. */
 	unsigned (*next_peer)(struct wp_poller *poller, unsigned workers);

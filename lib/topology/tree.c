@@ -34,21 +34,21 @@ static unsigned home(const struct wp_shape *shape, unsigned worker)
 	return first_sub_master(shape) + worker / shape->fanout;
 }
 
-static struct wp_feed feed(const struct wp_shape *shape, unsigned station)
+static struct wp_feed feed(const struct wp_shape *shape, unsigned run_queue)
 {
-	if (station < shape->workers)
-		return (struct wp_feed){.upstream = home(shape, station)};
-	if (station == wp_root_master(shape))
-		return (struct wp_feed){.upstream = WP_NO_STATION};
+	if (run_queue < shape->workers)
+		return (struct wp_feed){.upstream = home(shape, run_queue)};
+	if (run_queue == wp_root_master(shape))
+		return (struct wp_feed){.upstream = WP_NO_RUN_QUEUE};
 
 	unsigned first = first_sub_master(shape), width = parents_of(shape, shape->workers);
 	unsigned stock = STOCK_PER_LEVEL;
-	while (station >= first + width) {
+	while (run_queue >= first + width) {
 		first += width;
 		width = parents_of(shape, width);
 		stock += STOCK_PER_LEVEL;
 	}
-	unsigned parent = first + width + (station - first) / shape->fanout;
+	unsigned parent = first + width + (run_queue - first) / shape->fanout;
 	return (struct wp_feed){width > shape->fanout ? parent : wp_root_master(shape), stock};
 }
 

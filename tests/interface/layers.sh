@@ -11,14 +11,14 @@ forbid() {
 	fi
 }
 
-above=(os deque topology station pool patterns mpi)
+above=(os deque topology queues pool patterns mpi)
 while [ ${#above[@]} -gt 1 ]; do
 	layer=${above[0]}
 	above=("${above[@]:1}")
 	forbid "lib/$layer" "$(IFS='|' && echo "${above[*]}")"
 done
 
-inside='os|deque|topology|station|pool|patterns'
+inside='os|deque|topology|queues|pool|patterns'
 forbid include "$inside"
 forbid demos "$inside"
 forbid lib 'common|moore|elect|flow|broadcast'

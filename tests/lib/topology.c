@@ -6,14 +6,14 @@ TestSuite(topology, .timeout = TIMEOUT);
 enum {
 	WORKERS = 8,
 	ROOT = WORKERS,
-	STATIONS = 16,
+	RUN_QUEUES = 16,
 	TASKS = 3000
 };
 
 struct traffic {
-	bool linked[STATIONS][STATIONS];
-	uint64_t moved[STATIONS][STATIONS];
-	uint64_t ran[STATIONS];
+	bool linked[RUN_QUEUES][RUN_QUEUES];
+	uint64_t moved[RUN_QUEUES][RUN_QUEUES];
+	uint64_t ran[RUN_QUEUES];
 	size_t links;
 };
 
@@ -31,7 +31,7 @@ static struct traffic read_traffic_and_destroy(wpool *pool)
 	for (size_t i = 0; i < traffic.links; i++) {
 		wpool_link_stats link = WPOOL_LINK_STATS_INIT;
 		CHECK_OK(wpool_stats_of_link(pool, i, &link));
-		CHECK(link.from < STATIONS && link.to < STATIONS);
+		CHECK(link.from < RUN_QUEUES && link.to < RUN_QUEUES);
 		CHECK(!traffic.linked[link.from][link.to]);
 		traffic.linked[link.from][link.to] = true;
 		traffic.moved[link.from][link.to] = link.transfers;
@@ -80,35 +80,36 @@ static struct traffic run(wpool_topology topology, unsigned fanout, unsigned sou
 	return traffic;
 }
 
-/* A task that reached a worker by any uncounted way would unbalance some station. */
+/* A task that reached a worker by any uncounted way would unbalance some run queue. */
 static void check_conserved(const struct traffic *traffic, unsigned source)
 {
-	for (unsigned station = 0; station < STATIONS; station++) {
-		uint64_t in = station == source ? TASKS : 0, out = traffic->ran[station];
-		for (unsigned other = 0; other < STATIONS; other++) {
-			in += traffic->moved[other][station];
-			out += traffic->moved[station][other];
+	for (unsigned run_queue = 0; run_queue < RUN_QUEUES; run_queue++) {
+		uint64_t in = run_queue == source ? TASKS : 0, out = traffic->ran[run_queue];
+		for (unsigned other = 0; other < RUN_QUEUES; other++) {
+			in += traffic->moved[other][run_queue];
+			out += traffic->moved[run_queue][other];
 		}
 		CHECK_EQ(in, out);
-		CHECK(station >= WORKERS || traffic->ran[station] > 0);
+		CHECK(run_queue >= WORKERS || traffic->ran[run_queue] > 0);
 	}
 }
 
-/* upstream[i] feeds station i, and those are the only links. */
+/* upstream[i] feeds run queue i, and those are the only links. */
 static void check_fed(wpool_topology topology, unsigned fanout, const unsigned *upstream,
-		      unsigned stations)
+		      unsigned run_queues)
 {
 	const unsigned sources[] = {ROOT, 0, WORKERS - 1};
 	for (int i = 0; i < 3; i++) {
 		struct traffic traffic = run(topology, fanout, sources[i]);
 		check_conserved(&traffic, sources[i]);
-		CHECK_EQ(traffic.links, 2 * (stations - 1));
-		for (unsigned station = 0; station < stations; station++) {
-			if (station == ROOT)
+		CHECK_EQ(traffic.links, 2 * (run_queues - 1));
+		for (unsigned run_queue = 0; run_queue < run_queues; run_queue++) {
+			if (run_queue == ROOT)
 				continue;
-			CHECK(traffic.linked[station][upstream[station]]);
-			CHECK(traffic.linked[upstream[station]][station]);
-			CHECK(sources[i] != ROOT || traffic.moved[upstream[station]][station] > 0);
+			CHECK(traffic.linked[run_queue][upstream[run_queue]]);
+			CHECK(traffic.linked[upstream[run_queue]][run_queue]);
+			CHECK(sources[i] != ROOT ||
+			      traffic.moved[upstream[run_queue]][run_queue] > 0);
 		}
 	}
 }

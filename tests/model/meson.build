@@ -22,8 +22,8 @@ model_args = lib_args + ['-DWP_MODEL_CHECK', '-DWP_RACY_POINTS', '-DWP_FIRST_FOR
 model_include = lib_include + include_directories('../../demos')
 
 under_test = static_library('under-test',
-  'scenarios/deque.c', 'scenarios/fork_stack.c', 'scenarios/tally.c', 'scenarios/queue.c',
-  'scenarios/sleep.c', 'scenarios/group.c', 'scenarios/staff.c', 'scenarios/patterns.c',
+  'scenarios/deque.c', 'scenarios/fork_stack.c', 'scenarios/pending.c', 'scenarios/fifo.c',
+  'scenarios/sleep.c', 'scenarios/group.c', 'scenarios/lifecycle.c', 'scenarios/patterns.c',
   'scenarios/stats.c', 'scenarios/pool.c', model_sources,
   c_args: model_args + ['-fsanitize=thread', '-include', 'checker/standins.h'],
   include_directories: model_include,
@@ -50,7 +50,7 @@ foreach removed, where : {
   'the fence of a steal': ['*:wp_deque_steal:fence:*', 'deque_*'],
   'the barrier of a forced split': ['*:wp_forks_force:barrier:*', 'fork_stack_*'],
   'the barrier before sleep': ['*:wp_sleep_barrier:barrier:*', 'sleep_*'],
-  'the release of a count': ['*:wp_tally_drop:*:release', 'tally_*'],
+  'the release of a count': ['*:wp_pending_drop:*:release', 'pending_*'],
 }
   test('model fails without ' + removed, expect_caught, args: [model, where], suite: 'model',
     timeout: 300)

@@ -35,10 +35,10 @@ struct wpool_bridge {
 	void (*destroy)(struct wpool_bridge *bridge);
 
 	/* Hints between the waiting thread and the workers, so all are relaxed. */
-	alignas(WP_CACHE_LINE) _Atomic int askers; /* processes that wait for a gift */
-	_Atomic unsigned turn;                     /* when it changes, workers send their mail */
-	_Atomic int64_t level;   /* the lowest priority in work elsewhere, or INT64_MAX */
-	_Atomic int64_t backlog; /* items delivered, less those run since */
+	alignas(WP_CACHE_LINE) _Atomic int askers; /* processes that wait for a donation */
+	_Atomic unsigned flushes;                  /* when it changes, workers send their mail */
+	_Atomic int64_t priority; /* the lowest priority in work elsewhere, or INT64_MAX */
+	_Atomic int64_t backlog;  /* items delivered, less those run since */
 };
 
 /* What does not change while a list is attached. */
@@ -54,7 +54,7 @@ struct wpool_bridge_view {
 	bool empty;            /* exact; all that its workers carried came before */
 	bool has_idle_workers; /* a hint */
 	int status;            /* nonzero once it has failed or been cancelled */
-	int64_t level;         /* the lowest priority in work, or INT64_MAX; a hint */
+	int64_t priority;      /* the lowest priority in work, or INT64_MAX; a hint */
 };
 
 /* Any thread may make these calls. Only the last two can block. */
@@ -77,17 +77,17 @@ WPOOL_API void wpool_bridge_nap(wpool_worklist *list, int64_t deadline);
 
 /* The rest is for the worklist itself, and for a list that has a bridge. */
 
-struct wp_lane;
-struct wp_parcel;
+struct wp_local_list;
+struct wp_chunk;
 
-/* What a lane remembers for the bridge. Starts as zero. */
+/* What a local remembers for the bridge. Starts as zero. */
 struct wp_bridge_notes {
-	unsigned turn;
-	int64_t owed; /* parcels to give away as they come up */
+	unsigned flushes;
+	int64_t owed; /* chunks to give away as they come up */
 };
 
-/* Before a parcel runs. It may give some of the parcel's items away, or all of them. */
-void wp_bridge_serve(struct wp_lane *lane, struct wp_parcel *parcel);
+/* Before a chunk runs. It may give some of the chunk's items away, or all of them. */
+void wp_bridge_serve(struct wp_local_list *local, struct wp_chunk *chunk);
 
 /* As wpool_worklist_wait_for(). */
 int wp_bridge_wait(wpool_worklist *list, int64_t timeout_ns, int *status);

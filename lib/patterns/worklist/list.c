@@ -1,7 +1,7 @@
 /* A worklist's life, and how items enter it from outside. */
 #include "patterns/worklist/list.h"
 
-#include "patterns/worklist/lane.h"
+#include "patterns/worklist/local.h"
 #include "pool/sized.h"
 
 #include <string.h>
@@ -11,11 +11,11 @@ enum {
 };
 
 /* A callback may have spawned tasks of its own into the group. */
-static void discard(wpool_task_fn *fn, void *parcels, void *unused)
+static void discard(wpool_task_fn *fn, void *chunks, void *unused)
 {
 	(void)unused;
-	if (fn == wp_lane_receive)
-		wp_heap_free(parcels);
+	if (fn == wp_local_receive)
+		wp_chunks_free(chunks);
 }
 
 int wpool_worklist_create(wpool_worklist **list, wpool *pool, size_t item_size, wpool_chunk_fn *fn,
@@ -33,14 +33,15 @@ int wpool_worklist_create(wpool_worklist **list, wpool *pool, size_t item_size, 
 	wpool_worklist *made = wp_allocate_lines(&pool->memory, 1, sizeof *made);
 	if (!made)
 		return -ENOMEM;
-	made->post_count = wpool_max_workers(pool);
-	made->posts = wp_allocate_lines(&pool->memory, made->post_count, sizeof *made->posts);
-	if (!made->posts) {
+	made->worker_count = wpool_max_workers(pool);
+	made->published =
+		wp_allocate_lines(&pool->memory, made->worker_count, sizeof *made->published);
+	if (!made->published) {
 		wp_release_lines(&pool->memory, made, 1, sizeof *made);
 		return -ENOMEM;
 	}
-	for (unsigned i = 0; i < made->post_count; i++)
-		atomic_init(&made->posts[i].level, WP_NO_LEVEL);
+	for (unsigned i = 0; i < made->worker_count; i++)
+		atomic_init(&made->published[i].priority, WP_NO_PRIORITY);
 	wp_group_init(&made->group, pool, chosen.label ? chosen.label : "chunk");
 	made->group.on_discard = discard;
 	made->fn = fn;
@@ -51,8 +52,8 @@ int wpool_worklist_create(wpool_worklist **list, wpool *pool, size_t item_size, 
 	made->memory = &pool->memory;
 	made->owners = made->local_owners = wpool_workers(pool);
 	unsigned chunk_items = chosen.chunk_items ? chosen.chunk_items : USUAL_CHUNK_ITEMS;
-	for (int kind = 0; kind < WP_PARCEL_KINDS; kind++)
-		made->shapes[kind] = wp_parcel_shape(kind, item_size, chunk_items);
+	for (int kind = 0; kind < WP_CHUNK_KINDS; kind++)
+		made->shapes[kind] = wp_chunk_shape(kind, item_size, chunk_items);
 	wp_pool_retain(pool);
 	*list = made;
 	return 0;
@@ -66,9 +67,10 @@ int wpool_worklist_destroy(wpool_worklist *list)
 	if (error)
 		return error;
 	wpool *pool = list->group.pool;
-	for (unsigned i = 0; i < list->post_count; i++)
-		wp_lane_free(list->posts[i].lane);
-	wp_release_lines(&pool->memory, list->posts, list->post_count, sizeof *list->posts);
+	for (unsigned i = 0; i < list->worker_count; i++)
+		wp_local_free(list->published[i].local);
+	wp_release_lines(&pool->memory, list->published, list->worker_count,
+			 sizeof *list->published);
 	wp_release_lines(&pool->memory, list, 1, sizeof *list);
 	wp_pool_release(pool);
 	return 0;
@@ -80,33 +82,32 @@ unsigned wpool_worklist_owners(const wpool_worklist *list)
 }
 
 /* A chain of children, in the order of the items. NULL without memory. */
-static struct wp_parcel *pack(wpool_worklist *list, const struct wpool_batch *batch)
+static struct wp_chunk *pack(wpool_worklist *list, const struct wpool_batch *batch)
 {
-	struct wp_parcel *first = NULL, **link = &first;
+	struct wp_chunk *first = NULL, **link = &first;
 	for (size_t done = 0; done < batch->count;) {
 		size_t count = batch->count - done;
-		enum wp_parcel_kind kind = batch->priorities ? WP_MAIL
-					   : count <= list->shapes[WP_SMALL].capacity
-						   ? WP_SMALL
-						   : WP_FULL_SIZE;
-		struct wp_parcel *parcel = wp_parcel_make(list, kind);
-		if (!parcel) {
-			wp_heap_free(first);
+		enum wp_chunk_kind kind = batch->priorities                          ? WP_MAIL
+					  : count <= list->shapes[WP_SMALL].capacity ? WP_SMALL
+										     : WP_FULL_SIZE;
+		struct wp_chunk *chunk = wp_chunk_make(list, kind);
+		if (!chunk) {
+			wp_chunks_free(first);
 			return NULL;
 		}
 		if (count > list->shapes[kind].capacity)
 			count = list->shapes[kind].capacity;
-		parcel->count = (uint32_t)count;
-		parcel->priority = batch->priority;
-		parcel->owner = batch->owner;
-		parcel->unordered = true;
-		memcpy(parcel->items, (const char *)batch->items + done * list->item_size,
+		chunk->count = (uint32_t)count;
+		chunk->priority = batch->priority;
+		chunk->owner = batch->owner;
+		chunk->unordered = true;
+		memcpy(chunk->items, (const char *)batch->items + done * list->item_size,
 		       count * list->item_size);
 		if (batch->priorities)
-			memcpy(wp_mail_priorities(parcel), batch->priorities + done,
+			memcpy(wp_mail_priorities(chunk), batch->priorities + done,
 			       count * sizeof(int64_t));
-		*link = parcel;
-		link = &parcel->child;
+		*link = chunk;
+		link = &chunk->child;
 		done += count;
 	}
 	return first;
@@ -115,14 +116,14 @@ static struct wp_parcel *pack(wpool_worklist *list, const struct wpool_batch *ba
 int wp_list_add(wpool_worklist *list, const struct wpool_batch *batch)
 {
 	/* One task for all, so that either all are added or none. */
-	struct wp_parcel *parcels = pack(list, batch);
-	if (!parcels)
+	struct wp_chunk *chunks = pack(list, batch);
+	if (!chunks)
 		return -ENOMEM;
 	wpool_submit_options options = WPOOL_SUBMIT_OPTIONS_INIT;
 	options.worker = wp_list_worker(list, batch->owner);
-	int error = wpool_submit_with(&list->group, wp_lane_receive, parcels, &options);
+	int error = wpool_submit_with(&list->group, wp_local_receive, chunks, &options);
 	if (error)
-		wp_heap_free(parcels);
+		wp_chunks_free(chunks);
 	return error;
 }
 
@@ -143,11 +144,12 @@ int wpool_worklist_add(wpool_worklist *list, const void *items, size_t count, in
 	return list->bridge->carry(list->bridge, &batch);
 }
 
-int64_t wp_list_level(const wpool_worklist *list, int except)
+int64_t wp_list_lowest_priority(const wpool_worklist *list, int except)
 {
-	int64_t lowest = WP_NO_LEVEL;
-	for (unsigned i = 0; i < list->post_count; i++) {
-		int64_t level = atomic_load_explicit(&list->posts[i].level, memory_order_relaxed);
+	int64_t lowest = WP_NO_PRIORITY;
+	for (unsigned i = 0; i < list->worker_count; i++) {
+		int64_t level =
+			atomic_load_explicit(&list->published[i].priority, memory_order_relaxed);
 		if (level < lowest && (int)i != except)
 			lowest = level;
 	}

@@ -1,17 +1,17 @@
-/* The inside of a worklist: a group whose tasks are parcels, and a lane for each worker. */
+/* The inside of a worklist: a group whose tasks are chunks, and a local for each worker. */
 #ifndef WP_PATTERNS_WORKLIST_LIST_H
 #define WP_PATTERNS_WORKLIST_LIST_H
 
 #include "patterns/worklist/bridge.h"
-#include "patterns/worklist/parcel.h"
+#include "patterns/worklist/chunk.h"
 #include "pool/pool.h"
 
-#define WP_NO_LEVEL INT64_MAX
+#define WP_NO_PRIORITY INT64_MAX
 
-struct wp_post {
-	/* The priority that the worker is at, or WP_NO_LEVEL. A hint, so relaxed throughout. */
-	alignas(WP_CACHE_LINE) _Atomic int64_t level;
-	struct wp_lane *lane; /* made by that worker, for its first parcel */
+struct wp_published {
+	/* The priority that the worker is at, or WP_NO_PRIORITY. A hint, so relaxed throughout. */
+	alignas(WP_CACHE_LINE) _Atomic int64_t priority;
+	struct wp_local_list *local; /* made by that worker, for its first chunk */
 };
 
 struct wpool_worklist {
@@ -22,14 +22,14 @@ struct wpool_worklist {
 	uint64_t window;
 	bool oldest_first;
 	const struct wp_memory *memory;
-	struct wp_parcel_shape shapes[WP_PARCEL_KINDS];
+	struct wp_chunk_shape shapes[WP_CHUNK_KINDS];
 
 	/* Owner first_owner + i is worker i. Only with a bridge are there others. */
 	unsigned owners, first_owner, local_owners;
 	struct wpool_bridge *bridge;
 
-	struct wp_post *posts;
-	unsigned post_count;
+	struct wp_published *published;
+	unsigned worker_count;
 };
 
 static inline bool wp_list_is_local(const wpool_worklist *list, int owner)
@@ -43,7 +43,7 @@ static inline int wp_list_worker(const wpool_worklist *list, int owner)
 	return owner == WPOOL_ANY_WORKER ? owner : owner - (int)list->first_owner;
 }
 
-static inline int64_t *wp_mail_priorities(struct wp_parcel *mail)
+static inline int64_t *wp_mail_priorities(struct wp_chunk *mail)
 {
 	return (int64_t *)(mail->items + mail->list->shapes[WP_MAIL].priorities_at);
 }
@@ -52,6 +52,6 @@ static inline int64_t *wp_mail_priorities(struct wp_parcel *mail)
 int wp_list_add(wpool_worklist *list, const struct wpool_batch *batch);
 
 /* The lowest level of any worker but `except`, which may be WPOOL_ANY_WORKER. */
-int64_t wp_list_level(const wpool_worklist *list, int except);
+int64_t wp_list_lowest_priority(const wpool_worklist *list, int except);
 
 #endif

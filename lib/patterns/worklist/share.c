@@ -1,80 +1,79 @@
-/* When items without an owner leave a lane. */
-#include "patterns/worklist/lane.h"
+/* When items without an owner leave a local. */
+#include "patterns/worklist/local.h"
 
 #include <string.h>
 
-/* Moving a few quick items costs more than it gains, so gifts are rationed by time. */
-#define GIFT_INTERVAL (20 * WP_MICROSECOND)
+/* Moving a few quick items costs more than it gains, so donations are rationed by time. */
+#define DONATION_INTERVAL (20 * WP_MICROSECOND)
 
-void wp_lane_send(struct wp_lane *lane, struct wp_parcel *parcels)
+void wp_local_send(struct wp_local_list *local, struct wp_chunk *chunks)
 {
-	wpool_worklist *list = lane->list;
-	int to = wp_list_worker(list, parcels->owner);
+	wpool_worklist *list = local->list;
+	int to = wp_list_worker(list, chunks->owner);
 	bool sent = to == WPOOL_ANY_WORKER && !list->oldest_first
-			    ? wp_worker_spawn(lane->worker, wp_lane_receive, parcels)
-			    : wp_worker_send(lane->worker, to, wp_lane_receive, parcels);
+			    ? wp_worker_spawn(local->worker, wp_local_receive, chunks)
+			    : wp_worker_send(local->worker, to, wp_local_receive, chunks);
 	if (sent)
 		return;
 	wp_group_fail(&list->group, -ENOMEM);
-	wp_heap_free(parcels);
+	wp_chunks_free(chunks);
 }
 
-void wp_lane_share(struct wp_lane *lane, int64_t priority)
+void wp_local_share(struct wp_local_list *local, int64_t priority)
 {
-	struct wp_shelf *shelf = &lane->unowned;
-	while (shelf->heap && shelf->heap->priority <= priority &&
-	       !wp_shelf_is_filling(shelf, shelf->heap))
-		wp_lane_send(lane, wp_shelf_take(lane, shelf));
+	struct wp_priority_heap *heap = &local->unowned;
+	while (heap->top && heap->top->priority <= priority && !wp_heap_is_filling(heap, heap->top))
+		wp_local_send(local, wp_heap_take(local, heap));
 }
 
-static const char *cut_off(struct wp_lane *lane, struct wp_parcel *parcel, uint32_t count)
+static const char *cut_off(struct wp_local_list *local, struct wp_chunk *chunk, uint32_t count)
 {
-	parcel->count -= count;
-	return parcel->items + parcel->count * lane->item_size;
+	chunk->count -= count;
+	return chunk->items + chunk->count * local->item_size;
 }
 
-static void split(struct wp_lane *lane, struct wp_parcel *parcel, unsigned takers)
+static void split(struct wp_local_list *local, struct wp_chunk *chunk, unsigned takers)
 {
-	for (; takers > 0 && parcel->count > 1; takers--) {
-		struct wp_parcel *part =
-			wp_lane_parcel(lane, parcel->kind, parcel->priority, WPOOL_ANY_WORKER);
+	for (; takers > 0 && chunk->count > 1; takers--) {
+		struct wp_chunk *part =
+			wp_local_chunk(local, chunk->kind, chunk->priority, WPOOL_ANY_WORKER);
 		if (!part)
 			return;
-		part->count = parcel->count > takers ? parcel->count / (takers + 1) : 1;
-		memcpy(part->items, cut_off(lane, parcel, part->count),
-		       part->count * lane->item_size);
-		wp_lane_send(lane, part);
+		part->count = chunk->count > takers ? chunk->count / (takers + 1) : 1;
+		memcpy(part->items, cut_off(local, chunk, part->count),
+		       part->count * local->item_size);
+		wp_local_send(local, part);
 	}
 }
 
-static bool can_split(const struct wp_parcel *parcel)
+static bool can_split(const struct wp_chunk *chunk)
 {
-	return parcel->owner == WPOOL_ANY_WORKER && parcel->count > 1;
+	return chunk->owner == WPOOL_ANY_WORKER && chunk->count > 1;
 }
 
-static void give_to_idle(struct wp_lane *lane, struct wp_parcel *parcel)
+static void donate_to_idle(struct wp_local_list *local, struct wp_chunk *chunk)
 {
-	struct wp_port *port = &lane->worker->port;
-	if (!lane->unowned.heap && !can_split(parcel))
+	struct wp_handle *handle = &local->worker->handle;
+	if (!local->unowned.top && !can_split(chunk))
 		return;
-	int idle = wp_sleep_idle(&lane->worker->runner.pool->sleep);
-	if (idle <= 0 || wp_port_has_spare(port))
+	int idle = wp_sleep_idle(&local->worker->runner.pool->sleep);
+	if (idle <= 0 || wp_handle_has_spare(handle))
 		return;
 	int64_t now = wp_now();
-	if (now - lane->gave_at < GIFT_INTERVAL)
+	if (now - local->donated_at < DONATION_INTERVAL)
 		return;
-	lane->gave_at = now;
+	local->donated_at = now;
 	/* With a window, later priorities are not worth starting early. */
-	bool ahead = lane->list->window > 0 && can_split(parcel);
-	for (; !ahead && idle > 0 && lane->unowned.heap; idle--)
-		wp_lane_send(lane, wp_shelf_take(lane, &lane->unowned));
-	if (can_split(parcel))
-		split(lane, parcel, (unsigned)idle);
+	bool ahead = local->list->window > 0 && can_split(chunk);
+	for (; !ahead && idle > 0 && local->unowned.top; idle--)
+		wp_local_send(local, wp_heap_take(local, &local->unowned));
+	if (can_split(chunk))
+		split(local, chunk, (unsigned)idle);
 }
 
-void wp_lane_give(struct wp_lane *lane, struct wp_parcel *parcel)
+void wp_local_donate(struct wp_local_list *local, struct wp_chunk *chunk)
 {
-	give_to_idle(lane, parcel);
-	if (wp_unlikely(lane->list->bridge != NULL))
-		wp_bridge_serve(lane, parcel);
+	donate_to_idle(local, chunk);
+	if (wp_unlikely(local->list->bridge != NULL))
+		wp_bridge_serve(local, chunk);
 }

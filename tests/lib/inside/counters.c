@@ -6,32 +6,33 @@
 
 TestSuite(counters, .timeout = TIMEOUT);
 
-static void age_queue(struct wp_queue *queue)
+static void age_queue(struct wp_fifo *queue)
 {
 	queue->head.passed = queue->tail.passed = UINT64_MAX - 5;
 }
 
-/* A start hook runs before its worker touches a station, and before the pool can get work. */
+/* A start hook runs before its worker touches a run queue, and before the pool can get work. */
 static int age_own_counters(unsigned index, void **data, void *unused)
 {
 	(void)data;
 	(void)unused;
 	wpool *pool = wp_this_runner->pool;
 	struct wp_worker *worker = &pool->workers[index];
-	worker->turns = worker->port.sweep = worker->port.puts = UINT_MAX - 5;
+	worker->turns = worker->handle.sweep = worker->handle.puts = UINT_MAX - 5;
 	worker->runner.progress.epoch = UINT32_MAX;
 	pool->sleep.sleepers[index].event.epoch = UINT32_MAX - 2;
 	if (index > 0)
 		return 0;
-	for (unsigned i = 0; i < pool->network.station_count; i++) {
-		struct wp_station *station = &pool->network.stations[i];
-		station->deque.top = station->deque.bottom = (i % 2 ? UINT64_MAX : INT64_MAX) - 5;
-		age_queue(&station->mailbox);
-		for (int rank = 0; rank < WP_RANKS; rank++)
-			age_queue(&station->inbox[rank]);
+	for (unsigned i = 0; i < pool->network.run_queue_count; i++) {
+		struct wp_run_queue *run_queue = &pool->network.run_queues[i];
+		run_queue->deque.top = run_queue->deque.bottom =
+			(i % 2 ? UINT64_MAX : INT64_MAX) - 5;
+		age_queue(&run_queue->mailbox);
+		for (int priority = 0; priority < WP_PRIORITIES; priority++)
+			age_queue(&run_queue->inbox[priority]);
 	}
-	for (unsigned i = 0; i < pool->crew_count; i++)
-		pool->crews[i].roll = UINT64_MAX << 36;
+	for (unsigned i = 0; i < pool->team_count; i++)
+		pool->teams[i].state = UINT64_MAX << 36;
 	for (unsigned i = 1; i < WP_GROUP_EVENTS; i++)
 		pool->events[i].epoch = UINT32_MAX - 1;
 	pool->next_event = UINT_MAX - 2;

@@ -26,10 +26,10 @@ static void stop_the_last_worker(wpool_group *group, unsigned worker, enum wp_ra
 	await_count(&stopped, before + 1);
 }
 
-static const enum wp_racy_point bedtime[] = {WP_BEFORE_ANNOUNCING, WP_BEFORE_LAST_LOOK,
+static const enum wp_racy_point bedtime[] = {WP_BEFORE_GOING_IDLE, WP_BEFORE_LAST_LOOK,
 					     WP_BEFORE_PARKING};
 
-Test(delays, a_task_that_arrives_as_the_only_free_worker_dozes_off_runs)
+Test(delays, a_task_that_arrives_as_the_only_free_worker_parks_runs)
 {
 	FOR_POOLS(trial, ALL_POOLS) {
 		struct hold hold;
@@ -78,7 +78,7 @@ static int call_forker(wpool_context *context, void *unused)
 	return !wpool_call(context, fork_on_cue, 0);
 }
 
-Test(delays, a_fork_that_is_made_as_the_other_worker_dozes_off_runs)
+Test(delays, a_fork_that_is_made_as_the_other_worker_parks_runs)
 {
 	FOR_POOLS(trial, TWO_WORKERS) {
 		for (int i = 0; i < 3 && !trial.is_static; i++) {

@@ -11,7 +11,7 @@ enum {
 /* Copies the state that the worker really polls with. */
 static int copy_poller(wpool_context *context, void *poller)
 {
-	*(struct wp_poller *)poller = wp_worker_of(context)->port.poller;
+	*(struct wp_poller *)poller = wp_worker_of(context)->handle.poller;
 	return 0;
 }
 

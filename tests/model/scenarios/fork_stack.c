@@ -12,7 +12,7 @@ static const struct wp_memory memory;
 wpool_cursor *share_if_asked(wpool_cursor *at)
 {
 	struct wp_fork_stack *stack = wp_forks_of(at);
-	if (wp_forks_trap(stack) != WP_TRAP_CLEAR)
+	if (wp_forks_request(stack) != WP_REQUEST_CLEAR)
 		wp_forks_share(stack, at);
 	return wp_forks_above(stack, at);
 }

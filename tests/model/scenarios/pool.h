@@ -10,7 +10,7 @@
 wpool_options choose_options(unsigned workers);
 wpool_options choose_options_or_static(unsigned workers);
 
-/* By the time that it returns, each worker may be starting, searching, dozing off or asleep. */
+/* By the time that it returns, each worker may be starting, searching, parking or asleep. */
 wpool *start_pool(wpool_options options);
 void end_pool(wpool *pool);
 

@@ -1,0 +1,164 @@
+#include "queues/fifo.h"
+
+/* The largest is big enough to be mapped, so that a burst goes back to the system. */
+enum {
+	LEAST_SLOTS = 32,
+	MOST_SLOTS = 8192
+};
+
+struct wp_segment {
+	struct wp_segment *next;
+	size_t slots;
+	struct wp_task tasks[];
+};
+
+static size_t segment_bytes(size_t slots)
+{
+	return sizeof(struct wp_segment) + slots * sizeof(struct wp_task);
+}
+
+static void release_segment(struct wp_fifo *queue, struct wp_segment *segment)
+{
+	if (segment)
+		wp_release(queue->memory, segment, segment_bytes(segment->slots));
+}
+
+static struct wp_segment *swap_spare(struct wp_fifo *queue, struct wp_segment *segment)
+{
+	/* Pairs with itself: the consumer has finished with a segment that a producer refills. */
+	return atomic_exchange_explicit(&queue->spare, segment, memory_order_acq_rel);
+}
+
+static bool add_segment(struct wp_fifo *queue)
+{
+	size_t slots = LEAST_SLOTS;
+	for (int64_t backlog = wp_fifo_size(queue);
+	     slots < MOST_SLOTS && (int64_t)slots <= backlog;)
+		slots *= 2;
+	struct wp_segment *segment = swap_spare(queue, NULL);
+	if (!segment || segment->slots < slots) {
+		release_segment(queue, segment);
+		segment = wp_allocate(queue->memory, segment_bytes(slots));
+		if (!segment)
+			return false;
+		segment->slots = slots;
+	}
+	if (segment->slots > LEAST_SLOTS && !wp_fifo_is_oversized(queue))
+		atomic_store_explicit(&queue->oversized, true, memory_order_relaxed);
+
+	/* Consumers follow neither pointer before they see a task beyond it. */
+	segment->next = NULL;
+	if (queue->tail.segment)
+		queue->tail.segment->next = segment;
+	else
+		queue->head.segment = segment;
+	queue->tail.segment = segment;
+	queue->tail.used = 0;
+	return true;
+}
+
+static inline struct wp_task *slot_to_fill(struct wp_fifo *queue)
+{
+	struct wp_fifo_end *tail = &queue->tail;
+	if (wp_unlikely(!tail->segment || tail->used == tail->segment->slots) &&
+	    !add_segment(queue))
+		return NULL;
+	return &tail->segment->tasks[tail->used++];
+}
+
+static inline struct wp_task next_task(struct wp_fifo *queue)
+{
+	struct wp_fifo_end *head = &queue->head;
+	if (wp_unlikely(head->used == head->segment->slots)) {
+		struct wp_segment *spent = head->segment;
+		head->segment = spent->next;
+		head->used = 0;
+		release_segment(queue, swap_spare(queue, spent));
+	}
+	return head->segment->tasks[head->used++];
+}
+
+static void advance(struct wp_fifo_end *end, size_t count)
+{
+	uint64_t passed = atomic_load_explicit(&end->passed, memory_order_relaxed);
+	/* At the tail, pairs with the acquire in available(): the consumer sees the tasks. */
+	atomic_store_explicit(&end->passed, passed + count, memory_order_release);
+}
+
+static size_t available(struct wp_fifo *queue)
+{
+	uint64_t taken = atomic_load_explicit(&queue->head.passed, memory_order_relaxed);
+	/* Pairs with the release in advance(). */
+	return (size_t)(atomic_load_explicit(&queue->tail.passed, memory_order_acquire) - taken);
+}
+
+void wp_fifo_init(struct wp_fifo *queue, const struct wp_memory *memory)
+{
+	wp_lock_init(&queue->tail.lock);
+	wp_lock_init(&queue->head.lock);
+	queue->memory = memory;
+}
+
+void wp_fifo_destroy(struct wp_fifo *queue)
+{
+	release_segment(queue, swap_spare(queue, NULL));
+	while (queue->head.segment) {
+		struct wp_segment *segment = queue->head.segment;
+		queue->head.segment = segment->next;
+		release_segment(queue, segment);
+	}
+}
+
+bool wp_fifo_push(struct wp_fifo *queue, const struct wp_task *task)
+{
+	wp_lock(&queue->tail.lock);
+	struct wp_task *slot = slot_to_fill(queue);
+	if (slot) {
+		*slot = *task;
+		advance(&queue->tail, 1);
+	}
+	wp_unlock(&queue->tail.lock);
+	return slot != NULL;
+}
+
+size_t wp_fifo_take(struct wp_fifo *queue, struct wp_task *tasks, size_t most)
+{
+	wp_lock(&queue->head.lock);
+	size_t half = (available(queue) + 1) / 2, count = half < most ? half : most;
+	for (size_t i = 0; i < count; i++)
+		tasks[i] = next_task(queue);
+	advance(&queue->head, count);
+	wp_unlock(&queue->head.lock);
+	return count;
+}
+
+size_t wp_fifo_move(struct wp_fifo *from, struct wp_fifo *to, size_t most)
+{
+	wp_lock(&from->head.lock);
+	wp_lock(&to->tail.lock);
+	size_t there = available(from), count = 0;
+	for (struct wp_task *slot; count < most && count < there && (slot = slot_to_fill(to));
+	     count++)
+		*slot = next_task(from);
+	advance(&to->tail, count);
+	advance(&from->head, count);
+	wp_unlock(&to->tail.lock);
+	wp_unlock(&from->head.lock);
+	return count;
+}
+
+void wp_fifo_trim(struct wp_fifo *queue)
+{
+	if (!wp_fifo_is_oversized(queue))
+		return;
+	wp_lock(&queue->head.lock);
+	wp_lock(&queue->tail.lock);
+	if (available(queue) == 0) {
+		wp_fifo_destroy(queue);
+		queue->tail.segment = NULL;
+		queue->head.used = 0;
+		atomic_store_explicit(&queue->oversized, false, memory_order_relaxed);
+	}
+	wp_unlock(&queue->tail.lock);
+	wp_unlock(&queue->head.lock);
+}

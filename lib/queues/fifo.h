@@ -1,0 +1,76 @@
+/*
+ * An unbounded first-in first-out queue of tasks, for many producers and many consumers.
+ *
+ * Each end has its own lock, so a stalled producer never holds up a consumer. Tasks lie in a chain
+ * of segments whose size follows the backlog. A thread that holds both kinds of lock, of one queue
+ * or of two, takes the consumers' first.
+ */
+#ifndef WP_QUEUES_FIFO_H
+#define WP_QUEUES_FIFO_H
+
+#include "os/lock.h"
+#include "os/memory.h"
+#include "queues/task.h"
+
+#include <stdbool.h>
+
+struct wp_fifo_end {
+	alignas(WP_CACHE_LINE) struct wp_lock lock;
+	struct wp_segment *segment;
+	size_t used;             /* slots of that segment behind this end */
+	_Atomic uint64_t passed; /* tasks ever pushed, or taken; may wrap */
+};
+
+struct wp_fifo {
+	struct wp_fifo_end tail, head;
+
+	alignas(WP_CACHE_LINE) const struct wp_memory *memory;
+	_Atomic(struct wp_segment *) spare;
+	_Atomic bool oversized;
+};
+
+/* The memory must be zeroed. Nothing is allocated before the first push. */
+void wp_fifo_init(struct wp_fifo *queue, const struct wp_memory *memory);
+void wp_fifo_destroy(struct wp_fifo *queue);
+
+/* Returns false if there is no memory. */
+bool wp_fifo_push(struct wp_fifo *queue, const struct wp_task *task);
+
+/* Takes the older half, rounded up, but at most `most`. Returns how many. */
+size_t wp_fifo_take(struct wp_fifo *queue, struct wp_task *tasks, size_t most);
+
+/* Moves at most `most` of the oldest, and fewer if there is no memory. Returns how many. */
+size_t wp_fifo_move(struct wp_fifo *from, struct wp_fifo *to, size_t most);
+
+/* Gives back what a burst left, if the queue is empty. */
+void wp_fifo_trim(struct wp_fifo *queue);
+
+static inline bool wp_fifo_is_oversized(struct wp_fifo *queue)
+{
+	return atomic_load_explicit(&queue->oversized, memory_order_relaxed);
+}
+
+/* These are hints, unless the caller has fenced. */
+
+static inline int64_t wp_fifo_size(struct wp_fifo *queue)
+{
+	uint64_t taken = atomic_load_explicit(&queue->head.passed, memory_order_relaxed);
+	return (int64_t)(atomic_load_explicit(&queue->tail.passed, memory_order_relaxed) - taken);
+}
+
+static inline uint64_t wp_fifo_pushes(struct wp_fifo *queue)
+{
+	return atomic_load_explicit(&queue->tail.passed, memory_order_relaxed);
+}
+
+static inline bool wp_fifo_has_tasks(struct wp_fifo *queue)
+{
+	return wp_fifo_size(queue) > 0;
+}
+
+static inline bool wp_fifo_take_one(struct wp_fifo *queue, struct wp_task *task)
+{
+	return wp_fifo_has_tasks(queue) && wp_fifo_take(queue, task, 1) > 0;
+}
+
+#endif
