@@ -24,10 +24,12 @@ demos = get_option('demos').disable_auto_if(meson.is_subproject())
 tests = get_option('tests').disable_auto_if(meson.is_subproject())
 jansson_dep = dependency('jansson', required: demos)
 zlib_dep = dependency('zlib', required: demos)
+expat_dep = dependency('expat', version: '>= 2.4', required: demos) # limits entity expansion
 png_dep = dependency('libpng', required: demos)
 csv_dep = cc.find_library('csv', has_headers: 'csv.h', required: demos)
 math_dep = cc.find_library('m', required: false)
-have_demos = jansson_dep.found() and zlib_dep.found() and png_dep.found() and csv_dep.found()
+have_demos = (jansson_dep.found() and zlib_dep.found() and expat_dep.found() and png_dep.found()
+  and csv_dep.found())
 
 if have_demos
   subdir('demos')

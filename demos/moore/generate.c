@@ -189,6 +189,7 @@ bool graph_generate(struct graph *graph, const struct recipe *recipe,
 
 	progress_begin("generating", blocks);
 	arc_list_init(&plan.arcs, options->share, !recipe->potential);
+	plan.arcs.reversed = options->reversed;
 	share_fit(&plan.arcs.share, plan.vertices);
 	arc_list_extend(&plan.arcs, blocks);
 	bulk_for(options->pool, blocks, make_block, &plan);

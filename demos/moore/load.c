@@ -30,15 +30,18 @@ bool load(struct loaded *loaded, const struct request *request, wpool *pool,
 	struct graph_options options = request->reading;
 	double start = clock_seconds();
 
-	*loaded = (struct loaded){.name = graph_name(request), .target = NO_VERTEX};
+	*loaded = (struct loaded){
+		.name = graph_name(request), .target = NO_VERTEX, .reversed = options.reversed};
 	options.pool = pool;
 	if (request->path ? !graph_read(&loaded->graph, request->path, &options, problem)
 			  : !graph_generate(&loaded->graph, &request->recipe, &options, problem))
 		return false;
 	loaded->seconds = clock_seconds() - start;
 	if (find_vertex(loaded, "source", request->source, &loaded->source, problem) &&
-	    find_vertex(loaded, "target", request->target, &loaded->target, problem))
+	    find_vertex(loaded, "target", request->target, &loaded->target, problem)) {
+		graph_close_zones(&loaded->graph, loaded->source);
 		return true;
+	}
 	graph_free(&loaded->graph);
 	return false;
 }

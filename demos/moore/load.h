@@ -9,6 +9,7 @@ struct loaded {
 	const char *name; /* for messages */
 	uint32_t source;
 	uint32_t target; /* or NO_VERTEX */
+	bool reversed;   /* the graph's arcs are turned round, so paths are read backwards */
 	double seconds;
 };
 

@@ -22,6 +22,7 @@ int main(int argc, char **argv)
 	static const struct completion completions[] = {
 		{"algorithm", CHOICES(algorithm_names)},
 		{"format", CHOICES(graph_format_names)},
+		{"zeros", CHOICES(zeros_names)},
 		{0},
 	};
 	static const struct program program = {

@@ -24,21 +24,37 @@ static void put_vertex(FILE *stream, const char *before, const struct graph *gra
 	put_terminal(stream, graph_vertex_name(graph, vertex, &scratch));
 }
 
-static void put_route(FILE *stream, const struct graph *graph, const uint32_t *vertices,
+/* In the direction of the file's arcs. */
+static uint32_t route_vertex(const struct loaded *loaded, const uint32_t *vertices, uint32_t count,
+			     uint32_t index)
+{
+	return vertices[loaded->reversed ? count - 1 - index : index];
+}
+
+static void put_route(FILE *stream, const struct loaded *loaded, const uint32_t *vertices,
 		      uint32_t count)
 {
 	for (uint32_t i = 0; i < count; i++)
-		put_vertex(stream, i ? " -> " : "", graph, vertices[i]);
+		put_vertex(stream, i ? " -> " : "", &loaded->graph,
+			   route_vertex(loaded, vertices, count, i));
+}
+
+static const char *reach_verb(const struct loaded *loaded)
+{
+	return loaded->reversed ? "is reached from" : "reaches";
 }
 
 static void put_cycle(FILE *stream, const struct result *result)
 {
-	const struct graph *graph = &result->loaded->graph;
+	const struct loaded *loaded = result->loaded;
+	struct cycle cycle = result->cycle;
 	struct amount_text text;
 
-	fputs(" reaches a negative cycle, so there are no shortest paths\ncycle      ", stream);
-	put_route(stream, graph, result->cycle.vertices, result->cycle.length);
-	put_vertex(stream, " -> ", graph, result->cycle.vertices[0]);
+	fprintf(stream, " %s a negative cycle, so there are no shortest paths\ncycle      ",
+		reach_verb(loaded));
+	put_route(stream, loaded, cycle.vertices, cycle.length);
+	put_vertex(stream, " -> ", &loaded->graph,
+		   route_vertex(loaded, cycle.vertices, cycle.length, 0));
 	fprintf(stream, "\nweight     %s\n", amount_format(result->cycle_weight, &text));
 	if (result->verified)
 		fputs("verified   the cycle is real, negative and within reach\n", stream);
@@ -56,7 +72,7 @@ static void put_target(FILE *stream, const struct result *result)
 	}
 	fprintf(stream, " is at distance %s\npath       ",
 		amount_format(result->target_distance, &text));
-	put_route(stream, graph, result->path, result->path_length);
+	put_route(stream, result->loaded, result->path, result->path_length);
 	fputc('\n', stream);
 }
 
@@ -65,8 +81,8 @@ static void put_distances(FILE *stream, const struct result *result)
 	const struct summary *summary = &result->summary;
 	struct amount_text sum, greatest;
 
-	fprintf(stream, " reaches %u %s\ndistances  sum %s, greatest %s\n", summary->reached,
-		summary->reached == 1 ? "vertex, itself" : "vertices",
+	fprintf(stream, " %s %u %s\ndistances  sum %s, greatest %s\n", reach_verb(result->loaded),
+		summary->reached, summary->reached == 1 ? "vertex, itself" : "vertices",
 		amount_format(summary->sum, &sum), amount_format(summary->greatest, &greatest));
 	if (result->loaded->target != NO_VERTEX)
 		put_target(stream, result);
@@ -75,13 +91,34 @@ static void put_distances(FILE *stream, const struct result *result)
 		      stream);
 }
 
+static const char *const role_names[ROLE_COUNT] = {"from", "to", "weight"};
+
+void report_graph(FILE *stream, const struct loaded *loaded)
+{
+	const struct graph *graph = &loaded->graph;
+
+	fprintf(stream, "graph      %u vertices, %" PRIu64 " arcs, loaded in %.1f ms\n",
+		graph->vertices, graph->listed_arcs, 1e3 * loaded->seconds);
+	if (graph->zones)
+		fprintf(stream, "zones      no path passes through the vertices 1 to %u\n",
+			graph->zones);
+	if (!graph->columns[ROLE_FROM])
+		return;
+	fputs("columns    ", stream);
+	for (int role = 0; role < ROLE_COUNT && graph->columns[role]; role++) {
+		fprintf(stream, "%s%s '", role ? ", " : "", role_names[role]);
+		put_terminal(stream, graph->columns[role]);
+		fputc('\'', stream);
+	}
+	fputs(graph->columns[ROLE_WEIGHT] ? "\n" : ", each weight 1\n", stream);
+}
+
 void report_text(FILE *stream, const struct result *result)
 {
 	const struct loaded *loaded = result->loaded;
 	const struct effort *effort = &result->effort;
 
-	fprintf(stream, "graph      %u vertices, %" PRIu64 " arcs, loaded in %.1f ms\n",
-		loaded->graph.vertices, loaded->graph.listed_arcs, 1e3 * loaded->seconds);
+	report_graph(stream, loaded);
 	fprintf(stream, "algorithm  %s", algorithm_names[effort->algorithm]);
 	if (effort->delta)
 		fprintf(stream, " with delta %.10g", effort->delta);
@@ -101,13 +138,37 @@ static json_t *vertex_json(const struct graph *graph, uint32_t vertex)
 	return json_text(graph_vertex_name(graph, vertex, &scratch));
 }
 
-static json_t *route_json(const struct graph *graph, const uint32_t *vertices, uint32_t count)
+static json_t *route_json(const struct loaded *loaded, const uint32_t *vertices, uint32_t count)
 {
 	json_t *route = vertices ? json_array() : json_null();
 
 	for (uint32_t i = 0; vertices && i < count; i++)
-		json_array_append_new(route, vertex_json(graph, vertices[i]));
+		json_array_append_new(route, vertex_json(&loaded->graph,
+							 route_vertex(loaded, vertices, count, i)));
 	return route;
+}
+
+static json_t *columns_json(const struct graph *graph)
+{
+	json_t *object = graph->columns[ROLE_FROM] ? json_object() : NULL;
+
+	for (int role = 0; object && role < ROLE_COUNT; role++)
+		json_object_set_new(object, role_names[role],
+				    graph->columns[role] ? json_text(graph->columns[role])
+							 : json_null());
+	return object;
+}
+
+json_t *report_graph_json(const struct loaded *loaded)
+{
+	const struct graph *graph = &loaded->graph;
+
+	return json_pack("{sI sI ss* so* so* so* sf sb}", "vertices", (json_int_t)graph->vertices,
+			 "arcs", (json_int_t)graph->listed_arcs, "format", graph->format, "columns",
+			 columns_json(graph), "zones",
+			 graph->zones ? json_integer(graph->zones) : NULL, "reverse",
+			 loaded->reversed ? json_true() : NULL, "load_seconds", loaded->seconds,
+			 "exact", graph->kind != WEIGHTS_REAL);
 }
 
 static json_t *result_json(const struct result *result)
@@ -115,13 +176,13 @@ static json_t *result_json(const struct result *result)
 	const struct loaded *loaded = result->loaded;
 	const struct graph *graph = &loaded->graph;
 	const struct effort *effort = &result->effort;
-	json_t *object = json_pack(
-		"{sI sI so ss sI sf sf sb}", "vertices", (json_int_t)graph->vertices, "arcs",
-		(json_int_t)graph->listed_arcs, "source", vertex_json(graph, loaded->source),
-		"algorithm", algorithm_names[effort->algorithm], "relaxations",
-		(json_int_t)effort->relaxations, "load_seconds", loaded->seconds, "solve_seconds",
-		effort->seconds, "exact", graph->kind != WEIGHTS_REAL);
+	json_t *object = report_graph_json(loaded);
 
+	json_object_update_new(object, json_pack("{so ss sI sf}", "source",
+						 vertex_json(graph, loaded->source), "algorithm",
+						 algorithm_names[effort->algorithm], "relaxations",
+						 (json_int_t)effort->relaxations, "solve_seconds",
+						 effort->seconds));
 	if (effort->delta)
 		json_object_set_new(object, "delta", json_number(effort->delta));
 	if (result->verified)
@@ -129,11 +190,11 @@ static json_t *result_json(const struct result *result)
 	if (result->cycle.vertices)
 		json_object_set_new(
 			object, "negative_cycle",
-			route_json(graph, result->cycle.vertices, result->cycle.length));
+			route_json(loaded, result->cycle.vertices, result->cycle.length));
 	if (loaded->target != NO_VERTEX) {
 		json_object_set_new(object, "target", vertex_json(graph, loaded->target));
 		json_object_set_new(object, "path",
-				    route_json(graph, result->path, result->path_length));
+				    route_json(loaded, result->path, result->path_length));
 	}
 	return object;
 }

@@ -26,6 +26,10 @@ struct result {
 /* On standard error: what the reader chose for the user, and whether distances are rounded. */
 void report_remarks(const struct loaded *loaded);
 
+/* What a report says of the graph alone. */
+void report_graph(FILE *stream, const struct loaded *loaded);
+json_t *report_graph_json(const struct loaded *loaded);
+
 void report_text(FILE *stream, const struct result *result);
 
 /* One object, which includes the members of `extra` and releases it. */

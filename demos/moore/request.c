@@ -13,6 +13,9 @@ enum {
 	KEY_FORMAT,
 	KEY_COLUMNS,
 	KEY_UNDIRECTED,
+	KEY_DIRECTED,
+	KEY_ZEROS,
+	KEY_REVERSE,
 	KEY_GENERATE,
 	KEY_WEIGHTS,
 	KEY_POTENTIAL,
@@ -24,14 +27,24 @@ enum {
 	KEY_MPI,
 };
 
+const char *const zeros_names[] = {
+	[ZEROS_DETECT] = "auto", [ZEROS_ARCS] = "arcs", [ZEROS_NONE] = "none", NULL};
+
 static const struct argp_option options[] = {
 	{NULL, 0, NULL, 0, "The graph:", 1},
 	{"format", KEY_FORMAT, "NAME", 0,
-	 "dimacs, mtx, metis, edges or csv (default auto: by extension, else by the first lines)",
+	 "dimacs, mtx, metis, edges, csv, tntp, pajek, graphml, matrix or networkx (default auto: "
+	 "by extension, else by the first lines)",
 	 0},
 	{"columns", KEY_COLUMNS, "FROM,TO[,WEIGHT]", 0,
-	 "Columns of a table or an edge list, by header name or by position from 1", 0},
+	 "The columns or attributes to read, each by name or by position from 1", 0},
 	{"undirected", KEY_UNDIRECTED, NULL, 0, "Let every arc be used both ways", 0},
+	{"directed", KEY_DIRECTED, NULL, 0, "Use arcs only as listed, whatever the file declares",
+	 0},
+	{"zeros", KEY_ZEROS, "KIND", 0,
+	 "In an adjacency matrix, zeros are arcs or none (default auto: arcs if other cells are "
+	 "blank or inf)",
+	 0},
 	{"generate", KEY_GENERATE, "SHAPE", 0,
 	 "Make a graph: grid:ROWSxCOLUMNS, kron:SCALE, path:VERTICES or star:VERTICES", 0},
 	{"weights", KEY_WEIGHTS, "LEAST..GREATEST", 0,
@@ -44,6 +57,7 @@ static const struct argp_option options[] = {
 	{NULL, 0, NULL, 0, "The search:", 2},
 	{"source", KEY_SOURCE, "ID", 0, "Where paths start (default: the first vertex)", 0},
 	{"target", KEY_TARGET, "ID", 0, "Print a shortest path to this vertex", 0},
+	{"reverse", KEY_REVERSE, NULL, 0, "Find the distances to the source, not from it", 0},
 	{"algorithm", KEY_ALGORITHM, "NAME", 0,
 	 "auto (default), fifo, buckets, owner, dijkstra or tarjan", 0},
 	{"delta", KEY_DELTA, "WIDTH", 0, "The width of a bucket (default: chosen from the graph)",
@@ -95,8 +109,13 @@ static void check_request(const struct request *request)
 	require(!request->path || !generated, "both a file and --generate; expected one graph");
 	require(generated || (!request->recipe.weights && !request->recipe.potential),
 		"--weights and --potential need --generate");
-	require(!generated || (!request->reading.format && !request->reading.columns),
-		"--format and --columns need a file, not --generate");
+	require(!generated || (!request->reading.format && !request->reading.columns &&
+			       !request->reading.directed && !request->reading.zeros),
+		"--format, --columns, --directed and --zeros need a file, not --generate");
+	require(!request->reading.undirected || !request->reading.directed,
+		"both --directed and --undirected; expected one");
+	require(!request->reading.reversed || !request->save,
+		"--save would write the arcs turned round; leave out --reverse");
 	require(!request->reading.undirected || !request->recipe.potential,
 		"--potential makes a directed graph; leave out --undirected");
 	require(request->compare || !request->plot, "--plot needs --compare");
@@ -139,6 +158,42 @@ static const char **text_of(struct request *request, int key)
 	}
 }
 
+static bool *flag_of(struct request *request, int key)
+{
+	switch (key) {
+	case KEY_UNDIRECTED:
+		return &request->reading.undirected;
+	case KEY_DIRECTED:
+		return &request->reading.directed;
+	case KEY_REVERSE:
+		return &request->reading.reversed;
+	case KEY_MPI:
+		return &request->mpi;
+	case KEY_VERIFY:
+		return &request->verify;
+	case KEY_COMPARE:
+		return &request->compare;
+	default:
+		return NULL;
+	}
+}
+
+static error_t parse_plain_option(struct request *request, int key, const char *value)
+{
+	const char **text = text_of(request, key);
+	bool *flag = flag_of(request, key);
+
+	if (text && *text && (key == KEY_SOURCE || key == KEY_TARGET) && !request->writes_nothing)
+		notice("%s is repeated, and only the last counts, '%s'; --sources, --targets and "
+		       "--pairs take many",
+		       key == KEY_SOURCE ? "--source" : "--target", value);
+	if (text)
+		*text = value;
+	if (flag)
+		*flag = true;
+	return text || flag ? 0 : ARGP_ERR_UNKNOWN;
+}
+
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {
 	struct request *request = state->input;
@@ -168,26 +223,15 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 	case KEY_POTENTIAL:
 		request->recipe.potential = option_unsigned("--potential", value, 0, INT32_MAX);
 		return 0;
-	case KEY_UNDIRECTED:
-		request->reading.undirected = true;
-		return 0;
-	case KEY_MPI:
-		request->mpi = true;
-		return 0;
-	case KEY_VERIFY:
-		request->verify = true;
-		return 0;
-	case KEY_COMPARE:
-		request->compare = true;
+	case KEY_ZEROS:
+		request->reading.zeros =
+			option_choice("--zeros", value, (struct choices)CHOICES(zeros_names));
 		return 0;
 	case ARGP_KEY_END:
 		check_request(request);
 		return 0;
 	default:
-		if (!text_of(request, key))
-			return ARGP_ERR_UNKNOWN;
-		*text_of(request, key) = value;
-		return 0;
+		return parse_plain_option(request, key, value);
 	}
 }
 
@@ -203,7 +247,8 @@ const struct argp request_argp = {
 	.parser = parse_option,
 	.args_doc = "GRAPH\n--generate SHAPE",
 	.doc = "Find the shortest paths from one vertex of a graph. GRAPH is a DIMACS, Matrix "
-	       "Market, METIS, edge-list or CSV file, gzipped or not, or - for standard input. "
+	       "Market, METIS, TNTP, Pajek or GraphML file, an edge list, a table or an adjacency "
+	       "matrix, gzipped or not, or - for standard input. "
 	       "Weights may be negative; a negative cycle that the source reaches is printed, "
 	       "with exit status 1."
 	       "\vExample:\n"

@@ -65,7 +65,9 @@ void graph_save(const struct graph *graph, const char *path)
 	if (graph->names)
 		fail_at(path, 0,
 			"--save would lose the vertices' names; it expects a generated "
-			"graph, or one with the ids 1..n of dimacs, mtx or metis");
+			"graph, or one whose format declares the ids 1..n");
+	if (graph->zones)
+		fail_at(path, 0, "--save would lose the zones, through which no path may pass");
 	if (format == GRAPH_METIS)
 		fail_at(path, 0,
 			"--save does not write metis; expected .gr, .mtx, .wel, .csv or .tsv");

@@ -184,6 +184,12 @@ void arc_list_store(struct arc_list *list, size_t block, struct listed_arc *arcs
 
 	if (!count)
 		return;
+	for (size_t i = 0; list->reversed && i < count; i++) {
+		uint64_t tail = arcs[i].tail;
+
+		arcs[i].tail = arcs[i].head;
+		arcs[i].head = tail;
+	}
 	survey(stored, arcs, count);
 	stored->kept = (uint32_t)(list->share.parts > 1 ? keep_share(list, arcs, count) : count);
 	if (stored->kept)

@@ -48,6 +48,7 @@ struct arc_block {
 struct arc_list {
 	struct graph_share share;
 	bool mirrored; /* each arc but a loop stands for its reverse too */
+	bool reversed; /* each arc is turned round as it is stored */
 	struct arc_block *blocks;
 	size_t count, capacity;
 

@@ -62,6 +62,10 @@ static bool settle(struct reader *reader, const struct body *body, struct piece 
 		return reader_fail(reader, "too many arcs; %s %" PRIu64,
 				   body->declared ? "the header allows" : "the limit is", most);
 	}
+	oddity_note(&reader->unweighted, piece->unweighted.count,
+		    reader->line + piece->unweighted.first_line + 1);
+	oddity_note(&reader->ragged, piece->ragged.count,
+		    reader->line + piece->ragged.first_line + 1);
 	reader->listed += piece->count;
 	reader->line += piece->lines;
 	if (!piece->fault[0])
@@ -104,10 +108,5 @@ bool read_body(struct reader *reader, const struct body *body)
 	for (size_t i = 0; i < window.made; i++)
 		free(window.pieces[i].arcs);
 	free(window.pieces);
-	if (sound && reader->listed < body->least_arcs)
-		return reader_fail(reader,
-				   "the file ends after %" PRIu64
-				   " arcs; the header declares %" PRIu64,
-				   reader->listed, body->least_arcs);
-	return sound;
+	return sound && reader_check_arc_count(reader, body->least_arcs);
 }

@@ -211,6 +211,7 @@ void graph_build(struct graph *graph, const struct arc_list *list, uint32_t vert
 	*graph = (struct graph){.vertices = vertices,
 				.listed_arcs = arc_list_totals(list).listed,
 				.share = list->share,
+				.symmetric = list->mirrored,
 				.rows = share_rows(list->share, vertices)};
 	choose_weight_kind(graph, list);
 

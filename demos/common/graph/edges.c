@@ -1,8 +1,7 @@
 /* Edge lists: a line is FROM TO [WEIGHT], split at spaces and tabs, and a vertex is any word. */
 #include "common/graph/body.h"
+#include "common/graph/columns.h"
 #include "common/graph/names.h"
-
-#define COMMENTS "#%"
 
 /* Until settle(), an end of an arc is a number, or this with a word's offset in the piece. */
 #define WORD (UINT64_C(1) << 63)
@@ -11,9 +10,9 @@ enum {
 	ARCS_AHEAD = 8 /* whose names are fetched, as most of a look-up is a cache miss */
 };
 
-struct layout {
-	int index[ROLE_COUNT];
-	int last;
+struct edge_list {
+	struct layout layout;
+	int last; /* of the columns that are read */
 };
 
 static ALWAYS_INLINE const char *scan_name(const struct piece *piece, const char *at, uint64_t *key)
@@ -26,45 +25,53 @@ static ALWAYS_INLINE const char *scan_name(const struct piece *piece, const char
 	return skip_blanks(field_at(at).end);
 }
 
-static inline bool starts_comment(char c)
+/* Count the fields from `at` on, which follow `fields` others, and return the line's end. */
+static const char *check_width(const struct layout *layout, struct piece *piece, const char *at,
+			       int fields)
 {
-	return c == '#' || c == '%';
-}
-
-/* A spreadsheet writes these in place of a number. Taken for a comment, each would weigh 1. */
-static bool is_failed_formula(const char *at)
-{
-	return column_is_called(field_at(at), "#N/A|#DIV/0!|#VALUE!|#REF!|#NAME?|#NUM!|#NULL!");
+	for (; fields <= layout->width && !is_line_end(*at) && !field_starts_comment(at); fields++)
+		at = skip_blanks(field_at(at).end);
+	if (layout->width && (fields > layout->width ||
+			      (layout->has_header && fields > 2 && fields < layout->width)))
+		oddity_note(&piece->ragged, 1, piece->lines);
+	return line_end(at);
 }
 
 static ALWAYS_INLINE const char *scan_line(const void *format, struct piece *piece, const char *at)
 {
-	const struct layout *layout = format;
+	const struct edge_list *list = format;
+	const struct layout *layout = &list->layout;
 
-	if (starts_comment(*at) || is_line_end(*at))
+	if (starts_comment(*at) || is_line_end(*at)) {
+		piece->records += starts_comment(*at);
 		return line_end(at);
+	}
 
 	struct listed_arc *arc = piece_add(piece);
 	int column = 0;
 
-	for (; at && column <= layout->last && !is_line_end(*at); column++) {
+	for (; at && column <= list->last && !is_line_end(*at); column++) {
 		if (column == layout->index[ROLE_FROM])
 			at = scan_name(piece, at, &arc->tail);
 		else if (column == layout->index[ROLE_TO])
 			at = scan_name(piece, at, &arc->head);
 		else if (column != layout->index[ROLE_WEIGHT])
 			at = skip_blanks(field_at(at).end);
-		else if (!starts_comment(*at) || is_failed_formula(at))
+		else if (!starts_comment(*at) || !field_starts_comment(at))
 			at = scan_weight(piece, at, arc);
 		else
 			break;
 	}
-	if (column <= layout->index[ROLE_WEIGHT] && !piece->unweighted++)
-		piece->first_unweighted_line = piece->lines;
-	if (at && (column <= layout->index[ROLE_FROM] || column <= layout->index[ROLE_TO]))
+	if (!at)
+		return NULL;
+	if (column <= layout->index[ROLE_WEIGHT])
+		oddity_note(&piece->unweighted, 1, piece->lines);
+	if (column <= layout->index[ROLE_FROM] || column <= layout->index[ROLE_TO])
 		return piece_fail(piece, "the line ends early; expected two vertices, with spaces "
 					 "or tabs between the columns");
-	return at ? line_end(at) : NULL;
+	if (is_line_end(*at) && (column == layout->width || column == 2))
+		return at;
+	return check_width(layout, piece, at, column);
 }
 
 static void parse(const void *format, struct piece *piece)
@@ -95,13 +102,22 @@ static inline void expect_vertex(const struct reader *reader, const struct piece
 	names_expect_text(reader->names, word.begin, span_length(word));
 }
 
+static void note_comments(struct reader *reader, const struct piece *piece)
+{
+	const char *at = piece->text.begin;
+
+	for (size_t line = 0; line < piece->lines; line++, at = next_line(line_end(at)))
+		if (starts_comment(*skip_blanks(at)))
+			comments_note(reader, field_at(skip_blanks(at)), reader->line + line + 1);
+}
+
 static bool settle(struct reader *reader, void *format, struct piece *piece)
 {
 	size_t ahead = names_outgrow_cache(reader->names) ? ARCS_AHEAD : piece->count;
 
 	(void)format;
-	reader_note_unweighted(reader, piece->unweighted,
-			       reader->line + piece->first_unweighted_line + 1);
+	if (piece->records)
+		note_comments(reader, piece);
 	for (size_t i = 0; i < piece->count; i++) {
 		struct listed_arc *arc = &piece->arcs[i];
 
@@ -120,127 +136,79 @@ static bool settle(struct reader *reader, void *format, struct piece *piece)
 }
 
 /* One such line may count vertices or arcs. Of two, the second counts the arcs. */
-static bool read_count_lines(struct reader *reader, struct body *body)
+static bool read_count_lines(struct reader *reader, uint64_t *least_arcs)
 {
 	struct span line, field;
+	size_t offset = 0;
 
-	for (int counts = 1; reader_peek(reader, COMMENTS, &line); counts++) {
+	for (int counts = 1; reader_look_ahead(reader, &offset, &line);) {
 		uint64_t count;
 
+		if (!span_length(line) || starts_comment(*line.begin))
+			continue;
 		if (split_fields(line, &field, 1) != 1 || !span_is_digits(field))
 			break;
-		reader_take(reader);
+		while (reader->unread.begin < line.end)
+			reader_take(reader);
+		offset = 0;
 		if (!reader_count(reader, field, "vertices or arcs", GRAPH_MAX_ARCS, &count))
 			return false;
-		body->least_arcs = counts == 2 ? count : 0;
+		*least_arcs = counts++ == 2 ? count : 0;
 	}
 	return true;
 }
 
-static int find_column(struct span line, const char *names)
-{
-	int column = 0;
-
-	for (const char *at = skip_blanks(line.begin); names && at < line.end; column++) {
-		struct span field = field_at(at);
-
-		if (column_is_called(field, names))
-			return column;
-		at = skip_blanks(field.end);
-	}
-	return -1;
-}
-
-/* "source target 5" is an arc, not a header. */
-static bool is_usual_header(struct span line, const int *found)
-{
-	struct span fields[3];
-
-	return found[ROLE_FROM] >= 0 && found[ROLE_TO] >= 0 &&
-	       (split_fields(line, fields, 3) < 3 || !span_is_number(fields[2]));
-}
-
-static bool read_header(struct reader *reader, struct layout *layout)
-{
-	const struct column_choice *choice = &reader->columns;
-	struct span line;
-	int found[ROLE_COUNT];
-
-	memcpy(layout->index, choice->index, sizeof layout->index);
-	if (!reader_peek(reader, COMMENTS, &line))
-		return true;
-	for (int role = 0; role < ROLE_COUNT; role++)
-		found[role] = find_column(line, choice->by_name ? choice->names[role]
-								: usual_column_names[role]);
-	if (!choice->by_name && !is_usual_header(line, found))
-		return true;
-	reader_take(reader);
-	for (int role = 0; role < ROLE_COUNT && choice->by_name; role++)
-		if (choice->names[role] && found[role] < 0)
-			return reader_fail(
-				reader,
-				"the header has no column '%s'; expected those of --columns",
-				choice->names[role]);
-	if (!choice->given && found[ROLE_WEIGHT] < 0 && found[ROLE_FROM] + found[ROLE_TO] == 1)
-		found[ROLE_WEIGHT] = 2;
-	if (choice->by_name || !choice->given)
-		memcpy(layout->index, found, sizeof found);
-	return true;
-}
-
-/* The first arc's line, if it has just two fields: it may have been meant as a header. */
-struct opening {
-	size_t line; /* or 0 */
-	bool is_number[2];
-	uint64_t numbers[2];
-};
-
-static struct opening note_opening(struct reader *reader)
-{
-	struct opening opening = {0};
-	struct span line, fields[2];
-
-	if (!reader_peek(reader, COMMENTS, &line) || split_fields(line, fields, 2) != 2)
-		return opening;
-	opening.line = reader->line + 1;
-	for (int i = 0; i < 2; i++)
-		opening.is_number[i] = name_to_number(fields[i].begin, span_length(fields[i]),
-						      &opening.numbers[i]);
-	return opening;
-}
-
-/* Two words above numbers alone, or the counts of the vertices and arcs that follow. */
-static bool resembles_header(const struct reader *reader, struct opening opening)
+/* Whether the first arc holds the counts of the vertices and of the arcs that follow. */
+static bool starts_with_counts(const struct reader *reader, const struct table_row *first)
 {
 	uint32_t vertices = names_count(reader->names);
+	uint64_t counts[2];
 
-	if (!opening.line || opening.is_number[0] != opening.is_number[1] || vertices <= 2)
-		return false;
-	if (!opening.is_number[0])
-		return names_are_numbers(reader->names, 2);
+	for (int i = 0; i < 2; i++)
+		if (first->count != 2 ||
+		    !name_to_number(first->cells[i].text, first->cells[i].length, &counts[i]))
+			return false;
 	/* The two counts have become vertices themselves. */
-	return opening.numbers[0] > 2 && opening.numbers[0] + 2 >= vertices &&
-	       opening.numbers[1] == reader->listed - 1;
+	return vertices > 2 && counts[0] > 2 && counts[0] + 2 >= vertices &&
+	       counts[1] == reader->listed - 1;
+}
+
+static bool read_arcs(struct rows *rows, uint64_t least_arcs)
+{
+	struct reader *reader = rows->reader;
+	struct edge_list list = {0};
+	const struct layout *layout = &list.layout;
+
+	if (!read_layout(rows, &list.layout))
+		return false;
+	/* These kinds of list are too rare to burden the parallel loop. */
+	if (rows->sample.is_quoted || reader->comments.two_sided || layout->edge_words ||
+	    reader->format == GRAPH_NETWORKX)
+		return read_rows(rows, layout) && reader_check_arc_count(reader, least_arcs);
+	for (int role = 0; role < ROLE_COUNT; role++)
+		list.last = layout->index[role] > list.last ? layout->index[role] : list.last;
+	reader->names = names_create();
+	if (!read_body(reader, &(struct body){&list, parse, settle, .least_arcs = least_arcs}))
+		return false;
+	if (starts_with_counts(reader, &rows->sample.rows[0]))
+		reader_remark(reader,
+			      "line %zu was read as an arc; if it is a header, start it with #",
+			      rows->sample.rows[0].line);
+	return true;
 }
 
 bool read_edges(struct reader *reader)
 {
-	struct layout layout = {0};
-	struct body body = {.format = &layout, .parse = parse, .settle = settle};
+	uint64_t least_arcs = 0;
+	struct rows rows;
 
-	reader->names = names_create();
-	if (!read_count_lines(reader, &body) || !read_header(reader, &layout))
+	comments_read_declarations(reader);
+	if (!read_count_lines(reader, &least_arcs))
 		return false;
-	for (int role = 0; role < ROLE_COUNT; role++)
-		layout.last = layout.index[role] > layout.last ? layout.index[role] : layout.last;
+	rows_open_words(&rows, reader);
 
-	struct opening opening = note_opening(reader);
+	bool sound = is_matrix(&rows) ? read_matrix(&rows) : read_arcs(&rows, least_arcs);
 
-	if (!read_body(reader, &body))
-		return false;
-	if (resembles_header(reader, opening))
-		reader_remark(reader,
-			      "line %zu was read as an arc; if it is a header, start it with #",
-			      opening.line);
-	return true;
+	rows_close(&rows);
+	return sound;
 }

@@ -41,7 +41,7 @@ uint32_t graph_find_vertex(const struct graph *graph, const char *name)
 	uint64_t id;
 
 	if (graph->names)
-		return names_find(graph->names, name);
+		return names_find(graph->names, name, strlen(name));
 	if (!name_to_number(name, strlen(name), &id) || id < 1 || id > graph->vertices)
 		return NO_VERTEX;
 	return (uint32_t)id - 1;
@@ -68,11 +68,36 @@ void graph_make_real(struct graph *graph)
 	graph->heaviest *= unit;
 }
 
+void graph_close_zones(struct graph *graph, uint32_t source)
+{
+	uint32_t kept = 0, arc = 0;
+
+	if (!graph->zones)
+		return;
+	for (uint32_t row = 0; row < graph->rows; row++) {
+		uint32_t tail = share_vertex(graph->share, row);
+
+		for (; arc < graph->first[row + 1]; arc++) {
+			if ((tail < graph->zones && tail != source) ||
+			    (source < graph->zones && graph_head(graph, arc) == source))
+				continue;
+			if (graph->kind == WEIGHTS_NARROW)
+				graph->narrow[kept++] = graph->narrow[arc];
+			else
+				graph->wide[kept++] = graph->wide[arc];
+		}
+		graph->first[row + 1] = kept;
+	}
+	graph->symmetric = false;
+}
+
 void graph_free(struct graph *graph)
 {
 	free(graph->first);
 	free(graph->kind == WEIGHTS_NARROW ? (void *)graph->narrow : graph->wide);
 	names_free(graph->names);
+	for (int role = 0; role < ROLE_COUNT; role++)
+		free(graph->columns[role]);
 	free(graph->remark);
 	*graph = (struct graph){0};
 }

@@ -82,6 +82,14 @@ static inline uint32_t share_vertex(struct graph_share share, uint32_t row)
 /* How many of the vertices below `vertices` the part keeps. */
 uint32_t share_rows(struct graph_share share, uint32_t vertices);
 
+/* The parts of an arc, as columns of a file. */
+enum role {
+	ROLE_FROM,
+	ROLE_TO,
+	ROLE_WEIGHT,
+	ROLE_COUNT
+};
+
 /* Apart from `rows`, `first` and the arcs, the fields describe the whole graph, not the share. */
 struct graph {
 	uint32_t vertices;
@@ -99,7 +107,12 @@ struct graph {
 	int places;
 	double lightest, heaviest; /* in multiples of 10^-places, rounded; 0 if there is no arc */
 
+	bool symmetric; /* each arc is known to have an opposite of the same weight */
+	uint32_t zones; /* a path may start or end at a vertex below this, but not pass */
+
 	struct vertex_names *names; /* NULL: vertex v is called v + 1 */
+	const char *format;         /* of the file, or NULL */
+	char *columns[ROLE_COUNT];  /* that were read, as the option `columns` would say; or NULL */
 	char *remark;               /* a choice of the reader's that the user should see, or NULL */
 };
 
@@ -122,11 +135,17 @@ struct vertex_text {
 const char *graph_vertex_name(const struct graph *graph, uint32_t vertex,
 			      struct vertex_text *scratch);
 
-/* The vertex of that name, or NO_VERTEX. Takes time in proportion to the vertices. */
+/* The vertex of that name, or NO_VERTEX. */
 uint32_t graph_find_vertex(const struct graph *graph, const char *name);
 
 /* Turn the weights into WEIGHTS_REAL, for when their sums outgrow 63 bits. */
 void graph_make_real(struct graph *graph);
+
+/*
+ * Remove the arcs that leave a zone, so that any search obeys the zones. If `source` is a zone, it
+ * loses the arcs that enter it instead.
+ */
+void graph_close_zones(struct graph *graph, uint32_t source);
 
 /* Release what the graph holds. A zeroed graph holds nothing. */
 void graph_free(struct graph *graph);

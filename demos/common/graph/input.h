@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "common/error.h"
+#include "common/graph/stream.h"
 
 enum {
 	INPUT_PADDING = 8 /* bytes that may be read past the end of a window */
@@ -25,11 +26,9 @@ struct input {
 	const char *name; /* for messages */
 	size_t window_bytes, max_line_bytes;
 	char fault[160]; /* why the windows end before the file does, or "" */
-	bool damaged;    /* the fault is in the gzip stream, so text before it may be garbage too */
 
-	struct gzFile_s *file;
+	struct stream stream;
 	bool started, ended;
-	uint64_t bytes_shown;
 	struct input_buffer {
 		char *bytes;
 		size_t capacity;
@@ -48,7 +47,7 @@ void input_close(struct input *input);
  */
 struct span input_next(struct input *input);
 
-/* Read on for a short while, to see whether bad text came from a damaged gzip stream. */
-void input_look_for_damage(struct input *input);
+/* In place of input_next(): `rest`, which ends the last window, and the next window after it. */
+struct span input_extend(struct input *input, struct span rest);
 
 #endif

@@ -67,7 +67,7 @@ static bool read_banner(struct reader *reader, struct matrix *matrix)
 					   SHOWN(words[i]), expected[i]);
 	matrix->pattern = column_is_called(words[3], "pattern");
 	matrix->skew = column_is_called(words[4], "skew-symmetric");
-	reader->symmetric = column_is_called(words[4], "symmetric");
+	reader->symmetric = !reader->options->directed && column_is_called(words[4], "symmetric");
 	reader->arcs.mirrored |= reader->symmetric;
 	return true;
 }

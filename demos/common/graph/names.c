@@ -73,19 +73,12 @@ struct vertex_names *names_create(void)
 	return names;
 }
 
-void names_seal(struct vertex_names *names)
-{
-	free(names->direct);
-	free(names->slots);
-	names->direct = NULL;
-	names->slots = NULL;
-}
-
 void names_free(struct vertex_names *names)
 {
 	if (!names)
 		return;
-	names_seal(names);
+	free(names->direct);
+	free(names->slots);
 	free(names->labels);
 	free(names->text);
 	free(names);
@@ -136,17 +129,14 @@ static bool label_is_text(const struct vertex_names *names, uint64_t label, cons
 }
 
 /* The slot that holds the name or, if that is NULL, the number; else the free one where it goes. */
-static struct slot *find_slot(struct vertex_names *names, uint32_t hash, const char *name,
+static struct slot *find_slot(const struct vertex_names *names, uint32_t hash, const char *name,
 			      uint64_t length_or_number)
 {
-	make_room_for_a_slot(names);
 	for (size_t at = hash;; at++) {
 		struct slot *slot = &names->slots[at & (names->slot_count - 1)];
 
-		if (!slot->entry) {
-			slot->hash = hash;
+		if (!slot->entry)
 			return slot;
-		}
 		if (slot->hash != hash)
 			continue;
 
@@ -156,6 +146,18 @@ static struct slot *find_slot(struct vertex_names *names, uint32_t hash, const c
 			 : label == length_or_number)
 			return slot;
 	}
+}
+
+/* The same, for a caller that may fill the slot. */
+static struct slot *claim_slot(struct vertex_names *names, uint32_t hash, const char *name,
+			       uint64_t length_or_number)
+{
+	make_room_for_a_slot(names);
+
+	struct slot *slot = find_slot(names, hash, name, length_or_number);
+
+	slot->hash = hash;
+	return slot;
 }
 
 static void cover_directly(struct vertex_names *names, uint64_t number)
@@ -182,7 +184,7 @@ uint32_t names_add_number(struct vertex_names *names, uint64_t number)
 		cover_directly(names, number);
 
 	/* A number may have been hashed before the array reached it. */
-	struct slot *slot = find_slot(names, hash_number(names->seed, number), NULL, number);
+	struct slot *slot = claim_slot(names, hash_number(names->seed, number), NULL, number);
 	uint32_t entry = slot->entry ? slot->entry : add_label(names, number);
 
 	if (number < names->direct_size) {
@@ -216,7 +218,7 @@ uint32_t names_add_text(struct vertex_names *names, const char *name, size_t len
 	if (name_to_number(name, length, &number))
 		return names_add_number(names, number);
 
-	struct slot *slot = find_slot(names, hash_text(names->seed, name, length), name, length);
+	struct slot *slot = claim_slot(names, hash_text(names->seed, name, length), name, length);
 
 	if (slot->entry)
 		return slot->entry - 1;
@@ -253,37 +255,14 @@ void names_expect_text(const struct vertex_names *names, const char *name, size_
 		&names->slots[hash_text(names->seed, name, length) & (names->slot_count - 1)]);
 }
 
-uint32_t names_find_decimal_twin(struct vertex_names *names)
-{
-	for (uint32_t vertex = 0; names->text_size && vertex < names->count; vertex++) {
-		if (!(names->labels[vertex] & TEXT_LABEL))
-			continue;
-
-		const char *name = names->text + (names->labels[vertex] - TEXT_LABEL);
-		const char *point = strchr(name, '.');
-		uint64_t number;
-
-		if (!point || point[1 + strspn(point + 1, "0")] ||
-		    !name_to_number(name, (size_t)(point - name), &number))
-			continue;
-		if ((number < names->direct_size && names->direct[number]) ||
-		    find_slot(names, hash_number(names->seed, number), NULL, number)->entry)
-			return vertex;
-	}
-	return NO_VERTEX;
-}
-
 uint32_t names_count(const struct vertex_names *names)
 {
 	return (uint32_t)names->count;
 }
 
-bool names_are_numbers(const struct vertex_names *names, uint32_t from_vertex)
+bool name_is_text(const struct vertex_names *names, uint32_t vertex)
 {
-	for (size_t vertex = from_vertex; vertex < names->count; vertex++)
-		if (names->labels[vertex] & TEXT_LABEL)
-			return false;
-	return true;
+	return names->labels[vertex] & TEXT_LABEL;
 }
 
 const char *names_text(const struct vertex_names *names, uint32_t vertex,
@@ -295,15 +274,14 @@ const char *names_text(const struct vertex_names *names, uint32_t vertex,
 				  : number_to_name(label, scratch);
 }
 
-uint32_t names_find(const struct vertex_names *names, const char *name)
+uint32_t names_find(const struct vertex_names *names, const char *name, size_t length)
 {
-	size_t length = strlen(name);
 	uint64_t number;
-	bool is_number = name_to_number(name, length, &number);
 
-	for (uint32_t vertex = 0; vertex < names->count; vertex++)
-		if (is_number ? names->labels[vertex] == number
-			      : label_is_text(names, names->labels[vertex], name, length))
-			return vertex;
-	return NO_VERTEX;
+	if (!name_to_number(name, length, &number))
+		return find_slot(names, hash_text(names->seed, name, length), name, length)->entry -
+		       1;
+	if (number < names->direct_size && names->direct[number])
+		return names->direct[number] - 1;
+	return find_slot(names, hash_number(names->seed, number), NULL, number)->entry - 1;
 }

@@ -23,16 +23,15 @@ bool names_outgrow_cache(const struct vertex_names *names);
 void names_expect_number(const struct vertex_names *names, uint64_t number);
 void names_expect_text(const struct vertex_names *names, const char *name, size_t length);
 
-/* A vertex such as "2.0" where there is also "2", or NO_VERTEX. Call it before names_seal(). */
-uint32_t names_find_decimal_twin(struct vertex_names *names);
-
-/* Release what only adding needs. */
-void names_seal(struct vertex_names *names);
+/* Whether two names are probably one vertex written two ways, as are "2" and "2.0". */
+bool names_find_twins(const struct vertex_names *names, uint32_t twins[2]);
 
 uint32_t names_count(const struct vertex_names *names);
-bool names_are_numbers(const struct vertex_names *names, uint32_t from_vertex);
+bool name_is_text(const struct vertex_names *names, uint32_t vertex);
 const char *names_text(const struct vertex_names *names, uint32_t vertex,
 		       struct vertex_text *scratch);
-uint32_t names_find(const struct vertex_names *names, const char *name);
+
+/* The vertex of that name, or NO_VERTEX. */
+uint32_t names_find(const struct vertex_names *names, const char *name, size_t length);
 
 #endif

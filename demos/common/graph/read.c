@@ -4,43 +4,58 @@
 #include <stdlib.h>
 
 #include "common/graph/bulk.h"
+#include "common/graph/columns.h"
 #include "common/graph/names.h"
-#include "common/graph/reader.h"
 
 enum {
 	WINDOW_BYTES_A_THREAD = 512 << 10,
 	MAX_WINDOW_THREADS = 8,
 	MAX_LINE_BYTES = 16 << 20,
-	MAX_METIS_LINE_BYTES = 1 << 30 /* it holds all the arcs of a vertex */
+	MAX_LONG_LINE_BYTES = 1 << 30 /* all the arcs of a vertex in METIS, or a whole XML file */
 };
 
 const char *const graph_format_names[] = {
-	[GRAPH_DETECT] = "auto",
-	[GRAPH_DIMACS] = "dimacs",
-	[GRAPH_MTX] = "mtx",
-	[GRAPH_METIS] = "metis",
-	[GRAPH_EDGES] = "edges",
-	[GRAPH_CSV] = "csv",
-	NULL,
+	[GRAPH_DETECT] = "auto",   [GRAPH_DIMACS] = "dimacs",     [GRAPH_MTX] = "mtx",
+	[GRAPH_METIS] = "metis",   [GRAPH_EDGES] = "edges",       [GRAPH_CSV] = "csv",
+	[GRAPH_TNTP] = "tntp",     [GRAPH_PAJEK] = "pajek",       [GRAPH_GRAPHML] = "graphml",
+	[GRAPH_MATRIX] = "matrix", [GRAPH_NETWORKX] = "networkx", NULL,
 };
+
+static void remark_on_names(struct reader *reader)
+{
+	struct vertex_text scratch[2];
+	uint32_t twins[2];
+
+	if (names_find_twins(reader->names, twins))
+		reader_remark(reader, "'%.60s' and '%.60s' are two vertices, as names are text",
+			      names_text(reader->names, twins[0], &scratch[0]),
+			      names_text(reader->names, twins[1], &scratch[1]));
+	comments_remark(reader);
+}
 
 /* What reads as a graph, but is more often an accident of how the file was saved. */
 static void remark_on_oddities(struct reader *reader)
 {
-	uint32_t twin = reader->names ? names_find_decimal_twin(reader->names) : NO_VERTEX;
-	struct vertex_text scratch;
-
-	if (reader->unweighted && reader->unweighted < reader->listed)
+	if (reader->unweighted.count == reader->listed && !reader->columns.given) {
+		free(reader->used_columns[ROLE_WEIGHT]);
+		reader->used_columns[ROLE_WEIGHT] = NULL;
+	} else if (reader->unweighted.count && (reader->unweighted.count < reader->listed ||
+						reader->used_columns[ROLE_WEIGHT])) {
 		reader_remark(reader,
 			      "arcs without a weight count as 1; the first of %" PRIu64
 			      " is on line %zu",
-			      reader->unweighted, reader->first_unweighted_line);
-	if (twin != NO_VERTEX) {
-		const char *name = names_text(reader->names, twin, &scratch);
-
-		reader_remark(reader, "'%s' and '%.*s' are two vertices, as names are text", name,
-			      (int)strcspn(name, "."), name);
+			      reader->unweighted.count, reader->unweighted.first_line);
 	}
+	if (reader->ragged.count)
+		reader_remark(reader,
+			      "some rows have more or fewer fields than the header or the first "
+			      "rows, so check the --columns; the first of %" PRIu64
+			      " is on line %zu",
+			      reader->ragged.count, reader->ragged.first_line);
+	/* The other formats with names declare their vertices. */
+	if (reader->format == GRAPH_EDGES || reader->format == GRAPH_CSV ||
+	    reader->format == GRAPH_NETWORKX)
+		remark_on_names(reader);
 }
 
 static size_t window_bytes(const struct graph_options *options)
@@ -53,29 +68,63 @@ static size_t window_bytes(const struct graph_options *options)
 	       WINDOW_BYTES_A_THREAD;
 }
 
-static bool read_format(struct reader *reader, enum graph_format format)
+/* Edge lists and tables turn out to be matrices, or networkx's, only as they are read. */
+static enum graph_format choose_reader(struct reader *reader, const char *path)
 {
-	static bool (*const readers[])(struct reader *) = {
-		[GRAPH_DIMACS] = read_dimacs, [GRAPH_MTX] = read_mtx, [GRAPH_METIS] = read_metis,
-		[GRAPH_EDGES] = read_edges,   [GRAPH_CSV] = read_csv,
-	};
+	enum graph_format asked = reader->options->format;
+	enum graph_format format = asked ? asked : graph_format_of_path(path);
 
+	if (!format && starts_as_xml(&reader->input.stream))
+		format = GRAPH_GRAPHML;
 	reader->input.window_bytes = window_bytes(reader->options);
-	reader->input.max_line_bytes =
-		format == GRAPH_METIS ? MAX_METIS_LINE_BYTES : MAX_LINE_BYTES;
+	reader->input.max_line_bytes = format == GRAPH_METIS || format == GRAPH_GRAPHML
+					       ? MAX_LONG_LINE_BYTES
+					       : MAX_LINE_BYTES;
 	reader_refill(reader);
-	if (format == GRAPH_DETECT)
-		format = format_of_text(reader->unread);
-	if (reader->columns.given && format != GRAPH_EDGES && format != GRAPH_CSV)
-		return reader_fail(reader, "the format is %s; --columns expects edges or csv",
-				   graph_format_names[format]);
-	if (!readers[format](reader))
+	if (format != GRAPH_MATRIX)
+		return format ? format : format_of_text(reader->unread);
+
+	struct span line;
+	size_t offset = 0;
+
+	for (int i = 0; i < LINES_TO_JUDGE && reader_look_ahead(reader, &offset, &line);)
+		i++;
+	return format_of_text((struct span){reader->unread.begin, reader->unread.begin + offset}) ==
+			       GRAPH_CSV
+		       ? GRAPH_CSV
+		       : GRAPH_EDGES;
+}
+
+static bool read_format(struct reader *reader, const char *path)
+{
+	static const struct {
+		bool (*read)(struct reader *);
+		bool has_columns;
+	} formats[] = {
+		[GRAPH_DIMACS] = {read_dimacs, false}, [GRAPH_MTX] = {read_mtx, false},
+		[GRAPH_METIS] = {read_metis, false},   [GRAPH_EDGES] = {read_edges, true},
+		[GRAPH_CSV] = {read_csv, true},        [GRAPH_TNTP] = {read_tntp, true},
+		[GRAPH_PAJEK] = {read_pajek, false},   [GRAPH_GRAPHML] = {read_graphml, true},
+		[GRAPH_MATRIX] = {NULL, false},        [GRAPH_NETWORKX] = {read_edges, true},
+	};
+	enum graph_format asked = reader->options->format;
+	const char *foreign = foreign_format(&reader->input.stream, asked);
+
+	if (foreign)
+		return reader_fail(reader, "this is %s", foreign);
+
+	enum graph_format chosen = choose_reader(reader, path);
+
+	reader->format = asked ? asked : chosen;
+	if (reader->columns.given && !formats[reader->format].has_columns)
+		return reader_fail(reader, "the format is %s, which has no --columns to choose",
+				   graph_format_names[reader->format]);
+	if (!formats[chosen].read(reader))
 		return false;
+	reader_store_batch(reader);
 	remark_on_oddities(reader);
-	if (reader->names) {
+	if (reader->names)
 		reader->vertices = names_count(reader->names);
-		names_seal(reader->names);
-	}
 	return reader->vertices ||
 	       reader_fail(reader, "the file holds no graph; expected at least one arc");
 }
@@ -87,25 +136,22 @@ static bool check_input(struct reader *reader, bool sound)
 	bool cut_short = reader->at_end && input->fault[0];
 
 	if (!sound || cut_short)
-		input_look_for_damage(input);
-	if (!cut_short && !input->damaged)
+		stream_look_for_damage(&input->stream);
+	if (!cut_short && !input->stream.damaged)
 		return sound;
 	reader->line += cut_short;
-	return reader_fail(reader, "%s", input->fault);
+	return reader_fail(reader, "%s",
+			   input->stream.damaged ? input->stream.fault : input->fault);
 }
 
 static bool read_arcs(struct reader *reader, const char *path)
 {
-	enum graph_format format = reader->options->format;
-
 	if (!column_choice_parse(&reader->columns, reader->options->columns, reader->problem) ||
 	    !input_open(&reader->input, path, reader->problem))
 		return false;
 
-	bool sound =
-		read_format(reader, format == GRAPH_DETECT ? graph_format_of_path(path) : format);
+	bool sound = check_input(reader, read_format(reader, path));
 
-	sound = check_input(reader, sound);
 	input_close(&reader->input);
 	return sound;
 }
@@ -117,6 +163,7 @@ bool graph_read(struct graph *graph, const char *path, const struct graph_option
 
 	*graph = (struct graph){0};
 	arc_list_init(&reader.arcs, options->share, options->undirected);
+	reader.arcs.reversed = options->reversed;
 
 	bool sound = read_arcs(&reader, path);
 
@@ -124,12 +171,16 @@ bool graph_read(struct graph *graph, const char *path, const struct graph_option
 		graph_build(graph, &reader.arcs, reader.vertices, options->pool);
 		if (reader.symmetric)
 			graph->listed_arcs += reader.listed - arc_list_totals(&reader.arcs).loops;
-		graph->names = reader.names;
-		graph->remark = reader.remark;
-	} else {
-		names_free(reader.names);
-		free(reader.remark);
+		graph->zones = reader.zones;
+		graph->format = graph_format_names[reader.format];
 	}
+	graph->names = reader.names;
+	graph->remark = reader.remark;
+	memcpy(graph->columns, reader.used_columns, sizeof graph->columns);
+	if (!sound)
+		graph_free(graph);
+	free(reader.batch);
+	comments_free(&reader.comments);
 	arc_list_free(&reader.arcs);
 	column_choice_free(&reader.columns);
 	return sound;

@@ -14,6 +14,11 @@ enum graph_format {
 	GRAPH_METIS,
 	GRAPH_EDGES,
 	GRAPH_CSV,
+	GRAPH_TNTP,
+	GRAPH_PAJEK,
+	GRAPH_GRAPHML,
+	GRAPH_MATRIX,
+	GRAPH_NETWORKX,
 };
 
 /* Indexed by enum graph_format; ends with NULL. */
@@ -22,11 +27,21 @@ extern const char *const graph_format_names[];
 /* The format that an extension names, after any .gz; else GRAPH_DETECT. */
 enum graph_format graph_format_of_path(const char *path);
 
+/* What a 0 off the diagonal of an adjacency matrix is. */
+enum matrix_zeros {
+	ZEROS_DETECT, /* an arc, if the matrix has another way to write that there is none */
+	ZEROS_ARCS,
+	ZEROS_NONE,
+};
+
 /* Zero selects each default. */
 struct graph_options {
 	enum graph_format format;
-	const char *columns;   /* "FROM,TO[,WEIGHT]", as header names or positions from 1 */
-	bool undirected;       /* add the reverse of each arc that is not a loop */
+	const char *columns; /* "FROM,TO[,WEIGHT]", each a header name or a position from 1 */
+	bool undirected;     /* add the reverse of each arc that is not a loop */
+	bool directed;       /* add no reverse arcs, whatever the file declares */
+	bool reversed;       /* turn every arc round */
+	enum matrix_zeros zeros;
 	uint32_t max_vertices; /* that a header may declare, if below GRAPH_MAX_VERTICES */
 	uint32_t window_bytes; /* read at a time; the format is judged by the first window */
 	struct graph_share share;

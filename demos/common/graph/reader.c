@@ -10,7 +10,9 @@
 #include "common/graph/scan.h"
 
 enum {
-	BYTES_A_VERTEX = 40 /* its row, its distance and a solver's notes of it */
+	BYTES_A_VERTEX = 40, /* its row, its distance and a solver's notes of it */
+	MAX_LOOK_AHEAD_BYTES = 8 << 20,
+	BATCH_ARCS = 4096
 };
 
 bool reader_refill(struct reader *reader)
@@ -36,6 +38,20 @@ void reader_take(struct reader *reader)
 {
 	reader->unread.begin = next_line(line_end(reader->unread.begin));
 	reader->line++;
+}
+
+bool reader_look_ahead(struct reader *reader, size_t *offset, struct span *line)
+{
+	if (!reader_refill(reader) || *offset > MAX_LOOK_AHEAD_BYTES)
+		return false;
+	if (*offset == span_length(reader->unread))
+		reader->unread = input_extend(&reader->input, reader->unread);
+	if (*offset == span_length(reader->unread))
+		return false;
+	line->begin = skip_blanks(reader->unread.begin + *offset);
+	line->end = line_end(line->begin);
+	*offset = (size_t)(next_line(line->end) - reader->unread.begin);
+	return true;
 }
 
 bool reader_count(struct reader *reader, struct span field, const char *what, uint64_t limit,
@@ -70,9 +86,76 @@ bool reader_declare_vertices(struct reader *reader, struct span field)
 	return true;
 }
 
+void reader_declare_undirected(struct reader *reader)
+{
+	if (!reader->options->directed && !reader->arcs.mirrored)
+		reader->arcs.mirrored = reader->symmetric = true;
+}
+
 uint64_t reader_arc_limit(const struct reader *reader)
 {
 	return reader->arcs.mirrored ? GRAPH_MAX_ARCS / 2 : GRAPH_MAX_ARCS;
+}
+
+bool reader_check_arc_count(struct reader *reader, uint64_t declared)
+{
+	return reader->listed >= declared ||
+	       reader_fail(reader,
+			   "the file ends after %" PRIu64 " arcs; the header declares %" PRIu64,
+			   reader->listed, declared);
+}
+
+void reader_store_batch(struct reader *reader)
+{
+	arc_list_store(&reader->arcs, arc_list_extend(&reader->arcs, 1), reader->batch,
+		       reader->batch_count);
+	reader->batch_count = 0;
+}
+
+bool reader_add_arc(struct reader *reader, uint32_t tail, uint32_t head,
+		    const struct decimal *weight, bool is_edge)
+{
+	if (reader->listed++ == reader_arc_limit(reader))
+		return reader_fail(reader, "too many arcs; the limit is %" PRIu64,
+				   reader_arc_limit(reader));
+	if (!reader->batch)
+		reader->batch = xmalloc(BATCH_ARCS, sizeof *reader->batch);
+
+	struct listed_arc *arc = &reader->batch[reader->batch_count++];
+
+	*arc = (struct listed_arc){.tail = tail, .head = head, .digits = 1};
+	if (weight)
+		arc_set_weight(arc, weight);
+	else
+		oddity_note(&reader->unweighted, 1, reader->line);
+	if (reader->batch_count == BATCH_ARCS)
+		reader_store_batch(reader);
+	if (!is_edge || tail == head || reader->options->directed || reader->arcs.mirrored)
+		return true;
+	return reader_add_arc(reader, head, tail, weight, false);
+}
+
+bool reader_vertex_id(struct reader *reader, struct span field, uint32_t *vertex)
+{
+	struct piece piece = {0};
+	uint64_t found;
+
+	if (!scan_vertex(&piece, field.begin, reader->vertices, &found))
+		return reader_fail(reader, "%s", piece.fault);
+	*vertex = (uint32_t)found;
+	return true;
+}
+
+bool reader_vertex_name(struct reader *reader, struct span name, uint32_t *vertex)
+{
+	*vertex = names_add_text(reader->names, name.begin, span_length(name));
+	return *vertex != NO_VERTEX || reader_refuse_name(reader);
+}
+
+bool reader_weight(struct reader *reader, struct span field, struct decimal *weight)
+{
+	return decimal_parse(field.begin, span_length(field), '.', weight) ||
+	       reader_fail(reader, BAD_WEIGHT, SHOWN(field));
 }
 
 void reader_remark(struct reader *reader, const char *format, ...)
@@ -85,13 +168,6 @@ void reader_remark(struct reader *reader, const char *format, ...)
 	va_end(arguments);
 	reader->remark = earlier ? xasprintf("%s; also, %s", earlier, remark) : xstrdup(remark);
 	free(earlier);
-}
-
-void reader_note_unweighted(struct reader *reader, uint64_t count, size_t line)
-{
-	if (!reader->unweighted)
-		reader->first_unweighted_line = line;
-	reader->unweighted += count;
 }
 
 bool reader_refuse_name(struct reader *reader)

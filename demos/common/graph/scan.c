@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <strings.h>
 
 const char *piece_fail(struct piece *piece, const char *format, ...)
 {
@@ -25,6 +26,18 @@ size_t split_fields(struct span line, struct span *fields, size_t room)
 		at = skip_blanks(field.end);
 	}
 	return count;
+}
+
+bool field_starts_comment(const char *at)
+{
+	return starts_comment(*at) &&
+	       !column_is_called(field_at(at), "#N/A|#DIV/0!|#VALUE!|#REF!|#NAME?|#NUM!|#NULL!");
+}
+
+bool span_starts_with(struct span span, const char *start)
+{
+	return span_length(span) >= strlen(start) &&
+	       strncasecmp(span.begin, start, strlen(start)) == 0;
 }
 
 bool span_is_digits(struct span span)
@@ -86,9 +99,7 @@ const char *scan_unusual_weight(struct piece *piece, const char *at, struct list
 	struct span field = field_at(at);
 
 	if (!decimal_parse(at, span_length(field), '.', &number))
-		return piece_fail(piece,
-				  "the weight is '%.*s'; expected a finite number such as 2.5",
-				  SHOWN(field));
+		return piece_fail(piece, BAD_WEIGHT, SHOWN(field));
 	arc_set_weight(arc, &number);
 	return skip_blanks(field.end);
 }

@@ -8,11 +8,12 @@
 #include <endian.h>
 
 #include "common/alloc.h"
-#include "common/graph/arcs.h"
-#include "common/graph/input.h"
+#include "common/graph/reader.h"
 
 /* For "%.*s" in a message. */
 #define SHOWN(span) (int)(span_length(span) < 40 ? span_length(span) : 40), (span).begin
+
+#define BAD_WEIGHT "the weight is '%.*s'; expected a finite number such as 2.5"
 
 enum {
 	PIECE_BYTES = 32 << 10
@@ -21,9 +22,9 @@ enum {
 /* Some whole lines, which one thread parses, and what it found in them. */
 struct piece {
 	struct span text;
-	uint32_t lines;                             /* parsed without a fault */
-	uint32_t records;                           /* for a format that counts some of its lines */
-	uint32_t unweighted, first_unweighted_line; /* for a format whose weights are optional */
+	uint32_t lines;                   /* parsed without a fault */
+	uint32_t records;                 /* for a format that counts some of its lines */
+	struct oddity unweighted, ragged; /* as in struct reader, but by the lines of the piece */
 	struct listed_arc *arcs;
 	size_t count, capacity;
 	char fault[256]; /* on the line after those counted, or "" */
@@ -55,6 +56,11 @@ static inline bool is_blank(char c)
 static inline bool is_line_end(char c)
 {
 	return c == '\n' || c == '\r';
+}
+
+static inline bool starts_comment(char c)
+{
+	return c == '#' || c == '%';
 }
 
 static inline bool ends_field(char c)
@@ -100,6 +106,15 @@ static inline const char *cut_after(struct span text, size_t bytes)
 /* Store up to `room` of the line's fields, and return how many it has. */
 size_t split_fields(struct span line, struct span *fields, size_t room);
 
+/* Whether a field starts a comment. A spreadsheet's "#N/A" is a bad value instead. */
+bool field_starts_comment(const char *at);
+
+static inline struct span span_of(const char *text)
+{
+	return (struct span){text, text + strlen(text)};
+}
+
+bool span_starts_with(struct span span, const char *start); /* in any letter case */
 bool span_is_digits(struct span span);
 bool span_is_number(struct span span);
 

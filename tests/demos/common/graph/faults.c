@@ -85,6 +85,51 @@ Test(faults, what_is_not_a_text_file_is_refused)
 	assert_holds(defaults, "g.csv", "g.csv:3: found a NUL byte");
 }
 
+Test(faults, other_archives_and_formats_are_named)
+{
+	char tar[1024] = "graph.txt";
+
+	write_bytes("g.csv", "\3757zXZ\0\0", 7);
+	assert_holds(defaults, "g.csv", "g.csv: this is compressed with xz");
+	assert_reads("g", "BZh91AY&SY", "g: this is compressed with bzip2");
+	assert_reads("g", "PK\3\4", "g: this is a zip archive");
+	memcpy(tar + 257, "ustar", sizeof "ustar");
+	write_bytes("g", tar, sizeof tar);
+	assert_holds(defaults, "g", "g: this is a tar archive");
+	assert_reads("g", "Creator \"x\"\ngraph\n[\n node [ id 1 ]\n]\n", "g: this is GML");
+	assert_reads("g", "digraph G {\n a -> b\n}\n", "g: this is Graphviz's DOT");
+	assert_reads("g", "{\"nodes\": [1, 2]}\n", "g: this is JSON");
+	assert_reads("g", "graph node 2\n", "2: graph>node 2");
+}
+
+/* Write two members, of which the second loses its first bytes, and then some zeros. */
+static void write_members(long lost, size_t zeros)
+{
+	char bytes[256] = "";
+
+	write_gzip("g.gz", "b c 2\n");
+
+	FILE *file = fopen("g.gz", "rb");
+
+	fseek(file, lost, SEEK_SET);
+
+	size_t size = fread(bytes, 1, sizeof bytes, file);
+
+	fclose(file);
+	write_gzip("g.gz", "a b 1\n");
+	file = fopen("g.gz", "ab");
+	fwrite(bytes, 1, size + zeros, file);
+	fclose(file);
+}
+
+Test(faults, each_member_of_a_gzip_file_must_be_whole)
+{
+	write_members(0, 50);
+	assert_holds(defaults, "g.gz", "3: a>b 1, b>c 2");
+	write_members(1, 0);
+	assert_holds(defaults, "g.gz", "g.gz:2: the gzip stream is damaged");
+}
+
 Test(faults, an_endless_line_is_refused)
 {
 	size_t size = 17 << 20;

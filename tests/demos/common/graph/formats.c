@@ -80,7 +80,7 @@ Test(formats, an_edge_list_may_have_a_header)
 Test(formats, a_first_arc_that_resembles_a_header_gets_a_remark)
 {
 	assert_remark("g.txt", "# note\n3 2\n1 2 5\n2 3 5\n", "line 2 was read as an arc");
-	assert_remark("g.txt", "u v\n1 2\n2 3\n", "line 1 was read as an arc");
+	assert_remark("g.txt", "u v\n1 2\n2 u\n", "line 1 was read as an arc");
 	assert_remark("g.txt", "1 2\n2 3\n1 3\n", NULL);
 	assert_remark("g.txt", "u v\nv w\n", NULL);
 }
@@ -97,6 +97,46 @@ Test(formats, an_id_written_with_and_without_a_point_gets_a_remark)
 	assert_remark("g.csv", "1,2.0,5\n2,3.0,5\n", "'2.0' and '2' are two vertices");
 	assert_remark("g.txt", "4000000000 4000000000.00\n", "and '4000000000' are two vertices");
 	assert_remark("g.txt", "1.0 2.0\n2.5 3\n3.01 3.0.0\n", NULL);
+}
+
+Test(formats, names_that_differ_only_in_how_they_are_written_get_a_remark)
+{
+	assert_remark("g.txt", "007 7\n", "'007' and '7'");
+	assert_remark("g.txt", "100000 1\n1 1e+05\n", "'1e+05' and '100000'");
+	assert_remark("g.csv", "Paris,Lyon,1\nLyon,PARIS,1\n", "'PARIS' and 'Paris'");
+	assert_remark("g.csv", "St. Paul,Köln,1\nx,St  Paul,1\n", "'St  Paul' and 'St. Paul'");
+	assert_remark("g.txt", "Köln Ko\xcc\x88ln\n", "and 'Köln'");
+	assert_remark("g.txt", "1-12 11-2 1\n-1 1 1\n(-1,2) (1,2) 1\n", NULL);
+}
+
+Test(formats, a_comment_that_begins_with_a_vertex_gets_a_remark)
+{
+	assert_remark("g.txt", "ann #tag 1\n#tag bob 1\n", "line 2 was skipped as a comment");
+	assert_remark("g.txt", "%a b 1\nb %a 1\n", "line 1 was skipped as a comment");
+	assert_remark("g.txt", "ann bob 1\n#ann cy 1\n# bob\n", NULL);
+}
+
+Test(formats, what_a_file_declares_counts_unless_directed_is_asked_for)
+{
+	struct graph_options directed = {.directed = true};
+
+	assert_reads("out.a", "% sym posweighted\n% 1 2 2\n1 2 5\n", "2: 1>2 5, 2>1 5");
+	assert_reads("out.a", "% asym unweighted\n1 2 -1 1200000000\n", "2: 1>2 1");
+	assert_remark("out.a", "% asym posweighted\n1 2 3 1200000000\n", NULL);
+	assert_reads("out.a", "% bip unweighted\n1 1\n", "2: 1>right:1 1, right:1>1 1");
+	assert_reads("g.csv", "% sym unweighted\n1,2\n", "2: 1>2 1, 2>1 1");
+	assert_reads("g.txt", "# Undirected graph: g\n1\t2\n", "2: 1>2 1, 2>1 1");
+	assert_reads("g.txt", "# Directed graph (each unordered pair once)\n1\t2\n", "2: 1>2 1");
+	assert_reads("g.col", "p edge 3 2\nn 1 7\ne 1 2\ne 3 3 4\n", "3: 1>2 1, 2>1 1, 3>3 4");
+	assert_reads_with(directed, "out.a", "% sym unweighted\n1 2\n", "2: 1>2 1");
+	assert_reads_with(directed, "g.col", "p edge 2 1\ne 1 2\n", "2: 1>2 1");
+	assert_reads_with(directed, "g.mtx", MATRIX "pattern symmetric\n2 2 1\n2 1\n", "2: 2>1 1");
+}
+
+Test(formats, reversed_turns_each_arc_round)
+{
+	assert_reads_with((struct graph_options){.reversed = true}, "g.txt", "a b 2\nb c 3\n",
+			  "3: b>a 2, c>b 3");
 }
 
 Test(formats, weights_stay_exact_while_they_fit_63_bits)
