@@ -4,7 +4,6 @@ moore_sources = files(
   'paths.c',
   'solve/adaptive.c',
   'solve/buckets.c',
-  'solve/crew.c',
   'solve/cycle.c',
   'solve/delta.c',
   'solve/dijkstra.c',
@@ -14,6 +13,7 @@ moore_sources = files(
   'solve/owner.c',
   'solve/solve.c',
   'solve/tarjan.c',
+  'solve/team.c',
   'verify.c',
 )
 

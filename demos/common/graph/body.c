@@ -1,6 +1,6 @@
 /*
  * Each window is cut into pieces at line ends. The pool parses them while one thread reads and
- * inflates the next window; they are settled in order; and the pool packs their arcs into blocks.
+ * inflates the next window; they are merged in order; and the pool packs their arcs into blocks.
  */
 #include "common/graph/body.h"
 
@@ -51,11 +51,11 @@ static void read_or_parse(void *arg, size_t index)
 	*shared = piece;
 }
 
-static bool settle(struct reader *reader, const struct body *body, struct piece *piece)
+static bool merge(struct reader *reader, const struct body *body, struct piece *piece)
 {
 	uint64_t most = body->declared ? body->most_arcs : reader_arc_limit(reader);
 
-	if (body->settle && !body->settle(reader, body->format, piece))
+	if (body->merge && !body->merge(reader, body->format, piece))
 		return false;
 	if (piece->count > most - reader->listed) {
 		reader->line += piece->arcs[most - reader->listed].line + 1;
@@ -90,7 +90,7 @@ static bool read_window(struct window *window)
 	cut_pieces(window, reader->unread);
 	bulk_for(reader->options->pool, window->count + 1, read_or_parse, window);
 	for (size_t i = 0; i < window->count; i++)
-		if (!settle(reader, window->body, &window->pieces[i]))
+		if (!merge(reader, window->body, &window->pieces[i]))
 			return false;
 	window->first_block = arc_list_extend(&reader->arcs, window->count);
 	bulk_for(reader->options->pool, window->count, store, window);

@@ -15,7 +15,7 @@ struct body {
 	 * Finish what depends on earlier lines, for one piece after another in the file's order,
 	 * with reader->line just before the piece. May be NULL. Returns false on a problem.
 	 */
-	bool (*settle)(struct reader *reader, void *format, struct piece *piece);
+	bool (*merge)(struct reader *reader, void *format, struct piece *piece);
 
 	uint64_t least_arcs, most_arcs; /* from the header, if `declared` */
 	bool declared;

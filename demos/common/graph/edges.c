@@ -3,7 +3,7 @@
 #include "common/graph/columns.h"
 #include "common/graph/names.h"
 
-/* Until settle(), an end of an arc is a number, or this with a word's offset in the piece. */
+/* Until merge(), an end of an arc is a number, or this with a word's offset in the piece. */
 #define WORD (UINT64_C(1) << 63)
 
 enum {
@@ -89,17 +89,17 @@ static inline uint32_t number_vertex(struct reader *reader, const struct piece *
 	return names_add_text(reader->names, word.begin, span_length(word));
 }
 
-static inline void expect_vertex(const struct reader *reader, const struct piece *piece,
-				 uint64_t key)
+static inline void prefetch_vertex(const struct reader *reader, const struct piece *piece,
+				   uint64_t key)
 {
 	if (!(key & WORD)) {
-		names_expect_number(reader->names, key);
+		names_prefetch_number(reader->names, key);
 		return;
 	}
 
 	struct span word = field_at(piece->text.begin + (key - WORD));
 
-	names_expect_text(reader->names, word.begin, span_length(word));
+	names_prefetch_text(reader->names, word.begin, span_length(word));
 }
 
 static void note_comments(struct reader *reader, const struct piece *piece)
@@ -111,7 +111,7 @@ static void note_comments(struct reader *reader, const struct piece *piece)
 			comments_note(reader, field_at(skip_blanks(at)), reader->line + line + 1);
 }
 
-static bool settle(struct reader *reader, void *format, struct piece *piece)
+static bool merge(struct reader *reader, void *format, struct piece *piece)
 {
 	size_t ahead = names_outgrow_cache(reader->names) ? ARCS_AHEAD : piece->count;
 
@@ -122,8 +122,8 @@ static bool settle(struct reader *reader, void *format, struct piece *piece)
 		struct listed_arc *arc = &piece->arcs[i];
 
 		if (i + ahead < piece->count) {
-			expect_vertex(reader, piece, arc[ahead].tail);
-			expect_vertex(reader, piece, arc[ahead].head);
+			prefetch_vertex(reader, piece, arc[ahead].tail);
+			prefetch_vertex(reader, piece, arc[ahead].head);
 		}
 		arc->tail = number_vertex(reader, piece, arc->tail);
 		arc->head = number_vertex(reader, piece, arc->head);
@@ -188,7 +188,7 @@ static bool read_arcs(struct rows *rows, uint64_t least_arcs)
 	for (int role = 0; role < ROLE_COUNT; role++)
 		list.last = layout->index[role] > list.last ? layout->index[role] : list.last;
 	reader->names = names_create();
-	if (!read_body(reader, &(struct body){&list, parse, settle, .least_arcs = least_arcs}))
+	if (!read_body(reader, &(struct body){&list, parse, merge, .least_arcs = least_arcs}))
 		return false;
 	if (starts_with_counts(reader, &rows->sample.rows[0]))
 		reader_remark(reader,

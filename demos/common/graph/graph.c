@@ -22,10 +22,10 @@ uint32_t share_rows(struct graph_share share, uint32_t vertices)
 	if (share.parts <= 1)
 		return vertices;
 
-	uint32_t stripes = vertices >> share.stripe_bits, turn = stripes % share.parts;
-	uint32_t rows = (stripes / share.parts + (turn > share.part)) << share.stripe_bits;
+	uint32_t stripes = vertices >> share.stripe_bits, last_part = stripes % share.parts;
+	uint32_t rows = (stripes / share.parts + (last_part > share.part)) << share.stripe_bits;
 
-	return turn == share.part ? rows + vertices - (stripes << share.stripe_bits) : rows;
+	return last_part == share.part ? rows + vertices - (stripes << share.stripe_bits) : rows;
 }
 
 const char *graph_vertex_name(const struct graph *graph, uint32_t vertex,

@@ -72,11 +72,11 @@ static inline uint32_t share_row(struct graph_share share, uint32_t vertex)
 /* The vertex of one of the part's rows. */
 static inline uint32_t share_vertex(struct graph_share share, uint32_t row)
 {
-	uint32_t turn = row >> share.stripe_bits;
+	uint32_t own_stripe = row >> share.stripe_bits;
 
 	if (share.parts <= 1)
 		return row;
-	return row + ((turn * (share.parts - 1) + share.part) << share.stripe_bits);
+	return row + ((own_stripe * (share.parts - 1) + share.part) << share.stripe_bits);
 }
 
 /* How many of the vertices below `vertices` the part keeps. */

@@ -44,7 +44,7 @@ static void parse(const void *format, struct piece *piece)
 }
 
 /* A piece numbers its tails from its own first line. */
-static bool settle(struct reader *reader, void *format, struct piece *piece)
+static bool merge(struct reader *reader, void *format, struct piece *piece)
 {
 	struct adjacency *adjacency = format;
 
@@ -103,8 +103,7 @@ static bool read_header(struct reader *reader, struct adjacency *adjacency, stru
 bool read_metis(struct reader *reader)
 {
 	struct adjacency adjacency = {0};
-	struct body body = {
-		.format = &adjacency, .parse = parse, .settle = settle, .declared = true};
+	struct body body = {.format = &adjacency, .parse = parse, .merge = merge, .declared = true};
 	struct span line;
 
 	if (!reader_peek(reader, "%", &line))

@@ -240,7 +240,7 @@ bool names_outgrow_cache(const struct vertex_names *names)
 	return names->slots_used > CACHED_SLOTS && names->slots_used > names->count / 2;
 }
 
-void names_expect_number(const struct vertex_names *names, uint64_t number)
+void names_prefetch_number(const struct vertex_names *names, uint64_t number)
 {
 	if (number < names->direct_size)
 		__builtin_prefetch(&names->direct[number]);
@@ -249,7 +249,7 @@ void names_expect_number(const struct vertex_names *names, uint64_t number)
 			&names->slots[hash_number(names->seed, number) & (names->slot_count - 1)]);
 }
 
-void names_expect_text(const struct vertex_names *names, const char *name, size_t length)
+void names_prefetch_text(const struct vertex_names *names, const char *name, size_t length)
 {
 	__builtin_prefetch(
 		&names->slots[hash_text(names->seed, name, length) & (names->slot_count - 1)]);

@@ -18,10 +18,10 @@ void names_free(struct vertex_names *names);
 uint32_t names_add_number(struct vertex_names *names, uint64_t number);
 uint32_t names_add_text(struct vertex_names *names, const char *name, size_t length);
 
-/* Once the table has outgrown the cache, it pays to announce a name shortly before adding it. */
+/* Once the table has outgrown the cache, it pays to prefetch a name shortly before adding it. */
 bool names_outgrow_cache(const struct vertex_names *names);
-void names_expect_number(const struct vertex_names *names, uint64_t number);
-void names_expect_text(const struct vertex_names *names, const char *name, size_t length);
+void names_prefetch_number(const struct vertex_names *names, uint64_t number);
+void names_prefetch_text(const struct vertex_names *names, const char *name, size_t length);
 
 /* Whether two names are probably one vertex written two ways, as are "2" and "2.0". */
 bool names_find_twins(const struct vertex_names *names, uint32_t twins[2]);

@@ -13,19 +13,19 @@ enum {
 int job_rank, job_ranks;
 static bool running, leading;
 
-static int hear_from_leader(int status)
+static int broadcast_status(int status)
 {
 	MPI_Bcast(&status, 1, MPI_INT, LEADER, MPI_COMM_WORLD);
 	return status;
 }
 
-static void take_others_along(int status, void *unused)
+static void exit_on_all_ranks(int status, void *unused)
 {
 	(void)unused;
 	if (!running)
 		return;
 	if (leading) {
-		hear_from_leader(status);
+		broadcast_status(status);
 		job_finish();
 	} else {
 		MPI_Abort(MPI_COMM_WORLD, status);
@@ -40,7 +40,7 @@ void job_start(void)
 	MPI_Comm_rank(MPI_COMM_WORLD, &job_rank);
 	MPI_Comm_size(MPI_COMM_WORLD, &job_ranks);
 	running = true;
-	on_exit(take_others_along, NULL);
+	on_exit(exit_on_all_ranks, NULL);
 }
 
 void job_finish(void)
@@ -65,7 +65,7 @@ static _Noreturn void exit_together(int status)
 
 void job_rejoin(void)
 {
-	int status = hear_from_leader(CARRY_ON);
+	int status = broadcast_status(CARRY_ON);
 
 	leading = false;
 	if (status != CARRY_ON)

@@ -80,11 +80,11 @@ uint32_t *trace_in_parts(const struct part *part, const uint32_t *parents, uint3
 	if (key_in_parts(part, target) == unreached(part->distances.sums))
 		return NULL;
 
-	struct trail trail = walk_up(part->graph, parents, target);
+	struct ancestors ancestors = walk_up(part->graph, parents, target);
 
-	reverse(trail.vertices, trail.length);
-	*length = trail.length;
-	return trail.vertices;
+	reverse(ancestors.vertices, ancestors.length);
+	*length = ancestors.length;
+	return ancestors.vertices;
 }
 
 struct descent {
@@ -117,16 +117,17 @@ struct cycle cycle_in_parts(const struct part *part, const uint32_t *parents)
 		row++;
 	free(descent.rooted);
 
-	int64_t stray = job_least(row < graph->rows ? share_vertex(graph->share, row) : NO_VERTEX);
+	int64_t unrooted =
+		job_least(row < graph->rows ? share_vertex(graph->share, row) : NO_VERTEX);
 
-	if (stray == NO_VERTEX)
+	if (unrooted == NO_VERTEX)
 		return (struct cycle){0};
 
-	struct trail trail = walk_up(graph, parents, (uint32_t)stray);
-	struct cycle cycle = {trail.vertices, 1};
+	struct ancestors ancestors = walk_up(graph, parents, (uint32_t)unrooted);
+	struct cycle cycle = {ancestors.vertices, 1};
 
-	reverse(trail.vertices, trail.length);
-	while (cycle.vertices[cycle.length - 1] != trail.next)
+	reverse(ancestors.vertices, ancestors.length);
+	while (cycle.vertices[cycle.length - 1] != ancestors.next)
 		cycle.length++;
 	cycle_rotate(&cycle);
 	return cycle;

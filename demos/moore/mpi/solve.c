@@ -35,8 +35,8 @@ struct solver {
 };
 
 /* Whether the worker has sent that vertex no offer as good, as far as it remembers. */
-static ALWAYS_INLINE bool is_news(const struct solver *solver, int owner, uint32_t vertex,
-				  int64_t key)
+static ALWAYS_INLINE bool improves_on_sent(const struct solver *solver, int owner, uint32_t vertex,
+					   int64_t key)
 {
 	size_t worker = (size_t)(owner - solver->map.first_owner);
 	struct sent *sent =
@@ -60,7 +60,7 @@ static ALWAYS_INLINE bool route(enum sums sums, void *arg, wpool_chunk *chunk, s
 	if (map_is_local(&solver->map, block.owner))
 		return true;
 	offer->vertex |= OFFER_MARK;
-	if (is_news(solver, chunk->owner, head, offer->key))
+	if (improves_on_sent(solver, chunk->owner, head, offer->key))
 		item_store(sums, wpool_emit(chunk, chunk->priority, block.owner), *offer);
 	return false;
 }
@@ -69,7 +69,7 @@ static int process_chunk(wpool_context *context, wpool_chunk *chunk, void *arg)
 {
 	struct owners *owners = arg;
 
-	return WITH_SUMS(owners->crew.search->distances.sums, process_owned, context, chunk, owners,
+	return WITH_SUMS(owners->team.search->distances.sums, process_owned, context, chunk, owners,
 			 route);
 }
 
@@ -78,10 +78,10 @@ static void solver_start(struct solver *solver, struct search *search)
 	const struct graph *graph = search->graph;
 	struct owners *owners = &solver->owners;
 
-	crew_start(&owners->crew, search, item_size(search->distances.sums), WINDOW, process_chunk,
+	team_start(&owners->team, search, item_size(search->distances.sums), WINDOW, process_chunk,
 		   solver);
 	solver->share = graph->share;
-	solver->map = map_attach(owners->crew.list, graph);
+	solver->map = map_attach(owners->team.list, graph);
 	solver->sent = xcalloc((size_t)solver->map.owners * SENT_SLOTS, sizeof *solver->sent);
 	owners->stripe_bits = solver->map.block_bits;
 	owners->of_stripe = xmalloc((graph->rows >> owners->stripe_bits) + 1, sizeof(int));
@@ -94,38 +94,38 @@ static void solver_finish(struct solver *solver, struct traffic *traffic)
 {
 	wpool_mpi_stats stats = WPOOL_MPI_STATS_INIT;
 
-	must(wpool_mpi_stats_of_rank(solver->owners.crew.list, &stats), "count the messages");
+	must(wpool_mpi_stats_of_rank(solver->owners.team.list, &stats), "count the messages");
 	traffic->messages += job_sum(stats.messages_sent);
 	traffic->bytes += job_sum(stats.bytes_sent);
 	traffic->offers += job_sum(stats.items_addressed);
-	crew_release(&solver->owners.crew);
+	team_release(&solver->owners.team);
 	free(solver->owners.of_stripe);
 	free(solver->map.blocks);
 	free(solver->sent);
 }
 
 /* Search from the frontier on. Once the time is up, this rank only takes offers in. */
-static enum outcome search_for(struct crew *crew, int64_t timeout_ns)
+static enum outcome search_for(struct team *team, int64_t timeout_ns)
 {
 	int status, error;
 
 	/* Relaxed: adding the frontier publishes it. */
-	atomic_store_explicit(&crew->verdict, SEARCH_DONE, memory_order_relaxed);
-	if (crew->search->frontier.count)
-		crew_add_frontier(crew);
-	while ((error = wpool_worklist_wait_for(crew->list, timeout_ns, &status)) == -ETIMEDOUT)
-		atomic_store_explicit(&crew->verdict, SEARCH_PAUSED, memory_order_relaxed);
+	atomic_store_explicit(&team->stop_reason, SEARCH_DONE, memory_order_relaxed);
+	if (team->search->frontier.count)
+		team_add_frontier(team);
+	while ((error = wpool_worklist_wait_for(team->list, timeout_ns, &status)) == -ETIMEDOUT)
+		atomic_store_explicit(&team->stop_reason, SEARCH_PAUSED, memory_order_relaxed);
 	must(error ? error : status < 0 ? status : 0, "search the graph");
 	if (status)
 		return (enum outcome)status;
-	return job_any(crew->search->frontier.count) ? SEARCH_PAUSED : SEARCH_DONE;
+	return job_any(team->search->frontier.count) ? SEARCH_PAUSED : SEARCH_DONE;
 }
 
 /*
  * Pauses go by time, not by work, as a lap of a cycle across ranks is slow and little work. Each
  * stretch is as long as all before it, looks included, so there are few.
  */
-static enum outcome search_warily(struct crew *crew, const struct part *part)
+static enum outcome search_with_cycle_checks(struct team *team, const struct part *part)
 {
 	enum outcome outcome;
 	double start = clock_seconds();
@@ -133,11 +133,11 @@ static enum outcome search_warily(struct crew *crew, const struct part *part)
 	do {
 		double stretch = FIRST_PAUSE_SECONDS + 2 * (clock_seconds() - start);
 
-		outcome = search_for(crew, (int64_t)(1e9 * stretch));
+		outcome = search_for(team, (int64_t)(1e9 * stretch));
 		/* A negative cycle may also end in an overflow, or be stopped by rounding. */
 		if (outcome != SEARCH_DONE || part->distances.sums == SUMS_REAL)
-			crew->search->cycle = cycle_in_parts(part, (const uint32_t *)crew->parents);
-		if (crew->search->cycle.vertices)
+			team->search->cycle = cycle_in_parts(part, (const uint32_t *)team->parents);
+		if (team->search->cycle.vertices)
 			return SEARCH_CYCLE;
 	} while (outcome == SEARCH_PAUSED);
 	return outcome;
@@ -183,18 +183,18 @@ static bool attempt(const struct graph *graph, const struct solve_options *optio
 		.is_shared = true,
 	};
 	struct solver solver;
-	struct crew *crew = &solver.owners.crew;
+	struct team *team = &solver.owners.team;
 
 	start_at(&search, options->source);
 	solver_start(&solver, &search);
 
-	enum outcome outcome =
-		crew->parents ? search_warily(crew, &part) : search_for(crew, WPOOL_FOREVER);
+	enum outcome outcome = team->parents ? search_with_cycle_checks(team, &part)
+					     : search_for(team, WPOOL_FOREVER);
 
 	solver_finish(&solver, traffic);
 	free(search.frontier.entries);
 	solution->effort.relaxations += job_sum(search.relaxations);
-	if (outcome == SEARCH_OUTGROWN ||
+	if (outcome == SEARCH_OVERFLOW ||
 	    (outcome == SEARCH_DONE && sums_may_saturate(graph, sums) &&
 	     !reaches_all_it_can(&part))) {
 		free(part.distances.keys);

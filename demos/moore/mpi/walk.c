@@ -66,21 +66,22 @@ void walk_down(const struct part *part, arrive_fn *arrive, void *arg)
 	free(walk.map.blocks);
 }
 
-/* The rank that keeps a stretch of the trail tells the others, and where it leads. */
-struct trail walk_up(const struct graph *graph, const uint32_t *parents, uint32_t start)
+/* The rank that keeps a run of the ancestors tells the others, and which comes next. */
+struct ancestors walk_up(const struct graph *graph, const uint32_t *parents, uint32_t start)
 {
 	bool *seen = xcalloc(graph->rows, sizeof *seen);
-	struct trail trail = {.next = start};
+	struct ancestors ancestors = {.next = start};
 	size_t capacity = 0;
 
-	while (trail.next != NO_VERTEX) {
-		int keeper = rank_of_vertex(graph, trail.next);
-		uint32_t begin = trail.length, end = begin, at = trail.next;
+	while (ancestors.next != NO_VERTEX) {
+		int keeper = rank_of_vertex(graph, ancestors.next);
+		uint32_t begin = ancestors.length, end = begin, at = ancestors.next;
 
 		while (keeper == job_rank && at != NO_VERTEX && share_keeps(graph->share, at) &&
 		       !seen[share_row(graph->share, at)]) {
-			trail.vertices = xgrow(trail.vertices, &capacity, end + 1, sizeof at);
-			trail.vertices[end++] = at;
+			ancestors.vertices =
+				xgrow(ancestors.vertices, &capacity, end + 1, sizeof at);
+			ancestors.vertices[end++] = at;
 			seen[share_row(graph->share, at)] = true;
 			at = parents[share_row(graph->share, at)];
 		}
@@ -90,12 +91,13 @@ struct trail walk_up(const struct graph *graph, const uint32_t *parents, uint32_
 		MPI_Bcast(stretch, COUNT_OF(stretch), MPI_UINT32_T, keeper, MPI_COMM_WORLD);
 		if (stretch[0] == begin)
 			break;
-		trail.length = stretch[0];
-		trail.next = stretch[1];
-		trail.vertices = xgrow(trail.vertices, &capacity, trail.length, sizeof at);
-		MPI_Bcast(trail.vertices + begin, (int)(trail.length - begin), MPI_UINT32_T, keeper,
-			  MPI_COMM_WORLD);
+		ancestors.length = stretch[0];
+		ancestors.next = stretch[1];
+		ancestors.vertices =
+			xgrow(ancestors.vertices, &capacity, ancestors.length, sizeof at);
+		MPI_Bcast(ancestors.vertices + begin, (int)(ancestors.length - begin), MPI_UINT32_T,
+			  keeper, MPI_COMM_WORLD);
 	}
 	free(seen);
-	return trail;
+	return ancestors;
 }

@@ -22,13 +22,13 @@ typedef bool arrive_fn(void *arg, struct offer arrival, uint32_t hops);
 /* From the source outwards, roughly breadth first. */
 void walk_down(const struct part *part, arrive_fn *arrive, void *arg);
 
-struct trail {
+struct ancestors {
 	uint32_t *vertices; /* the holder frees them */
 	uint32_t length;
-	uint32_t next; /* the parent of the last: NO_VERTEX, or a vertex of the trail */
+	uint32_t next; /* the parent of the last: NO_VERTEX, or one of them */
 };
 
 /* From a vertex to its parent and so on, until there is none or one repeats. All ranks get it. */
-struct trail walk_up(const struct graph *graph, const uint32_t *parents, uint32_t start);
+struct ancestors walk_up(const struct graph *graph, const uint32_t *parents, uint32_t start);
 
 #endif

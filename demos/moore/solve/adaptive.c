@@ -44,7 +44,7 @@ enum outcome search_adaptively(struct search *search, enum algorithm *chosen)
 	/* A lone owner needs no atomics. Several gain little, and stall if one loses its CPU. */
 	*chosen = wpool_workers(search->pool) == 1 ? ALGORITHM_OWNER : ALGORITHM_BUCKETS;
 	search->delta = delta_is_given ? search->delta : choose_delta(graph);
-	search->may_hand_back = true;
+	search->may_stop_early = true;
 	while (outcome == SEARCH_WIDE) {
 		outcome =
 			*chosen == ALGORITHM_OWNER ? search_owner(search) : search_buckets(search);

@@ -67,7 +67,7 @@ static ALWAYS_INLINE enum outcome run(enum sums sums, struct search *search, siz
 		bool is_hub = end - arc > widest;
 
 		if (!has_room(&distances, key) || count > widest) {
-			outcome = count > widest ? SEARCH_WIDE : SEARCH_OUTGROWN;
+			outcome = count > widest ? SEARCH_WIDE : SEARCH_OVERFLOW;
 			break;
 		}
 		if (needed > frontier->capacity)

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 
 #include "common/alloc.h"
-#include "moore/solve/crew.h"
+#include "moore/solve/team.h"
 
 struct fifo {
-	struct crew crew;
+	struct team team;
 	atomic_bool *queued;
 };
 
@@ -13,14 +13,14 @@ static ALWAYS_INLINE void deliver(enum sums sums, void *solver, wpool_chunk *chu
 				  const struct offer *offers, size_t count)
 {
 	const struct fifo *fifo = solver;
-	const struct distances distances = fifo->crew.search->distances;
+	const struct distances distances = fifo->team.search->distances;
 
 	for (size_t i = 0; i < count; i++) {
 		uint32_t vertex = offers[i].vertex;
 
 		if (!lower_key(sums, &distances, vertex, offers[i].key))
 			continue;
-		note_parent(sums, &fifo->crew, offers[i]);
+		note_parent(sums, &fifo->team, offers[i]);
 		/*
 		 * [queue] Pairs with [take]. If the vertex is queued already, whoever takes it sees
 		 * the new key; without that, the improvement would go no further.
@@ -33,7 +33,7 @@ static ALWAYS_INLINE void deliver(enum sums sums, void *solver, wpool_chunk *chu
 static ALWAYS_INLINE int process(enum sums sums, wpool_context *context, wpool_chunk *chunk,
 				 struct fifo *fifo)
 {
-	const struct distances distances = fifo->crew.search->distances;
+	const struct distances distances = fifo->team.search->distances;
 	const uint32_t *items = chunk->items;
 	struct offer vertices[CHUNK_ITEMS];
 
@@ -43,7 +43,7 @@ static ALWAYS_INLINE int process(enum sums sums, wpool_context *context, wpool_c
 		atomic_exchange_explicit(&fifo->queued[items[i]], false, memory_order_acquire);
 		vertices[i] = (struct offer){items[i], 0, key_at(sums, &distances, items[i])};
 	}
-	return relax_all(sums, &fifo->crew, context, chunk, vertices, chunk->count, NULL, deliver,
+	return relax_all(sums, &fifo->team, context, chunk, vertices, chunk->count, NULL, deliver,
 			 fifo);
 }
 
@@ -51,7 +51,7 @@ static int process_chunk(wpool_context *context, wpool_chunk *chunk, void *arg)
 {
 	struct fifo *fifo = arg;
 
-	return WITH_SUMS(fifo->crew.search->distances.sums, process, context, chunk, fifo);
+	return WITH_SUMS(fifo->team.search->distances.sums, process, context, chunk, fifo);
 }
 
 enum outcome search_fifo(struct search *search)
@@ -60,10 +60,10 @@ enum outcome search_fifo(struct search *search)
 	uint32_t source = search->frontier.entries->vertex;
 
 	search->frontier.count = 0;
-	crew_start(&fifo.crew, search, sizeof source, 0, process_chunk, &fifo);
-	crew_add(&fifo.crew, &source, 1, 0);
+	team_start(&fifo.team, search, sizeof source, 0, process_chunk, &fifo);
+	team_add(&fifo.team, &source, 1, 0);
 
-	enum outcome outcome = crew_finish(&fifo.crew);
+	enum outcome outcome = team_finish(&fifo.team);
 
 	free(fifo.queued);
 	return outcome;

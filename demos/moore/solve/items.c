@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-void crew_add_frontier(struct crew *crew)
+void team_add_frontier(struct team *team)
 {
-	enum sums sums = crew->search->distances.sums;
-	struct frontier frontier = crew->search->frontier;
+	enum sums sums = team->search->distances.sums;
+	struct frontier frontier = team->search->frontier;
 	char *items = (char *)frontier.entries;
 	int64_t least = INT64_MAX;
 
@@ -19,7 +19,7 @@ void crew_add_frontier(struct crew *crew)
 			memcpy(items + i * sizeof small, &small, sizeof small);
 	}
 	/* Workers start at once, and may hand vertices back before this call returns. */
-	crew->search->frontier = (struct frontier){0};
-	crew_add(crew, items, frontier.count, bucket_of(sums, crew, least));
+	team->search->frontier = (struct frontier){0};
+	team_add(team, items, frontier.count, bucket_of(sums, team, least));
 	free(items);
 }

@@ -2,7 +2,7 @@
 #ifndef MOORE_ITEMS_H
 #define MOORE_ITEMS_H
 
-#include "moore/solve/crew.h"
+#include "moore/solve/team.h"
 
 enum {
 	NEAR_BUCKETS = 256,
@@ -38,9 +38,9 @@ static ALWAYS_INLINE void item_store(enum sums sums, void *item, struct offer of
 }
 
 /* Distance / delta. A negative distance is in bucket 0. */
-static ALWAYS_INLINE int64_t bucket_of(enum sums sums, const struct crew *crew, int64_t key)
+static ALWAYS_INLINE int64_t bucket_of(enum sums sums, const struct team *team, int64_t key)
 {
-	double bucket = (sums == SUMS_REAL ? real_of_key(key) : (double)key) * crew->buckets_a_unit;
+	double bucket = (sums == SUMS_REAL ? real_of_key(key) : (double)key) * team->buckets_a_unit;
 
 	if (sums == SUMS_32)
 		return (int64_t)bucket;
@@ -54,10 +54,10 @@ static ALWAYS_INLINE int64_t bucket_of(enum sums sums, const struct crew *crew, 
  * time. Far buckets are merged, the more the further, so few are open whatever the weights. Their
  * vertices come up early, and are queued again nearer to their place.
  */
-static ALWAYS_INLINE void queue_vertex(enum sums sums, const struct crew *crew, wpool_chunk *chunk,
+static ALWAYS_INLINE void queue_vertex(enum sums sums, const struct team *team, wpool_chunk *chunk,
 				       struct offer offer, int owner)
 {
-	int64_t bucket = bucket_of(sums, crew, offer.key), ahead = bucket - chunk->priority;
+	int64_t bucket = bucket_of(sums, team, offer.key), ahead = bucket - chunk->priority;
 
 	if (__builtin_expect((uint64_t)ahead > NEAR_BUCKETS, 0)) {
 		int merged_bits = 63 - __builtin_clzll((uint64_t)ahead) - FAR_BUCKET_BITS;
@@ -68,14 +68,14 @@ static ALWAYS_INLINE void queue_vertex(enum sums sums, const struct crew *crew, 
 }
 
 /* Keep the vertices that belong in the current bucket, queue the rest, and return the count. */
-static ALWAYS_INLINE size_t keep_due(enum sums sums, const struct crew *crew, wpool_chunk *chunk,
+static ALWAYS_INLINE size_t keep_due(enum sums sums, const struct team *team, wpool_chunk *chunk,
 				     struct offer *vertices, size_t count)
 {
 	size_t due = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		if (bucket_of(sums, crew, vertices[i].key) > chunk->priority)
-			queue_vertex(sums, crew, chunk, vertices[i], chunk->owner);
+		if (bucket_of(sums, team, vertices[i].key) > chunk->priority)
+			queue_vertex(sums, team, chunk, vertices[i], chunk->owner);
 		else
 			vertices[due++] = vertices[i];
 	}
@@ -99,6 +99,6 @@ static ALWAYS_INLINE size_t take_fresh(enum sums sums, const struct distances *d
 }
 
 /* Move the frontier to the worklist, without owners and all in its first bucket. */
-void crew_add_frontier(struct crew *crew);
+void team_add_frontier(struct team *team);
 
 #endif

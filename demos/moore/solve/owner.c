@@ -14,13 +14,13 @@ static int process_chunk(wpool_context *context, wpool_chunk *chunk, void *arg)
 {
 	struct owners *owners = arg;
 
-	return WITH_SUMS(owners->crew.search->distances.sums, process_owned, context, chunk, owners,
+	return WITH_SUMS(owners->team.search->distances.sums, process_owned, context, chunk, owners,
 			 NULL);
 }
 
-static void deal_stripes(struct owners *owners, uint32_t vertices)
+static void assign_stripes(struct owners *owners, uint32_t vertices)
 {
-	unsigned count = wpool_worklist_owners(owners->crew.list);
+	unsigned count = wpool_worklist_owners(owners->team.list);
 
 	owners->stripe_bits = LEAST_STRIPE_BITS;
 	while (vertices >> owners->stripe_bits > STRIPES_AN_OWNER * count)
@@ -37,12 +37,12 @@ enum outcome search_owner(struct search *search)
 {
 	struct owners owners;
 
-	crew_start(&owners.crew, search, item_size(search->distances.sums), WINDOW, process_chunk,
+	team_start(&owners.team, search, item_size(search->distances.sums), WINDOW, process_chunk,
 		   &owners);
-	deal_stripes(&owners, search->graph->vertices);
-	crew_add_frontier(&owners.crew);
+	assign_stripes(&owners, search->graph->vertices);
+	team_add_frontier(&owners.team);
 
-	enum outcome outcome = crew_finish(&owners.crew);
+	enum outcome outcome = team_finish(&owners.team);
 
 	free(owners.of_stripe);
 	return outcome;

@@ -15,7 +15,7 @@
 #define OFFER_MARK (UINT32_C(1) << 31)
 
 struct owners {
-	struct crew crew;
+	struct team team;
 	unsigned stripe_bits;
 	int *of_stripe;
 };
@@ -25,21 +25,21 @@ static inline int owner_of(const struct owners *owners, uint32_t vertex)
 	return owners->of_stripe[vertex >> owners->stripe_bits];
 }
 
-static ALWAYS_INLINE bool accept_offer(enum sums sums, const struct crew *crew,
+static ALWAYS_INLINE bool accept_offer(enum sums sums, const struct team *team,
 				       const struct distances *distances, struct offer offer)
 {
 	if (offer.key >= key_at(sums, distances, offer.vertex))
 		return false;
 	set_key(sums, distances, offer.vertex, offer.key);
-	note_parent(sums, crew, offer);
+	note_parent(sums, team, offer);
 	return true;
 }
 
 static ALWAYS_INLINE void deliver_to_owners(enum sums sums, void *solver, wpool_chunk *chunk,
 					    const struct offer *offers, size_t count)
 {
-	const struct crew *crew = &((const struct owners *)solver)->crew;
-	const struct distances distances = crew->search->distances;
+	const struct team *team = &((const struct owners *)solver)->team;
+	const struct distances distances = team->search->distances;
 
 	for (size_t i = 0; i < count; i++) {
 		struct offer offer = offers[i];
@@ -48,8 +48,8 @@ static ALWAYS_INLINE void deliver_to_owners(enum sums sums, void *solver, wpool_
 		if (owner != chunk->owner) {
 			offer.vertex |= OFFER_MARK;
 			item_store(sums, wpool_emit(chunk, chunk->priority, owner), offer);
-		} else if (accept_offer(sums, crew, &distances, offer)) {
-			queue_vertex(sums, crew, chunk, offer, owner);
+		} else if (accept_offer(sums, team, &distances, offer)) {
+			queue_vertex(sums, team, chunk, offer, owner);
 		}
 	}
 }
@@ -61,15 +61,15 @@ static ALWAYS_INLINE void pass_to_owners(enum sums sums, const struct owners *ow
 	for (size_t i = 0; i < chunk->count; i++) {
 		struct offer item = item_at(sums, chunk, i);
 
-		queue_vertex(sums, &owners->crew, chunk, item, owner_of(owners, item.vertex));
+		queue_vertex(sums, &owners->team, chunk, item, owner_of(owners, item.vertex));
 	}
 }
 
 static ALWAYS_INLINE int process_owned(enum sums sums, wpool_context *context, wpool_chunk *chunk,
 				       struct owners *owners, route_fn *route)
 {
-	struct crew *crew = &owners->crew;
-	const struct distances distances = crew->search->distances;
+	struct team *team = &owners->team;
+	const struct distances distances = team->search->distances;
 	struct offer vertices[CHUNK_ITEMS];
 	size_t count = 0;
 
@@ -85,12 +85,12 @@ static ALWAYS_INLINE int process_owned(enum sums sums, wpool_context *context, w
 		__builtin_prefetch(&distances.first[item.vertex]);
 		vertices[count] = item;
 		if (is_offer)
-			count += accept_offer(sums, crew, &distances, item);
+			count += accept_offer(sums, team, &distances, item);
 		else
 			count += item.key == key_at(sums, &distances, item.vertex);
 	}
-	count = keep_due(sums, crew, chunk, vertices, count);
-	return relax_all(sums, crew, context, chunk, vertices, count, route, deliver_to_owners,
+	count = keep_due(sums, team, chunk, vertices, count);
+	return relax_all(sums, team, context, chunk, vertices, count, route, deliver_to_owners,
 			 owners);
 }
 

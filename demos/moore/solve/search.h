@@ -22,8 +22,8 @@ struct search {
 	struct distances distances;
 	struct frontier frontier; /* where an algorithm starts, and what it leaves undone */
 	double delta;             /* the width of a bucket, in the unit of the graph's weights */
-	bool may_hand_back;       /* a parallel algorithm stops if starved or wasteful */
-	bool is_shared; /* with other processes: a vertex is a row, and the crew seeks no cycle */
+	bool may_stop_early;      /* a parallel algorithm stops if starved or wasteful */
+	bool is_shared; /* with other processes: a vertex is a row, and the team seeks no cycle */
 	uint64_t relaxations;
 	struct cycle cycle;
 };
@@ -31,7 +31,7 @@ struct search {
 enum outcome {
 	SEARCH_DONE,
 	SEARCH_CYCLE,    /* a negative one, in `cycle` */
-	SEARCH_OUTGROWN, /* a sum does not fit the arithmetic */
+	SEARCH_OVERFLOW, /* a sum does not fit the arithmetic */
 
 	/* After these the frontier holds the rest, for another algorithm. */
 	SEARCH_WIDE,     /* the frontier has outgrown the heap */

@@ -77,7 +77,7 @@ static bool attempt(const struct graph *graph, const struct solve_options *optio
 
 	free(search.frontier.entries);
 	solution->effort.relaxations += search.relaxations;
-	if (outcome == SEARCH_OUTGROWN ||
+	if (outcome == SEARCH_OVERFLOW ||
 	    (outcome == SEARCH_DONE && lost_a_vertex(graph, &search.distances))) {
 		free(search.distances.keys);
 		return false;
@@ -101,7 +101,7 @@ static bool attempt_in_turn(struct graph *graph, const struct solve_options *opt
 }
 
 /* Which cycle the workers meet first depends on their timing; the one reported must not. */
-static void settle_cycle(const struct graph *graph, struct solution *solution)
+static void make_cycle_repeatable(const struct graph *graph, struct solution *solution)
 {
 	struct solve_options serial = {.algorithm = ALGORITHM_TARJAN, .source = solution->source};
 	struct solution repeatable = {0};
@@ -130,7 +130,7 @@ bool solve(struct graph *graph, const struct solve_options *options, struct solu
 	if (!attempt_in_turn(graph, options, solution))
 		return problem_at(problem, NULL, 0, DISTANCE_TOO_GREAT);
 	if (solution->cycle.vertices)
-		settle_cycle(graph, solution);
+		make_cycle_repeatable(graph, solution);
 	solution->effort.seconds = clock_seconds() - start;
 	return true;
 }

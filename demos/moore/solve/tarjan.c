@@ -100,7 +100,7 @@ static ALWAYS_INLINE enum outcome run(enum sums sums, struct search *search, str
 		uint32_t arc = distances.first[vertex], end = distances.first[vertex + 1];
 
 		if (!has_room(&distances, key))
-			return SEARCH_OUTGROWN;
+			return SEARCH_OVERFLOW;
 		search->relaxations += end - arc;
 		for (; arc < end; arc++) {
 			uint32_t head = head_of(sums, &distances, arc);

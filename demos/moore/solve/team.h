@@ -1,6 +1,6 @@
 /* What fifo, buckets and owner share: a worklist, the loop over arcs, and the watch for cycles. */
-#ifndef MOORE_CREW_H
-#define MOORE_CREW_H
+#ifndef MOORE_TEAM_H
+#define MOORE_TEAM_H
 
 #include <pthread.h>
 #include <stdalign.h>
@@ -13,46 +13,46 @@ enum {
 };
 
 /* One worker's counts. */
-struct tally {
+struct worker_counts {
 	alignas(128) uint64_t relaxations;
-	uint64_t at_last_look;  /* relaxations, when it last looked for a cycle */
-	uint64_t at_last_check; /* and when it last checked how full its chunks are */
+	uint64_t at_cycle_check;    /* relaxations, when it last looked for a cycle */
+	uint64_t at_progress_check; /* and when it last checked how full its chunks are */
 	uint32_t chunks;
 };
 
-struct crew {
+struct team {
 	struct search *search;
 	wpool_worklist *list;
-	struct tally *tallies;
+	struct worker_counts *per_worker;
 	double buckets_a_unit;     /* 1 / delta */
 	_Atomic uint32_t *parents; /* NULL unless a weight is negative */
 	/* SEARCH_DONE, or why to hand back. Relaxed: a worker that sees it late only does more. */
-	_Atomic int verdict;
+	_Atomic int stop_reason;
 	pthread_mutex_t lock; /* for the search's frontier and cycle */
 };
 
 /* Make the worklist, whose chunks go to fn with `arg`. Then add the frontier to it. */
-void crew_start(struct crew *crew, struct search *search, size_t item_size, uint64_t window,
+void team_start(struct team *team, struct search *search, size_t item_size, uint64_t window,
 		wpool_chunk_fn *fn, void *arg);
-void crew_add(struct crew *crew, const void *items, size_t count, int64_t priority);
+void team_add(struct team *team, const void *items, size_t count, int64_t priority);
 
 /* Wait for the worklist, and release all. */
-enum outcome crew_finish(struct crew *crew);
+enum outcome team_finish(struct team *team);
 
 /* Only release all, and count the relaxations, for a caller that has waited itself. */
-void crew_release(struct crew *crew);
+void team_release(struct team *team);
 
 /* The result for the worklist, after a chunk that relaxed this many arcs. */
-int crew_count(struct crew *crew, wpool_context *context, uint64_t relaxations);
+int team_count(struct team *team, wpool_context *context, uint64_t relaxations);
 
 /* Put vertices back on the search's frontier, in place of scanning them. */
-void crew_hand_back(struct crew *crew, const struct offer *vertices, size_t count);
+void team_return_to_frontier(struct team *team, const struct offer *vertices, size_t count);
 
-static ALWAYS_INLINE void note_parent(enum sums sums, const struct crew *crew, struct offer offer)
+static ALWAYS_INLINE void note_parent(enum sums sums, const struct team *team, struct offer offer)
 {
 	/* Relaxed, and apart from the key: cycle_among_parents() weighs what it finds. */
-	if (sums != SUMS_32 && crew->parents)
-		atomic_store_explicit(&crew->parents[offer.vertex], offer.from,
+	if (sums != SUMS_32 && team->parents)
+		atomic_store_explicit(&team->parents[offer.vertex], offer.from,
 				      memory_order_relaxed);
 }
 
@@ -87,16 +87,16 @@ static ALWAYS_INLINE size_t keep_improving(enum sums sums, const struct distance
  * The inner loop writes down every offer and only prefetches the key that it must beat, so that
  * the cache misses of a whole batch overlap. `route` is NULL for a whole graph.
  */
-static ALWAYS_INLINE int relax_all(enum sums sums, struct crew *crew, wpool_context *context,
+static ALWAYS_INLINE int relax_all(enum sums sums, struct team *team, wpool_context *context,
 				   wpool_chunk *chunk, const struct offer *vertices, size_t count,
 				   route_fn *route, deliver_fn *deliver, void *solver)
 {
-	const struct distances distances = crew->search->distances;
+	const struct distances distances = team->search->distances;
 	struct offer offers[2 * OFFER_BATCH], *next = offers;
 	uint64_t relaxations = 0;
 
-	if (atomic_load_explicit(&crew->verdict, memory_order_relaxed) != SEARCH_DONE) {
-		crew_hand_back(crew, vertices, count);
+	if (atomic_load_explicit(&team->stop_reason, memory_order_relaxed) != SEARCH_DONE) {
+		team_return_to_frontier(team, vertices, count);
 		return 0;
 	}
 	for (size_t i = 0; i < count; i++) {
@@ -111,7 +111,7 @@ static ALWAYS_INLINE int relax_all(enum sums sums, struct crew *crew, wpool_cont
 		int64_t key = vertices[i].key;
 
 		if (!has_room(&distances, key))
-			return SEARCH_OUTGROWN;
+			return SEARCH_OVERFLOW;
 		relaxations += end - arc;
 		while (arc < end) {
 			for (uint32_t stop = end - arc > OFFER_BATCH ? arc + OFFER_BATCH : end;
@@ -136,7 +136,7 @@ static ALWAYS_INLINE int relax_all(enum sums sums, struct crew *crew, wpool_cont
 		}
 	}
 	deliver(sums, solver, chunk, offers, keep_improving(sums, &distances, offers, next));
-	return crew_count(crew, context, relaxations);
+	return team_count(team, context, relaxations);
 }
 
 #endif
