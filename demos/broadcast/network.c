@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "common/alloc.h"
 #include "common/graph/bulk.h"
@@ -16,7 +15,7 @@ enum {
 	MOST_RATE = 200000000
 };
 enum {
-	MICROSECONDS = 1000000
+	MICROSECONDS_A_SECOND = 1000000
 };
 
 struct network network_new(int nodes)
@@ -69,7 +68,7 @@ void network_prepare(struct network *network)
 
 	network->ranked = bulk_alloc(nodes * nodes, sizeof *network->ranked);
 	for (size_t from = 0; from < nodes; from++) {
-		if (!network->has_names)
+		if (!network->names[from])
 			network->names[from] = xasprintf("%zu", from);
 		network->costs[from * nodes + from] = NO_LINK;
 		rank_by_cost(&network->costs[from * nodes], network->nodes,
@@ -86,24 +85,31 @@ void network_free(struct network *network)
 	free(network->ranked);
 }
 
-bool network_is_triangle(const struct network *network)
+static bool has_link(const struct network *network, int from, int to)
+{
+	return link_cost(network, from, to) != NO_LINK;
+}
+
+bool network_is_half(const struct network *network)
 {
 	if (network->nodes < 3)
 		return false; /* a single one-way link says too little */
-	bool upper = link_cost(network, 0, 1) != NO_LINK;
+	bool upper = has_link(network, 0, 1);
 
 	for (int from = 0; from < network->nodes; from++)
 		for (int to = 0; to < network->nodes; to++)
-			if ((link_cost(network, from, to) != NO_LINK) !=
-			    (upper ? from < to : from > to))
+			if (network->is_from_long_table
+				    ? has_link(network, from, to) && has_link(network, to, from)
+				    : has_link(network, from, to) !=
+					      (upper ? from < to : from > to))
 				return false;
 	return true;
 }
 
 uint64_t greatest_message_bytes(int nodes)
 {
-	uint64_t bytes =
-		(uint64_t)(greatest_cost(nodes) - MOST_LATENCY) / (MICROSECONDS / LEAST_RATE);
+	uint64_t bytes = (uint64_t)(greatest_cost(nodes) - MOST_LATENCY) /
+			 (MICROSECONDS_A_SECOND / LEAST_RATE);
 
 	return bytes < MAX_MESSAGE_BYTES ? bytes : MAX_MESSAGE_BYTES;
 }
@@ -113,7 +119,7 @@ static int64_t random_cost(uint64_t *state, uint64_t bytes)
 	uint64_t latency = LEAST_LATENCY + random_below(state, MOST_LATENCY - LEAST_LATENCY + 1);
 	uint64_t rate = LEAST_RATE + random_below(state, MOST_RATE - LEAST_RATE + 1);
 
-	return (int64_t)(latency + (bytes * MICROSECONDS + rate - 1) / rate);
+	return (int64_t)(latency + (bytes * MICROSECONDS_A_SECOND + rate - 1) / rate);
 }
 
 struct network network_random(int nodes, uint64_t seed, struct random_model model)
@@ -129,7 +135,7 @@ struct network network_random(int nodes, uint64_t seed, struct random_model mode
 				*cost = random_cost(&seed, model.message_bytes);
 		}
 	}
-	network.in_microseconds = true;
+	network.unit = MICROSECONDS;
 	network_prepare(&network);
 	return network;
 }
@@ -142,19 +148,4 @@ struct decimal_text time_text(const struct network *network, int64_t time)
 double time_value(const struct network *network, int64_t time)
 {
 	return strtod(time_text(network, time).text, NULL);
-}
-
-int network_find_name(const struct network *network, const char *name)
-{
-	int alike = NO_NODE, alike_count = 0;
-
-	for (int node = 0; node < network->nodes; node++) {
-		if (strcasecmp(network->names[node], name) != 0)
-			continue;
-		if (strcmp(network->names[node], name) == 0)
-			return node;
-		alike = node;
-		alike_count++;
-	}
-	return alike_count == 1 ? alike : NO_NODE;
 }

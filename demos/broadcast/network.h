@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "broadcast/units.h"
 #include "common/decimal.h"
 
 enum {
@@ -22,11 +23,11 @@ enum {
 /* Once prepared, it is only read, so threads may share it. */
 struct network {
 	int nodes, root;
-	int64_t *costs;       /* [from * nodes + to]; NO_LINK on the diagonal */
-	int places;           /* a cost of 1 is 10^-places of the matrix's unit */
-	bool in_microseconds; /* else the unit is unknown */
-	bool has_names;
-	char **names;     /* without names of their own, their numbers */
+	int64_t *costs;    /* [from * nodes + to]; NO_LINK on the diagonal */
+	int places;        /* a cost of 1 is 10^-places of the unit */
+	enum unit_id unit; /* NO_UNIT: the table does not say */
+	bool has_names, is_from_long_table;
+	char **names;     /* without names of their own, their row numbers */
 	uint16_t *ranked; /* see receivers_by_cost() */
 };
 
@@ -57,8 +58,11 @@ struct network network_new(int nodes);
 void network_prepare(struct network *network);
 void network_free(struct network *network);
 
-/* Whether exactly the cells above the diagonal are filled, or exactly those below it. */
-bool network_is_triangle(const struct network *network);
+/*
+ * Whether it looks like half of a symmetric table: a matrix is filled exactly above or below its
+ * diagonal, or a long table has no link in both directions.
+ */
+bool network_is_half(const struct network *network);
 
 struct random_model {
 	bool symmetric;
@@ -70,11 +74,8 @@ uint64_t greatest_message_bytes(int nodes);
 /* A prepared network with root 0, in microseconds. docs/broadcast.md has the formula. */
 struct network network_random(int nodes, uint64_t seed, struct random_model model);
 
-/* A time in the matrix's own unit. */
+/* A time in the network's unit. */
 struct decimal_text time_text(const struct network *network, int64_t time);
 double time_value(const struct network *network, int64_t time);
-
-/* The node of this name; failing that, the only one that differs in case alone; or NO_NODE. */
-int network_find_name(const struct network *network, const char *name);
 
 #endif

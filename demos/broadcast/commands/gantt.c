@@ -89,14 +89,14 @@ void plan_write_gantt(const char *path, const struct plan *plan, const struct re
 	size_t *row_of = row_of_each_node(plan), bar_count = 2 * (size_t)plan->schedule.count;
 	const char **rows = xmalloc((size_t)network->nodes, sizeof *rows);
 	struct gantt_bar *bars = make_bars(plan, replay, row_of);
+	char *time_label = time_axis_label(network);
 	FILE *svg = output_open(path);
 
 	for (int node = 0; node < network->nodes; node++)
 		rows[row_of[node]] = network->names[node];
 	draw(svg, plan, replay != NULL,
 	     (struct gantt_chart){
-		     .time_label =
-			     network->in_microseconds ? "time (µs)" : "time (the matrix's unit)",
+		     .time_label = time_label,
 		     .row_label = "node",
 		     .rows = rows,
 		     .row_count = (size_t)network->nodes,
@@ -109,6 +109,7 @@ void plan_write_gantt(const char *path, const struct plan *plan, const struct re
 	for (size_t i = 0; i < bar_count; i++)
 		free((char *)bars[i].label);
 	free(bars);
+	free(time_label);
 	free(rows);
 	free(row_of);
 }

@@ -55,9 +55,10 @@ const struct argp plan_argp = {
 	.options = options,
 	.parser = parse,
 	.args_doc = REQUEST_FORMS,
-	.doc = "Plan who sends to whom, and when. In the matrix, each cell is the time that the "
-	       "message takes from its row to its column, and an empty cell means no link. Names "
-	       "along the top and the side are optional. With --symmetric, half of it is enough."
+	.doc = "Plan who sends to whom, and when. TABLE has the time that the message takes over "
+	       "each link: as a matrix, from its row to its column, or as one row for each link. "
+	       "An "
+	       "empty cell means no link. With --symmetric, one direction of each is enough."
 	       "\vExample:\n  wpool-broadcast plan --random 9 --compare --gantt plan.svg",
 	.children = (const struct argp_child[]){{.argp = &request_argp}, {0}},
 };
@@ -104,5 +105,6 @@ int plan_command(int argc, char **argv)
 		json_print(stdout, json);
 	schedule_free(&plan.schedule);
 	network_free(&network);
+	request_free(&settings.request);
 	return STATUS_DONE;
 }

@@ -71,10 +71,10 @@ static void print_measurements(FILE *text, const struct plan *plan, const struct
 	double planned = time_value(network, plan->schedule.completion);
 
 	fprintf(text, "planned completion:  %s%s, by %s\n",
-		time_text(network, plan->schedule.completion).text, unit_suffix(network),
+		time_text(network, plan->schedule.completion).text, unit_suffix(network).text,
 		algorithms[plan->algorithm].name);
 	fprintf(text, "measured completion: %.*f%s, %.2f%% later (%.4f s on %d threads)\n",
-		network->places + 1, replay->completion, unit_suffix(network),
+		network->places + 1, replay->completion, unit_suffix(network).text,
 		100 * (replay->completion / planned - 1), replay->seconds, network->nodes);
 }
 
@@ -106,5 +106,6 @@ int replay_command(int argc, char **argv)
 	free(replay.transfers);
 	schedule_free(&plan.schedule);
 	network_free(&network);
+	request_free(&settings.request);
 	return STATUS_DONE;
 }

@@ -1,7 +1,9 @@
 #include "broadcast/commands/report.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "common/alloc.h"
 #include "common/output.h"
 #include "common/text.h"
 
@@ -9,9 +11,19 @@ enum {
 	MAX_NAME_COLUMN = 40 /* a longer name pushes its own row aside, not all of them */
 };
 
-const char *unit_suffix(const struct network *network)
+struct unit_suffix unit_suffix(const struct network *network)
 {
-	return network->in_microseconds ? " µs" : "";
+	struct unit_suffix suffix;
+
+	snprintf(suffix.text, sizeof suffix.text, "%s%s", network->unit ? " " : "",
+		 units[network->unit].name);
+	return suffix;
+}
+
+char *time_axis_label(const struct network *network)
+{
+	return xasprintf("time (%s)",
+			 network->unit ? units[network->unit].name : "the table's unit");
 }
 
 static size_t name_column_width(const struct network *network)
@@ -69,10 +81,10 @@ void plan_print_summary(FILE *text, const struct plan *plan)
 	const struct network *network = plan->network;
 
 	fprintf(text, "completion:  %s%s, by %s\n",
-		time_text(network, plan->schedule.completion).text, unit_suffix(network),
+		time_text(network, plan->schedule.completion).text, unit_suffix(network).text,
 		algorithms[plan->algorithm].name);
 	fprintf(text, "lower bound: %s%s%s\n", time_text(network, plan->lower_bound).text,
-		unit_suffix(network),
+		unit_suffix(network).text,
 		plan->lower_bound == plan->schedule.completion ? ", so no plan is faster" : "");
 }
 
@@ -108,6 +120,12 @@ static json_t *names_json(const struct network *network)
 	return names;
 }
 
+/* Without names, only its row in the file identifies a node, even where others are left out. */
+static int node_number(const struct network *network, int node)
+{
+	return network->has_names ? node : (int)strtol(network->names[node], NULL, 10);
+}
+
 json_t *plan_json(const struct plan *plan)
 {
 	const struct network *network = plan->network;
@@ -117,14 +135,16 @@ json_t *plan_json(const struct plan *plan)
 		const struct transfer *transfer = &plan->schedule.transfers[i];
 
 		json_array_append_new(transfers,
-				      json_pack("{si si so so}", "from", transfer->from, "to",
-						transfer->to, "start",
+				      json_pack("{si si so so}", "from",
+						node_number(network, transfer->from), "to",
+						node_number(network, transfer->to), "start",
 						time_json(network, transfer->start), "end",
 						time_json(network, transfer->end)));
 	}
-	return json_pack("{ss si si so so so so}", "algorithm", algorithms[plan->algorithm].name,
-			 "nodes", network->nodes, "root", network->root, "names",
-			 names_json(network), "completion",
+	return json_pack("{ss si si so ss* so so so}", "algorithm",
+			 algorithms[plan->algorithm].name, "nodes", network->nodes, "root",
+			 node_number(network, network->root), "names", names_json(network), "unit",
+			 network->unit ? units[network->unit].name : NULL, "completion",
 			 time_json(network, plan->schedule.completion), "lower_bound",
 			 time_json(network, plan->lower_bound), "transfers", transfers);
 }

@@ -19,7 +19,14 @@ void plan_write_gantt(const char *path, const struct plan *plan, const struct re
 /* Exact where the costs are whole numbers. */
 json_t *time_json(const struct network *network, int64_t time);
 
-/* What follows a time in text: " µs", or nothing if the unit is unknown. */
-const char *unit_suffix(const struct network *network);
+/* What follows a time in text, such as " ms"; nothing if the unit is unknown. */
+struct unit_suffix {
+	char text[8];
+};
+
+struct unit_suffix unit_suffix(const struct network *network);
+
+/* The caller frees it. */
+char *time_axis_label(const struct network *network);
 
 #endif

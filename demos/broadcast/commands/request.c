@@ -1,10 +1,9 @@
 #include "broadcast/commands/request.h"
 
 #include <inttypes.h>
-#include <string.h>
+#include <math.h>
 
 #include "broadcast/bound.h"
-#include "broadcast/matrix.h"
 #include "common/output.h"
 
 enum {
@@ -15,6 +14,19 @@ enum {
 	KEY_ROOT,
 	KEY_GANTT
 };
+
+#define MOST_SIZE 1e18
+
+static uint64_t option_size(const char *text)
+{
+	double bytes;
+
+	if (!parse_size(text, &bytes) || bytes > MOST_SIZE)
+		fail("--size is '%.60s'; expected bytes up to %g, or a size such as 500MB, 4GiB or "
+		     "8Gbit",
+		     text, MOST_SIZE);
+	return (uint64_t)llround(bytes);
+}
 
 static error_t parse_model(int key, char *value, struct argp_state *state)
 {
@@ -29,7 +41,7 @@ static error_t parse_model(int key, char *value, struct argp_state *state)
 		return 0;
 	case KEY_SIZE:
 		flags->size_given = true;
-		flags->model.message_bytes = option_unsigned("--size", value, 0, MAX_MESSAGE_BYTES);
+		flags->model.message_bytes = option_size(value);
 		return 0;
 	default:
 		return ARGP_ERR_UNKNOWN;
@@ -38,7 +50,8 @@ static error_t parse_model(int key, char *value, struct argp_state *state)
 
 static const struct argp_option model_options[] = {
 	{"symmetric", KEY_SYMMETRIC, NULL, 0, "Give each link the same cost both ways", 0},
-	{"size", KEY_SIZE, "BYTES", 0, "The message that random links carry (default 1000000)", 0},
+	{"size", KEY_SIZE, "SIZE", 0,
+	 "Of the message, in bytes or such as 1GB (for random links, 1MB by default)", 0},
 	{0},
 };
 
@@ -58,14 +71,32 @@ void check_algorithm(enum algorithm_id algorithm, int nodes, const char *file)
 			algorithms[algorithm].max_nodes, algorithms[algorithm].name);
 }
 
-static void check_request(const struct request *request)
+/* The table that names the nodes, or NULL. */
+static const char *file_name(const struct request *request)
 {
-	if (!request->matrix && !request->random_nodes)
-		fail("there is no network; expected a file of costs, or --random N");
-	if (request->matrix && request->random_nodes)
-		fail("both '%.60s' and --random give the network; expected one", request->matrix);
-	if (request->matrix && request->random.size_given)
-		fail("--size is only for --random; a file's costs are used as they stand");
+	const struct table_options *tables = request->input.options.tables;
+
+	return input_name(tables[TIME].path ? tables[TIME].path : tables[RATE].path);
+}
+
+static void check_request(struct request *request)
+{
+	const char *file = file_name(request);
+	bool has_rates = request->input.options.tables[RATE].path;
+
+	if (!file && !request->random_nodes)
+		fail("there is no network; expected a file of costs, --bandwidth FILE or --random "
+		     "N");
+	if (file && request->random_nodes)
+		fail("both '%.60s' and --random give the network; expected one", file);
+	if (!file && request->input.first_given)
+		fail("--%s is only for a table, not for --random", request->input.first_given);
+	input_flags_finish(&request->input);
+	if (file && !has_rates && request->random.size_given)
+		fail("--size is only for --random and --bandwidth; a table of times is used as it "
+		     "stands");
+	if (has_rates && !request->random.size_given)
+		fail("--bandwidth needs the size of the message, as in --size 1GB");
 	request_check_output(request, "--gantt", request->gantt);
 	request_check_output(request, "--trace", request->pool.trace);
 	output_refuse_same("--gantt", request->gantt, "--trace", request->pool.trace);
@@ -82,11 +113,12 @@ static error_t parse_request(int key, char *value, struct argp_state *state)
 		state->child_inputs[1] = &request->json;
 		state->child_inputs[2] = &request->seed;
 		state->child_inputs[3] = &request->pool;
+		state->child_inputs[4] = &request->input;
 		return 0;
 	case ARGP_KEY_ARG:
-		if (request->matrix)
+		if (request->input.options.tables[TIME].path)
 			return ARGP_ERR_UNKNOWN;
-		request->matrix = value;
+		request->input.options.tables[TIME].path = value;
 		return 0;
 	case KEY_RANDOM:
 		request->random_nodes = (int)option_unsigned("--random", value, 1, MAX_NODES);
@@ -120,11 +152,8 @@ static const struct argp_option request_options[] = {
 };
 
 static const struct argp_child request_children[] = {
-	{.argp = &model_argp},
-	{.argp = &json_argp},
-	{.argp = &seed_argp},
-	{.argp = &pool_argp},
-	{0},
+	{.argp = &model_argp}, {.argp = &json_argp},  {.argp = &seed_argp},
+	{.argp = &pool_argp},  {.argp = &input_argp}, {0},
 };
 
 const struct argp request_argp = {
@@ -137,65 +166,84 @@ void request_check_output(const struct request *request, const char *option, con
 {
 	if (request->json)
 		output_refuse_stdout(option, path, "--json");
-	output_refuse_input(option, path, request->matrix);
+	for (int quantity = 0; quantity < QUANTITIES; quantity++)
+		output_refuse_input(option, path, request->input.options.tables[quantity].path);
 	output_check(path);
 }
 
-static const char *file_name(const struct request *request)
+/* `names` holds those of the network. */
+static int find_node(const struct request *request, const struct network *network,
+		     const struct names *names, const char *option, const char *name)
 {
-	return request->matrix && !strcmp(request->matrix, "-") ? "standard input"
-								: request->matrix;
-}
+	const struct input_options *input = &request->input.options;
+	bool has_all = !input->only.count && !input->without.count;
 
-static int find_root(const struct request *request, const struct network *network)
-{
-	if (!network->has_names)
-		return (int)option_unsigned("--root", request->root, 0,
-					    (uint64_t)network->nodes - 1);
-	int root = network_find_name(network, request->root);
+	if (!network->has_names && has_all)
+		return (int)option_unsigned(option, name, 0, (uint64_t)network->nodes - 1);
+	int node = names_find(names, name);
 
-	if (root == NO_NODE)
+	if (node == NO_NAME)
 		fail_at(file_name(request), 0,
-			"--root is '%.60s'; expected the name of a node, such as '%.60s'",
-			request->root, network->names[0]);
-	return root;
+			"%s is '%.60s'; expected the name of a node%s, such as '%.60s'", option,
+			name, has_all ? "" : " that is in use", network->names[0]);
+	return node;
 }
 
-/* People often fill in half of a symmetric matrix, and that is also a valid one-way network. */
+static void set_roles(const struct request *request, struct network *network)
+{
+	struct names names = {0};
+
+	for (int node = 0; node < network->nodes; node++)
+		names_add(&names, network->names[node]);
+	if (request->root)
+		network->root = find_node(request, network, &names, "--root", request->root);
+	names_free(&names);
+}
+
+/* People often fill in half of a symmetric table, and that is also a valid one-way network. */
 static void check_links(const struct request *request, const struct network *network)
 {
-	static const char half_filled[] = "only half of the matrix is filled, so each link is "
-					  "one-way unless you add --symmetric";
-	bool is_triangle = network_is_triangle(network);
+	bool is_long = network->is_from_long_table, is_half = network_is_half(network);
+	const char *half = is_long ? "no link is listed in both directions, so each is one-way "
+				     "unless you add --symmetric"
+				   : "only half of the matrix is filled, so each link is one-way "
+				     "unless you add --symmetric";
+	const char *missing = is_long ? "a row is a link in one direction only"
+				      : "an empty cell means no link from its row to its column";
 	int cut_off = unreachable_node(network);
 
 	if (cut_off != NO_NODE)
 		fail_at(file_name(request), 0, "node '%.60s' cannot be reached from '%.60s'; %s",
 			network->names[cut_off], network->names[network->root],
-			is_triangle ? half_filled
-				    : "an empty cell means no link from its row to its column");
-	if (is_triangle)
-		notice("%s: %s", file_name(request), half_filled);
+			is_half ? half : missing);
+	if (is_half)
+		notice("%s: %s", file_name(request), half);
 }
 
 struct network request_network(const struct request *request)
 {
+	struct input_options input = request->input.options;
 	struct network network;
 	struct problem problem;
 
-	if (request->matrix) {
-		if (!matrix_read(request->matrix, request->random.model.symmetric, &network,
-				 &problem))
-			fail("%s", problem.text);
-		check_algorithm(request->algorithm, network.nodes, file_name(request));
-	} else {
+	if (request->random_nodes) {
 		check_algorithm(request->algorithm, request->random_nodes, NULL);
 		check_model(&request->random.model, request->random_nodes);
 		network =
 			network_random(request->random_nodes, request->seed, request->random.model);
+	} else {
+		input.symmetric = request->random.model.symmetric;
+		input.message_bytes = request->random.model.message_bytes;
+		if (!input_read(&input, &network, &problem))
+			fail("%s", problem.text);
+		check_algorithm(request->algorithm, network.nodes, file_name(request));
 	}
-	if (request->root)
-		network.root = find_root(request, &network);
+	set_roles(request, &network);
 	check_links(request, &network);
 	return network;
+}
+
+void request_free(struct request *request)
+{
+	input_options_free(&request->input.options);
 }

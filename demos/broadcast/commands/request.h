@@ -2,6 +2,7 @@
 #ifndef BROADCAST_REQUEST_H
 #define BROADCAST_REQUEST_H
 
+#include "broadcast/commands/input_flags.h"
 #include "broadcast/planner.h"
 #include "common/pool.h"
 
@@ -20,11 +21,11 @@ void check_algorithm(enum algorithm_id algorithm, int nodes, const char *file);
 /* What to plan, and how. Its input is a zeroed struct request. */
 extern const struct argp request_argp;
 
-#define REQUEST_FORMS "MATRIX.csv\n--random N"
+#define REQUEST_FORMS "TABLE\n[TABLE] --bandwidth FILE --size SIZE\n--random N"
 
 struct request {
-	const char *matrix; /* a path, or NULL for a random matrix */
-	int random_nodes;
+	struct input_flags input;
+	int random_nodes; /* 0: the network is read from tables */
 	struct model_flags random;
 	const char *root; /* as typed, or NULL */
 	enum algorithm_id algorithm;
@@ -34,10 +35,12 @@ struct request {
 	struct pool_flags pool;
 };
 
-/* Fail now if path, the value of option, cannot be written or would spoil the matrix or JSON. */
+/* Fail now if path, the value of option, cannot be written or would spoil a table or JSON. */
 void request_check_output(const struct request *request, const char *option, const char *path);
 
 /* A network that the algorithm can plan. Anything else fails the program. */
 struct network request_network(const struct request *request);
+
+void request_free(struct request *request);
 
 #endif

@@ -1,4 +1,4 @@
-#include "broadcast/matrix.h"
+#include "broadcast/input.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>
@@ -17,7 +17,7 @@ static const char *read_back(const char *text)
 	struct network network;
 
 	write_file("m.csv", text);
-	if (!matrix_read("m.csv", false, &network, &result))
+	if (!input_read(&(struct input_options){.tables[TIME].path = "m.csv"}, &network, &result))
 		return result.text;
 	FILE *out = fmemopen(result.text, sizeof result.text, "w");
 
@@ -70,8 +70,16 @@ Test(matrix, names_on_the_top_the_side_or_both)
 Test(matrix, names_may_be_numbers)
 {
 	assert_all_read_as("7: . 1; 20: 2 .",
-			   ARGV(",7,20\n7,0,1\n20,2,0\n", "id,7,20\n7,,1\n20,2,\n"));
+			   ARGV(",7,20\n7,0,1\n20,2,0\n", "id,7,20\n7,,1\n20,2,\n",
+				"x,7,20\n7,-,1\n20,2,-\n"));
 	assert_all_read_as("1: . 5; 2: 6 .", ARGV("1,2\n0,5\n6,0\n"));
+}
+
+Test(matrix, names_may_look_like_a_header)
+{
+	assert_all_read_as("source: . 1; target: 2 .",
+			   ARGV("Source,source,target\nsource,0,1\ntarget,2,0\n",
+				"source,target\nsource,0,1\ntarget,2,0\n"));
 }
 
 Test(matrix, a_node_may_have_no_link_onward)
@@ -83,7 +91,7 @@ Test(matrix, a_node_may_have_no_link_onward)
 
 Test(matrix, one_node_is_a_network)
 {
-	assert_all_read_as("0: .", ARGV("0\n"));
+	assert_all_read_as("0: .", ARGV("0\n", "Run 5\n0\n"));
 	assert_all_read_as("a: .", ARGV(",a\na,0\n", "a,0\n"));
 }
 
@@ -98,14 +106,14 @@ Test(matrix, bad_input_names_its_line_and_cause)
 {
 	static const char *const cases[][2] = {
 		{"", "m.csv: there are no rows"},
+		{"Run\na\n", "only the side has 'a'"},
 		{"a,b\n", "m.csv:1: this is the only row"},
 		{"0,1,2\n1,0,2\n", "m.csv:1: the matrix is not square"},
 		{"0,1\n1,0\n2,3\n", "m.csv:1: the matrix is not square"},
 		{"0,1,2\n1,0\n2,3,0\n", "m.csv:2: the matrix is not square"},
 		{",a,b,c\na,0,1,2\nb,1,0,2\n", "not square"},
-		{"0 1\n1 0\n", "comma, a semicolon or a tab"},
 		{"0,1\n-1,0\n", "m.csv:2: the cost in column 1 is negative"},
-		{"0,1\n1 ms,0\n", "m.csv:2: the cost in column 1 is '1 ms'"},
+		{"0,1\n1 km,0\n", "m.csv:2: the cost in column 1 is '1 km'"},
 		{"0,fast\n1,0\n", "m.csv:1: the cost in column 2 is 'fast'"},
 		{"0,1,inf\n1,0,1\n1,1,0\n", "empty cell for no link"},
 		{"0,-\n1,0\n", "m.csv:1: the cost in column 2 is a dash"},
@@ -115,7 +123,7 @@ Test(matrix, bad_input_names_its_line_and_cause)
 		{"0,1e-50\n1,0\n", "too small"},
 		{"0,1e-20\n1e9,0\n", "too small beside the greatest"},
 		{",a,b\na,0,1\nc,1,0\n", "m.csv:3: the names differ between top and side"},
-		{",a,b,c\na,0,1,2\nb,1,0,n/a\n", "m.csv:3: the cost in column 4 is 'n/a'"},
+		{",a,b,c\na,0,1,2\nb,1,0,n/a\n", "only the top has 'c'"},
 		{",a,b\na,0,n/a\nb,1,0\n", "m.csv:2: the cost in column 3 is 'n/a'"},
 		{",5,6\n7,0,1\n8,1,0\n", "write 0 in the corner"},
 		{",a,a\na,0,1\nb,1,0\n", "the names differ"},

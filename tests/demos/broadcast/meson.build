@@ -6,6 +6,7 @@ test('broadcast',
     'model.c',
     'properties.c',
     'reference.c',
+    'tables.c',
     'worked.c',
     c_args: [
       '-DPROGRAM="@0@"'.format(wpool_broadcast.full_path()),
