@@ -46,6 +46,7 @@ struct table_layout {
 	size_t column_count;
 	bool header_required;
 	bool keep_empty_cells; /* also deliver rows such as ",,", which a matrix may need */
+	bool keep_titles;      /* without a header: in a list of names, they are no titles */
 };
 
 /*

@@ -196,8 +196,9 @@ bool survey_table(const char *name, const char *sample, size_t size,
 	struct match header = best->header;
 
 	if (!is_header(header)) {
-		*shape = (struct table_shape){plain->delimiter,
-					      plain->titles ? plain->first_line : 0, false};
+		*shape = (struct table_shape){
+			plain->delimiter,
+			plain->titles && !layout->keep_titles ? plain->first_line : 0, false};
 		return !layout->header_required || lacks_header(name, best, layout, problem);
 	}
 	if (header.below_data && !layout->header_required)
