@@ -1,4 +1,4 @@
-/* The network's side of an anonymous run: how parcels reach their receivers. */
+/* The network's side of an anonymous run: how batches reach their receivers. */
 #include "run/anonymous.h"
 
 #include <stdlib.h>
@@ -44,23 +44,23 @@ static int run_node(wpool_context *context, void *arg)
 	if (!charge(node))
 		return 0;
 	for (struct port *port = node->ports; port < node->ports + node->degree; port++) {
-		struct parcel *parcel = port->packing;
+		struct batch *batch = port->packing;
 
 		port->packing = NULL;
-		if (parcel)
-			engine_address(node->run->group, worker_of(parcel->receiver), deliver,
-				       parcel);
+		if (batch)
+			engine_address(node->run->group, worker_of(batch->receiver), deliver,
+				       batch);
 	}
 	return 0;
 }
 
 static int deliver(wpool_context *context, void *arg)
 {
-	struct parcel *parcel = arg;
+	struct batch *batch = arg;
 
-	node_accept(parcel);
-	parcel->receiver->ports[parcel->port - 1].arrived += parcel->messages;
-	return run_node(context, parcel->receiver);
+	node_accept(batch);
+	batch->receiver->ports[batch->port - 1].arrived += batch->messages;
+	return run_node(context, batch->receiver);
 }
 
 static void run_freely(struct anonymous_run *run, wpool *pool)
@@ -77,8 +77,8 @@ static void run_freely(struct anonymous_run *run, wpool *pool)
 
 /* Running by a clock, which no node sees. All delays are drawn between turns, so a run repeats. */
 
-static void launch(struct node *sender, unsigned port, const struct parcel *parcel,
-		   struct message message)
+static void send_message(struct node *sender, unsigned port, const struct batch *batch,
+			 struct message message)
 {
 	struct anonymous_run *run = sender->run;
 	const struct election *election = run->election;
@@ -92,27 +92,27 @@ static void launch(struct node *sender, unsigned port, const struct parcel *parc
 	observe(&election->observer, (struct event){.kind = EVENT_SEND,
 						    .round = run->tick + 1,
 						    .position = sender->position,
-						    .receiver = parcel->receiver->position,
+						    .receiver = batch->receiver->position,
 						    .port = port,
 						    .arrival = arrival,
 						    .text = transit.text});
 }
 
-static void launch_parcels(struct node *node)
+static void send_batches(struct node *node)
 {
 	for (unsigned port = 1; port <= node->degree; port++) {
-		struct parcel *parcel = node->ports[port - 1].packing;
+		struct batch *batch = node->ports[port - 1].packing;
 
-		if (!parcel)
+		if (!batch)
 			continue;
-		for (size_t offset = 0; offset < parcel->size;)
-			launch(node, port, parcel, parcel_read(parcel, &offset));
+		for (size_t offset = 0; offset < batch->size;)
+			send_message(node, port, batch, batch_read(batch, &offset));
 		node->ports[port - 1].packing = NULL;
-		node_accept(parcel);
+		node_accept(batch);
 	}
 }
 
-static void land(struct anonymous_run *run, struct transit transit)
+static void receive_message(struct anonymous_run *run, struct transit transit)
 {
 	const struct network *network = run->election->network;
 	struct node *receiver = &run->nodes[network->heads[transit.arc]];
@@ -149,7 +149,7 @@ static void close_tick(struct anonymous_run *run)
 	}
 	for (size_t i = 0; i < run->due_count; i++)
 		if (charge(&run->nodes[run->due[i]]))
-			launch_parcels(&run->nodes[run->due[i]]);
+			send_batches(&run->nodes[run->due[i]]);
 	run->due_count = 0;
 }
 
@@ -168,7 +168,7 @@ static size_t advance(void *data, const uint32_t **due)
 	}
 	close_tick(run);
 	while (is_due_by(&run->links.arrivals, run->due_count ? run->tick : UINT64_MAX))
-		land(run, links_receive(&run->links));
+		receive_message(run, links_receive(&run->links));
 	return run->due_count;
 }
 

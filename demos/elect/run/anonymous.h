@@ -1,6 +1,6 @@
 /*
  * The inside of an anonymous run. In a *turn* (node.c) a node takes in the messages that have
- * arrived, and packs what it sends on each port into a parcel. Parcels travel in one of two ways
+ * arrived, and packs what it sends on each port into a batch. Batches travel in one of two ways
  * (anonymous.c): freely, each as a task for the receiver's thread, or by a clock.
  */
 #ifndef ELECT_ANONYMOUS_H
@@ -10,8 +10,8 @@
 
 #include "run/links.h"
 
-struct parcel {
-	struct parcel *next;
+struct batch {
+	struct batch *next;
 	struct node *receiver;
 	unsigned port;   /* the receiver's */
 	size_t messages; /* how many were packed */
@@ -25,12 +25,12 @@ struct message {
 };
 
 /* Read the message at *offset, and step past it. */
-struct message parcel_read(const struct parcel *parcel, size_t *offset);
+struct message batch_read(const struct batch *batch, size_t *offset);
 
 struct port {
-	struct parcel *packing;
-	struct parcel *first, *last; /* incoming */
-	size_t arrived;              /* by a clock, the rest of those are still on their way */
+	struct batch *packing;
+	struct batch *first, *last; /* incoming */
+	size_t arrived;             /* by a clock, the rest of those are still on their way */
 };
 
 struct node {
@@ -61,8 +61,8 @@ struct anonymous_run {
 	uint64_t tick;
 };
 
-/* Queue a parcel at its receiver, which then owns it. Its messages have not arrived yet. */
-void node_accept(struct parcel *parcel);
+/* Queue a batch at its receiver, which then owns it. Its messages have not arrived yet. */
+void node_accept(struct batch *batch);
 
 /* One thread at a time may give a node its turn. */
 void node_take_turn(struct node *node);

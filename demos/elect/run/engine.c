@@ -57,7 +57,7 @@ void engine_address(wpool_group *group, uint32_t worker, wpool_task_fn *task, vo
  * addressed to its thread, and whoever finishes a round's last turn sends out the next round's.
  * Every other thread sleeps.
  */
-struct relay {
+struct driver {
 	const struct schedule *schedule;
 	wpool_group *group;
 	atomic_size_t unfinished;
@@ -65,36 +65,36 @@ struct relay {
 
 static int deliver(wpool_context *context, void *arg);
 
-static void start_round(struct relay *relay)
+static void start_round(struct driver *driver)
 {
 	const uint32_t *due;
-	size_t count = relay->schedule->advance(relay->schedule->run, &due);
+	size_t count = driver->schedule->advance(driver->schedule->run, &due);
 
 	/* Submitting a task publishes this, and all that advance() wrote. */
-	atomic_store_explicit(&relay->unfinished, count, memory_order_relaxed);
+	atomic_store_explicit(&driver->unfinished, count, memory_order_relaxed);
 	for (size_t i = 0; i < count; i++)
-		engine_address(relay->group, due[i], deliver, relay);
+		engine_address(driver->group, due[i], deliver, driver);
 }
 
 static int deliver(wpool_context *context, void *arg)
 {
-	struct relay *relay = arg;
+	struct driver *driver = arg;
 
-	relay->schedule->take_turn(relay->schedule->run, (uint32_t)wpool_worker_index(context));
+	driver->schedule->take_turn(driver->schedule->run, (uint32_t)wpool_worker_index(context));
 	/* Pairs with itself in the other turns, so that the last sees what they all wrote. */
-	if (atomic_fetch_sub_explicit(&relay->unfinished, 1, memory_order_acq_rel) == 1)
-		start_round(relay);
+	if (atomic_fetch_sub_explicit(&driver->unfinished, 1, memory_order_acq_rel) == 1)
+		start_round(driver);
 	return 0;
 }
 
 void drive_on_threads(const struct engine *engine, const struct schedule *schedule)
 {
-	struct relay relay = {.schedule = schedule};
+	struct driver driver = {.schedule = schedule};
 
-	must(wpool_group_create(&relay.group, engine->pool, NULL), "start the election");
-	start_round(&relay);
-	must(wpool_group_wait(relay.group), "run the election");
-	wpool_group_destroy(relay.group);
+	must(wpool_group_create(&driver.group, engine->pool, NULL), "start the election");
+	start_round(&driver);
+	must(wpool_group_wait(driver.group), "run the election");
+	wpool_group_destroy(driver.group);
 }
 
 struct round {

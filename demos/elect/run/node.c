@@ -22,41 +22,41 @@ static struct port *port_of(const struct node *self, unsigned port)
 	return &self->ports[port - 1];
 }
 
-static struct parcel *new_parcel(const struct node *self, unsigned port, size_t capacity)
+static struct batch *new_batch(const struct node *self, unsigned port, size_t capacity)
 {
 	const struct network *network = self->run->election->network;
 	uint32_t arc = network_arc(network, self->position, port);
-	struct parcel *parcel = xmalloc(sizeof(*parcel) + capacity, 1);
+	struct batch *batch = xmalloc(sizeof(*batch) + capacity, 1);
 
-	*parcel = (struct parcel){
+	*batch = (struct batch){
 		.receiver = &self->run->nodes[network->heads[arc]],
 		.port = network->back[arc],
 		.capacity = capacity,
 	};
-	return parcel;
+	return batch;
 }
 
 void node_send(struct node *self, unsigned port, const void *message, size_t size)
 {
-	struct parcel **packing = &port_of(self, port)->packing;
-	struct parcel *parcel = *packing;
+	struct batch **packing = &port_of(self, port)->packing;
+	struct batch *batch = *packing;
 	uint32_t header = (uint32_t)size;
 	size_t room = sizeof(header) + size;
 
 	if (size > UINT32_MAX)
 		fail("%s sent a message past the limit of 4 GiB; try a smaller network",
 		     self->run->election->algorithm->name);
-	if (!parcel) {
-		parcel = new_parcel(self, port, room);
-	} else if (parcel->size + room > parcel->capacity) {
-		parcel->capacity = 2 * parcel->size + room;
-		parcel = xrealloc(parcel, sizeof(*parcel) + parcel->capacity, 1);
+	if (!batch) {
+		batch = new_batch(self, port, room);
+	} else if (batch->size + room > batch->capacity) {
+		batch->capacity = 2 * batch->size + room;
+		batch = xrealloc(batch, sizeof(*batch) + batch->capacity, 1);
 	}
-	memcpy(parcel->bytes + parcel->size, &header, sizeof(header));
-	memcpy(parcel->bytes + parcel->size + sizeof(header), message, size);
-	parcel->size += room;
-	parcel->messages++;
-	*packing = parcel;
+	memcpy(batch->bytes + batch->size, &header, sizeof(header));
+	memcpy(batch->bytes + batch->size + sizeof(header), message, size);
+	batch->size += room;
+	batch->messages++;
+	*packing = batch;
 	self->sent++;
 	self->uncharged++;
 	self->message_bits =
@@ -75,9 +75,9 @@ void node_halt(struct node *self, enum verdict verdict)
 	self->verdict = verdict;
 }
 
-struct message parcel_read(const struct parcel *parcel, size_t *offset)
+struct message batch_read(const struct batch *batch, size_t *offset)
 {
-	const unsigned char *start = parcel->bytes + *offset;
+	const unsigned char *start = batch->bytes + *offset;
 	uint32_t size;
 
 	memcpy(&size, start, sizeof(size));
@@ -85,15 +85,15 @@ struct message parcel_read(const struct parcel *parcel, size_t *offset)
 	return (struct message){start + sizeof(size), size};
 }
 
-void node_accept(struct parcel *parcel)
+void node_accept(struct batch *batch)
 {
-	struct port *port = &parcel->receiver->ports[parcel->port - 1];
+	struct port *port = &batch->receiver->ports[batch->port - 1];
 
 	if (port->first)
-		port->last->next = parcel;
+		port->last->next = batch;
 	else
-		port->first = parcel;
-	port->last = parcel;
+		port->first = batch;
+	port->last = batch;
 }
 
 /* The number of a port from which the node can receive now, or 0. */
@@ -107,12 +107,12 @@ static unsigned ready_port(const struct node *node)
 	return 0;
 }
 
-static void drop_first_parcel(struct port *port)
+static void drop_first_batch(struct port *port)
 {
-	struct parcel *parcel = port->first;
+	struct batch *batch = port->first;
 
-	port->first = parcel->next;
-	free(parcel);
+	port->first = batch->next;
+	free(batch);
 }
 
 static void measure_state(struct node *node)
@@ -132,13 +132,13 @@ void node_take_turn(struct node *node)
 	}
 	while (node->verdict == UNDECIDED && (number = ready_port(node))) {
 		struct port *port = &node->ports[number - 1];
-		struct message message = parcel_read(port->first, &port->first->taken);
+		struct message message = batch_read(port->first, &port->first->taken);
 
 		port->arrived--;
 		rules->receive(node, node->state, number, message.contents, message.size);
 		measure_state(node);
 		if (port->first->taken == port->first->size)
-			drop_first_parcel(port);
+			drop_first_batch(port);
 	}
 }
 
@@ -150,7 +150,7 @@ uint64_t node_release(struct node *node)
 		unread += port->arrived;
 		free(port->packing);
 		while (port->first)
-			drop_first_parcel(port);
+			drop_first_batch(port);
 	}
 	if (node->run->rules->release)
 		node->run->rules->release(node->state);

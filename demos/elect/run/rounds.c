@@ -86,7 +86,7 @@ static void count_loss(struct rounds *run, struct event event)
 static struct turn *list_as_due(struct rounds *run, uint32_t position)
 {
 	struct record *record = record_of(run, position);
-	struct roll *next = &run->next;
+	struct turn_list *next = &run->next;
 
 	if (record->turn == 0) {
 		unsigned ports = network_degree(run->network, position);
@@ -144,22 +144,22 @@ static void carry(struct rounds *run, uint32_t sender, unsigned port, const stru
 }
 
 /* Arrange a process's next turn. That for a held token is in the round before it leaves. */
-static void book(struct rounds *run, uint32_t position)
+static void schedule_turn(struct rounds *run, uint32_t position)
 {
 	struct record *record = record_of(run, position);
-	uint64_t round = record->alarm, booked = record->booked;
+	uint64_t round = record->alarm, scheduled = record->scheduled;
 
 	if (record->held_until && (round == 0 || record->held_until <= round))
 		round = record->held_until - 1;
-	record->booked = 0;
+	record->scheduled = 0;
 	if (round == 0 || !is_alive(run, position, round))
 		return;
 	if (round == run->round + 1) {
 		list_as_due(run, position);
 		return;
 	}
-	record->booked = round;
-	if (round != booked)
+	record->scheduled = round;
+	if (round != scheduled)
 		heap_push(&run->later, timed_at(round, position));
 }
 
@@ -187,7 +187,7 @@ static void close_turn(struct rounds *run, uint32_t position, const struct turn 
 			carry(run, position, port, outbox);
 		outbox->full = false;
 	}
-	book(run, position);
+	schedule_turn(run, position);
 }
 
 /* What closing later turns will touch: first their arcs, and then where those lead. */
@@ -215,7 +215,7 @@ static void prefetch_after(const struct rounds *run, uint32_t index)
 
 static void close_round(struct rounds *run)
 {
-	const struct roll *due = &run->due;
+	const struct turn_list *due = &run->due;
 
 	/* What the steps did is told before the next round's messages. */
 	for (size_t i = 0; run->election->observer.see && i < due->count; i++) {
@@ -244,7 +244,7 @@ static void open_round(struct rounds *run)
 	while (is_due_by(&run->later, run->next.count ? run->round : UINT64_MAX)) {
 		struct timed turn = heap_pop(&run->later);
 
-		if (record_of(run, (uint32_t)turn.id)->booked == round_of(turn)) {
+		if (record_of(run, (uint32_t)turn.id)->scheduled == round_of(turn)) {
 			run->round = round_of(turn);
 			list_as_due(run, (uint32_t)turn.id);
 		}
@@ -272,7 +272,7 @@ static bool within_limits(const struct rounds *run)
 static size_t advance(void *data, const uint32_t **due)
 {
 	struct rounds *run = data;
-	struct roll spare = {.positions = run->due.positions, .turns = run->due.turns};
+	struct turn_list spare = {.positions = run->due.positions, .turns = run->due.turns};
 
 	if (run->begun) {
 		close_round(run);
@@ -289,20 +289,20 @@ static size_t advance(void *data, const uint32_t **due)
 	return run->stopped ? 0 : run->due.count;
 }
 
-static struct roll new_roll(uint32_t n)
+static struct turn_list new_turn_list(uint32_t n)
 {
-	return (struct roll){.positions = xmalloc(n, sizeof(uint32_t)),
-			     .turns = xmalloc(n, sizeof(struct turn))};
+	return (struct turn_list){.positions = xmalloc(n, sizeof(uint32_t)),
+				  .turns = xmalloc(n, sizeof(struct turn))};
 }
 
-static void roll_free(struct roll *roll)
+static void turn_list_free(struct turn_list *roll)
 {
 	free(roll->positions);
 	free(roll->turns);
 }
 
 /* A process starts in the round before its first. */
-static void enrol(struct rounds *run, uint32_t position)
+static void add_process(struct rounds *run, uint32_t position)
 {
 	const struct election *election = run->election;
 	struct record *record = record_of(run, position);
@@ -313,11 +313,11 @@ static void enrol(struct rounds *run, uint32_t position)
 		heap_push(&run->unseen_crashes, timed_at(election->crashes[position], position));
 	if (first_round == 0 || !is_alive(run, position, first_round))
 		return;
-	record->booked = first_round - 1;
-	if (record->booked == 0)
+	record->scheduled = first_round - 1;
+	if (record->scheduled == 0)
 		list_as_due(run, position);
 	else
-		heap_push(&run->later, timed_at(record->booked, position));
+		heap_push(&run->later, timed_at(record->scheduled, position));
 }
 
 bool run_in_rounds(const struct election *election, const struct engine *engine,
@@ -332,8 +332,8 @@ bool run_in_rounds(const struct election *election, const struct engine *engine,
 		.record_size = sizeof(struct record) + words * sizeof(uint64_t),
 		.outboxes = xcalloc(election->network->arcs, sizeof(struct outbox)),
 		.letters = xmalloc(election->network->arcs, sizeof(struct letter)),
-		.due = new_roll(n),
-		.next = new_roll(n),
+		.due = new_turn_list(n),
+		.next = new_turn_list(n),
 		.favourite_uid = election->uids[election_favourite(election)],
 		.problem = problem,
 	};
@@ -342,15 +342,15 @@ bool run_in_rounds(const struct election *election, const struct engine *engine,
 	for (uint32_t arc = 0; arc < run.network->arcs; arc++)
 		record_of(&run, run.network->heads[arc])->incoming_arcs++;
 	for (uint32_t v = 0; v < n; v++)
-		enrol(&run, v);
+		add_process(&run, v);
 	engine->drive(engine, &(struct schedule){&run, advance, process_take_turn});
 	tell_crashes(&run, LAST_ROUND);
 
 	free(run.records);
 	free(run.outboxes);
 	free(run.letters);
-	roll_free(&run.due);
-	roll_free(&run.next);
+	turn_list_free(&run.due);
+	turn_list_free(&run.next);
 	free(run.later.entries);
 	free(run.unseen_crashes.entries);
 	return !run.stopped;

@@ -22,7 +22,7 @@ struct record {
 	uint64_t alarm;
 	uint64_t held_until;
 	struct token held;
-	uint64_t booked; /* the round of its entry in `later`; any others are stale */
+	uint64_t scheduled; /* the round of its entry in `later`; any others are stale */
 	uint32_t held_port;
 	uint32_t incoming_arcs;
 	uint32_t turn; /* its place among the coming turns, from 1; 0 if it is not due */
@@ -39,7 +39,7 @@ struct turn {
 };
 
 /* The turns of one round. */
-struct roll {
+struct turn_list {
 	uint32_t *positions;
 	struct turn *turns;
 	uint32_t count;
@@ -59,12 +59,12 @@ struct rounds {
 
 	char *records;
 	size_t record_size;
-	struct roll due;
+	struct turn_list due;
 	struct outbox *outboxes; /* one for each port of those due */
 	struct letter *letters;  /* room for one from each of their incoming arcs */
 
 	/* The network's own. */
-	struct roll next;
+	struct turn_list next;
 	struct heap later;          /* turns after the next round */
 	struct heap unseen_crashes; /* by the observer */
 	uint64_t favourite_uid;
