@@ -39,6 +39,7 @@ struct line_plot {
 	size_t series_count;
 };
 
+/* An x that takes only a few whole values has ticks at those. Equal series all stay visible. */
 void line_plot_write(FILE *svg, const struct line_plot *plot);
 
 /* Several in one picture, each below the last. */

@@ -139,13 +139,18 @@ static void draw_axes(FILE *svg, const struct frame *frame)
 {
 	struct svg_stroke grid = {.color = SVG_GRID}, edge = {.color = SVG_MUTED};
 	struct svg_font centred = {.anchor = SVG_MIDDLE};
+	double written_up_to = 0; /* ticks may lie too close for each to have its label */
 
 	for (size_t i = 0; i < frame->x.tick_count; i++) {
 		double x = frame_x(frame, frame->x.ticks[i]);
+		struct number_label label = number_label(frame->x.ticks[i], TICK_DIGITS);
+		double half = svg_text_width(label.text, 0) / 2;
 
 		svg_line(svg, x, frame->top, x, frame->bottom, grid);
-		svg_text(svg, x, frame->bottom + 0.7 * LINE_HEIGHT, centred,
-			 number_label(frame->x.ticks[i], TICK_DIGITS).text);
+		if (x - half < written_up_to)
+			continue;
+		svg_text(svg, x, frame->bottom + 0.7 * LINE_HEIGHT, centred, label.text);
+		written_up_to = x + half + GAP / 2.0;
 	}
 	for (size_t i = 0; i < frame->y.tick_count; i++) {
 		double y = frame_y(frame, frame->y.ticks[i]);

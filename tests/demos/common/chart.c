@@ -78,6 +78,25 @@ Test(chart, a_plot_survives_no_points_and_points_off_a_log_axis)
 	}
 }
 
+Test(chart, a_plot_marks_its_counts_and_shows_both_of_two_equal_series)
+{
+	static const struct plot_point points[] = {{12, 100, 0}, {48, 300, 0}, {49, 900, 0}};
+	const struct plot_series series[] = {
+		{.name = "a", .points = points, .count = 3, .color = "red"},
+		{.name = "b", .points = points, .count = 3, .color = "blue"}};
+	FILE *file = output_open("chart.svg");
+
+	line_plot_write(file, &(struct line_plot){"t", "x", "y", true, true, series, 2});
+	const char *svg = finished(file);
+
+	assert_contains(svg, ">12<");
+	assert_contains(svg, ">48<");
+	cr_assert_null(strstr(svg, ">49<"), "it would run into 48");
+	cr_assert_null(strstr(svg, ">20<"));
+	assert_contains(strstr(svg, "r=\"5\" fill=\"red\""), "r=\"3\" fill=\"blue\"");
+	assert_contains(svg, "stroke=\"red\" stroke-width=\"5.6\"");
+}
+
 Test(chart, a_gantt_chart_of_very_many_bars_stays_small)
 {
 	enum {
