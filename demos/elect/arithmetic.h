@@ -29,6 +29,14 @@ static inline uint64_t greater(uint64_t a, uint64_t b)
 	return a > b ? a : b;
 }
 
+/* For qsort(). */
+static inline int compare_uint64(const void *left, const void *right)
+{
+	uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+
+	return (a > b) - (a < b);
+}
+
 /* The binary digits of a number, with no leading zeros: 0 has none. */
 static inline unsigned bit_length(uint64_t value)
 {

@@ -12,6 +12,8 @@ struct facts {
 	uint64_t n, arcs, diameter;
 	uint64_t least_uid;
 	uint64_t hops_to_greatest; /* round the ring from the least UID, 1 to n */
+	uint64_t degree;           /* the greatest; for an anonymous algorithm */
+	uint64_t messages;         /* by its forecast, or 0 */
 };
 
 /* A range that ends at 0 makes no claim. */
@@ -24,9 +26,16 @@ static inline struct range exactly(uint64_t value)
 	return (struct range){value, value};
 }
 
+static inline struct range at_most(uint64_t value)
+{
+	return (struct range){0, value};
+}
+
 /* What holds with a common start and no faults. */
 struct bounds {
 	struct range messages, decided, last_round;
+	struct range message_bits, state_bits; /* the greatest of each */
+	struct range total_bits;               /* of all messages */
 };
 
 /*
@@ -44,6 +53,7 @@ struct round_rules {
 	} elects;
 	bool needs_common_start;
 	bool needs_diameter;
+	bool tolerates_delays; /* it needs only links that keep order, and so takes --delay */
 
 	void (*step)(struct process *self, void *state, const struct inbox *inbox);
 	void (*start)(struct process *self, void *state);
@@ -51,6 +61,7 @@ struct round_rules {
 	/* Optional. */
 	struct bounds (*bounds)(const struct facts *facts);
 	char *(*describe)(struct token token); /* the caller frees it; NULL shows the UID */
+	uint32_t (*phase)(const void *state);  /* from 0; the diagram marks where each begins */
 };
 
 struct network;
@@ -75,6 +86,7 @@ struct anonymous_rules {
 	unsigned max_nodes;
 	struct forecast (*forecast)(const struct network *network, uint64_t budget);
 	void (*release)(void *state);
+	struct bounds (*bounds)(const struct facts *facts);
 };
 
 /* Each process gets state_size bytes of zeros. Fill in one of the two sets of rules. */
@@ -85,6 +97,8 @@ struct algorithm {
 	bool any_leader; /* the check takes any one, and not only the best UID or smallest view */
 	struct round_rules rounds;
 	struct anonymous_rules anonymous;
+	/* Optional: a few words for the log and the table of states. The caller frees them. */
+	char *(*describe_state)(const void *state);
 };
 
 static inline bool is_anonymous(const struct algorithm *algorithm)

@@ -1,4 +1,6 @@
 /* FloodMax. For as many rounds as the diameter, all pass on the greatest UID that they know. */
+#include <inttypes.h>
+
 #include "algorithms/algorithm.h"
 
 struct flood {
@@ -48,10 +50,18 @@ static struct bounds bounds(const struct facts *facts)
 	};
 }
 
+static char *describe_state(const void *state)
+{
+	const struct flood *flood = state;
+
+	return xasprintf("greatest %" PRIu64, flood->greatest);
+}
+
 const struct algorithm floodmax_algorithm = {
 	.name = "floodmax",
 	.title = "FloodMax",
 	.state_size = sizeof(struct flood),
+	.describe_state = describe_state,
 	.rounds.runs_on = ON_ANY_NETWORK,
 	.rounds.elects = GREATEST_UID,
 	.rounds.needs_common_start = true,

@@ -1,4 +1,6 @@
 /* Optimised FloodMax. A process speaks only when it has heard of a greater UID. */
+#include <inttypes.h>
+
 #include "algorithms/algorithm.h"
 
 struct flood {
@@ -42,10 +44,18 @@ static struct bounds bounds(const struct facts *facts)
 	};
 }
 
+static char *describe_state(const void *state)
+{
+	const struct flood *flood = state;
+
+	return xasprintf("greatest %" PRIu64, flood->greatest);
+}
+
 const struct algorithm floodmax_opt_algorithm = {
 	.name = "floodmax-opt",
 	.title = "FloodMax (optimised)",
 	.state_size = sizeof(struct flood),
+	.describe_state = describe_state,
 	.rounds.runs_on = ON_ANY_NETWORK,
 	.rounds.elects = GREATEST_UID,
 	.rounds.needs_common_start = true,

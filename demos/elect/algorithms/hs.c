@@ -13,6 +13,7 @@ enum direction {
 
 struct hs {
 	uint64_t phase;
+	uint64_t returned; /* of this phase's two tokens */
 };
 
 static void start_phase(struct process *self, void *state)
@@ -26,14 +27,13 @@ static void step(struct process *self, void *state, const struct inbox *inbox)
 {
 	struct hs *hs = state;
 	uint64_t own = process_uid(self);
-	unsigned returned = 0;
 
 	for (size_t i = 0; i < inbox->count; i++) {
 		struct token token = inbox->letters[i].token;
 		unsigned back = inbox->letters[i].port, on = opposite(back);
 
 		if (token.kind == INBOUND && token.uid == own)
-			returned++;
+			hs->returned++;
 		else if (token.kind == INBOUND)
 			process_send(self, on, token);
 		else if (token.uid == own)
@@ -43,9 +43,13 @@ static void step(struct process *self, void *state, const struct inbox *inbox)
 		else if (token.uid > own)
 			process_send(self, back, (struct token){token.uid, 1, INBOUND});
 	}
-	if (returned == 2) {
+	if (hs->returned == 2) {
+		hs->returned = 0;
 		hs->phase++;
 		start_phase(self, hs);
+	} else if (process_has_rounds(self)) {
+		/* In rounds the two come back together or never, so a lone one is forgotten. */
+		hs->returned = 0;
 	}
 }
 
@@ -62,6 +66,13 @@ static struct bounds bounds(const struct facts *facts)
 	};
 }
 
+static uint32_t phase(const void *state)
+{
+	const struct hs *hs = state;
+
+	return (uint32_t)hs->phase;
+}
+
 static char *describe(struct token token)
 {
 	if (token.kind == INBOUND)
@@ -69,13 +80,23 @@ static char *describe(struct token token)
 	return xasprintf("%" PRIu64 " out %" PRIu32, token.uid, token.hops);
 }
 
+static char *describe_state(const void *state)
+{
+	const struct hs *hs = state;
+
+	return xasprintf("phase %" PRIu64 "%s", hs->phase, hs->returned ? ", one back" : "");
+}
+
 const struct algorithm hs_algorithm = {
 	.name = "hs",
 	.title = "HS",
 	.state_size = sizeof(struct hs),
+	.describe_state = describe_state,
 	.rounds.elects = GREATEST_UID,
+	.rounds.tolerates_delays = true,
 	.rounds.start = start_phase,
 	.rounds.step = step,
 	.rounds.bounds = bounds,
 	.rounds.describe = describe,
+	.rounds.phase = phase,
 };

@@ -32,5 +32,9 @@ static struct bounds bounds(const struct facts *facts)
 const struct algorithm lcr_algorithm = {
 	.name = "lcr",
 	.title = "LCR",
-	.rounds = {.elects = GREATEST_UID, .start = start, .step = step, .bounds = bounds},
+	.rounds.elects = GREATEST_UID,
+	.rounds.tolerates_delays = true,
+	.rounds.start = start,
+	.rounds.step = step,
+	.rounds.bounds = bounds,
 };

@@ -1,4 +1,6 @@
 /* Le Lann. Every UID goes right round. The manual's example, whose row is left to the reader. */
+#include <inttypes.h>
+
 #include "algorithms/algorithm.h"
 
 struct le_lann {
@@ -31,9 +33,17 @@ static struct bounds bounds(const struct facts *facts)
 			       .decided = exactly(facts->n)};
 }
 
+static char *describe_state(const void *state)
+{
+	const struct le_lann *known = state;
+
+	return xasprintf("greatest %" PRIu64, known->greatest);
+}
+
 const struct algorithm le_lann_algorithm = {
 	.name = "le-lann",
 	.title = "Le Lann",
 	.state_size = sizeof(struct le_lann),
+	.describe_state = describe_state,
 	.rounds = {.elects = GREATEST_UID, .start = start, .step = step, .bounds = bounds},
 };

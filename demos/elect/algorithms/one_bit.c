@@ -59,10 +59,27 @@ static struct forecast forecast(const struct network *network, uint64_t budget)
 	return (struct forecast){.messages = bits, .cost = bits};
 }
 
+static struct bounds bounds(const struct facts *facts)
+{
+	return (struct bounds){
+		.message_bits = at_most(facts->arcs > 0),
+		.state_bits = at_most(1),
+		.total_bits = at_most(facts->messages),
+	};
+}
+
+static char *describe_state(const void *state)
+{
+	const struct machine *machine = state;
+
+	return xasprintf("bit %d, instruction %td", machine->bit, machine->counter - machine->code);
+}
+
 const struct algorithm one_bit_algorithm = {
 	.name = "one-bit",
 	.title = "The one-bit program",
 	.state_size = sizeof(struct machine),
+	.describe_state = describe_state,
 	.anonymous.start = start,
 	.anonymous.receive = receive,
 	.anonymous.message_bits = bit_message_bits,
@@ -70,4 +87,5 @@ const struct algorithm one_bit_algorithm = {
 	.anonymous.describe = bit_describe,
 	.anonymous.max_nodes = GENERATOR_MAX_NODES,
 	.anonymous.forecast = forecast,
+	.anonymous.bounds = bounds,
 };

@@ -162,10 +162,34 @@ static struct forecast forecast(const struct network *network, uint64_t budget)
 	return (struct forecast){.messages = messages, .cost = messages};
 }
 
+static struct bounds bounds(const struct facts *facts)
+{
+	uint64_t hops = 2 * facts->n - 2;
+	uint64_t message = 2 + 2 * (uint64_t)bit_length(hops) + hops * hop_bits(facts->degree);
+
+	return (struct bounds){
+		.message_bits = at_most(message),
+		.state_bits = at_most(search_most_bits(facts) + bit_length(IMPOSSIBLE) +
+				      bit_length(facts->n - 1) + 2 * facts->degree),
+		.total_bits = at_most(times(facts->messages, message)),
+	};
+}
+
+static char *describe_state(const void *state)
+{
+	const struct prober *prober = state;
+
+	if (prober->verdict == UNDECIDED)
+		return search_describe(&prober->search);
+	return xasprintf("%s, DONE wave %u",
+			 prober->verdict == LEADER ? "will lead" : "will not lead", prober->waves);
+}
+
 const struct algorithm probes_algorithm = {
 	.name = "probes",
 	.title = "The probe algorithm",
 	.state_size = sizeof(struct prober),
+	.describe_state = describe_state,
 	.anonymous.start = start,
 	.anonymous.receive = receive,
 	.anonymous.message_bits = message_bits,
@@ -173,4 +197,5 @@ const struct algorithm probes_algorithm = {
 	.anonymous.describe = describe,
 	.anonymous.max_nodes = PROBE_MAX_NODES,
 	.anonymous.forecast = forecast,
+	.anonymous.bounds = bounds,
 };

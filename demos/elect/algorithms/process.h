@@ -6,7 +6,7 @@
  * process's first.
  *
  * Only an algorithm's start() and step() may make these calls, on the handle that they were given.
- * None blocks. A port that does not exist, or a delay of 0, fails the program.
+ * None blocks. A port that does not exist, or a delay or bound of 0, fails the program.
  */
 #ifndef ELECT_PROCESS_H
 #define ELECT_PROCESS_H
@@ -28,6 +28,9 @@ static inline unsigned opposite(unsigned port)
 	return port == NEXT ? PREVIOUS : NEXT;
 }
 
+/* The kind of the tokens that --announce adds. No step sees one, or may send one. */
+#define ANNOUNCEMENT UINT32_MAX
+
 /* A message. The algorithm gives `hops` and `kind` their meaning, or leaves them 0. */
 struct token {
 	uint64_t uid;
@@ -40,7 +43,7 @@ struct letter {
 	unsigned port; /* leads back to the sender; 0 in a network with one-way links */
 };
 
-/* Why a step is taken: there are letters, or the alarm rang, or both. */
+/* Why a step is taken: there are letters, at most one a link, or the alarm rang, or both. */
 struct inbox {
 	const struct letter *letters;
 	size_t count;
@@ -54,7 +57,16 @@ unsigned process_ports(const struct process *self);
 uint64_t process_count(const struct process *self);
 uint64_t process_diameter(const struct process *self);
 
-/* Send in the next round. Of two tokens that want one link, that with the greater UID goes. */
+/* False under --delay, where rounds are only ticks of a clock, and a token may take many. */
+bool process_has_rounds(const struct process *self);
+
+/* A random number from 0 to bound - 1, which is the same on every engine for one --seed. */
+uint64_t process_random(struct process *self, uint64_t bound);
+
+/*
+ * Send in the next round. Of two tokens that want one link, that with the greater UID goes; under
+ * --delay both do, in order.
+ */
 void process_send(struct process *self, unsigned port, struct token token);
 void process_send_all(struct process *self, struct token token);
 

@@ -38,10 +38,18 @@ static struct bounds bounds(const struct facts *facts)
 	};
 }
 
+static char *describe_state(const void *state)
+{
+	const struct timeslice *slice = state;
+
+	return xstrdup(slice->had_turn ? "had its turn" : "");
+}
+
 const struct algorithm timeslice_algorithm = {
 	.name = "timeslice",
 	.title = "TimeSlice",
 	.state_size = sizeof(struct timeslice),
+	.describe_state = describe_state,
 	.rounds.elects = LEAST_UID,
 	.rounds.needs_common_start = true,
 	.rounds.start = start,

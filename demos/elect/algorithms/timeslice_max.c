@@ -63,10 +63,18 @@ static char *describe(struct token token)
 	return xasprintf("%" PRIu64 " lap %" PRIu32, token.uid, token.kind);
 }
 
+static char *describe_state(const void *state)
+{
+	const struct timeslice_max *slice = state;
+
+	return xstrdup(slice->is_starter ? "starter" : "");
+}
+
 const struct algorithm timeslice_max_algorithm = {
 	.name = "timeslice-max",
 	.title = "TimeSlice (maximum)",
 	.state_size = sizeof(struct timeslice_max),
+	.describe_state = describe_state,
 	.rounds.elects = GREATEST_UID,
 	.rounds.needs_common_start = true,
 	.rounds.start = start,

@@ -1,4 +1,6 @@
 /* VariableSpeeds. UID v waits 2^v rounds before each hop, so the least overtakes all others. */
+#include <inttypes.h>
+
 #include "algorithms/algorithm.h"
 
 struct speeds {
@@ -38,9 +40,17 @@ static struct bounds bounds(const struct facts *facts)
 	};
 }
 
+static char *describe_state(const void *state)
+{
+	const struct speeds *speeds = state;
+
+	return xasprintf("least %" PRIu64, speeds->least);
+}
+
 const struct algorithm variable_speeds_algorithm = {
 	.name = "variable-speeds",
 	.title = "VariableSpeeds",
 	.state_size = sizeof(struct speeds),
+	.describe_state = describe_state,
 	.rounds = {.elects = LEAST_UID, .start = start, .step = step, .bounds = bounds},
 };

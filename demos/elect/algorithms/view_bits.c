@@ -78,15 +78,36 @@ static void release(void *state)
 	free(bits->transfer.symbols);
 }
 
+static struct bounds bounds(const struct facts *facts)
+{
+	struct bounds bounds = exchange_bounds(facts);
+
+	/* The transfer that is coming in counts as part of the view, but its two counters do not.
+	 */
+	bounds.state_bits.most =
+		plus(bounds.state_bits.most, bit_length(2 * facts->n) + BITS_PER_SYMBOL - 1);
+	bounds.message_bits = at_most(facts->arcs > 0);
+	return bounds;
+}
+
+static char *describe_state(const void *state)
+{
+	const struct view_bits *bits = state;
+
+	return exchange_describe(&bits->exchange);
+}
+
 const struct algorithm view_bits_algorithm = {
 	.name = "view-bits",
 	.title = "Bitwise view exchange",
 	.state_size = sizeof(struct view_bits),
+	.describe_state = describe_state,
 	.anonymous.start = start,
 	.anonymous.receive = receive,
 	.anonymous.message_bits = bit_message_bits,
 	.anonymous.state_bits = state_bits,
 	.anonymous.describe = bit_describe,
 	.anonymous.forecast = forecast,
+	.anonymous.bounds = bounds,
 	.anonymous.release = release,
 };

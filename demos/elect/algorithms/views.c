@@ -63,15 +63,22 @@ static void release(void *state)
 	free(exchange->view.symbols);
 }
 
+static char *describe_state(const void *state)
+{
+	return exchange_describe(state);
+}
+
 const struct algorithm views_algorithm = {
 	.name = "views",
 	.title = "View exchange",
 	.state_size = sizeof(struct exchange),
+	.describe_state = describe_state,
 	.anonymous.start = start,
 	.anonymous.receive = receive,
 	.anonymous.message_bits = message_bits,
 	.anonymous.state_bits = state_bits,
 	.anonymous.describe = describe,
 	.anonymous.forecast = forecast,
+	.anonymous.bounds = exchange_bounds,
 	.anonymous.release = release,
 };

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/output.h"
+#include "show/network_pictures.h"
 
 enum {
 	KEY_UIDS = 0x100,
@@ -20,7 +21,13 @@ enum {
 	KEY_LOSE,
 	KEY_LOSS_RATE,
 	KEY_DELAY,
+	KEY_ANNOUNCE,
 	KEY_DIAGRAM,
+	KEY_DRAW_NETWORK,
+	KEY_DRAW_VIEW,
+	KEY_VIEW_OF,
+	KEY_VIEW_DEPTH,
+	KEY_STATES,
 	KEY_LOG
 };
 
@@ -56,10 +63,22 @@ static const struct argp_option options[] = {
 	{"lose", KEY_LOSE, "ROUND:POS:LINK,...", 0,
 	 "Lose what POS sends in that round; LINK is next, previous or a port", 0},
 	{"loss-rate", KEY_LOSS_RATE, "P", 0, "Lose each message with probability P", 0},
-	{"delay", KEY_DELAY, "MAX", 0, "Anonymous: each message takes a random 1 to MAX ticks", 0},
-	{NULL, 0, NULL, 0, "Running and output:", 4},
+	{"delay", KEY_DELAY, "MAX", 0,
+	 "No rounds: each message takes a random 1 to MAX ticks, by --seed", 0},
+	{"announce", KEY_ANNOUNCE, NULL, 0,
+	 "With UIDs: the winner tells the others, and all halt; those messages are counted apart",
+	 0},
+	{NULL, 0, NULL, 0, "Showing the run:", 4},
 	{"diagram", KEY_DIAGRAM, "FILE", 0, "Draw a space-time diagram, as SVG", 0},
-	{"log", KEY_LOG, "FILE", 0, "Write every event, as JSON lines", 0},
+	{"draw-network", KEY_DRAW_NETWORK, "FILE", 0,
+	 "Draw the network with its ports, the leader and the nodes that look alike, as SVG", 0},
+	{"draw-view", KEY_DRAW_VIEW, "FILE", 0, "Anonymous: draw a node's view tree, as SVG", 0},
+	{"view-of", KEY_VIEW_OF, "POS,...", 0, "Whose views to draw (default 0)", 0},
+	{"view-depth", KEY_VIEW_DEPTH, "K", 0,
+	 "How deep (default: n - 1, or as much as fits a screen)", 0},
+	{"states", KEY_STATES, NULL, 0,
+	 "Print a table of each process's sends and state, round by round", 0},
+	{"log", KEY_LOG, "FILE", 0, "Write every event and change of state, as JSON lines", 0},
 	{0},
 };
 
@@ -77,9 +96,14 @@ static void check_fit_to_algorithm(const struct request *request)
 	refuse(request, request->diameter_given && !request->algorithm->rounds.needs_diameter,
 	       "--diameter", "needs no such bound");
 	if (!is_anonymous(request->algorithm)) {
-		refuse(request, request->max_delay, "--delay", "runs in rounds; it takes --wake");
+		refuse(request, request->max_delay && !request->algorithm->rounds.tolerates_delays,
+		       "--delay", "needs rounds; it takes --wake");
+		refuse(request, request->view_picture, "--draw-view",
+		       "has UIDs; views are of anonymous networks");
 		return;
 	}
+	refuse(request, request->announce, "--announce",
+	       "already ends with every node halted, knowing its verdict");
 	refuse(request, request->uids, "--uids", no_uids);
 	refuse(request, request->order_given, "--order", no_uids);
 	refuse(request, request->wakes, "--wake", no_rounds);
@@ -88,10 +112,13 @@ static void check_fit_to_algorithm(const struct request *request)
 	refuse(request, request->loss_rate > 0, "--loss-rate", no_rounds);
 }
 
-static void check_outputs(const struct request *request)
+static void check_outputs(struct request *request)
 {
-	const char *const names[] = {"--diagram", "--log", "--trace"};
-	const char *const paths[] = {request->diagram, request->log, request->engine.pool.trace};
+	const char *const names[] = {"--diagram", "--draw-network", "--draw-view", "--log",
+				     "--trace"};
+	const char *const paths[] = {request->diagram, request->network_picture,
+				     request->view_picture, request->log,
+				     request->engine.pool.trace};
 
 	for (size_t i = 0; i < COUNT_OF(paths); i++) {
 		if (request->engine.json)
@@ -100,10 +127,11 @@ static void check_outputs(const struct request *request)
 		for (size_t earlier = 0; earlier < i; earlier++)
 			output_refuse_same(names[earlier], paths[earlier], names[i], paths[i]);
 		output_check(paths[i]);
+		request->stdout_taken |= output_is_stdout(paths[i]);
 	}
 }
 
-static void check_request(const struct request *request)
+static void check_request(struct request *request)
 {
 	int networks = !!request->network + !!request->graph + !!request->shape;
 
@@ -119,6 +147,12 @@ static void check_request(const struct request *request)
 		     is_anonymous(request->algorithm) ? "" : "--uids, ");
 	if (!request->graph && (request->graph_options.format || request->graph_options.columns))
 		fail("--format and --columns describe a file; expected --graph too");
+	if (!request->view_picture && (request->view_of || request->view_depth_given))
+		fail("--view-of and --view-depth describe a picture; expected --draw-view FILE "
+		     "too");
+	if (request->states && request->engine.json)
+		fail("--states prints a table, which --json leaves no room for; --log FILE has the "
+		     "states as JSON");
 	check_outputs(request);
 }
 
@@ -172,6 +206,37 @@ static error_t parse_network_option(int key, char *value, struct request *reques
 	}
 }
 
+static error_t parse_output_option(int key, char *value, struct request *request)
+{
+	switch (key) {
+	case KEY_DIAGRAM:
+		request->diagram = value;
+		return 0;
+	case KEY_DRAW_NETWORK:
+		request->network_picture = value;
+		return 0;
+	case KEY_DRAW_VIEW:
+		request->view_picture = value;
+		return 0;
+	case KEY_VIEW_OF:
+		request->view_of = value;
+		return 0;
+	case KEY_VIEW_DEPTH:
+		request->view_depth =
+			(unsigned)option_unsigned("--view-depth", value, 0, VIEW_MAX_DEPTH);
+		request->view_depth_given = true;
+		return 0;
+	case KEY_STATES:
+		request->states = true;
+		return 0;
+	case KEY_LOG:
+		request->log = value;
+		return 0;
+	default:
+		return parse_network_option(key, value, request);
+	}
+}
+
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {
 	struct request *request = state->input;
@@ -200,32 +265,29 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 	case KEY_DELAY:
 		request->max_delay = option_unsigned("--delay", value, 1, MAX_DELAY);
 		return 0;
-	case KEY_DIAGRAM:
-		request->diagram = value;
-		return 0;
-	case KEY_LOG:
-		request->log = value;
+	case KEY_ANNOUNCE:
+		request->announce = true;
 		return 0;
 	case ARGP_KEY_END:
 		check_request(request);
 		return 0;
 	default:
-		return parse_network_option(key, value, request);
+		return parse_output_option(key, value, request);
 	}
 }
 
-static const struct argp_child children[] = {{.argp = &engine_argp, .group = 4}, {0}};
+static const struct argp_child children[] = {
+	{.argp = &engine_argp, .header = "Running:", .group = 5}, {0}};
 
 const struct argp request_argp = {
 	.options = options,
 	.parser = parse_option,
 	.args_doc = "ALGORITHM",
-	.doc = "Run a leader election, count its messages and rounds, and check the result. With "
-	       "UIDs, ALGORITHM is lcr, hs, timeslice, timeslice-max or variable-speeds on a ring, "
-	       "and floodmax or floodmax-opt on any network. For anonymous networks it is views, "
-	       "view-bits, probes or one-bit.\v"
+	.doc = "Run a leader election, count its messages and rounds, and check the result.\v"
 	       "Examples:\n"
-	       "  wpool-elect probes --network '1 / 0 2 / 1'\n"
+	       "  wpool-elect probes --network '1 / 0 2 / 1' --draw-network network.svg\n"
+	       "  wpool-elect views --shape path:3 --draw-view view.svg --view-of 0,2\n"
+	       "  wpool-elect lcr --uids 3,7,2 --delay 3 --announce --states\n"
 	       "  wpool-elect hs --uids 3,7,2,8,5 --diagram hs.svg",
 	.children = children,
 };

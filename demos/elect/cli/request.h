@@ -24,8 +24,13 @@ struct request {
 	char *wakes, *crashes, *losses; /* repeated options, joined by commas */
 	double loss_rate;
 	uint64_t max_delay;
+	bool announce;
 
-	const char *diagram, *log;
+	const char *diagram, *network_picture, *view_picture, *log;
+	bool stdout_taken; /* by one of those */
+	const char *view_of;
+	unsigned view_depth;
+	bool view_depth_given, states;
 	struct engine_flags engine;
 };
 

@@ -9,19 +9,12 @@
 /* Arcs to follow in search of the diameter: a few seconds' work. */
 #define DIAMETER_EFFORT UINT64_C(500000000)
 
-static int compare_uids(const void *left, const void *right)
-{
-	uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-
-	return (a > b) - (a < b);
-}
-
 static uint64_t *parse_uids(const char *text, size_t *count)
 {
 	uint64_t *uids = option_unsigned_list("--uids", text, 1, INT64_MAX, count);
 	uint64_t *sorted = memcpy(xmalloc(*count, sizeof(*uids)), uids, *count * sizeof(*uids));
 
-	qsort(sorted, *count, sizeof(*sorted), compare_uids);
+	qsort(sorted, *count, sizeof(*sorted), compare_uint64);
 	for (size_t i = 1; i < *count; i++)
 		if (sorted[i] == sorted[i - 1])
 			fail("--uids: the UID %" PRIu64 " is repeated; expected distinct UIDs (for "
@@ -115,17 +108,32 @@ static void build_network(struct setup *setup, const struct request *request)
 	build_ring(setup, request, n);
 }
 
-static uint64_t choose_diameter(const struct network *network, const struct request *request)
+static uint64_t true_diameter(const struct network *network)
 {
-	uint32_t diameter;
+	struct diameter diameter = network_diameter(network, DIAMETER_EFFORT, 0);
 
-	if (request->diameter_given)
-		return greater(request->diameter, 1);
-	if (!network_diameter(network, DIAMETER_EFFORT, &diameter))
+	if (diameter.least < diameter.most)
 		fail("the exact diameter of this network takes too long to find; give a bound, "
 		     "such as --diameter %u, which is safe",
-		     diameter);
-	return greater(diameter, 1);
+		     diameter.most);
+	return greater(diameter.most, 1);
+}
+
+/* With lucky UIDs a bound that is too small still elects the right leader, so say it anyway. */
+static uint64_t given_diameter(const struct network *network, uint64_t given)
+{
+	uint64_t bound = greater(given, 1);
+	struct diameter diameter = network_diameter(network, DIAMETER_EFFORT, bound);
+
+	if (bound < diameter.most && diameter.least == diameter.most)
+		notice("--diameter %" PRIu64 " is below the true diameter, %u, so some orders of "
+		       "the UIDs elect several leaders",
+		       given, diameter.most);
+	else if (bound < diameter.most)
+		notice("--diameter %" PRIu64 " %s below the true diameter, which is from %u to %u",
+		       given, bound < diameter.least ? "is" : "may be", diameter.least,
+		       diameter.most);
+	return bound;
 }
 
 static void give_uids(struct setup *setup, const struct request *request)
@@ -165,6 +173,7 @@ void setup_build(struct setup *setup, const struct request *request)
 		.budget = budget_for(&request->engine, request->algorithm),
 		.seed = request->engine.seed,
 		.max_delay = request->max_delay,
+		.announce = request->announce,
 	};
 	if (request->uids)
 		setup->uids = parse_uids(request->uids, &listed);
@@ -182,7 +191,9 @@ void setup_build(struct setup *setup, const struct request *request)
 	give_uids(setup, request);
 	add_faults(setup, request);
 	if (request->algorithm->rounds.needs_diameter)
-		setup->election.diameter = choose_diameter(&setup->network, request);
+		setup->election.diameter =
+			request->diameter_given ? given_diameter(&setup->network, request->diameter)
+						: true_diameter(&setup->network);
 }
 
 void setup_free(struct setup *setup)

@@ -90,14 +90,13 @@ static void narrow(struct eccentricities *known, uint32_t n, uint32_t pivots_ecc
 	}
 }
 
-bool network_diameter(const struct network *network, uint64_t effort, uint32_t *diameter)
+struct diameter network_diameter(const struct network *network, uint64_t effort, uint64_t enough)
 {
 	size_t n = network->n;
 	struct network reverse = {0};
 
-	*diameter = network->diameter;
 	if (network->diameter)
-		return true;
+		return (struct diameter){network->diameter, network->diameter};
 
 	uint32_t *arrays = xcalloc(4 * n, sizeof(*arrays));
 	struct eccentricities known = {.least = arrays, .most = arrays + n, .from = arrays + 2 * n};
@@ -116,10 +115,9 @@ bool network_diameter(const struct network *network, uint64_t effort, uint32_t *
 			network_distances(&reverse, pivot, known.to);
 		narrow(&known, network->n, known.from[farthest]);
 		progress_show("the diameter is from %u to %u", known.lower, known.upper);
-	} while (known.lower < known.upper && pivots * search < effort);
+	} while (greater(known.lower, enough) < known.upper && pivots * search < effort);
 	progress_end();
 	network_free(&reverse);
 	free(arrays);
-	*diameter = known.upper;
-	return known.lower == known.upper;
+	return (struct diameter){known.lower, known.upper};
 }

@@ -105,16 +105,22 @@ void network_from_arcs(struct network *network, uint32_t n, struct arc_list *lis
 	drop_loops_and_repeats(network);
 }
 
-void network_make_undirected(struct network *network)
+void network_undirected(const struct network *network, struct network *copy)
 {
 	struct arc_list list = {0};
-	uint32_t n = network->n;
 
-	for (uint32_t v = 0; v < n; v++)
+	for (uint32_t v = 0; v < network->n; v++)
 		for (uint32_t arc = network->first[v]; arc < network->first[v + 1]; arc++)
 			arc_list_add_edge(&list, v, network->heads[arc]);
-	network_free(network);
-	network_from_arcs(network, n, &list);
+	network_from_arcs(copy, network->n, &list);
+}
+
+void network_make_undirected(struct network *network)
+{
+	struct network directed = *network;
+
+	network_undirected(&directed, network);
+	network_free(&directed);
 }
 
 struct pairing {

@@ -36,6 +36,11 @@ static inline uint32_t network_arc(const struct network *network, uint32_t node,
 	return network->first[node] + port - 1;
 }
 
+static inline unsigned network_port(const struct network *network, uint32_t node, uint32_t arc)
+{
+	return arc - network->first[node] + 1;
+}
+
 /* The first port that leads from one node to the other, or 0. */
 unsigned network_port_to(const struct network *network, uint32_t from, uint32_t to);
 
@@ -59,6 +64,9 @@ void network_from_arcs(struct network *network, uint32_t n, struct arc_list *lis
 
 /* Add the missing reverse arcs, and number the ports as network_from_arcs() does. */
 void network_make_undirected(struct network *network);
+
+/* The same, into a copy. */
+void network_undirected(const struct network *network, struct network *copy);
 
 /* The network with all arcs turned round. *origins, if asked for, tells which arc each one was. */
 void network_reverse(const struct network *network, struct network *reverse, uint32_t **origins);
@@ -100,11 +108,15 @@ uint32_t network_distances(const struct network *network, uint32_t source, uint3
 /* Whether every node can reach every other. If not, *gap is two that have no path. */
 bool network_is_connected(const struct network *network, struct arc *gap);
 
+struct diameter {
+	uint32_t least, most; /* equal if it is settled */
+};
+
 /*
- * The diameter of a connected network. Returns false, with only an upper bound in *diameter, if it
- * is not settled after following `effort` arcs.
+ * The diameter of a connected network. The search gives up after following `effort` arcs, or once
+ * it knows that the diameter is at most `enough`.
  */
-bool network_diameter(const struct network *network, uint64_t effort, uint32_t *diameter);
+struct diameter network_diameter(const struct network *network, uint64_t effort, uint64_t enough);
 
 /* symmetry.c, for networks whose ports are paired */
 

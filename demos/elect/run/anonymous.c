@@ -82,7 +82,8 @@ static void send_message(struct node *sender, unsigned port, const struct batch 
 {
 	struct anonymous_run *run = sender->run;
 	const struct election *election = run->election;
-	struct transit transit = {.arc = network_arc(election->network, sender->position, port)};
+	struct transit transit = {.sender = sender->position,
+				  .arc = network_arc(election->network, sender->position, port)};
 
 	if (election->observer.see)
 		transit.text = run->rules->describe(message.contents, message.size);
@@ -116,7 +117,6 @@ static void receive_message(struct anonymous_run *run, struct transit transit)
 {
 	const struct network *network = run->election->network;
 	struct node *receiver = &run->nodes[network->heads[transit.arc]];
-	uint32_t arc = network_arc(network, receiver->position, network->back[transit.arc]);
 
 	run->tick = transit.arrival;
 	receiver->ports[network->back[transit.arc] - 1].arrived++;
@@ -124,28 +124,44 @@ static void receive_message(struct anonymous_run *run, struct transit transit)
 		receiver->listed = true;
 		run->due[run->due_count++] = receiver->position;
 	}
-	observe(&run->election->observer, (struct event){.kind = EVENT_RECEIVE,
-							 .round = run->tick,
-							 .position = network->heads[arc],
-							 .receiver = receiver->position,
-							 .port = network->back[arc],
-							 .arrival = run->tick,
-							 .text = transit.text});
+	observe(&run->election->observer,
+		(struct event){.kind = EVENT_RECEIVE,
+			       .round = run->tick,
+			       .position = transit.sender,
+			       .receiver = receiver->position,
+			       .port = network_port(network, transit.sender, transit.arc),
+			       .arrival = run->tick,
+			       .text = transit.text});
 	free(transit.text);
+}
+
+static void tell_turn(struct anonymous_run *run, const struct node *node)
+{
+	struct event event = {.round = greater(run->tick, 1),
+			      .position = node->position,
+			      .verdict = node->verdict};
+	struct process_state state = {.variables = node->state,
+				      .verdict = node->verdict,
+				      .halted = node->verdict != UNDECIDED};
+
+	if (run->tick == 0) {
+		event.kind = EVENT_WAKE;
+		tell_state(&run->told, event, state);
+	}
+	if (node->verdict != UNDECIDED) {
+		event.kind = EVENT_VERDICT;
+		observe(&run->election->observer, event);
+	}
+	event.kind = EVENT_STATE;
+	tell_state(&run->told, event, state);
 }
 
 static void close_tick(struct anonymous_run *run)
 {
 	for (size_t i = 0; i < run->due_count; i++) {
-		struct node *node = &run->nodes[run->due[i]];
-
-		node->listed = false;
-		if (node->verdict != UNDECIDED)
-			observe(&run->election->observer,
-				(struct event){.kind = EVENT_VERDICT,
-					       .round = greater(run->tick, 1),
-					       .position = node->position,
-					       .verdict = node->verdict});
+		run->nodes[run->due[i]].listed = false;
+		if (run->election->observer.see)
+			tell_turn(run, &run->nodes[run->due[i]]);
 	}
 	for (size_t i = 0; i < run->due_count; i++)
 		if (charge(&run->nodes[run->due[i]]))
@@ -159,11 +175,8 @@ static size_t advance(void *data, const uint32_t **due)
 
 	*due = run->due;
 	if (!run->nodes[0].started) {
-		for (uint32_t v = 0; v < run->election->network->n; v++) {
+		for (uint32_t v = 0; v < run->election->network->n; v++)
 			run->due[run->due_count++] = v;
-			observe(&run->election->observer,
-				(struct event){.kind = EVENT_WAKE, .round = 1, .position = v});
-		}
 		return run->due_count;
 	}
 	close_tick(run);
@@ -183,9 +196,11 @@ static void run_by_clock(struct anonymous_run *run, const struct engine *engine)
 {
 	run->due = xmalloc(run->election->network->n, sizeof(*run->due));
 	run->links = links_create(run->election);
+	run->told = told_states_create(run->election);
 	engine->drive(engine, &(struct schedule){run, advance, take_turn});
 	free(run->due);
 	links_free(&run->links);
+	told_states_free(&run->told);
 }
 
 bool run_anonymously(const struct election *election, const struct engine *engine,
@@ -205,6 +220,7 @@ bool run_anonymously(const struct election *election, const struct engine *engin
 			.ports = ports + network->first[v],
 			.state = xcalloc(1, election->algorithm->state_size),
 			.position = v,
+			.random = stream_of_process(election, v),
 			.degree = network_degree(network, v),
 		};
 	/* Events need times, so a run that is watched goes by the clock too. */
@@ -217,6 +233,7 @@ bool run_anonymously(const struct election *election, const struct engine *engin
 	for (struct node *node = run.nodes; node < run.nodes + network->n; node++) {
 		outcome->verdicts[node->position] = node->verdict;
 		outcome->messages += node->sent;
+		outcome->total_bits += node->total_bits;
 		outcome->message_bits = greater(outcome->message_bits, node->message_bits);
 		outcome->state_bits = greater(outcome->state_bits, node->state_bits);
 		outcome->unread += node_release(node);

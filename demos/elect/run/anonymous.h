@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 
 #include "run/links.h"
+#include "run/states.h"
 
 struct batch {
 	struct batch *next;
@@ -41,7 +42,8 @@ struct node {
 	enum verdict verdict;
 	bool started, listed;
 	uint64_t sent, uncharged; /* messages; the latter not yet counted against the budget */
-	uint64_t message_bits, state_bits;
+	uint64_t message_bits, state_bits, total_bits;
+	uint64_t random;
 };
 
 struct anonymous_run {
@@ -59,6 +61,7 @@ struct anonymous_run {
 	uint32_t *due;
 	size_t due_count;
 	uint64_t tick;
+	struct told_states told;
 };
 
 /* Queue a batch at its receiver, which then owns it. Its messages have not arrived yet. */

@@ -3,13 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-const char *verdict_name(enum verdict verdict)
-{
-	static const char *const names[] = {"undecided", "leader", "follower", "impossible"};
-
-	return names[verdict];
-}
-
 static void find(struct judgement *judgement, char *finding)
 {
 	if (judgement->finding_count < MAX_FINDINGS)
@@ -30,6 +23,18 @@ static void check_range(struct judgement *judgement, const char *what, uint64_t 
 		find(judgement,
 		     xasprintf("%s: %" PRIu64 ", but the theory says %" PRIu64 " to %" PRIu64, what,
 			       value, range.least, range.most));
+}
+
+static void check_bounds(struct judgement *judgement, const struct outcome *outcome)
+{
+	const struct bounds *bounds = &judgement->bounds;
+
+	check_range(judgement, "messages", outcome->messages, bounds->messages);
+	check_range(judgement, "deciding round", outcome->decided, bounds->decided);
+	check_range(judgement, "last round", outcome->last_round, bounds->last_round);
+	check_range(judgement, "largest message", outcome->message_bits, bounds->message_bits);
+	check_range(judgement, "peak state", outcome->state_bits, bounds->state_bits);
+	check_range(judgement, "bits sent", outcome->total_bits, bounds->total_bits);
 }
 
 static uint32_t first_leader_but(const struct outcome *outcome, uint32_t skipped)
@@ -112,6 +117,10 @@ static void judge_rounds(const struct election *election, const struct outcome *
 	uint32_t favourite = election_favourite(election);
 
 	check_leaders(election, outcome, favourite, judgement);
+	if (election->announce && judgement->leaders && outcome->halted < election->network->n)
+		find(judgement,
+		     xasprintf("only %u of %u processes heard the announcement and halted",
+			       outcome->halted, election->network->n));
 
 	size_t wrongs = judgement->finding_count;
 
@@ -125,15 +134,13 @@ static void judge_rounds(const struct election *election, const struct outcome *
 	judgement->bounds_apply =
 		!election->crashes && !outcome->lost && !election_is_staggered(election);
 	if (judgement->bounds_apply) {
-		struct bounds bounds = judgement->bounds = election_bounds(election);
-
-		check_range(judgement, "messages", outcome->messages, bounds.messages);
-		check_range(judgement, "deciding round", outcome->decided, bounds.decided);
-		check_range(judgement, "last round", outcome->last_round, bounds.last_round);
+		judgement->bounds = election_bounds(election);
+		check_bounds(judgement, outcome);
 	}
 	judgement->success = judgement->leaders == 1 && (judgement->finding_count == 0 || excused);
 }
 
+/* UNREACHED if there is none. An algorithm that draws lots may find one among equal views. */
 static uint32_t rightful_leader(const struct election *election, const struct outcome *outcome,
 				const struct judgement *judgement)
 {
@@ -141,6 +148,8 @@ static uint32_t rightful_leader(const struct election *election, const struct ou
 
 	if (election->algorithm->any_leader && judgement->leaders > 0)
 		return first_leader_but(outcome, UNREACHED);
+	if (judgement->classes < election->network->n)
+		return UNREACHED;
 	while (judgement->ranks[v] != 0)
 		v++;
 	return v;
@@ -154,17 +163,19 @@ static void judge_anonymous(const struct election *election, const struct outcom
 	judgement->ranks = xmalloc(n, sizeof(*judgement->ranks));
 	judgement->classes = network_rank_views(election->network, judgement->ranks);
 	judgement->bounds_apply = true;
-	judgement->bounds.messages = exactly(election->forecast);
-	check_range(judgement, "messages", outcome->messages, judgement->bounds.messages);
+	judgement->bounds = election_bounds(election);
+	if (election->forecast)
+		judgement->bounds.messages = exactly(election->forecast);
+	check_bounds(judgement, outcome);
 	if (outcome->unread)
 		find(judgement, xasprintf("%" PRIu64 " messages were never read", outcome->unread));
 
 	uint32_t leader = rightful_leader(election, outcome, judgement);
 
 	for (uint32_t v = 0; v < n; v++) {
-		enum verdict right = judgement->classes < n ? IMPOSSIBLE
-				     : v == leader          ? LEADER
-							    : FOLLOWER;
+		enum verdict right = leader == UNREACHED ? IMPOSSIBLE
+				     : v == leader       ? LEADER
+							 : FOLLOWER;
 
 		if (outcome->verdicts[v] != right)
 			find(judgement,

@@ -2,7 +2,7 @@
 #ifndef ELECT_CHECK_H
 #define ELECT_CHECK_H
 
-#include "run/election.h"
+#include "run/states.h"
 
 enum {
 	MAX_FINDINGS = 8
@@ -28,7 +28,5 @@ struct judgement {
 void judge(const struct election *election, const struct outcome *outcome,
 	   struct judgement *judgement);
 void judgement_free(struct judgement *judgement);
-
-const char *verdict_name(enum verdict verdict);
 
 #endif

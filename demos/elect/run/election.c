@@ -30,8 +30,21 @@ uint32_t election_favourite(const struct election *election)
 	return position_of(election, election->algorithm->rounds.elects == LEAST_UID);
 }
 
+static struct bounds anonymous_bounds(const struct election *election)
+{
+	const struct network *network = election->network;
+	struct facts facts = {
+		.n = network->n, .arcs = network->arcs, .messages = election->forecast};
+
+	for (uint32_t v = 0; v < network->n; v++)
+		facts.degree = greater(facts.degree, network_degree(network, v));
+	return election->algorithm->anonymous.bounds(&facts);
+}
+
 struct bounds election_bounds(const struct election *election)
 {
+	if (election->algorithm->anonymous.bounds)
+		return anonymous_bounds(election);
 	if (!election->algorithm->rounds.bounds)
 		return (struct bounds){0};
 
@@ -44,8 +57,19 @@ struct bounds election_bounds(const struct election *election)
 		.hops_to_greatest =
 			greatest + (greatest > least ? 0 : election->network->n) - least,
 	};
+	struct bounds bounds = election->algorithm->rounds.bounds(&facts);
 
-	return election->algorithm->rounds.bounds(&facts);
+	if (election->max_delay)
+		bounds.decided = bounds.last_round = (struct range){0};
+	/* A slow token can meet a process that has halted, and go no further. */
+	if (election->max_delay && election->announce)
+		bounds.messages.least = 0;
+	return bounds;
+}
+
+bool election_has_faults(const struct election *election)
+{
+	return election->crashes || election->loss_count || election->loss_rate > 0;
 }
 
 bool election_is_staggered(const struct election *election)
@@ -62,6 +86,14 @@ bool over_budget(const struct election *election, const char *what, struct probl
 			  "%s on this network takes more than the budget of %" PRIu64
 			  " %s; raise it with --budget, or try a smaller network",
 			  election->algorithm->name, election->budget, what);
+}
+
+uint64_t draw_below(const struct election *election, uint64_t *random, uint64_t bound)
+{
+	if (bound == 0)
+		fail("%s asked for a random number below 0; expected a bound of at least 1",
+		     election->algorithm->name);
+	return random_below(random, bound);
 }
 
 static bool admit_anonymous(struct election *election, struct problem *problem)
@@ -98,7 +130,7 @@ bool election_admit(struct election *election, struct problem *problem)
 {
 	if (is_anonymous(election->algorithm))
 		return admit_anonymous(election, problem);
-	if (election->wakes || election->crashes || election->loss_count || election->loss_rate > 0)
+	if (election->wakes || election_has_faults(election))
 		return true;
 	return election_bounds(election).messages.least <= election->budget ||
 	       over_budget(election, "messages", problem);

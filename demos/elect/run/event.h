@@ -2,6 +2,7 @@
 #ifndef ELECT_EVENT_H
 #define ELECT_EVENT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "algorithms/node.h"
@@ -14,6 +15,8 @@ enum event_kind {
 	EVENT_CONFLICT, /* it has pushed another message off its link */
 	EVENT_CRASH,
 	EVENT_VERDICT,
+	EVENT_STATE, /* it has changed, and this is how the round leaves it */
+	EVENT_HALT,  /* on hearing the announcement */
 };
 
 enum fate {
@@ -28,10 +31,15 @@ struct event {
 	uint32_t position; /* for a message, the sender's */
 	enum verdict verdict;
 
+	/* For a new state, or the first, with which a process wakes by itself. */
+	const char *state; /* valid during the call */
+	uint32_t phases;   /* how many it has begun; 0 if the algorithm has none */
+
 	/* For a message. */
 	uint32_t receiver;
 	unsigned port;
 	enum fate fate;
+	bool announcement;
 	uint64_t arrival; /* the round */
 	uint64_t uid;     /* 0 if anonymous */
 	const char *text; /* valid during the call */

@@ -12,8 +12,9 @@
 struct transit {
 	struct transit *next;
 	uint64_t arrival;
-	uint32_t arc;
-	char *text; /* for the observer, or NULL; whoever receives the message frees it */
+	uint32_t sender, arc;
+	struct token token; /* unless anonymous */
+	char *text;         /* for the observer, or NULL; whoever receives the message frees it */
 };
 
 struct links {

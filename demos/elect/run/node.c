@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "run/anonymous.h"
+#include "run/models.h"
 
 unsigned node_count(const struct node *self)
 {
@@ -12,6 +13,11 @@ unsigned node_count(const struct node *self)
 unsigned node_degree(const struct node *self)
 {
 	return self->degree;
+}
+
+uint64_t node_random(struct node *self, uint64_t bound)
+{
+	return draw_below(self->run->election, &self->random, bound);
 }
 
 static struct port *port_of(const struct node *self, unsigned port)
@@ -42,6 +48,7 @@ void node_send(struct node *self, unsigned port, const void *message, size_t siz
 	struct batch *batch = *packing;
 	uint32_t header = (uint32_t)size;
 	size_t room = sizeof(header) + size;
+	uint64_t bits = self->run->rules->message_bits(message, size);
 
 	if (size > UINT32_MAX)
 		fail("%s sent a message past the limit of 4 GiB; try a smaller network",
@@ -59,8 +66,8 @@ void node_send(struct node *self, unsigned port, const void *message, size_t siz
 	*packing = batch;
 	self->sent++;
 	self->uncharged++;
-	self->message_bits =
-		greater(self->message_bits, self->run->rules->message_bits(message, size));
+	self->message_bits = greater(self->message_bits, bits);
+	self->total_bits += bits;
 }
 
 void node_listen(struct node *self, unsigned port)

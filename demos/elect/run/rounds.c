@@ -35,44 +35,6 @@ static bool is_lost(const struct election *election, struct loss loss)
 	       bsearch(&loss, election->losses, election->loss_count, sizeof(loss), compare_losses);
 }
 
-static void tell_crashes(struct rounds *run, uint64_t round)
-{
-	while (is_due_by(&run->unseen_crashes, round)) {
-		struct timed crash = heap_pop(&run->unseen_crashes);
-
-		observe(&run->election->observer, (struct event){.kind = EVENT_CRASH,
-								 .round = round_of(crash),
-								 .position = (uint32_t)crash.id});
-	}
-}
-
-static void tell(struct rounds *run, enum event_kind kind, uint64_t round, uint32_t position)
-{
-	struct event event = {.kind = kind, .round = round, .position = position};
-
-	event.verdict = run->outcome->verdicts[position];
-	tell_crashes(run, round);
-	observe(&run->election->observer, event);
-}
-
-static void tell_message(struct rounds *run, struct event event, const struct outbox *outbox)
-{
-	const struct observer *observer = &run->election->observer;
-	char *(*describe)(struct token) = run->election->algorithm->rounds.describe;
-	char *text = describe ? describe(outbox->token) : xasprintf("%" PRIu64, event.uid);
-
-	tell_crashes(run, event.round);
-	event.text = text;
-	event.kind = EVENT_CONFLICT;
-	if (outbox->contested)
-		observe(observer, event);
-	event.kind = EVENT_SEND;
-	observe(observer, event);
-	event.kind = event.fate == DELIVERED ? EVENT_RECEIVE : EVENT_LOSE;
-	observe(observer, event);
-	free(text);
-}
-
 static void count_loss(struct rounds *run, struct event event)
 {
 	struct outcome *outcome = run->outcome;
@@ -105,42 +67,99 @@ static struct turn *list_as_due(struct rounds *run, uint32_t position)
 	return &next->turns[record->turn - 1];
 }
 
-static void carry(struct rounds *run, uint32_t sender, unsigned port, const struct outbox *outbox)
+static inline void deliver(struct rounds *run, uint32_t arc, struct token token)
 {
 	const struct network *network = run->network;
-	uint32_t arc = network_arc(network, sender, port);
-	uint64_t round = run->round + 1;
-	uint32_t receiver = network->heads[arc];
-	enum fate fate = is_lost(run->election, (struct loss){round, arc}) ? LOST_ON_LINK
-			 : is_alive(run, receiver, round)                  ? DELIVERED
-									   : RECEIVER_CRASHED;
+	struct turn *turn = list_as_due(run, network->heads[arc]);
 
-	run->outcome->messages++;
-	run->outcome->last_round = round;
-	run->outcome->message_bits = greater(run->outcome->message_bits, token_bits(outbox->token));
-	if (fate == DELIVERED) {
-		struct turn *turn = list_as_due(run, receiver);
+	run->letters[turn->first_letter + turn->letters++] =
+		(struct letter){token, network->back ? network->back[arc] : 0};
+}
 
-		run->letters[turn->first_letter + turn->letters++] =
-			(struct letter){outbox->token, network->back ? network->back[arc] : 0};
-		if (!run->election->observer.see)
-			return;
+static struct event message_event(const struct rounds *run, const struct transit *message,
+				  uint64_t round, enum fate fate)
+{
+	return (struct event){
+		.round = round,
+		.position = message->sender,
+		.receiver = run->network->heads[message->arc],
+		.port = network_port(run->network, message->sender, message->arc),
+		.fate = fate,
+		.arrival = message->arrival,
+		.uid = message->token.uid,
+	};
+}
+
+static enum fate fate_on_arrival(const struct rounds *run, const struct transit *message)
+{
+	return is_alive(run, run->network->heads[message->arc], message->arrival)
+		       ? DELIVERED
+		       : RECEIVER_CRASHED;
+}
+
+static inline void arrive(struct rounds *run, const struct transit *message, enum fate fate)
+{
+	if (fate == DELIVERED)
+		deliver(run, message->arc, message->token);
+	if (run->election->observer.see)
+		tell_message(run, fate == DELIVERED ? EVENT_RECEIVE : EVENT_LOSE,
+			     message_event(run, message, message->arrival, fate), message->token);
+}
+
+static inline void count_message(struct outcome *outcome, struct token token, uint64_t arrival)
+{
+	if (token.kind == ANNOUNCEMENT) {
+		outcome->announcements++;
+		return;
 	}
 
-	struct event event = {
-		.round = round,
-		.position = sender,
-		.receiver = receiver,
-		.port = port,
-		.fate = fate,
-		.arrival = round,
-		.uid = outbox->token.uid,
-	};
+	unsigned bits = token_bits(token);
 
+	outcome->messages++;
+	outcome->last_round = greater(outcome->last_round, arrival);
+	outcome->message_bits = greater(outcome->message_bits, bits);
+	outcome->total_bits += bits;
+}
+
+static void carry(struct rounds *run, uint32_t sender, unsigned port, const struct outbox *outbox)
+{
+	uint64_t round = run->round + 1;
+	struct transit message = {
+		.arrival = round,
+		.sender = sender,
+		.arc = network_arc(run->network, sender, port),
+		.token = outbox->token,
+	};
+	bool lost = is_lost(run->election, (struct loss){round, message.arc});
+	bool delayed = run->election->max_delay && !lost;
+
+	if (delayed)
+		message.arrival = links_send(&run->links, run->round, message);
+
+	enum fate fate = lost ? LOST_ON_LINK : fate_on_arrival(run, &message);
+
+	count_message(run->outcome, message.token, message.arrival);
 	if (fate != DELIVERED)
-		count_loss(run, event);
-	if (run->election->observer.see)
-		tell_message(run, event, outbox);
+		count_loss(run, message_event(run, &message, round, fate));
+	if (run->election->observer.see) {
+		struct event event = message_event(run, &message, round, fate);
+
+		if (outbox->contested)
+			tell_message(run, EVENT_CONFLICT, event, message.token);
+		tell_message(run, EVENT_SEND, event, message.token);
+	}
+	if (!delayed)
+		arrive(run, &message, fate);
+}
+
+static void carry_queue(struct rounds *run, uint32_t sender)
+{
+	struct send_queue *queue = &run->send_queues[sender];
+
+	for (size_t i = 0; i < queue->count; i++)
+		carry(run, sender, queue->letters[i].port,
+		      &(struct outbox){.token = queue->letters[i].token});
+	queue->count = 0;
 }
 
 /* Arrange a process's next turn. That for a held token is in the round before it leaves. */
@@ -163,12 +182,6 @@ static void schedule_turn(struct rounds *run, uint32_t position)
 		heap_push(&run->later, timed_at(round, position));
 }
 
-/* A verdict given on starting, before round 1, belongs to round 1. */
-static uint64_t round_of_step(const struct rounds *run)
-{
-	return greater(run->round, 1);
-}
-
 static void close_turn(struct rounds *run, uint32_t position, const struct turn *turn)
 {
 	struct outbox *outbox = run->outboxes + turn->first_outbox;
@@ -180,14 +193,26 @@ static void close_turn(struct rounds *run, uint32_t position, const struct turn 
 		outcome->decided = outcome->decided ? outcome->decided : round_of_step(run);
 		outcome->last_round = greater(outcome->last_round, round_of_step(run));
 	}
-	if (turn->woke_by_itself && survives && run->election->observer.see)
-		tell(run, EVENT_WAKE, run->round + 1, position);
+	if (turn->halted) {
+		outcome->halted++;
+		outcome->last_halt = round_of_step(run);
+	}
+	if (survives && run->election->observer.see)
+		tell_start_of_round(run, position, turn);
+	if (survives && run->send_queues)
+		carry_queue(run, position);
 	for (unsigned port = 1; turn->sent && port <= turn->ports; port++, outbox++) {
-		if (outbox->full && survives)
+		if (outbox->full && run->is_plain) {
+			count_message(outcome, outbox->token, run->round + 1);
+			deliver(run, turn->first_arc + port - 1, outbox->token);
+		} else if (outbox->full && survives) {
 			carry(run, position, port, outbox);
+		}
 		outbox->full = false;
 	}
 	schedule_turn(run, position);
+	if (survives && turn->wants_next_round)
+		list_as_due(run, position);
 }
 
 /* What closing later turns will touch: first their arcs, and then where those lead. */
@@ -218,12 +243,8 @@ static void close_round(struct rounds *run)
 	const struct turn_list *due = &run->due;
 
 	/* What the steps did is told before the next round's messages. */
-	for (size_t i = 0; run->election->observer.see && i < due->count; i++) {
-		if (due->turns[i].woke_by_letter)
-			tell(run, EVENT_WAKE, run->round, due->positions[i]);
-		if (due->turns[i].decided)
-			tell(run, EVENT_VERDICT, round_of_step(run), due->positions[i]);
-	}
+	for (size_t i = 0; run->election->observer.see && i < due->count; i++)
+		tell_step(run, due->positions[i], &due->turns[i]);
 	for (uint32_t i = 0; i < due->count; i++) {
 		prefetch_after(run, i);
 		close_turn(run, due->positions[i], &due->turns[i]);
@@ -237,17 +258,30 @@ static void close_round(struct rounds *run)
 	}
 }
 
+static void list_those_due(struct rounds *run)
+{
+	while (is_due_by(&run->later, run->round)) {
+		struct timed turn = heap_pop(&run->later);
+
+		if (record_of(run, (uint32_t)turn.id)->scheduled == round_of(turn))
+			list_as_due(run, (uint32_t)turn.id);
+	}
+	while (is_due_by(&run->links.arrivals, run->round)) {
+		struct transit message = links_receive(&run->links);
+
+		arrive(run, &message, fate_on_arrival(run, &message));
+	}
+}
+
 /* Move on to the next round in which anyone is due, over any number of silent ones. */
 static void open_round(struct rounds *run)
 {
 	run->round++;
-	while (is_due_by(&run->later, run->next.count ? run->round : UINT64_MAX)) {
-		struct timed turn = heap_pop(&run->later);
-
-		if (record_of(run, (uint32_t)turn.id)->scheduled == round_of(turn)) {
-			run->round = round_of(turn);
-			list_as_due(run, (uint32_t)turn.id);
-		}
+	list_those_due(run);
+	while (run->next.count == 0 && (run->later.count || run->links.arrivals.count)) {
+		run->round =
+			lesser(first_round_in(&run->later), first_round_in(&run->links.arrivals));
+		list_those_due(run);
 	}
 }
 
@@ -335,10 +369,17 @@ bool run_in_rounds(const struct election *election, const struct engine *engine,
 		.due = new_turn_list(n),
 		.next = new_turn_list(n),
 		.favourite_uid = election->uids[election_favourite(election)],
+		.is_plain = !election_has_faults(election) && !election->max_delay &&
+			    !election->observer.see,
+		.told = told_states_create(election),
 		.problem = problem,
 	};
 
 	run.records = memset(bulk_alloc(n, run.record_size), 0, n * run.record_size);
+	if (election->max_delay) {
+		run.send_queues = xcalloc(n, sizeof(*run.send_queues));
+		run.links = links_create(election);
+	}
 	for (uint32_t arc = 0; arc < run.network->arcs; arc++)
 		record_of(&run, run.network->heads[arc])->incoming_arcs++;
 	for (uint32_t v = 0; v < n; v++)
@@ -346,6 +387,11 @@ bool run_in_rounds(const struct election *election, const struct engine *engine,
 	engine->drive(engine, &(struct schedule){&run, advance, process_take_turn});
 	tell_crashes(&run, LAST_ROUND);
 
+	for (uint32_t v = 0; run.send_queues && v < n; v++)
+		free(run.send_queues[v].letters);
+	free(run.send_queues);
+	links_free(&run.links);
+	told_states_free(&run.told);
 	free(run.records);
 	free(run.outboxes);
 	free(run.letters);

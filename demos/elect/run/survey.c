@@ -25,7 +25,8 @@ static void note(struct spread *spread, uint64_t value, double weight, struct ra
 	spread->bounds.most = greater(spread->bounds.most, bounds.most);
 }
 
-/* Run once, with UIDs that this frees. `weight` is the run's share in the mean of random orders. */
+/* Run once, with the UIDs 1 to n, which this raises and frees. `weight` is the run's share in the
+ * mean of random orders. */
 static bool try_order(struct surveyor *surveyor, uint64_t *uids, double weight)
 {
 	struct election *election = &surveyor->election;
@@ -33,17 +34,23 @@ static bool try_order(struct surveyor *surveyor, uint64_t *uids, double weight)
 	struct outcome outcome;
 	struct judgement judgement;
 
+	for (uint32_t v = 0; uids && v < survey->n; v++)
+		uids[v] += survey->least_uid - 1;
 	election->uids = uids;
 
 	bool ran = election_admit(election, surveyor->problem) &&
 		   election_run(election, surveyor->engine, &outcome, surveyor->problem);
 
 	if (ran) {
-		struct bounds bounds = uids ? election_bounds(election) : (struct bounds){0};
+		struct bounds bounds = election_bounds(election);
 
 		survey->orders++;
-		note(&survey->messages, outcome.messages, weight, bounds.messages);
-		note(&survey->rounds, outcome.last_round, weight, bounds.last_round);
+		note(&survey->spreads[MESSAGES], outcome.messages, weight, bounds.messages);
+		note(&survey->spreads[ROUNDS], outcome.last_round, weight, bounds.last_round);
+		note(&survey->spreads[MESSAGE_BITS], outcome.message_bits, weight,
+		     bounds.message_bits);
+		note(&survey->spreads[STATE_BITS], outcome.state_bits, weight, bounds.state_bits);
+		note(&survey->spreads[TOTAL_BITS], outcome.total_bits, weight, bounds.total_bits);
 		judge(election, &outcome, &judgement);
 		if (judgement.finding_count && !survey->finding)
 			survey->finding = xstrdup(judgement.findings[0]);
@@ -107,12 +114,30 @@ bool survey_orders(const struct election *election, struct network *network,
 		   struct problem *problem)
 {
 	struct surveyor surveyor = {*election, engine, survey, problem};
-	struct spread empty = {.best = UINT64_MAX, .bounds.least = UINT64_MAX};
 
-	*survey = (struct survey){election->algorithm, network->n, empty, empty, 0, NULL};
+	for (enum measure measure = 0; measure < MEASURES; measure++)
+		survey->spreads[measure] =
+			(struct spread){.best = UINT64_MAX, .bounds.least = UINT64_MAX};
 	if (is_anonymous(election->algorithm))
 		return try_numberings(&surveyor, network, trials);
 	if (network->n <= SURVEY_EVERY_ORDER)
 		return try_every_order(&surveyor, network->n);
 	return try_some_orders(&surveyor, network->n, trials);
+}
+
+bool depends_on_least_uid(const struct algorithm *algorithm)
+{
+	struct facts facts = {
+		.n = 2, .arcs = 4, .diameter = 1, .least_uid = 1, .hops_to_greatest = 1};
+
+	if (!algorithm->rounds.bounds)
+		return false;
+
+	struct bounds low = algorithm->rounds.bounds(&facts);
+
+	facts.least_uid++;
+
+	struct bounds high = algorithm->rounds.bounds(&facts);
+
+	return low.decided.most != high.decided.most || low.last_round.most != high.last_round.most;
 }

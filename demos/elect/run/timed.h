@@ -18,6 +18,12 @@ static inline uint64_t round_of(struct timed entry)
 	return (uint64_t)entry.time ^ TIME_SIGN;
 }
 
+/* UINT64_MAX for an empty heap. */
+static inline uint64_t first_round_in(const struct heap *heap)
+{
+	return heap->count ? round_of(heap->entries[0]) : UINT64_MAX;
+}
+
 static inline bool is_due_by(const struct heap *heap, uint64_t round)
 {
 	return heap->count && round_of(heap->entries[0]) <= round;

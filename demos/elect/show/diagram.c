@@ -1,200 +1,109 @@
-/*
- * Each round in which something happens is a band. A message leaves its sender at the top of a
- * band and reaches its receiver at the bottom, where the step is taken. A stretch of silent rounds
- * is one grey band, however long.
- */
 #include "show/diagram.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "common/svg.h"
-
-#define BLUE "#0072b2"
-#define RED "#d55e00"
-#define GREEN "#009e73"
-#define PURPLE "#cc79a7"
-#define GREY "#999999"
-#define SHADE "#f1f1f1"
+#include "show/diagram_grid.h"
+#include "show/labels.h"
 
 enum {
-	MARGIN = 16,
-	HEADER_LINE = 16,
-	SILENCE_HEIGHT = 24,
-	LABEL_SIZE = 10,
-	LEAST_WIDTH = 560,
-	MAX_KEYS = 8
+	PHASE_WIDTH = 56, /* of the margin that names the phases */
+	CLEARANCE = 12    /* between a process and the labels of its messages */
 };
 
-struct band {
-	uint64_t round;
-	double top;
+/* The ways in which an event is drawn, which the legend explains. */
+enum look {
+	FAVOURITE,
+	OTHER_UID,
+	ANONYMOUS,
+	ANNOUNCING,
+	LOST,
+	WAKING,
+	NEW_PHASE,
+	CRASHING,
+	LEADING,
+	FOLLOWING,
+	GIVING_UP,
+	HALTING,
+	NOT_DRAWN
 };
 
-struct layout {
-	FILE *svg;
-	const struct diagram *diagram;
-	const struct report *report;
-	uint32_t n;
-	bool wraps;         /* the link between the outer columns goes round the back */
-	uint64_t favourite; /* the UID that should win */
-	struct band *bands;
-	size_t band_count;
-	double band_height, column_width;
-	double left, right, top, bottom; /* of the bands */
+static const struct svg_key looks[NOT_DRAWN] = {
+	[FAVOURITE] = {"the UID that should win", BLUE, SVG_KEY_LINE},
+	[OTHER_UID] = {"other UIDs", SVG_MUTED, SVG_KEY_LINE},
+	[ANONYMOUS] = {"message", BLUE, SVG_KEY_LINE},
+	[ANNOUNCING] = {"announcement", GREEN, SVG_KEY_LINE},
+	[LOST] = {"lost", RED, SVG_KEY_DASHES},
+	[WAKING] = {"wakes", SVG_INK, SVG_KEY_DOT},
+	[NEW_PHASE] = {"begins a phase", ORANGE, SVG_KEY_DOT},
+	[CRASHING] = {"crashes", SVG_INK, SVG_KEY_CROSS},
+	[LEADING] = {"leader", GREEN, SVG_KEY_DOT},
+	[FOLLOWING] = {"follower", GREY, SVG_KEY_DOT},
+	[GIVING_UP] = {"impossible", PURPLE, SVG_KEY_DOT},
+	[HALTING] = {"halts", SVG_INK, SVG_KEY_LINE},
 };
 
-static int compare_bands(const void *left, const void *right)
+static enum look look_of_message(const struct layout *layout, const struct event *send)
 {
-	const struct band *a = left, *b = right;
-
-	return (a->round > b->round) - (a->round < b->round);
+	if (send->fate != DELIVERED)
+		return LOST;
+	if (send->announcement)
+		return ANNOUNCING;
+	return !send->uid ? ANONYMOUS : send->uid == layout->favourite ? FAVOURITE : OTHER_UID;
 }
 
-static uint64_t silence_before(const struct layout *layout, size_t band)
+/* A look for each event. The caller frees them. */
+static enum look *choose_looks(const struct layout *layout)
 {
-	return layout->bands[band].round - (band ? layout->bands[band - 1].round : 0) - 1;
+	enum look *chosen = xmalloc(layout->history->count, sizeof(*chosen));
+	uint32_t *phases = xcalloc(layout->n, sizeof(*phases));
+
+	for (size_t i = 0; i < layout->history->count; i++) {
+		const struct event *event = &layout->history->events[i];
+		bool advanced = event->phases > greater(phases[event->position], 1);
+
+		phases[event->position] = (uint32_t)greater(phases[event->position], event->phases);
+		if (event->kind == EVENT_SEND)
+			chosen[i] = look_of_message(layout, event);
+		else if (event->kind == EVENT_VERDICT)
+			chosen[i] = event->verdict == LEADER     ? LEADING
+				    : event->verdict == FOLLOWER ? FOLLOWING
+								 : GIVING_UP;
+		else if (event->kind == EVENT_STATE)
+			chosen[i] = advanced ? NEW_PHASE : NOT_DRAWN;
+		else
+			chosen[i] = event->kind == EVENT_WAKE   ? WAKING
+				    : event->kind == EVENT_HALT ? HALTING
+								: CRASHING;
+	}
+	free(phases);
+	return chosen;
 }
 
-static void stack_bands(struct layout *layout)
+/* The legend has only what the picture shows. */
+static size_t choose_keys(const enum look *chosen, size_t events, struct svg_key keys[NOT_DRAWN])
 {
-	const struct diagram *diagram = layout->diagram;
-	struct band *bands = layout->bands = xcalloc(2 * diagram->count, sizeof(*bands));
+	bool shown[NOT_DRAWN + 1] = {0};
 	size_t count = 0;
 
-	for (size_t i = 0; i < diagram->count; i++) {
-		bands[count++].round = diagram->events[i].round;
-		if (diagram->events[i].kind == EVENT_SEND)
-			bands[count++].round = diagram->events[i].arrival;
-	}
-	qsort(bands, count, sizeof(*bands), compare_bands);
-	layout->bottom = layout->top;
-	for (size_t i = 0, kept = 0; i < count; i++) {
-		if (kept > 0 && bands[i].round == bands[kept - 1].round)
-			continue;
-		bands[kept].round = bands[i].round;
-		layout->bottom += silence_before(layout, kept) ? SILENCE_HEIGHT : 0;
-		bands[kept].top = layout->bottom;
-		layout->bottom += layout->band_height;
-		layout->band_count = ++kept;
-	}
+	for (size_t i = 0; i < events; i++)
+		shown[chosen[i]] = true;
+	for (enum look look = 0; look < NOT_DRAWN; look++)
+		if (shown[look])
+			keys[count++] = looks[look];
+	return count;
 }
 
-static double top_of(const struct layout *layout, uint64_t round)
+/* What comes before a round's sends is at the top of its band, and what a step does at the bottom.
+ */
+static struct svg_point point_of(const struct layout *layout, const struct event *event)
 {
-	const struct band *band = bsearch(&(struct band){.round = round}, layout->bands,
-					  layout->band_count, sizeof(*band), compare_bands);
+	bool early = event->kind == EVENT_SEND || event->kind == EVENT_WAKE ||
+		     event->kind == EVENT_CRASH;
 
-	return band ? band->top : layout->bottom;
-}
-
-static double column(const struct layout *layout, uint32_t position)
-{
-	return layout->left + (position + 0.5) * layout->column_width;
-}
-
-/* Columns are wide enough for the longest label to lie along a part of an arrow. */
-static void size_columns(struct layout *layout)
-{
-	const struct diagram *diagram = layout->diagram;
-	const struct election *election = layout->report->election;
-	double label = 0;
-	char digits[24];
-
-	for (size_t i = 0; i < diagram->count; i++)
-		if (diagram->events[i].text)
-			label = fmax(label, svg_text_width(diagram->events[i].text, LABEL_SIZE));
-	snprintf(digits, sizeof(digits), "%" PRIu64,
-		 diagram->count ? diagram->events[diagram->count - 1].round : 0);
-	layout->left = MARGIN + fmax(56, svg_text_width(digits, SVG_FONT_SIZE) + 20);
-	layout->column_width = fmax(2 * label + 28, fmax(56, (LEAST_WIDTH - 88.0) / layout->n));
-	/* Arrows must be steep enough for their labels to clear those that come in. */
-	layout->band_height = election->algorithm->rounds.runs_on == ON_A_RING ? 32 : 64;
-	if (label > 2 * LABEL_SIZE)
-		layout->band_height =
-			fmax(layout->band_height, fmin(0.5 * layout->column_width, 84));
-	layout->right = layout->left + layout->n * layout->column_width;
-}
-
-static void draw_header_line(const struct layout *layout, unsigned line, const char *label)
-{
-	svg_text(layout->svg, layout->left - 8, layout->top - 6 - (line + 0.5) * HEADER_LINE,
-		 (struct svg_font){.color = SVG_MUTED, .anchor = SVG_END}, label);
-}
-
-static void draw_columns(const struct layout *layout)
-{
-	const struct report *report = layout->report;
-	const uint64_t *uids = report->election->uids;
-	unsigned lines = 2 + (report->graph != NULL);
-
-	draw_header_line(layout, 0, uids ? "UID" : "class");
-	draw_header_line(layout, 1, "position");
-	if (report->graph)
-		draw_header_line(layout, 2, "vertex");
-	for (uint32_t v = 0; v < layout->n; v++) {
-		struct vertex_text texts[3];
-		const char *cells[3] = {texts[0].digits, texts[1].digits};
-		struct svg_font font = {.anchor = SVG_MIDDLE,
-					.max_width = layout->column_width - 4};
-
-		snprintf(texts[0].digits, sizeof(texts[0].digits), "%" PRIu64,
-			 uids ? uids[v] : report->judgement->ranks[v]);
-		snprintf(texts[1].digits, sizeof(texts[1].digits), "%u", v);
-		if (report->graph)
-			cells[2] = graph_vertex_name(report->graph, v, &texts[2]);
-		for (unsigned line = 0; line < lines; line++) {
-			font.bold = line == 0;
-			svg_text(layout->svg, column(layout, v),
-				 layout->top - 6 - (line + 0.5) * HEADER_LINE, font, cells[line]);
-		}
-		svg_line(layout->svg, column(layout, v), layout->top, column(layout, v),
-			 layout->bottom, (struct svg_stroke){.color = "#bbbbbb"});
-	}
-}
-
-static void draw_bands(const struct layout *layout)
-{
-	const char *unit = layout->report->election->uids ? "round" : "tick";
-	struct svg_font font = {.color = SVG_MUTED, .anchor = SVG_END};
-	char text[64];
-
-	svg_text(layout->svg, MARGIN, (layout->top + layout->bottom) / 2,
-		 (struct svg_font){.color = SVG_MUTED, .anchor = SVG_MIDDLE, .degrees = -90}, unit);
-	for (size_t i = 0; i < layout->band_count; i++) {
-		double top = layout->bands[i].top, bottom = top + layout->band_height;
-		uint64_t silence = silence_before(layout, i);
-
-		if (silence) {
-			snprintf(text, sizeof(text), "%" PRIu64 " %s%s of silence", silence, unit,
-				 silence == 1 ? "" : "s");
-			svg_rect(layout->svg, layout->left, top - SILENCE_HEIGHT,
-				 layout->right - layout->left, SILENCE_HEIGHT, SHADE, NULL);
-			svg_text(layout->svg, (layout->left + layout->right) / 2,
-				 top - SILENCE_HEIGHT / 2.0,
-				 (struct svg_font){.color = SVG_MUTED, .anchor = SVG_MIDDLE}, text);
-		}
-		snprintf(text, sizeof(text), "%" PRIu64, layout->bands[i].round);
-		svg_text(layout->svg, layout->left - 8, (top + bottom) / 2, font, text);
-		svg_line(layout->svg, layout->left, bottom, layout->right, bottom,
-			 (struct svg_stroke){.color = SVG_GRID});
-	}
-}
-
-/* Along the arrow and just above it, near the sender, so that crossing arrows keep theirs apart. */
-static void draw_label(const struct layout *layout, struct svg_point from, struct svg_point to,
-		       const char *color, const char *text)
-{
-	double length = hypot(to.x - from.x, to.y - from.y), side = to.x < from.x ? -1 : 1;
-	double along_x = (to.x - from.x) / length, along_y = (to.y - from.y) / length;
-	double middle = fmax(fmin(length, 1.5 * layout->column_width) / 4,
-			     svg_text_width(text, LABEL_SIZE) / 2 + 8);
-	struct svg_font font = {.color = color, .size = LABEL_SIZE, .anchor = SVG_MIDDLE};
-
-	font.degrees = side * atan2(along_y, fabs(along_x)) * 180 / M_PI;
-	svg_text(layout->svg, from.x + middle * along_x + 6 * side * along_y,
-		 from.y + middle * along_y - 6 * fabs(along_x), font, text);
+	return (struct svg_point){column(layout, event->position),
+				  top_of(layout, event->round) + (early ? 0 : layout->band_height)};
 }
 
 /* 1 or -1 if the message leaves by the right or left edge, to come in at the other; else 0. */
@@ -211,112 +120,193 @@ static int wrap_of(const struct layout *layout, const struct event *event)
 	return 0;
 }
 
-static void draw_message(const struct layout *layout, const struct event *event)
+/* A message's way from its sender: to its receiver or, if it wraps, to the edge. */
+static struct span way_of(const struct layout *layout, const struct event *send)
 {
-	bool favoured = event->uid && event->uid == layout->favourite;
-	struct svg_stroke stroke = {favoured || !event->uid ? BLUE : SVG_MUTED, favoured ? 2 : 1,
-				    event->fate != DELIVERED};
-	int wrap = wrap_of(layout, event);
-	double half = wrap * layout->column_width / 2;
-	struct svg_point from = {column(layout, event->position), top_of(layout, event->round)};
-	struct svg_point to = {column(layout, event->receiver),
-			       top_of(layout, event->arrival) + layout->band_height};
-	struct svg_point aim = {wrap ? from.x + 2 * half : to.x, to.y};
+	int wrap = wrap_of(layout, send);
+	struct svg_point from = point_of(layout, send);
+	double y = top_of(layout, send->arrival) + layout->band_height;
 
-	if (event->fate != DELIVERED)
-		stroke.color = RED;
-	draw_label(layout, from, aim, stroke.color, event->text);
-	if (wrap) {
-		svg_line(layout->svg, from.x, from.y, from.x + half, (from.y + to.y) / 2, stroke);
-		from = (struct svg_point){to.x - half, (from.y + to.y) / 2};
+	if (wrap)
+		return (struct span){from,
+				     {from.x + wrap * layout->column_width / 2, (from.y + y) / 2}};
+	return (struct span){from, {column(layout, send->receiver), y}};
+}
+
+/* The rest of its way, if it wraps: from the other edge to its receiver. */
+static struct span way_back_in(const struct layout *layout, const struct event *send)
+{
+	struct span out = way_of(layout, send);
+	struct svg_point to = {column(layout, send->receiver), 2 * out.end.y - out.start.y};
+
+	return (struct span){{to.x - (out.end.x - out.start.x), out.end.y}, to};
+}
+
+static void draw_message(const struct layout *layout, const struct event *send, enum look look)
+{
+	struct svg_stroke stroke = {looks[look].color,
+				    look == FAVOURITE || look == ANNOUNCING ? 2 : 1, look == LOST};
+	struct span way = way_of(layout, send);
+
+	if (wrap_of(layout, send)) {
+		svg_line(layout->svg, way.start.x, way.start.y, way.end.x, way.end.y, stroke);
+		way = way_back_in(layout, send);
 	}
-	if (event->fate != LOST_ON_LINK) {
+
+	struct svg_point from = way.start, to = way.end;
+
+	if (send->fate != LOST_ON_LINK) {
 		svg_arrow(layout->svg, from.x, from.y, to.x, to.y, stroke);
 		return;
 	}
-	to = (struct svg_point){from.x + 0.6 * (to.x - from.x), from.y + 0.6 * (to.y - from.y)};
+	to = towards(from, to, 0.6 * distance(from, to));
 	svg_line(layout->svg, from.x, from.y, to.x, to.y, stroke);
 	svg_cross(layout->svg, to.x, to.y, 4, (struct svg_stroke){.color = RED, .width = 2});
 }
 
-static void draw_mark(const struct layout *layout, const struct event *event)
+static void draw_mark(const struct layout *layout, struct labels *labels, const struct event *event,
+		      enum look look)
 {
-	double x = column(layout, event->position), top = top_of(layout, event->round);
-	double bottom = top + layout->band_height;
+	struct svg_point at = point_of(layout, event);
+	struct svg_stroke bold = {.width = 3};
 
-	if (event->kind == EVENT_WAKE) {
-		svg_circle(layout->svg, x, top, 3, SVG_INK);
-	} else if (event->kind == EVENT_CRASH) {
-		svg_line(layout->svg, x, top, x, layout->bottom,
-			 (struct svg_stroke){.color = "white", .width = 3, .dashed = true});
-		svg_cross(layout->svg, x, top, 7, (struct svg_stroke){.width = 3});
-	} else if (event->verdict == LEADER) {
-		svg_circle(layout->svg, x, bottom, 7, GREEN);
-		svg_text(layout->svg, x, bottom + 16,
-			 (struct svg_font){.color = GREEN, .anchor = SVG_MIDDLE, .bold = true},
-			 "leader");
-	} else {
-		svg_circle(layout->svg, x, bottom, 5, event->verdict == FOLLOWER ? GREY : PURPLE);
+	if (look == CRASHING || look == HALTING)
+		svg_line(layout->svg, at.x, at.y + 7, at.x, fmax(at.y + 7, layout->bottom),
+			 (struct svg_stroke){WHITE, 3, true});
+	if (look == CRASHING)
+		svg_cross(layout->svg, at.x, at.y, 7, bold);
+	else if (look == HALTING)
+		svg_line(layout->svg, at.x - 7, at.y + 7, at.x + 7, at.y + 7, bold);
+	else
+		svg_circle(layout->svg, at.x, at.y,
+			   look == WAKING    ? 3
+			   : look == LEADING ? 7
+					     : 5,
+			   looks[look].color);
+	if (look == LEADING)
+		label_point(labels, (struct svg_point){at.x, at.y + 18},
+			    (struct svg_font){.color = GREEN, .bold = true}, "leader");
+}
+
+/* A line across the picture where each phase is first begun. */
+static void draw_phases(const struct layout *layout)
+{
+	uint32_t begun = 0;
+	char text[32];
+
+	for (size_t i = 0; i < layout->history->count; i++) {
+		const struct event *event = &layout->history->events[i];
+
+		if (event->phases <= begun)
+			continue;
+
+		double y = point_of(layout, event).y;
+
+		begun = event->phases;
+		snprintf(text, sizeof(text), "phase %u", begun - 1);
+		svg_line(layout->svg, layout->left, y, layout->right + PHASE_WIDTH, y,
+			 (struct svg_stroke){ORANGE, 1.5, true});
+		svg_text(layout->svg, layout->right + 6, y + 11, (struct svg_font){.bold = true},
+			 text);
 	}
 }
 
-/* The legend has only what the picture shows. */
-static size_t choose_keys(const struct layout *layout, struct svg_key keys[MAX_KEYS])
+/* How many events, from this one on, send the same text from one process at one time. */
+static size_t copies_of(const struct event *send, const struct event *end)
 {
-	static const struct svg_key all[MAX_KEYS + 1] = {
-		{"the UID that should win", BLUE, SVG_KEY_LINE},
-		{"other UIDs", SVG_MUTED, SVG_KEY_LINE},
-		{"message", BLUE, SVG_KEY_LINE},
-		{"lost", RED, SVG_KEY_DASHES},
-		{"wakes", SVG_INK, SVG_KEY_DOT},
-		{"crashes", SVG_INK, SVG_KEY_CROSS},
-		{"leader", GREEN, SVG_KEY_DOT},
-		{"follower", GREY, SVG_KEY_DOT},
-		{"impossible", PURPLE, SVG_KEY_DOT},
-	};
-	bool shown[MAX_KEYS + 1] = {0};
-	size_t count = 0;
+	const struct event *next = send;
 
-	for (size_t i = 0; i < layout->diagram->count; i++) {
-		const struct event *event = &layout->diagram->events[i];
-		bool delivered = event->kind == EVENT_SEND && event->fate == DELIVERED;
-		bool applies[MAX_KEYS + 1] = {
-			delivered && event->uid && event->uid == layout->favourite,
-			delivered && event->uid && event->uid != layout->favourite,
-			delivered && !event->uid,
-			event->fate != DELIVERED,
-			event->kind == EVENT_WAKE,
-			event->kind == EVENT_CRASH,
-			event->kind == EVENT_VERDICT && event->verdict == LEADER,
-			event->kind == EVENT_VERDICT && event->verdict == FOLLOWER,
-			event->kind == EVENT_VERDICT && event->verdict == IMPOSSIBLE,
-		};
+	while (next < end && next->kind == EVENT_SEND && next->round == send->round &&
+	       next->position == send->position && strcmp(next->text, send->text) == 0)
+		next++;
+	return (size_t)(next - send);
+}
 
-		for (size_t key = 0; key < COUNT_OF(all); key++)
-			shown[key] |= applies[key];
+static bool label_arrow(const struct layout *layout, struct labels *labels,
+			const struct event *send, const char *color)
+{
+	double wanted = fmax(layout->column_width / 5,
+			     svg_text_width(send->text, LABEL_SIZE) / 2 + CLEARANCE);
+
+	return label_line(labels, way_of(layout, send), wanted, color, send->text) ||
+	       (wrap_of(layout, send) &&
+		label_line(labels, way_back_in(layout, send), wanted, color, send->text));
+}
+
+/* A token that floods a network has one label, below its sender. False if any label had no room. */
+static bool label_messages(const struct layout *layout, struct labels *labels,
+			   const enum look *chosen)
+{
+	const struct election *election = layout->report->election;
+	const struct event *events = layout->history->events;
+	bool floods = election->algorithm->rounds.runs_on == ON_ANY_NETWORK, complete = true;
+
+	for (size_t i = 0; i < layout->history->count; i++) {
+		const struct event *send = &events[i];
+
+		if (send->kind != EVENT_SEND)
+			continue;
+
+		struct svg_font font = {.color = looks[chosen[i]].color, .bold = true};
+		struct svg_point below = point_of(layout, send);
+		unsigned ports = network_degree(election->network, send->position);
+
+		if (floods && copies_of(send, events + layout->history->count) == ports) {
+			below.y += send->announcement ? 32 : 18; /* clear of the word "leader" */
+			label_point(labels, below, font, send->text);
+			i += ports - 1;
+		} else {
+			complete &= label_arrow(layout, labels, send, font.color);
+		}
 	}
-	for (size_t key = 0; key < COUNT_OF(all) && count < MAX_KEYS; key++)
-		if (shown[key])
-			keys[count++] = all[key];
-	return count;
+	return complete;
 }
 
-static char *caption(const struct diagram *diagram, const struct report *report)
+static void draw_events(const struct layout *layout, struct labels *labels, const enum look *chosen)
 {
-	uint32_t leaders = report->judgement->leaders;
+	const struct history *history = layout->history;
 
-	return xasprintf("%" PRIu64 " message%s, %u leader%s.%s", report->outcome->messages,
-			 report->outcome->messages == 1 ? "" : "s", leaders,
-			 leaders == 1 ? "" : "s",
-			 diagram->cut_short ? " Only the start of the run is drawn." : "");
+	draw_phases(layout);
+	for (size_t i = 0; i < history->count; i++)
+		if (history->events[i].kind == EVENT_SEND)
+			draw_message(layout, &history->events[i], chosen[i]);
+	for (size_t i = 0; i < history->count; i++)
+		if (history->events[i].kind != EVENT_SEND && chosen[i] != NOT_DRAWN)
+			draw_mark(layout, labels, &history->events[i], chosen[i]);
 }
 
-void diagram_write(FILE *svg, const struct diagram *diagram, const struct report *report)
+static void draw_caption(const struct layout *layout, bool all_labelled)
+{
+	const struct outcome *outcome = layout->report->outcome;
+	uint32_t leaders = layout->report->judgement->leaders;
+	struct svg_font font = {.color = SVG_MUTED};
+	char extra[48] = "";
+
+	if (outcome->announcements)
+		snprintf(extra, sizeof(extra), " and %" PRIu64 " to announce",
+			 outcome->announcements);
+
+	char *counts = xasprintf(
+		"%" PRIu64 " message%s%s, %u leader%s.%s", outcome->messages,
+		outcome->messages == 1 ? "" : "s", extra, leaders, leaders == 1 ? "" : "s",
+		layout->history->cut_in_round ? " Only the start of the run is drawn." : "");
+	char *notes = xasprintf(
+		"%s%s",
+		layout->history->joined_bits ? "Bits that leave together share an arrow. " : "",
+		all_labelled ? "" : "Some labels had no room.");
+
+	svg_text(layout->svg, MARGIN, layout->bottom + 40, font, counts);
+	svg_text(layout->svg, MARGIN, layout->bottom + 40 + TEXT_LINE, font, notes);
+	free(counts);
+	free(notes);
+}
+
+void diagram_write(FILE *svg, const struct history *history, const struct report *report)
 {
 	const struct election *election = report->election;
 	struct layout layout = {
 		.svg = svg,
-		.diagram = diagram,
+		.history = history,
 		.report = report,
 		.n = election->network->n,
 		.wraps = network_is_ring(election->network) &&
@@ -324,30 +314,27 @@ void diagram_write(FILE *svg, const struct diagram *diagram, const struct report
 			  election->network->arcs == 2 * election->network->n),
 		.favourite = election->uids ? election->uids[election_favourite(election)] : 0,
 	};
-	struct svg_key keys[MAX_KEYS];
-	size_t key_count = choose_keys(&layout, keys);
-	char *title = report_title(report), *summary = caption(diagram, report);
+	struct labels labels = {.svg = svg};
+	enum look *chosen = choose_looks(&layout);
+	struct svg_key keys[NOT_DRAWN];
+	size_t key_count = choose_keys(chosen, history->count, keys);
+	char *title = report_title(report);
 
-	size_columns(&layout);
+	layout_columns(&layout);
 
-	double key_width = layout.right - MARGIN;
+	double width =
+		layout.right + (election->algorithm->rounds.phase ? PHASE_WIDTH : 0) + MARGIN;
 
-	layout.top = SVG_TITLE_HEIGHT + svg_legend(NULL, 0, 0, key_width, keys, key_count) +
-		     (report->graph ? 4 : 3) * HEADER_LINE;
-	stack_bands(&layout);
-	svg_begin(svg, layout.right + MARGIN, layout.bottom + 56, title);
-	svg_legend(svg, MARGIN, SVG_TITLE_HEIGHT, key_width, keys, key_count);
-	draw_columns(&layout);
-	draw_bands(&layout);
-	for (size_t i = 0; i < diagram->count; i++)
-		if (diagram->events[i].kind == EVENT_SEND)
-			draw_message(&layout, &diagram->events[i]);
-	for (size_t i = 0; i < diagram->count; i++)
-		if (diagram->events[i].kind != EVENT_SEND)
-			draw_mark(&layout, &diagram->events[i]);
-	svg_text(svg, MARGIN, layout.bottom + 40, (struct svg_font){.color = SVG_MUTED}, summary);
+	layout_bands(&layout, SVG_TITLE_HEIGHT +
+				      svg_legend(NULL, 0, 0, width - 2 * MARGIN, keys, key_count));
+	svg_begin(svg, width, layout.bottom + 40 + 2 * TEXT_LINE, title);
+	svg_legend(svg, MARGIN, SVG_TITLE_HEIGHT, width - 2 * MARGIN, keys, key_count);
+	draw_grid(&layout);
+	draw_events(&layout, &labels, chosen);
+	draw_caption(&layout, label_messages(&layout, &labels, chosen));
 	svg_end(svg);
 	free(title);
-	free(summary);
+	free(chosen);
+	free(labels.spans);
 	free(layout.bands);
 }

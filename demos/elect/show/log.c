@@ -6,8 +6,9 @@
 static const char *event_name(const struct event *event)
 {
 	static const char *const names[] = {
-		[EVENT_WAKE] = "wake", [EVENT_SEND] = "send",         [EVENT_RECEIVE] = "receive",
-		[EVENT_LOSE] = "lose", [EVENT_CONFLICT] = "conflict", [EVENT_CRASH] = "crash",
+		[EVENT_WAKE] = "wake",   [EVENT_SEND] = "send",         [EVENT_RECEIVE] = "receive",
+		[EVENT_LOSE] = "lose",   [EVENT_CONFLICT] = "conflict", [EVENT_CRASH] = "crash",
+		[EVENT_STATE] = "state", [EVENT_HALT] = "halt",
 	};
 
 	return event->kind == EVENT_VERDICT ? verdict_name(event->verdict) : names[event->kind];
@@ -29,6 +30,10 @@ void log_event(FILE *stream, const struct event *event)
 	}
 	if (event->uid)
 		json_object_set_new(line, "uid", json_unsigned(event->uid));
+	if (event->announcement)
+		json_object_set_new(line, "announcement", json_true());
+	if (event->state)
+		json_object_set_new(line, "state", json_text(event->state));
 	if (event->kind == EVENT_LOSE)
 		json_object_set_new(line, "cause",
 				    json_string(event->fate == LOST_ON_LINK ? "link" : "crash"));

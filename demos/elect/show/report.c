@@ -79,20 +79,43 @@ static void print_classes(FILE *stream, const struct report *report)
 	fputc('\n', stream);
 }
 
-static void print_count(FILE *stream, const char *label, uint64_t count, struct range bounds)
+static void print_measure(FILE *stream, const char *label, uint64_t count, const char *unit,
+			  struct range bounds)
 {
 	print_label(stream, label);
-	fprintf(stream, "%" PRIu64, count);
+	fprintf(stream, "%" PRIu64 "%s", count, unit);
 	/* A bound that was too great to work out says nothing. */
-	if (bounds.least < bounds.most && bounds.most < UINT64_MAX)
-		fprintf(stream, " (bounds: %" PRIu64 " to %" PRIu64 ")", bounds.least, bounds.most);
+	if (bounds.least < bounds.most && bounds.most < UINT64_MAX) {
+		if (bounds.least)
+			fprintf(stream, " (bounds: %" PRIu64 " to %" PRIu64 ")", bounds.least,
+				bounds.most);
+		else
+			fprintf(stream, " (bound: %" PRIu64 ")", bounds.most);
+	}
 	fputc('\n', stream);
 }
 
-static void print_bits(FILE *stream, const char *label, uint64_t bits)
+static void print_count(FILE *stream, const char *label, uint64_t count, struct range bounds)
 {
-	print_label(stream, label);
-	fprintf(stream, "%" PRIu64 " bit%s\n", bits, bits == 1 ? "" : "s");
+	print_measure(stream, label, count, "", bounds);
+}
+
+static void print_bits(FILE *stream, const char *label, uint64_t bits, struct range bounds)
+{
+	print_measure(stream, label, bits, bits == 1 ? " bit" : " bits", bounds);
+}
+
+static void print_announcement(FILE *stream, const struct report *report)
+{
+	const struct outcome *outcome = report->outcome;
+
+	print_label(stream, "announcement");
+	fprintf(stream, "%" PRIu64 " more message%s; %u of %u halted", outcome->announcements,
+		outcome->announcements == 1 ? "" : "s", outcome->halted,
+		report->election->network->n);
+	if (outcome->halted)
+		fprintf(stream, " by %s %" PRIu64, time_unit(report->election), outcome->last_halt);
+	fputc('\n', stream);
 }
 
 static void print_check(FILE *stream, const struct report *report)
@@ -116,7 +139,7 @@ static void print_check(FILE *stream, const struct report *report)
 		fputs("passed: one leader, the right one; no bounds apply\n", stream);
 }
 
-static bool is_symmetric(const struct report *report)
+bool report_is_symmetric(const struct report *report)
 {
 	return report->judgement->ranks &&
 	       report->judgement->classes < report->election->network->n;
@@ -133,21 +156,26 @@ void report_print(FILE *stream, const struct report *report)
 	fputc('\n', stream);
 	free(title);
 	print_leaders(stream, report);
-	if (is_symmetric(report))
+	if (report_is_symmetric(report))
 		print_classes(stream, report);
 	if (election->algorithm->rounds.needs_diameter)
 		print_count(stream, "diameter bound", election->diameter, exactly(0));
 	if (outcome->decided)
-		print_count(stream, "decided in round", outcome->decided, bounds->decided);
-	if (!is_anonymous(election->algorithm))
+		print_count(stream, has_rounds(election) ? "decided in round" : "decided in tick",
+			    outcome->decided, bounds->decided);
+	if (has_rounds(election))
 		print_count(stream, "last round", outcome->last_round, bounds->last_round);
 	else if (election->max_delay)
 		print_count(stream, "ticks", outcome->last_round, exactly(0));
 	print_count(stream, "messages", outcome->messages, bounds->messages);
+	if (election->announce)
+		print_announcement(stream, report);
 	if (outcome->lost)
 		print_count(stream, "of them lost", outcome->lost, exactly(0));
-	print_bits(stream, "largest message", outcome->message_bits);
-	print_bits(stream, "peak state", outcome->state_bits);
+	print_bits(stream, "largest message", outcome->message_bits, bounds->message_bits);
+	print_bits(stream, "peak state", outcome->state_bits, bounds->state_bits);
+	if (is_anonymous(election->algorithm))
+		print_bits(stream, "total sent", outcome->total_bits, bounds->total_bits);
 	print_check(stream, report);
 }
 
@@ -192,24 +220,34 @@ static void add_rounds(json_t *json, const struct report *report)
 	set_count(json, "lost", outcome->lost);
 	if (report->election->algorithm->rounds.needs_diameter)
 		set_count(json, "diameter", report->election->diameter);
+	if (!report->election->announce)
+		return;
+	set_count(json, "announcement_messages", outcome->announcements);
+	set_count(json, "halted", outcome->halted);
+	json_object_set_new(json, "last_halt",
+			    outcome->halted ? json_unsigned(outcome->last_halt) : json_null());
 }
 
 static void add_verdicts(json_t *json, const struct report *report)
 {
-	json_t *verdicts = json_array(), *classes = json_array();
+	json_t *verdicts = json_array();
+
+	for (uint32_t v = 0; v < report->election->network->n; v++)
+		json_array_append_new(verdicts,
+				      json_string(verdict_name(report->outcome->verdicts[v])));
+	json_object_set_new(json, "verdicts", verdicts);
+}
+
+static void add_classes(json_t *json, const struct report *report)
+{
+	json_t *classes = json_array();
 
 	for (uint32_t rank = 0; rank < report->judgement->classes; rank++)
 		json_array_append_new(classes, json_array());
-	for (uint32_t v = 0; v < report->election->network->n; v++) {
-		json_array_append_new(verdicts,
-				      json_string(verdict_name(report->outcome->verdicts[v])));
+	for (uint32_t v = 0; v < report->election->network->n; v++)
 		json_array_append_new(json_array_get(classes, report->judgement->ranks[v]),
 				      json_integer(v));
-	}
-	json_object_set_new(json, "verdicts", verdicts);
 	json_object_set_new(json, "classes", classes);
-	if (report->election->max_delay)
-		set_count(json, "ticks", report->outcome->last_round);
 }
 
 json_t *report_json(const struct report *report)
@@ -223,12 +261,17 @@ json_t *report_json(const struct report *report)
 	set_count(json, "arcs", election->network->arcs);
 	add_leaders(json, report);
 	set_count(json, "messages", report->outcome->messages);
-	if (is_anonymous(election->algorithm))
+	if (is_anonymous(election->algorithm) || election->announce)
 		add_verdicts(json, report);
+	if (is_anonymous(election->algorithm))
+		add_classes(json, report);
 	else
 		add_rounds(json, report);
+	if (election->max_delay)
+		set_count(json, "ticks", report->outcome->last_round);
 	set_count(json, "largest_message_bits", report->outcome->message_bits);
 	set_count(json, "peak_state_bits", report->outcome->state_bits);
+	set_count(json, "total_bits", report->outcome->total_bits);
 	for (size_t i = 0; i < report->judgement->finding_count; i++)
 		json_array_append_new(findings, json_text(report->judgement->findings[i]));
 	json_object_set_new(json, "check_passed", json_boolean(json_array_size(findings) == 0));

@@ -22,6 +22,9 @@ struct report {
 /* "LCR on a ring of 5 processes". The caller frees it. */
 char *report_title(const struct report *report);
 
+/* Whether it is of an anonymous network in which some nodes have the same view. */
+bool report_is_symmetric(const struct report *report);
+
 void report_print(FILE *stream, const struct report *report);
 
 /* The caller owns the object. */

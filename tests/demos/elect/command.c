@@ -2,7 +2,7 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-#include "common/alloc.h"
+#include "algorithms/algorithm.h"
 #include "support/run.h"
 
 TestSuite(command, .timeout = 240, .init = scratch_enter, .fini = scratch_leave);
@@ -44,6 +44,9 @@ Test(command, sizes_in_bits_are_those_of_the_run)
 	cr_assert_eq(number_at(lcr, "peak_state_bits"), 11);
 	cr_assert_eq(number_at(views, "largest_message_bits"), 3 * strlen("1(1.1())"));
 	cr_assert_geq(number_at(views, "peak_state_bits"), 3 * strlen("(1.1(1.1()))"));
+	cr_assert_eq(number_at(lcr, "total_bits"), 1 + 11 + 11);
+	cr_assert_eq(number_at(views, "total_bits"), 66);
+	cr_assert_eq(number_at(bits, "total_bits"), 915);
 	cr_assert_eq(number_at(bits, "largest_message_bits"), 1);
 	cr_assert_eq(number_at(one_bit, "largest_message_bits"), 1);
 	cr_assert_eq(number_at(one_bit, "peak_state_bits"), 1);
@@ -72,6 +75,31 @@ Test(command, a_failure_is_explained)
 	expect_report(RUN(ELECT, "timeslice", "--uids=1,2", "--wake=0:3,1:1"), 1, "same round");
 	expect_report(RUN(ELECT, "floodmax", uids, "--shape=path:5", "--diameter=1"), 1,
 		      "position 1 is 2 hops from position 3, so a --diameter of 1 is too small");
+}
+
+Test(command, a_diameter_that_is_too_small_is_remarked_on_even_if_the_run_passes)
+{
+	struct run lucky = RUN(ELECT, "floodmax", "--shape=path:6", "--diameter=2");
+
+	expect_report(lucky, 0, "passed");
+	assert_contains(lucky.err, "--diameter 2 is below the true diameter, 5");
+	assert_contains(
+		RUN(ELECT, "floodmax-opt", "--network=1 / 2 / 0", "--diameter=0", "--json").err,
+		"below the true diameter, 2");
+	cr_assert_str_empty(RUN(ELECT, "floodmax", "--shape=path:6", "--diameter=5").err);
+	cr_assert_str_empty(RUN(ELECT, "floodmax", "--network=1 / 0", "--diameter=0").err);
+}
+
+Test(command, help_lists_every_row_of_the_table_of_algorithms)
+{
+	const char *helps[] = {RUN(ELECT, "--help").out, RUN(ELECT, "sweep", "--help").out};
+	char row[64];
+
+	for (const char *const *name = algorithm_names(); *name; name++) {
+		snprintf(row, sizeof(row), "\n  %-16s %s", *name, algorithm_named(*name)->title);
+		for (size_t i = 0; i < COUNT_OF(helps); i++)
+			assert_contains(helps[i], row);
+	}
 }
 
 Test(command, the_pool_flags_choose_the_pool_engine)
@@ -147,7 +175,13 @@ Test(command, bad_input_names_its_cause)
 		{"power of two", "floodmax", "--shape=hypercube:3"},
 		{"has no UIDs", "views", "--uids=1,2"},
 		{"takes --delay", "views", "--ring=2", "--crash=0:1"},
-		{"takes --wake", "lcr", "--ring=2", "--delay=2"},
+		{"needs rounds", "timeslice", "--ring=2", "--delay=2"},
+		{"already ends", "views", "--ring=2", "--announce"},
+		{"has UIDs", "lcr", "--ring=2", "--draw-view=v.svg"},
+		{"expected --draw-view", "views", "--ring=2", "--view-depth=1"},
+		{"--view-of", "views", "--ring=2", "--draw-view=v.svg", "--view-of=2"},
+		{"same file", "views", "--ring=2", "--draw-view=v.svg", "--draw-network=v.svg"},
+		{"--log FILE has the states", "lcr", "--ring=2", "--states", "--json"},
 		{"POS:ROUND", "lcr", "--ring=2", "--wake=1"},
 		{"a position in --crash", "lcr", "--ring=2", "--crash=2:1"},
 		{"position 0 twice", "lcr", "--ring=2", "--wake=0:1,0:2"},
@@ -176,6 +210,9 @@ Test(command, what_cannot_finish_is_refused_with_the_limit)
 		{"budget of 1000000000", "floodmax", "--ring=3", "--diameter=1000000000000"},
 		{"more memory", "views", "--shape=complete:9", "--budget=9000000000000000000"},
 		{"limit of 50000000 arcs", "floodmax", "--shape=complete:100000"},
+		{"room for 32 processes", "lcr", "--ring=33", "--states"},
+		{"room for 64 processes", "lcr", "--ring=65", "--draw-network=n.svg"},
+		{"at most 8", "views", "--ring=3", "--draw-view=v.svg", "--view-depth=9"},
 		{"room for 256 processes", "lcr", "--ring=257", "--diagram=d.svg"},
 	};
 

@@ -141,6 +141,22 @@ Test(engines, random_delays_follow_the_seed_alone)
 	network_free(&network);
 }
 
+Test(engines, delays_on_a_ring_and_its_announcement_follow_the_seed_alone)
+{
+	uint64_t *uids = uids_in_order(30, ORDER_RANDOM, 1);
+	struct network ring;
+
+	network_ring(&ring, 30, RING_TWO_WAY);
+
+	struct election election = election_on(algorithm_named("hs"), &ring, uids);
+
+	election.max_delay = 9;
+	election.announce = true;
+	assert_the_seed_decides(election);
+	network_free(&ring);
+	free(uids);
+}
+
 Test(engines, the_loss_rate_is_the_share_of_messages_lost)
 {
 	struct engine engine = pool_engine(1, WPOOL_DISTRIBUTED);

@@ -1,5 +1,7 @@
 #include "fixture.h"
 
+#include <string.h>
+
 #include "common/random.h"
 
 static wpool *start_pool(const wpool_options *options)
@@ -97,4 +99,13 @@ void digest_events(struct election *election, uint64_t *digest)
 {
 	*digest = 0;
 	election->observer = (struct observer){digest_event, digest};
+}
+
+size_t occurrences(const char *text, const char *words)
+{
+	size_t count = 0;
+
+	for (; (text = strstr(text, words)); text++)
+		count++;
+	return count;
 }

@@ -35,4 +35,6 @@ int first_with(const struct election *election, const struct result *result, enu
 /* Make *digest depend on every event of the election, and on their order. */
 void digest_events(struct election *election, uint64_t *digest);
 
+size_t occurrences(const char *text, const char *words);
+
 #endif

@@ -1,5 +1,6 @@
 /* The check must catch algorithms that are wrong, and the budget those that never end. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "fixture.h"
 #include "support/run.h"
@@ -112,6 +113,7 @@ Test(judge, the_budget_stops_endless_rounds)
 
 	broken.rounds.step = pass_on;
 	expect_stop(&broken, 0);
+	expect_stop(&broken, 4);
 	broken.rounds.start = doze;
 	broken.rounds.step = doze_again;
 	expect_stop(&broken, 0);
@@ -166,6 +168,7 @@ static struct algorithm anonymous_with(void (*start)(struct node *self, void *st
 	algorithm.anonymous.start = start;
 	algorithm.anonymous.receive = echo;
 	algorithm.anonymous.forecast = NULL;
+	algorithm.anonymous.bounds = NULL;
 	return algorithm;
 }
 
@@ -186,6 +189,80 @@ Test(judge, an_anonymous_algorithm_may_choose_another_leader_if_it_says_so)
 	expect_finding(&other, "node 1 ended as 'follower'; expected 'leader'");
 	other.any_leader = true;
 	expect_finding(&other, NULL);
+}
+
+Test(judge, finds_bits_outside_the_bounds)
+{
+	struct algorithm broken = *algorithm_named("views");
+
+	broken.anonymous.bounds = algorithm_named("one-bit")->anonymous.bounds;
+	expect_finding(&broken, "largest message: ");
+}
+
+/* Two nodes draw and swap numbers, and the greater leads. */
+static void draw_lot(struct node *self, void *state)
+{
+	uint64_t *lot = state;
+
+	*lot = node_random(self, UINT64_MAX);
+	node_send(self, 1, lot, sizeof(*lot));
+}
+
+static void compare_lots(struct node *self, void *state, unsigned port, const void *message,
+			 size_t size)
+{
+	(void)port;
+	node_halt(self, memcmp(state, message, size) > 0 ? LEADER : FOLLOWER);
+}
+
+static uint64_t lot_bits(const void *state)
+{
+	return bit_length(*(const uint64_t *)state);
+}
+
+/* With even odds, by two draws in one step. */
+static void lead_by_lot(struct process *self, void *state)
+{
+	uint64_t first = process_random(self, 2);
+
+	(void)state;
+	if (first == process_random(self, 2))
+		process_declare_leader(self);
+}
+
+Test(judge, lots_elect_among_equal_views_and_follow_the_seed)
+{
+	const struct algorithm lots = {
+		"lots", .state_size = sizeof(uint64_t), .any_leader = true,
+		.anonymous = {.start = draw_lot,
+			      .receive = compare_lots,
+			      .state_bits = lot_bits,
+			      .message_bits = algorithm_named("views")->anonymous.message_bits}};
+	const struct algorithm tosses = {"tosses", .rounds.start = lead_by_lot};
+	struct network pair = paired_network("1 / 0");
+	unsigned wins = 0, runs_by_leaders[4] = {0};
+
+	for (uint64_t seed = 1; seed <= 64; seed++) {
+		struct election anonymous = election_on(&lots, &pair, NULL),
+				named = election_of(&tosses);
+
+		anonymous.seed = named.seed = seed;
+
+		struct result first = hold(&anonymous, &engine), again = hold(&anonymous, &engine);
+		struct result tossed = hold(&named, &engine);
+
+		cr_assert(first.judgement.success);
+		cr_assert_eq(first.outcome.verdicts[0], again.outcome.verdicts[0]);
+		wins += first.outcome.verdicts[0] == LEADER;
+		runs_by_leaders[tossed.judgement.leaders]++;
+		result_free(&first);
+		result_free(&again);
+		result_free(&tossed);
+	}
+	cr_assert(16 < wins && wins < 48);
+	for (size_t leaders = 0; leaders < COUNT_OF(runs_by_leaders); leaders++)
+		cr_assert_gt(runs_by_leaders[leaders], 0);
+	network_free(&pair);
 }
 
 Test(judge, the_budget_stops_endless_messages)

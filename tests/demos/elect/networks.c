@@ -25,9 +25,10 @@ static void flood(struct network *network, const struct engine *engine, uint64_t
 {
 	static const char *const names[] = {"floodmax", "floodmax-opt"};
 	uint64_t *uids = uids_in_order(network->n, ORDER_RANDOM, seed);
-	uint32_t diameter;
+	struct diameter found = network_diameter(network, UINT64_MAX, 0);
+	uint32_t diameter = found.most;
 
-	cr_assert(network_diameter(network, UINT64_MAX, &diameter));
+	cr_assert_eq(found.least, found.most);
 	cr_assert_eq(diameter, diameter_by_every_search(network));
 	for (size_t i = 0; i < COUNT_OF(names); i++) {
 		struct election election = election_on(algorithm_named(names[i]), network, uids);
@@ -105,11 +106,12 @@ Test(networks, random_graphs_with_one_way_links_or_without)
 Test(networks, a_search_that_is_cut_short_gives_a_safe_bound)
 {
 	struct network ring;
-	uint32_t bound;
 
 	network_ring(&ring, 100, RING_OF_EDGES);
 	ring.diameter = 0;
-	cr_assert_not(network_diameter(&ring, 1000, &bound));
-	cr_assert(50 <= bound && bound <= 100);
+
+	struct diameter found = network_diameter(&ring, 1000, 0);
+
+	cr_assert(found.least <= 50 && 50 < found.most && found.most <= 100);
 	network_free(&ring);
 }

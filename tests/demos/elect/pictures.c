@@ -1,21 +1,13 @@
-/* The log, the diagram and the sweep. */
+/* The log and the diagram. */
 #include <criterion/criterion.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/alloc.h"
+#include "fixture.h"
+#include "show/labels.h"
 #include "support/run.h"
 
 TestSuite(pictures, .timeout = 240, .init = scratch_enter, .fini = scratch_leave);
-
-static size_t occurrences(const char *text, const char *words)
-{
-	size_t count = 0;
-
-	for (; (text = strstr(text, words)); text++)
-		count++;
-	return count;
-}
 
 Test(pictures, the_log_has_every_event_in_order)
 {
@@ -23,12 +15,13 @@ Test(pictures, the_log_has_every_event_in_order)
 
 	cr_assert_str_eq(
 		run.out,
-		"{\"round\": 1, \"event\": \"wake\", \"position\": 0}\n"
+		"{\"round\": 1, \"event\": \"wake\", \"position\": 0, \"state\": \"undecided\"}\n"
 		"{\"round\": 1, \"event\": \"send\", \"from\": 0, \"to\": 1, \"port\": 1, "
 		"\"message\": \"1\", \"uid\": 1}\n"
 		"{\"round\": 1, \"event\": \"receive\", \"from\": 0, \"to\": 1, \"port\": 1, "
 		"\"message\": \"1\", \"uid\": 1}\n"
 		"{\"round\": 1, \"event\": \"wake\", \"position\": 1}\n"
+		"{\"round\": 1, \"event\": \"state\", \"position\": 1, \"state\": \"undecided\"}\n"
 		"{\"round\": 2, \"event\": \"send\", \"from\": 1, \"to\": 0, \"port\": 1, "
 		"\"message\": \"2\", \"uid\": 2}\n"
 		"{\"round\": 2, \"event\": \"receive\", \"from\": 1, \"to\": 0, \"port\": 1, "
@@ -38,6 +31,7 @@ Test(pictures, the_log_has_every_event_in_order)
 		"{\"round\": 3, \"event\": \"receive\", \"from\": 0, \"to\": 1, \"port\": 1, "
 		"\"message\": \"2\", \"uid\": 2}\n"
 		"{\"round\": 3, \"event\": \"leader\", \"position\": 1}\n"
+		"{\"round\": 3, \"event\": \"state\", \"position\": 1, \"state\": \"leader\"}\n"
 		"{\"round\": 4, \"event\": \"crash\", \"position\": 0}\n");
 	assert_contains(run.err, "position 1, UID 2");
 }
@@ -66,6 +60,9 @@ Test(pictures, the_log_accounts_for_every_message)
 	assert_contains(read_file("log"), "\"cause\": \"link\"");
 	assert_log_adds_up(
 		RUN(ELECT, "probes", "--shape=path:3", "--delay=5", "--log=log", "--json"));
+	assert_log_adds_up(RUN(ELECT, "hs", "--ring=20", "--wake=0:1,7:3", "--crash=3:9",
+			       "--loss-rate=0.02", "--delay=9", "--log=log", "--json"));
+	assert_contains(read_file("log"), "\"cause\": \"crash\"");
 }
 
 Test(pictures, views_go_as_the_known_strings_and_bits)
@@ -142,41 +139,46 @@ Test(pictures, a_name_that_promises_another_format_gets_one_remark)
 	cr_assert_str_empty(RUN(ELECT, "lcr", "--ring=2", "--log=a.txt").err);
 }
 
-static double swept(const json_t *sweep, size_t row, const char *count, const char *key)
+Test(pictures, the_diagram_marks_the_phases_of_hs_and_who_begins_them)
 {
-	return number_at(
-		json_object_get(json_array_get(json_object_get(sweep, "results"), row), count),
-		key);
+	const char *svg = RUN(ELECT, "hs", "--uids=3,7,2,8", "--diagram=-").out;
+
+	assert_contains(strstr(strstr(svg, ">phase 0<"), ">phase 1<"), ">phase 2<");
+	cr_assert_null(strstr(svg, ">phase 3<"));
+	cr_assert_eq(occurrences(svg, "r=\"5\" fill=\"" ORANGE), 3, "UID 7 once, and UID 8 twice");
 }
 
-Test(pictures, a_sweep_finds_the_best_and_worst_orders)
+Test(pictures, a_flood_and_a_burst_of_bits_have_one_label_each)
 {
-	json_t *sweep = run_json(
-		RUN(ELECT, "sweep", "lcr,hs", "--sizes=32,4", "--plot=p.svg", "--json"), 0);
+	const char *flood = RUN(ELECT, "floodmax", "--shape=grid:3x3",
+				"--uids=11,12,13,14,15,16,17,18,19", "--diagram=-")
+				    .out;
+	const char *bits = RUN(ELECT, "view-bits", "--shape=path:2", "--diagram=-").out;
 
-	/* Over all orders, LCR's mean is n times the n-th harmonic number. */
-	cr_assert_float_eq(swept(sweep, 0, "messages", "random"), 4 + 2 + 4.0 / 3 + 1, 1e-9);
-	cr_assert_eq(swept(sweep, 1, "messages", "best"), 63);
-	cr_assert_eq(swept(sweep, 1, "messages", "worst"), 528);
-	cr_assert_eq(swept(sweep, 3, "messages", "upper_bound"), 8 * 32 * 6);
-	cr_assert_gt(swept(sweep, 3, "messages", "worst"), swept(sweep, 3, "messages", "random"));
-	cr_assert_eq(swept(sweep, 3, "rounds", "worst"), 3 * 32 - 2);
-	assert_contains(read_svg("p.svg"), "hs, upper bound");
-	assert_contains(read_svg("p.svg"), "lcr, worst order = upper bound");
-	assert_contains(read_svg("p.svg"), "lcr, random orders");
-	assert_contains(read_svg("p.svg"), "Rounds to elect");
+	/* The heading, and then the 1, 3, 6 and 8 processes that know it in the four rounds. */
+	cr_assert_eq(occurrences(flood, ">19<"), 1 + 1 + 3 + 6 + 8);
+	cr_assert_eq(occurrences(bits, ">110000100<"), 2);
 }
 
-Test(pictures, a_sweep_takes_shapes_threads_and_anonymous_algorithms)
+Test(pictures, the_probes_of_three_nodes_fit_a_page_with_all_their_labels)
 {
-	json_t *sweep = run_json(RUN(ELECT, "sweep", "floodmax,views", "--shape=path",
-				     "--sizes=1,4", "--engine=threads", "--plot=p.svg", "--json"),
-				 0);
+	const char *svg = RUN(ELECT, "probes", "--shape=path:3", "--diagram=-").out;
 
-	cr_assert_eq(swept(sweep, 1, "messages", "worst"), 3 * 6);
-	cr_assert_eq(swept(sweep, 3, "messages", "worst"), 6 * 6);
-	assert_contains(read_svg("p.svg"), "views");
-	assert_refused(RUN(ELECT, "sweep", "lcr"), "sizes");
-	assert_refused(RUN(ELECT, "sweep", "lcr", "--sizes=8,4,8"), "8 twice");
-	assert_refused(RUN(ELECT, "sweep", "one-bit", "--sizes=3,5"), "at size 5");
+	cr_assert_lt(strtod(strstr(svg, "height=\"") + strlen("height=\""), NULL), 1500);
+	cr_assert_eq(occurrences(svg, ">out ") + occurrences(svg, ">back ") +
+			     occurrences(svg, ">DONE<"),
+		     94);
+}
+
+Test(pictures, a_label_moves_along_its_line_until_it_has_room)
+{
+	struct labels labels = {.svg = fopen("/dev/null", "w")};
+	struct span line = {{0, 0}, {100, 0}};
+
+	cr_assert(label_line(&labels, line, 20, BLUE, "12345"));
+	cr_assert(label_line(&labels, line, 20, BLUE, "12345"));
+	cr_assert_gt(labels.spans[1].start.x, labels.spans[0].end.x);
+	cr_assert_not(label_line(&labels, line, 20, BLUE, "12345"));
+	fclose(labels.svg);
+	free(labels.spans);
 }

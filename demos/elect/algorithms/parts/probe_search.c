@@ -13,6 +13,7 @@
  */
 #include "algorithms/parts/probe_search.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "network/network.h"
@@ -171,6 +172,19 @@ unsigned search_route(const struct search *search, uint8_t route[PROBE_MAX_ROUTE
 	return to->length + beyond;
 }
 
+char *search_describe(const struct search *search)
+{
+	uint8_t route[PROBE_MAX_ROUTE];
+	char ports[PROBE_MAX_ROUTE * sizeof("255") + 1] = "", *end = ports;
+	unsigned length = search_route(search, route);
+
+	for (unsigned hop = 0; hop < length; hop++)
+		end += sprintf(end, " %u", route[hop]);
+	if (is_counting(search))
+		return xasprintf("views found %u, asks%s", search->distinct, ports);
+	return xasprintf("seeks a smaller view, asks%s", ports);
+}
+
 static uint64_t walk_bits(const struct walk *walk)
 {
 	uint64_t bits = bit_length(walk->length) + bit_length(walk->goal);
@@ -185,6 +199,15 @@ uint64_t search_bits(const struct search *search)
 	return walk_bits(&search->a) + walk_bits(&search->b) + walk_bits(&search->path) +
 	       bit_length(PATH_FROM_B) + bit_length(search->answer_from_a) +
 	       bit_length(search->distinct);
+}
+
+uint64_t search_most_bits(const struct facts *facts)
+{
+	/* While counting, a and b have up to n/2 hops; then a has n - 1, and b none. */
+	uint64_t n = facts->n, hops = n + (n - 1);
+
+	return hops * hop_bits(facts->degree) + 6 * (uint64_t)bit_length(n - 1) +
+	       bit_length(PATH_FROM_B) + bit_length(facts->degree) + bit_length(n);
 }
 
 /* Answer a question by looking at the network, and count what a probe would cost. */

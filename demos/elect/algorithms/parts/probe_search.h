@@ -41,7 +41,19 @@ enum verdict search_answer(struct search *search, unsigned arrival);
 /* Write the route in question, and return its length. */
 unsigned search_route(const struct search *search, uint8_t route[PROBE_MAX_ROUTE]);
 
+/* The stage and the question, in words. The caller frees them. */
+char *search_describe(const struct search *search);
+
 uint64_t search_bits(const struct search *search);
+
+/* The most that search_bits() can be. */
+uint64_t search_most_bits(const struct facts *facts);
+
+/* The most bits in a hop's two ports, of which the departure may be the first that is missing. */
+static inline uint64_t hop_bits(uint64_t degree)
+{
+	return bit_length(degree + 1) + bit_length(degree);
+}
 
 /* The messages that all nodes' probes take, or some number over `cap` if they are more. */
 uint64_t search_traffic(const struct network *network, uint64_t cap);

@@ -1,6 +1,7 @@
 #include "algorithms/parts/view_exchange.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void await(struct node *self, struct exchange *exchange, unsigned port)
 {
@@ -49,4 +50,29 @@ uint64_t exchange_bits(const struct exchange *exchange)
 {
 	return BITS_PER_SYMBOL * exchange->view.length + bit_length(exchange->depth) +
 	       bit_length(exchange->port);
+}
+
+char *exchange_describe(const struct exchange *exchange)
+{
+	return xasprintf("builds depth %u, awaits port %u", exchange->depth, exchange->port);
+}
+
+/* As if every node had the greatest degree, and every port number the most digits. */
+struct bounds exchange_bounds(const struct facts *facts)
+{
+	uint64_t digits = bit_length(facts->degree), deepest = 2 * facts->n - 2;
+	uint64_t view = strlen("()"), transfer = 0, on_each_arc = 0;
+
+	for (uint64_t depth = 0; depth < deepest; depth++) {
+		transfer = plus(digits, view);
+		on_each_arc = plus(on_each_arc, transfer);
+		view = plus(strlen("()"),
+			    times(facts->degree, plus(digits + strlen("."), transfer)));
+	}
+	return (struct bounds){
+		.message_bits = at_most(times(BITS_PER_SYMBOL, transfer)),
+		.state_bits =
+			at_most(plus(times(BITS_PER_SYMBOL, view), bit_length(deepest) + digits)),
+		.total_bits = at_most(times(BITS_PER_SYMBOL * facts->arcs, on_each_arc)),
+	};
 }

@@ -24,4 +24,10 @@ void exchange_receive(struct node *self, struct exchange *exchange, const char *
 
 uint64_t exchange_bits(const struct exchange *exchange);
 
+/* The caller frees the words. */
+char *exchange_describe(const struct exchange *exchange);
+
+/* In bits, with a transfer as one message. */
+struct bounds exchange_bounds(const struct facts *facts);
+
 #endif
