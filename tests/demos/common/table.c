@@ -23,7 +23,8 @@ static const char *read_bytes(const char *bytes, size_t size, enum header header
 {
 	static struct problem result;
 	struct table_column columns[] = {{"name|full_name", true, 0}, {"cost|price", false, 0}};
-	struct table_layout layout = {columns, COUNT_OF(columns), header == REQUIRED, false};
+	struct table_layout layout = {columns, COUNT_OF(columns),
+				      .header_required = header == REQUIRED};
 	struct table *table = table_open_memory("t", bytes, size, &layout, &result);
 	struct table_row row;
 	size_t used = 0;
