@@ -14,7 +14,7 @@ struct bar_chart {
 	const char *const *series; /* names for the legend */
 	size_t series_count;
 	const double *values; /* [group * series_count + series], not negative; NAN: no bar */
-	bool log_scale;
+	bool log_scale;       /* then dots take the place of the bars */
 };
 
 void bar_chart_write(FILE *svg, const struct bar_chart *chart);

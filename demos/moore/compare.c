@@ -140,7 +140,7 @@ json_t *comparison_json(const struct comparison *comparison)
 	return rows;
 }
 
-/* A group of bars for each pool and a last one for the serial algorithm; a colour an algorithm. */
+/* A group of dots for each pool and a last one for the serial algorithm; a colour an algorithm. */
 void comparison_draw(const char *path, const struct comparison *comparison, const char *graph_name)
 {
 	const char *groups[COMPARED_POOLS + 1], *series[COMPARED_ALGORITHMS + 1];

@@ -7,6 +7,7 @@
 
 enum {
 	BAR_HEIGHT = 16,
+	DOT_RADIUS = 5,
 	GROUP_GAP = 12,
 	VALUE_WIDTH = 56,
 	VALUE_DIGITS = 3
@@ -22,18 +23,24 @@ static struct axis value_axis(const struct bar_chart *chart)
 			most = fmax(most, chart->values[i]);
 		}
 	}
-	/* A logarithmic axis starts below the least value, so that its bar has a length. */
+	/* A logarithmic axis starts below the least value, so that its dot stands clear of the
+	 * names. */
 	return axis_over(chart->log_scale ? least / 1.5 : 0, most, chart->log_scale);
 }
 
 static void draw_bar(FILE *svg, const struct frame *frame, double y, double value, size_t series)
 {
 	double end = frame_x(frame, value);
+	double middle = y + BAR_HEIGHT / 2.0;
 
-	svg_rect(svg, frame->left, y + 1, end - frame->left, BAR_HEIGHT - 2, svg_color(series),
-		 NULL);
-	svg_text(svg, end + 4, y + BAR_HEIGHT / 2.0, (struct svg_font){.size = 11},
-		 number_label(value, VALUE_DIGITS).text);
+	/* A logarithmic axis has no zero, so the length of a bar would mean nothing. */
+	if (frame->x.log)
+		svg_circle(svg, end, middle, DOT_RADIUS, svg_color(series));
+	else
+		svg_rect(svg, frame->left, y + 1, end - frame->left, BAR_HEIGHT - 2,
+			 svg_color(series), NULL);
+	svg_text(svg, end + 4 + (frame->x.log ? DOT_RADIUS : 0), middle,
+		 (struct svg_font){.size = 11}, number_label(value, VALUE_DIGITS).text);
 }
 
 /* A missing bar leaves no hole, which would read as the end of the group. */
@@ -52,6 +59,9 @@ static void draw_group(FILE *svg, const struct frame *frame, const struct bar_ch
 	const double *values = &chart->values[group * chart->series_count];
 	double y = top + GROUP_GAP / 2.0;
 
+	if (frame->x.log && group)
+		svg_line(svg, frame->left, top, frame->right, top,
+			 (struct svg_stroke){.color = SVG_GRID});
 	frame_name_row(svg, frame, top + group_height(chart, group) / 2, chart->groups[group]);
 	for (size_t series = 0; series < chart->series_count; series++) {
 		if (!isfinite(values[series]))
@@ -75,8 +85,8 @@ void bar_chart_write(FILE *svg, const struct bar_chart *chart)
 	};
 
 	for (size_t series = 0; series < chart->series_count; series++)
-		keys[series] =
-			(struct svg_key){chart->series[series], svg_color(series), SVG_KEY_BOX};
+		keys[series] = (struct svg_key){chart->series[series], svg_color(series),
+						frame.x.log ? SVG_KEY_DOT : SVG_KEY_BOX};
 	for (size_t group = 0; group < chart->group_count; group++)
 		frame.height += group_height(chart, group);
 	frame_begin(svg, &frame);

@@ -54,6 +54,7 @@ Test(chart, bars_show_their_values_and_skip_missing_ones)
 							  values, log_scale});
 		const char *svg = finished(file);
 
+		cr_assert_eq(strstr(svg, "<circle") != NULL, log_scale);
 		assert_contains(svg, ">1234<");
 		assert_contains(svg, ">0.25<");
 		assert_contains(svg, ">time (ms)<");
