@@ -1,5 +1,6 @@
 #include "moore/generate.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "common/alloc.h"
@@ -22,7 +23,8 @@ struct ends {
 
 struct plan {
 	const struct recipe *recipe;
-	uint64_t vertices, edges;
+	uint64_t vertices, edges; /* `edges` numbers them, with gaps at a grid's border */
+	uint64_t most_arcs;
 	uint64_t columns; /* of a grid */
 	unsigned scale;   /* of a Kronecker graph */
 	uint64_t least, greatest;
@@ -91,7 +93,7 @@ static bool read_pair(const char *text, const char *separator, uint64_t *first, 
 /* Sizes past the limits saturate, for the caller to refuse. */
 static bool read_shape(struct plan *plan, const char *shape)
 {
-	uint64_t size = 0;
+	uint64_t size = 0, border = 0;
 
 	if (strlen(shape) < 5 || shape[4] != ':')
 		return false;
@@ -106,6 +108,7 @@ static bool read_shape(struct plan *plan, const char *shape)
 			plan->vertices = UINT64_MAX;
 		plan->edges = 2 * plan->vertices;
 		plan->edge = grid_edge;
+		border = size + plan->columns;
 	} else if (strncmp(shape, "star", 4) == 0) {
 		plan->vertices = size;
 		plan->edges = size - 1;
@@ -117,6 +120,7 @@ static bool read_shape(struct plan *plan, const char *shape)
 		plan->greatest = 255;
 		plan->edge = kron_edge;
 	}
+	plan->most_arcs = 2 * (plan->edges - border);
 	return plan->vertices > 0;
 }
 
@@ -128,10 +132,14 @@ static bool read_recipe(struct plan *plan, const struct recipe *recipe, struct g
 				  "--generate is '%s'; expected grid:ROWSxCOLUMNS, kron:SCALE, "
 				  "path:VERTICES or star:VERTICES",
 				  recipe->shape);
-	if (plan->vertices > GRAPH_MAX_VERTICES || 2 * plan->edges > GRAPH_MAX_ARCS)
-		return problem_at(problem, NULL, 0, "%s is too large; the limit is %u arcs",
-				  recipe->shape, GRAPH_MAX_ARCS);
-	if (2 * plan->edges * sizeof(struct narrow_arc) / (share.parts ? share.parts : 1) >
+	if (plan->vertices > GRAPH_MAX_VERTICES)
+		return problem_at(problem, NULL, 0, "%s is too large; the limit is %u vertices",
+				  recipe->shape, GRAPH_MAX_VERTICES);
+	if (plan->most_arcs > GRAPH_MAX_ARCS)
+		return problem_at(problem, NULL, 0,
+				  "%s is too large: it has %" PRIu64 " arcs, and the limit is %u",
+				  recipe->shape, plan->most_arcs, GRAPH_MAX_ARCS);
+	if (plan->most_arcs * sizeof(struct narrow_arc) / (share.parts ? share.parts : 1) >
 	    bulk_memory())
 		return problem_at(problem, NULL, 0, "%s is too large for this machine's memory",
 				  recipe->shape);
