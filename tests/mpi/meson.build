@@ -49,7 +49,11 @@ endif
 
 program_args += '-DLAUNCH="@0@"'.format(launch.full_path())
 program_tests = files('moore.c')
-programs_on_ranks = [wpool_moore, wpool_moore_mpi]
+failing_worker = executable('moore-failing-worker', 'moore_failing_worker.c', moore_job_source,
+  dependencies: [common_dep, workpool_mpi_dep],
+)
+program_args += '-DFAILING_WORKER="@0@"'.format(failing_worker.full_path())
+programs_on_ranks = [wpool_moore, wpool_moore_mpi, failing_worker]
 if is_variable('uts_example')
   program_args += '-DUTS="@0@"'.format(uts_example.full_path())
   program_tests += files('example.c')

@@ -129,6 +129,26 @@ Test(moore, a_failed_write_ends_every_rank)
 	assert_refused(ON_RANKS("3", "--generate=grid:50x50", "--output=/dev/full"), "/dev/full");
 }
 
+Test(moore, a_worker_that_fails_ends_the_job_without_calling_mpi)
+{
+	struct run run = RUN(LAUNCH, "2", FAILING_WORKER);
+
+	cr_assert_eq(run.status, 2);
+	assert_contains(run.err, "out of memory");
+	cr_assert_null(strstr(run.err, "called MPI_Abort"), "%s", run.err);
+}
+
+Test(moore, zones_hold_in_either_direction)
+{
+	write_file("g.tntp", "<NUMBER OF NODES> 4\n<FIRST THRU NODE> 3\n<NUMBER OF LINKS> 4\n"
+			     "1 3 9 9 1\n3 2 9 9 1\n2 4 9 9 1\n3 4 9 9 9\n");
+	cr_assert_eq(number_at(SOLVE_BOTH_WAYS("3", "g.tntp"), "distance_max"), 10);
+	cr_assert_eq(
+		number_at(SOLVE_BOTH_WAYS("2", "g.tntp", "--reverse", "--source=4", "--target=1"),
+			  "target_distance"),
+		10);
+}
+
 /* After the colon, mpiexec starts a rank with other arguments: another machine's file. */
 Test(moore, a_file_that_one_machine_lacks_or_has_otherwise)
 {

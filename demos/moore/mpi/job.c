@@ -1,5 +1,6 @@
 #include "moore/mpi/job.h"
 
+#include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +12,7 @@ enum {
 };
 
 int job_rank, job_ranks;
+static pthread_t main_thread;
 static bool running, leading;
 
 static int broadcast_status(int status)
@@ -22,7 +24,8 @@ static int broadcast_status(int status)
 static void exit_on_all_ranks(int status, void *unused)
 {
 	(void)unused;
-	if (!running)
+	/* Only the main thread may call MPI. A launcher also ends a job when a rank just exits. */
+	if (!pthread_equal(pthread_self(), main_thread) || !running)
 		return;
 	if (leading) {
 		broadcast_status(status);
@@ -39,6 +42,7 @@ void job_start(void)
 	MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &granted);
 	MPI_Comm_rank(MPI_COMM_WORLD, &job_rank);
 	MPI_Comm_size(MPI_COMM_WORLD, &job_ranks);
+	main_thread = pthread_self();
 	running = true;
 	on_exit(exit_on_all_ranks, NULL);
 }

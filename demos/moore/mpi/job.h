@@ -17,7 +17,7 @@ enum {
 /* Set once, by job_start(). */
 extern int job_rank, job_ranks;
 
-/* After it, a rank that fails alone, as for lack of memory, aborts the others. */
+/* After it, a rank that fails alone, as for lack of memory, ends the job. */
 void job_start(void);
 void job_finish(void);
 

@@ -9,3 +9,4 @@ moore_mpi_sources = files(
   'table.c',
   'walk.c',
 )
+moore_job_source = files('job.c')
