@@ -4,8 +4,7 @@
 #include "moore/mpi/job.h"
 
 enum {
-	LEAST_BLOCK_BITS = 4, /* a cache line of distances */
-	BLOCKS_AN_OWNER = 32  /* at most; enough that a wavefront crosses everyone's */
+	BLOCKS_AN_OWNER = 32 /* at most; enough that a wavefront crosses everyone's */
 };
 
 static unsigned owners_on(const wpool_worklist *list, int rank)
@@ -26,8 +25,7 @@ struct map map_attach(wpool_worklist *list, const struct graph *graph)
 			  .owners = owners_on(list, job_rank)};
 	uint64_t most_blocks = (uint64_t)BLOCKS_AN_OWNER * wpool_worklist_owners(list);
 
-	while (map.block_bits > LEAST_BLOCK_BITS &&
-	       graph->vertices >> (map.block_bits - 1) <= most_blocks)
+	while (map.block_bits > 0 && graph->vertices >> (map.block_bits - 1) <= most_blocks)
 		map.block_bits--;
 
 	uint32_t count = (graph->vertices >> map.block_bits) + 1;

@@ -6,8 +6,7 @@
 
 enum {
 	WINDOW = 2,
-	LEAST_STRIPE_BITS = 4, /* a cache line of distances */
-	STRIPES_AN_OWNER = 32  /* at most; enough that a wavefront crosses everyone's */
+	STRIPES_AN_OWNER = 32 /* at most; enough that a wavefront crosses everyone's */
 };
 
 static int process_chunk(wpool_context *context, wpool_chunk *chunk, void *arg)
@@ -22,7 +21,8 @@ static void assign_stripes(struct owners *owners, uint32_t vertices)
 {
 	unsigned count = wpool_worklist_owners(owners->team.list);
 
-	owners->stripe_bits = LEAST_STRIPE_BITS;
+	/* In a small graph a stripe is one vertex, as in the textbook's process for each. */
+	owners->stripe_bits = 0;
 	while (vertices >> owners->stripe_bits > STRIPES_AN_OWNER * count)
 		owners->stripe_bits++;
 
