@@ -39,7 +39,8 @@ bool load(struct loaded *loaded, const struct request *request, wpool *pool,
 	loaded->seconds = clock_seconds() - start;
 	if (find_vertex(loaded, "source", request->source, &loaded->source, problem) &&
 	    find_vertex(loaded, "target", request->target, &loaded->target, problem)) {
-		graph_close_zones(&loaded->graph, loaded->source);
+		if (!request_has_queries(request)) /* those obey the zones as they search */
+			graph_close_zones(&loaded->graph, loaded->source);
 		return true;
 	}
 	graph_free(&loaded->graph);

@@ -19,7 +19,14 @@ moore_sources = files(
 
 moore_dep = declare_dependency(
   dependencies: graph_dep,
-  link_with: static_library('moore', moore_sources, 'save.c', dependencies: [graph_dep, zlib_dep]),
+  link_with: static_library('moore', moore_sources,
+    'queries/answer.c',
+    'queries/potentials.c',
+    'queries/rows.c',
+    'queries/searcher.c',
+    'save.c',
+    dependencies: [graph_dep, zlib_dep],
+  ),
 )
 
 moore_front = files('load.c', 'report.c', 'request.c')
@@ -29,7 +36,10 @@ wpool_moore = executable('wpool-moore', moore_front,
   'compare.c',
   'main.c',
   'mpi/handover.c',
+  'queries/list.c',
+  'queries/run.c',
   'run.c',
+  'steps.c',
   c_args: '-DHAVE_MPI=@0@'.format(have_mpi.to_int()),
   dependencies: moore_dep,
   install: true,

@@ -199,8 +199,14 @@ static json_t *result_json(const struct result *result)
 	return object;
 }
 
-/* jansson's numbers hold neither 128 bits nor exact decimals, so these are written beside it. */
-static void put_member(FILE *stream, const char *key, struct amount amount)
+void report_json_begin(FILE *stream, json_t *object)
+{
+	fputc('{', stream);
+	json_dumpf(object, stream, JSON_EMBED | JSON_REAL_PRECISION(DBL_DIG));
+	json_decref(object);
+}
+
+void report_json_amount(FILE *stream, const char *key, struct amount amount)
 {
 	struct amount_text text;
 
@@ -212,18 +218,16 @@ void report_json(FILE *stream, const struct result *result, json_t *extra)
 	json_t *object = result_json(result);
 
 	json_object_update_new(object, extra);
-	fputc('{', stream);
-	json_dumpf(object, stream, JSON_EMBED | JSON_REAL_PRECISION(DBL_DIG));
-	json_decref(object);
+	report_json_begin(stream, object);
 	if (result->cycle.vertices) {
-		put_member(stream, "cycle_weight", result->cycle_weight);
+		report_json_amount(stream, "cycle_weight", result->cycle_weight);
 	} else {
 		fprintf(stream, ", \"reached\": %u", result->summary.reached);
-		put_member(stream, "distance_sum", result->summary.sum);
-		put_member(stream, "distance_max", result->summary.greatest);
+		report_json_amount(stream, "distance_sum", result->summary.sum);
+		report_json_amount(stream, "distance_max", result->summary.greatest);
 	}
 	if (result->path)
-		put_member(stream, "target_distance", result->target_distance);
+		report_json_amount(stream, "target_distance", result->target_distance);
 	fputs("}\n", stream);
 }
 

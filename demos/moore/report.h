@@ -35,6 +35,13 @@ void report_text(FILE *stream, const struct result *result);
 /* One object, which includes the members of `extra` and releases it. */
 void report_json(FILE *stream, const struct result *result, json_t *extra);
 
+/*
+ * jansson's numbers hold neither 128 bits nor exact decimals. So an object is written without its
+ * closing brace, and released, and such members follow.
+ */
+void report_json_begin(FILE *stream, json_t *object);
+void report_json_amount(FILE *stream, const char *key, struct amount amount);
+
 #define DISTANCES_HEADER "vertex,distance,parent\n"
 
 /* A row of CSV below that header. The source's parent is NO_VERTEX. */

@@ -8,6 +8,10 @@
 enum {
 	KEY_SOURCE = 0x100,
 	KEY_TARGET,
+	KEY_SOURCES,
+	KEY_TARGETS,
+	KEY_PAIRS,
+	KEY_STEPS,
 	KEY_ALGORITHM,
 	KEY_DELTA,
 	KEY_FORMAT,
@@ -64,9 +68,18 @@ static const struct argp_option options[] = {
 	 0},
 	{"mpi", KEY_MPI, NULL, 0, "Share the graph among the ranks that mpirun or srun starts", 0},
 
-	{NULL, 0, NULL, 0, "The result:", 3},
-	{"output", KEY_OUTPUT, "FILE", 0, "Write vertex,distance,parent as CSV", 0},
+	{NULL, 0, NULL, 0, "Many queries, which give CSV rows of source,target,distance:", 3},
+	{"sources", KEY_SOURCES, "FILE", 0, "From each vertex that the file lists", 0},
+	{"targets", KEY_TARGETS, "FILE", 0,
+	 "To each vertex that the file lists (default: --target, or every vertex)", 0},
+	{"pairs", KEY_PAIRS, "FILE", 0, "From the first vertex of each row to the second", 0},
+
+	{NULL, 0, NULL, 0, "The result:", 4},
+	{"output", KEY_OUTPUT, "FILE", 0,
+	 "Write vertex,distance,parent, or the rows of many queries, as CSV", 0},
 	{"verify", KEY_VERIFY, NULL, 0, "Check the result as a certificate", 0},
+	{"steps", KEY_STEPS, NULL, 0,
+	 "Show the queue and the distances after each step of Moore's method, on a small graph", 0},
 	{"compare", KEY_COMPARE, NULL, 0, "Time each algorithm on each topology", 0},
 	{"plot", KEY_PLOT, "FILE", 0, "Draw the times of --compare as SVG", 0},
 	{0},
@@ -89,13 +102,47 @@ static void check_outputs(const struct request *request)
 	const char *const flags[] = {"--output", "--save", "--plot", "--trace"};
 	const char *const paths[] = {request->output, request->save, request->plot,
 				     request->pool.trace};
+	const char *const inputs[] = {request->path, request->sources, request->targets,
+				      request->pairs};
 
 	for (size_t i = 0; i < COUNT_OF(paths); i++) {
-		output_refuse_input(flags[i], paths[i], request->path);
+		for (size_t input = 0; input < COUNT_OF(inputs); input++)
+			output_refuse_input(flags[i], paths[i], inputs[input]);
 		for (size_t earlier = 0; earlier < i; earlier++)
 			output_refuse_same(flags[i], paths[i], flags[earlier], paths[earlier]);
 		output_check(paths[i]);
 	}
+}
+
+static bool is_stdin(const char *path)
+{
+	return path && strcmp(path, "-") == 0;
+}
+
+static void check_queries(const struct request *request)
+{
+	require(!request->pairs || (!request->source && !request->sources && !request->target &&
+				    !request->targets),
+		"--pairs names both ends; leave out the other sources and targets");
+	require(!request->source || !request->sources, "both --source and --sources; expected one");
+	require(!request->target || !request->targets, "both --target and --targets; expected one");
+	require(!request->verify && !request->compare && !request->steps && !request->mpi &&
+			!request->algorithm,
+		"--verify, --compare, --steps, --mpi and --algorithm are for one search, not for "
+		"many queries");
+	require(is_stdin(request->path) + is_stdin(request->sources) + is_stdin(request->targets) +
+				is_stdin(request->pairs) <=
+			1,
+		"two files would come from standard input; give one of them a name");
+}
+
+/* Set what other options imply. */
+static void complete_request(struct request *request)
+{
+	if (request_has_queries(request) && !request->output && !request->json)
+		request->output = "-";
+	if (request->steps && !request->algorithm && !request->compare)
+		request->algorithm = ALGORITHM_FIFO;
 }
 
 static void check_request(const struct request *request)
@@ -104,6 +151,8 @@ static void check_request(const struct request *request)
 	int on_stdout = request->json + output_is_stdout(request->output) +
 			output_is_stdout(request->save) + output_is_stdout(request->plot);
 
+	if (request_has_queries(request))
+		check_queries(request);
 	require(request->path || generated,
 		"no graph; expected a file, - or --generate: see --help");
 	require(!request->path || !generated, "both a file and --generate; expected one graph");
@@ -124,9 +173,12 @@ static void check_request(const struct request *request)
 	require(!request->compare ||
 			(!request->target && !request->pool.stats && !request->pool.trace),
 		"--target, --stats and --trace need a single run, not --compare");
+	require(!request->steps || request->algorithm == ALGORITHM_FIFO,
+		"--steps shows the algorithm fifo; leave out --algorithm and --compare");
 	require(on_stdout <= 1, "two results would go to standard output; give one of them a file");
-	require(!request->mpi || (!request->compare && !request->save),
-		"--compare and --save need the whole graph in one process; leave out --mpi");
+	require(!request->mpi || (!request->compare && !request->save && !request->steps),
+		"--compare, --save and --steps need the whole graph in one process; leave out "
+		"--mpi");
 	require(!request->mpi || request->algorithm == ALGORITHM_AUTO ||
 			request->algorithm == ALGORITHM_OWNER,
 		"--mpi runs the algorithm owner; leave out --algorithm");
@@ -141,6 +193,12 @@ static const char **text_of(struct request *request, int key)
 		return &request->source;
 	case KEY_TARGET:
 		return &request->target;
+	case KEY_SOURCES:
+		return &request->sources;
+	case KEY_TARGETS:
+		return &request->targets;
+	case KEY_PAIRS:
+		return &request->pairs;
 	case KEY_COLUMNS:
 		return &request->reading.columns;
 	case KEY_GENERATE:
@@ -167,6 +225,8 @@ static bool *flag_of(struct request *request, int key)
 		return &request->reading.directed;
 	case KEY_REVERSE:
 		return &request->reading.reversed;
+	case KEY_STEPS:
+		return &request->steps;
 	case KEY_MPI:
 		return &request->mpi;
 	case KEY_VERIFY:
@@ -228,6 +288,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 			option_choice("--zeros", value, (struct choices)CHOICES(zeros_names));
 		return 0;
 	case ARGP_KEY_END:
+		complete_request(request);
 		check_request(request);
 		return 0;
 	default:
@@ -246,7 +307,8 @@ const struct argp request_argp = {
 	.options = options,
 	.parser = parse_option,
 	.args_doc = "GRAPH\n--generate SHAPE",
-	.doc = "Find the shortest paths from one vertex of a graph. GRAPH is a DIMACS, Matrix "
+	.doc = "Find the shortest paths from one vertex of a graph, or from many. GRAPH is a "
+	       "DIMACS, Matrix "
 	       "Market, METIS, TNTP, Pajek or GraphML file, an edge list, a table or an adjacency "
 	       "matrix, gzipped or not, or - for standard input. "
 	       "Weights may be negative; a negative cycle that the source reaches is printed, "

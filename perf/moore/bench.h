@@ -27,5 +27,6 @@ void bench_whole_runs(struct bench *bench, const char *grid_file);
 
 void bench_loading(struct bench *bench, const char *grid_file);
 void bench_solving(struct bench *bench);
+void bench_queries(struct bench *bench); /* needs Boost */
 
 #endif

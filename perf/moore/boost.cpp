@@ -29,7 +29,7 @@ void *build(const peer_graph *graph)
 			 graph->vertices, ends.size());
 }
 
-bool solve(void *built, perf_trial *trial)
+bool solve(void *built, uint32_t source, perf_trial *trial)
 {
 	const Graph &graph = *static_cast<Graph *>(built);
 
@@ -37,7 +37,7 @@ bool solve(void *built, perf_trial *trial)
 	std::vector<int32_t> distances(num_vertices(graph));
 
 	boost::dijkstra_shortest_paths_no_color_map(
-		graph, 0,
+		graph, source,
 		boost::weight_map(get(&Arc::weight, graph)).distance_map(distances.data()));
 	perf_stop(trial);
 	for (int32_t distance : distances)

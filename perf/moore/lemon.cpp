@@ -30,7 +30,7 @@ void *build(const peer_graph *graph)
 	return network;
 }
 
-bool solve(void *built, perf_trial *trial)
+bool solve(void *built, uint32_t source, perf_trial *trial)
 {
 	const Network &network = *static_cast<Network *>(built);
 	NoParents parents;
@@ -38,7 +38,7 @@ bool solve(void *built, perf_trial *trial)
 	perf_start(trial);
 	Solver solver(network.graph, network.weights);
 
-	solver.predMap(parents).run(Graph::node(0));
+	solver.predMap(parents).run(Graph::node(static_cast<int>(source)));
 	perf_stop(trial);
 	for (Graph::NodeIt vertex(network.graph); vertex != lemon::INVALID; ++vertex)
 		trial->answer += solver.reached(vertex) ? solver.dist(vertex) : 0;

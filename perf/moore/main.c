@@ -45,6 +45,9 @@ int main(int argc, char **argv)
 	must(wpool_create(&bench.pool, &options), "start the pool");
 	bench_files(&bench);
 	bench_solving(&bench);
+#ifdef HAVE_BOOST
+	bench_queries(&bench);
+#endif
 	wpool_destroy(bench.pool);
 	return perf_finish(&bench.harness);
 }

@@ -5,7 +5,7 @@ moore_needs = [moore_dep, perf_common_dep]
 moore_cpp = meson.get_compiler('cpp')
 
 if moore_cpp.has_header('boost/graph/compressed_sparse_row_graph.hpp')
-  moore_peers += 'boost.cpp'
+  moore_peers += ['boost.cpp', 'queries.c']
   moore_flags += '-DHAVE_BOOST'
 endif
 lemon_dep = moore_cpp.find_library('lemon', has_headers: 'lemon/bellman_ford.h', required: false)

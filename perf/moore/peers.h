@@ -1,4 +1,4 @@
-/* Other libraries' solvers, each on its fastest static graph, from vertex 0 and without parents. */
+/* Other libraries' solvers, each on its fastest static graph, on one thread and without parents. */
 #ifndef PERF_MOORE_PEERS_H
 #define PERF_MOORE_PEERS_H
 
@@ -19,7 +19,7 @@ struct peer {
 	const char *name;
 	void *(*build)(const struct peer_graph *graph);
 	/* Times the solver alone. Its answer is the sum of the distances that are finite. */
-	bool (*solve)(void *built, perf_trial *trial);
+	bool (*solve)(void *built, uint32_t source, perf_trial *trial);
 	void (*release)(void *built);
 };
 

@@ -25,6 +25,18 @@ static bool run_solver(void *arg, perf_trial *trial)
 	return true;
 }
 
+struct peer_entry {
+	const struct peer *peer;
+	void *built;
+};
+
+static bool run_peer(void *arg, perf_trial *trial)
+{
+	const struct peer_entry *entry = arg;
+
+	return entry->peer->solve(entry->built, 0, trial);
+}
+
 static perf_contender contender(struct entry *entry)
 {
 	return (perf_contender){
@@ -48,7 +60,7 @@ __attribute__((unused)) static void against_peer(struct bench *bench, const char
 		{&graph, {.algorithm = ALGORITHM_BUCKETS, .pool = bench->pool}},
 	};
 	perf_contender all[] = {
-		{.name = peer->name, .run = peer->solve, .arg = built},
+		{.name = peer->name, .run = run_peer, .arg = &(struct peer_entry){peer, built}},
 		contender(&entries[0]),
 		contender(&entries[1]),
 		contender(&entries[2]),

@@ -44,6 +44,9 @@ bool same_column_name(const char *a, const char *b);
 enum likeness weight_likeness(const char *name);
 bool is_index_name(const char *name);
 
+/* Whether the name suits a list of vertices: that of the given end, or one such as "node_id". */
+bool is_vertex_list_name(const char *name, enum role end);
+
 /* Unless the result is UNKNOWN, it sets the indices of the two ends. */
 enum likeness find_ends(const struct column *columns, size_t count, int *index);
 

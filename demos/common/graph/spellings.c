@@ -136,6 +136,17 @@ static bool is_end(const char *name, const char *marks, struct key *rest)
 	return false;
 }
 
+bool is_vertex_list_name(const char *name, enum role end)
+{
+	struct key key = key_of(name), rest;
+
+	return is_end(name, directions[0].marks[end], &rest) ||
+	       key_is(name,
+		      end == ROLE_FROM ? "sources|origins|start" : "targets|destinations|end") ||
+	       key_is(name, "nodes|vertices|osmid") ||
+	       (strlen(key.text) > 1 && is_made_of_vertex_words(span_of(key.text)));
+}
+
 /* The two names must agree but for their marks, so that from_name is not paired with to_id. */
 static bool find_pair(const struct column *columns, size_t count, const char *const *marks,
 		      bool bare, int *index)

@@ -33,6 +33,29 @@ bool sums_may_saturate(const struct graph *graph, enum sums sums)
 	       graph->heaviest * graph->vertices >= (sums == SUMS_REAL ? 0x1p1023 : 0x1p62);
 }
 
+bool distances_lack_a_vertex(const struct graph *graph, const struct distances *distances,
+			     uint32_t source)
+{
+	if (!sums_may_saturate(graph, distances->sums))
+		return false;
+	for (uint32_t tail = 0; tail < graph->vertices; tail++)
+		for (uint32_t arc = graph->first[tail]; arc < graph->first[tail + 1]; arc++)
+			if (is_reached(distances, tail) &&
+			    (tail >= graph->zones || tail == source) &&
+			    !is_reached(distances, graph_head(graph, arc)))
+				return true;
+	return false;
+}
+
+void distances_clear(const struct distances *distances, uint32_t rows)
+{
+	if (distances->sums == SUMS_32)
+		memset(distances->keys, 0xff, rows * sizeof(uint32_t));
+	else
+		for (uint32_t row = 0; row < rows; row++)
+			set_key(SUMS_64, distances, row, unreached(SUMS_64));
+}
+
 struct distances distances_create(const struct graph *graph, enum sums sums)
 {
 	struct distances distances = {
@@ -50,10 +73,6 @@ struct distances distances_create(const struct graph *graph, enum sums sums)
 		distances.lowest = INT64_MIN - INT32_MIN;
 		distances.highest = unreached(sums) - 1 - (int64_t)fmax(graph->heaviest, 0);
 	}
-	if (sums == SUMS_32)
-		memset(distances.keys, 0xff, graph->rows * sizeof(uint32_t));
-	else
-		for (uint32_t row = 0; row < graph->rows; row++)
-			set_key(SUMS_64, &distances, row, unreached(sums));
+	distances_clear(&distances, graph->rows);
 	return distances;
 }

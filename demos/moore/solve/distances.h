@@ -46,6 +46,13 @@ bool sums_widen(struct graph *graph, enum sums *sums);
 /* Whether a sum could be too great to hold, and so leave a vertex unreached. */
 bool sums_may_saturate(const struct graph *graph, enum sums sums);
 
+/* Whether a finished search left a vertex unreached only because every sum for it was too great. */
+bool distances_lack_a_vertex(const struct graph *graph, const struct distances *distances,
+			     uint32_t source);
+
+/* Make all unreached again. */
+void distances_clear(const struct distances *distances, uint32_t rows);
+
 /* All unreached. The caller frees `keys`. */
 struct distances distances_create(const struct graph *graph, enum sums sums);
 

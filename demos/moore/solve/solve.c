@@ -44,19 +44,6 @@ static enum outcome run_algorithm(struct search *search, enum algorithm *algorit
 	}
 }
 
-/* Whether a vertex was left unreached only because every sum for it was too great to hold. */
-static bool lost_a_vertex(const struct graph *graph, const struct distances *distances)
-{
-	if (!sums_may_saturate(graph, distances->sums))
-		return false;
-	for (uint32_t tail = 0; tail < graph->vertices; tail++)
-		for (uint32_t arc = graph->first[tail]; arc < graph->first[tail + 1]; arc++)
-			if (is_reached(distances, tail) &&
-			    !is_reached(distances, graph_head(graph, arc)))
-				return true;
-	return false;
-}
-
 /* Fill the solution, but only add to its relaxations. Returns false if the sums do not fit. */
 static bool attempt(const struct graph *graph, const struct solve_options *options, enum sums sums,
 		    struct solution *solution)
@@ -78,7 +65,8 @@ static bool attempt(const struct graph *graph, const struct solve_options *optio
 	free(search.frontier.entries);
 	solution->effort.relaxations += search.relaxations;
 	if (outcome == SEARCH_OVERFLOW ||
-	    (outcome == SEARCH_DONE && lost_a_vertex(graph, &search.distances))) {
+	    (outcome == SEARCH_DONE &&
+	     distances_lack_a_vertex(graph, &search.distances, options->source))) {
 		free(search.distances.keys);
 		return false;
 	}

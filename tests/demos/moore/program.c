@@ -51,6 +51,74 @@ Test(program, a_target_out_of_reach_has_no_path)
 		"Gent -> Liège -> Köln -> Oslo\n");
 }
 
+Test(program, the_report_says_which_columns_were_used)
+{
+	assert_contains(RUN(PROGRAM, "roads.csv").out,
+			"columns    from 'From', to 'To', weight 'Distance'\n");
+	assert_contains(RUN(PROGRAM, "cycle.txt", "--columns=2,1", "--json").out,
+			"\"columns\": {\"from\": \"2\", \"to\": \"1\", \"weight\": null}");
+}
+
+Test(program, a_repeated_source_gets_a_remark)
+{
+	assert_contains(RUN(PROGRAM, "roads.csv", "--source=Oslo", "--source=Gent").err,
+			"--source is repeated, and only the last counts, 'Gent'");
+}
+
+Test(program, reverse_gives_paths_to_the_source)
+{
+	struct run run = RUN(PROGRAM, "roads.csv", "--reverse", "--source=Gent", "--target=Oslo");
+
+	assert_contains(run.out, "Gent is reached from 4 vertices\n");
+	assert_contains(run.out, "distance 281.5\npath       Oslo -> Köln -> Liège -> Gent\n");
+}
+
+Test(program, no_path_passes_through_a_zone)
+{
+	write_file("g.tntp", "<NUMBER OF NODES> 4\n<FIRST THRU NODE> 3\n<NUMBER OF LINKS> 4\n"
+			     "1 3 9 9 1\n3 2 9 9 1\n2 4 9 9 1\n3 4 9 9 9\n");
+	cr_assert_str_eq(RUN(PROGRAM, "g.tntp", "--verify", "--output=-").out,
+			 "vertex,distance,parent\n1,0,\n2,2,3\n3,1,1\n4,10,3\n");
+	assert_refused(RUN(PROGRAM, "g.tntp", "--save=g.gr"), "would lose the zones");
+}
+
+Test(program, owner_gives_each_worker_a_vertex_of_a_small_graph)
+{
+	json_t *result = run_json(RUN(PROGRAM, "--generate=grid:4x4", "--algorithm=owner",
+				      "--workers=16", "--stats", "--json"),
+				  0);
+	json_t *workers = json_object_get(json_object_get(result, "stats"), "workers");
+
+	cr_assert_eq(json_array_size(workers), 16);
+	for (size_t i = 0; i < 16; i++)
+		cr_assert_gt(number_at(json_array_get(workers, i), "tasks"), 0, "worker %zu", i);
+}
+
+Test(program, the_limit_counts_the_arcs_of_a_shape_rightly)
+{
+	assert_refused(RUN(PROGRAM, "--generate=grid:40000x40000"), "it has 6399840000 arcs");
+	assert_refused(RUN(PROGRAM, "--generate=path:2000000001"), "2000000000 vertices");
+}
+
+Test(program, steps_show_the_queue_and_the_distances)
+{
+	write_file("g.txt", "A B 10\nA C 3\nC B 4\nB D 1\n");
+	assert_contains(RUN(PROGRAM, "g.txt", "--steps").out, "step  vertex  A   B  C   D  queue\n"
+							      "   0          0   -  -   -  A\n"
+							      "   1  A       0  10  3   -  B C\n"
+							      "   2  B       0  10  3  11  C D\n"
+							      "   3  C       0   7  3  11  D B\n"
+							      "   4  D       0   7  3  11  B\n"
+							      "   5  B       0   7  3   8  D\n"
+							      "   6  D       0   7  3   8\n");
+	assert_contains(
+		RUN(PROGRAM, "g.txt", "--steps", "--json").out,
+		"{\"vertex\": \"A\", \"distances\": {\"A\": \"0\", \"B\": \"10\", \"C\": \"3\", "
+		"\"D\": null}, \"queue\": [\"B\", \"C\"]}");
+	cr_assert_eq(RUN(PROGRAM, "cycle.txt", "--steps").status, 1);
+	assert_refused(RUN(PROGRAM, "--generate=path:65", "--steps"), "at most 64");
+}
+
 Test(program, a_negative_cycle_is_bad_news)
 {
 	struct run run = RUN(PROGRAM, "cycle.txt", "--json", "--verify");

@@ -1,0 +1,131 @@
+#include "moore/queries/list.h"
+
+#include <stdlib.h>
+
+#include "common/graph/columns.h"
+
+struct list_reader {
+	const struct graph *graph;
+	struct table *table;
+	struct problem *problem;
+	struct vertex_list *lists[2]; /* by enum role; NULL for an end that the file lacks */
+	size_t capacities[2];
+	size_t ends;  /* in a row */
+	int index[2]; /* of their columns */
+	bool has_header;
+};
+
+/* Where no delimiter parts a row, spaces do, as in an edge list. The caller frees the text. */
+static char *split_at_spaces(struct table_row *row, struct table_cell *cells, size_t count)
+{
+	char *text = xstrdup(row->cells[0].text), *rest = text;
+	size_t found = 0;
+
+	for (char *word; (word = strsep(&rest, " \t"));)
+		if (*word && found++ < count)
+			cells[found - 1] = (struct table_cell){word, strlen(word)};
+	if (found == count)
+		*row = (struct table_row){row->line, count, cells};
+	return text;
+}
+
+/* Pairs and lists may have other columns too, if a header names the right ones. */
+static bool take_header(struct list_reader *reader, const struct table_row *row)
+{
+	enum role end = reader->lists[ROLE_FROM] ? ROLE_FROM : ROLE_TO;
+	struct column *columns = xcalloc(row->count, sizeof *columns);
+	int index[ROLE_COUNT] = {-1, -1};
+
+	for (size_t i = 0; i < row->count; i++)
+		columns[i].name = row->cells[i].text;
+	if (find_ends(columns, row->count, index) == UNKNOWN && reader->ends == 1)
+		for (size_t i = row->count; i-- > 0;)
+			index[end] =
+				is_vertex_list_name(columns[i].name, end) ? (int)i : index[end];
+	free(columns);
+	reader->has_header = index[end] >= 0;
+	if (reader->has_header)
+		memcpy(reader->index, index, sizeof reader->index);
+	return reader->has_header;
+}
+
+static bool take_vertices(struct list_reader *reader, const struct table_row *row)
+{
+	const char *file = table_name(reader->table);
+	uint32_t vertices[2];
+	struct vertex_text scratch;
+
+	if (!reader->has_header && row_width(row) != reader->ends)
+		return problem_at(
+			reader->problem, file, row->line,
+			"the row has %zu cells; expected %s, or a header that names the columns",
+			row_width(row), reader->ends == 1 ? "one vertex" : "a source and a target");
+	for (int end = 0; end < 2; end++) {
+		const char *name = table_cell(row, reader->index[end]).text;
+
+		vertices[end] = reader->lists[end] ? graph_find_vertex(reader->graph, name) : 0;
+		if (vertices[end] == NO_VERTEX)
+			return problem_at(
+				reader->problem, file, row->line,
+				"'%.60s' is not in the graph; expected a vertex such as '%.60s'",
+				name, graph_vertex_name(reader->graph, 0, &scratch));
+	}
+	for (int end = 0; end < 2; end++) {
+		struct vertex_list *list = reader->lists[end];
+
+		if (!list)
+			continue;
+		list->vertices = xgrow(list->vertices, &reader->capacities[end], list->count + 1,
+				       sizeof *list->vertices);
+		list->vertices[list->count++] = vertices[end];
+	}
+	return true;
+}
+
+/* A row that holds no vertices may be a comment, the header, or a title if a header follows. */
+static bool read_list(struct list_reader *reader)
+{
+	const struct vertex_list *list = reader->lists[!reader->lists[ROLE_FROM]];
+	struct problem above_header = {""};
+	struct table_cell words[2];
+	struct table_row row;
+	int status = 1;
+
+	while (status > 0 && (status = table_next(reader->table, &row, reader->problem)) > 0) {
+		bool is_comment = starts_comment(*row.cells[0].text);
+		bool is_early = !list->count && !reader->has_header;
+		char *text = row.count < reader->ends ? split_at_spaces(&row, words, 2) : NULL;
+
+		if (take_vertices(reader, &row) || is_comment)
+			status = *above_header.text && list->count ? -1 : 1;
+		else if (!is_early)
+			status = -1;
+		else if (take_header(reader, &row))
+			*above_header.text = '\0';
+		else if (!*above_header.text)
+			above_header = *reader->problem;
+		free(text);
+	}
+	if (*above_header.text)
+		*reader->problem = above_header;
+	return status == 0 && !*above_header.text &&
+	       (list->count || problem_at(reader->problem, table_name(reader->table), 0,
+					  "the file lists no vertex; expected at least one"));
+}
+
+bool read_vertex_lists(const char *path, const struct graph *graph, struct vertex_list *sources,
+		       struct vertex_list *targets, struct problem *problem)
+{
+	struct list_reader reader = {
+		.graph = graph,
+		.table = table_open(path, &(struct table_layout){.keep_titles = true}, problem),
+		.problem = problem,
+		.lists = {sources, targets},
+		.ends = sources && targets ? 2 : 1,
+		.index = {0, sources != NULL},
+	};
+	bool sound = reader.table && read_list(&reader);
+
+	table_close(reader.table);
+	return sound;
+}
