@@ -5,6 +5,7 @@ endif
 
 subdir('common')
 subdir('suite')
+subdir('model')
 subdir('moore')
 subdir('elect')
 subdir('flow')

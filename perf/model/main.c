@@ -1,0 +1,215 @@
+/* The model's command line. README.md gives the method. */
+#include "report.h"
+
+#include "common/alloc.h"
+#include "common/options.h"
+#include "common/output.h"
+#include "harness.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+	KEY_ONLY = 256,
+	KEY_WORKERS,
+	KEY_TOPOLOGIES,
+	KEY_WORK,
+	KEY_MACHINE,
+	KEY_COST,
+	KEY_SCALE,
+	KEY_SEED,
+	KEY_PROFILE,
+	KEY_CHART,
+	KEY_LIST
+};
+
+/* NULL and 0 select the defaults, which --chart changes. */
+struct request {
+	const char *only, *workers, *topologies, *chart;
+	double milliseconds, scale;
+	enum machine_kind kind;
+	double costs[COSTS];
+	uint64_t seed;
+	bool profile;
+};
+
+static const struct argp_option options[] = {
+	{"only", KEY_ONLY, "PATTERNS", 0, "Workloads to run: comma-separated shell patterns", 0},
+	{"workers", KEY_WORKERS, "LIST", 0, "Worker counts, up to 256 (default: 64,256)", 0},
+	{"topologies", KEY_TOPOLOGIES, "PATTERNS", 0, "Or all (default: distributed)", 0},
+	{"milliseconds", KEY_WORK, "N", 0, "Work for each worker (default: 20)", 0},
+	{"machine", KEY_MACHINE, "NAME", 0, "A set of costs: server (the default) or two-cores", 0},
+	{"cost", KEY_COST, "NAME=NANOSECONDS", 0, "Change one cost; may be repeated", 0},
+	{"scale", KEY_SCALE, "FACTOR", 0, "Multiply every cost, as by 0.5 or 2", 0},
+	{"seed", KEY_SEED, "N", 0, "Vary the tasks' lengths differently", 0},
+	{"profile", KEY_PROFILE, NULL, 0, "Show where each trial's time went", 0},
+	{"chart", KEY_CHART, "FILE", 0,
+	 "Draw the results as SVG; by default, even-spawns on every topology from 2 to 256 workers",
+	 0},
+	{"list", KEY_LIST, NULL, 0, "List the workloads and the costs", 0},
+	{0},
+};
+
+static void list_names(void)
+{
+	puts("Workloads:");
+	for (const struct workload *workload = workloads; workload->name; workload++) {
+		printf("  %-21s %s", workload->name, workload->summary);
+		if (workload->shortened)
+			printf(" (1/%u of the work)", workload->shortened);
+		putchar('\n');
+	}
+	printf("\n%-15s %9s %9s\n", "Costs, in ns:", machine_names[0], machine_names[1]);
+	for (const struct cost_row *row = cost_rows; row->name; row++)
+		printf("  %-13s %9g %9g  %s\n", row->name, row->nanoseconds[0], row->nanoseconds[1],
+		       row->meaning);
+}
+
+static void read_cost(struct request *request, char *text)
+{
+	const char *name = strsep(&text, "=");
+	size_t cost = option_choice("--cost", name, (struct choices)CHOICES(cost_rows));
+
+	request->costs[cost] = option_real("--cost", text ? text : "", 0.1, 1e6);
+}
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct request *request = state->input;
+
+	switch (key) {
+	case KEY_ONLY:
+		request->only = arg;
+		return 0;
+	case KEY_WORKERS:
+		request->workers = arg;
+		return 0;
+	case KEY_TOPOLOGIES:
+		request->topologies = strcmp(arg, "all") == 0 ? "*" : arg;
+		return 0;
+	case KEY_WORK:
+		request->milliseconds = option_real("--milliseconds", arg, 0.01, 1000);
+		return 0;
+	case KEY_MACHINE:
+		request->kind =
+			option_choice("--machine", arg, (struct choices)CHOICES(machine_names));
+		return 0;
+	case KEY_COST:
+		read_cost(request, arg);
+		return 0;
+	case KEY_SCALE:
+		request->scale = option_real("--scale", arg, 0.1, 10);
+		return 0;
+	case KEY_SEED:
+		request->seed = option_unsigned("--seed", arg, 0, 1000000);
+		return 0;
+	case KEY_PROFILE:
+		request->profile = true;
+		return 0;
+	case KEY_CHART:
+		output_check(request->chart = arg);
+		return 0;
+	case KEY_LIST:
+		list_names();
+		exit(EXIT_SUCCESS);
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+static void choose_defaults(struct request *request)
+{
+	if (!request->only)
+		request->only = request->chart ? "even-spawns" : "*";
+	if (!request->workers)
+		request->workers = request->chart ? "2,4,8,16,32,64,128,256" : "64,256";
+	if (!request->topologies)
+		request->topologies = request->chart ? "*" : "distributed";
+}
+
+/* What all the trials have in common. */
+static struct trial plan_trial(const struct request *request)
+{
+	struct trial trial = {.work_each = llround(request->milliseconds * MILLISECOND),
+			      .seed = request->seed,
+			      .profile = request->profile};
+
+	trial_set_costs(&trial, request->kind, request->scale);
+	for (int cost = 0; cost < COSTS; cost++)
+		if (request->costs[cost] > 0)
+			trial.costs[cost] =
+				llround(request->costs[cost] * request->scale * NANOSECOND);
+	return trial;
+}
+
+static struct trial *plan_trials(const struct request *request, size_t *count)
+{
+	size_t sizes, capacity = 0;
+	uint64_t *workers =
+		option_unsigned_list("--workers", request->workers, 1, MOST_WORKERS, &sizes);
+	struct trial *trials = NULL, trial = plan_trial(request);
+
+	*count = 0;
+	for (trial.workload = workloads; trial.workload->name; trial.workload++) {
+		for (trial.topology = 0; topology_names[trial.topology]; trial.topology++) {
+			if (!perf_matches(request->only, trial.workload->name) ||
+			    !perf_matches(request->topologies, topology_names[trial.topology]))
+				continue;
+			trials = xgrow(trials, &capacity, *count + sizes, sizeof *trials);
+			for (size_t i = 0; i < sizes; i++) {
+				trial.workers = (unsigned)workers[i];
+				trials[(*count)++] = trial;
+			}
+		}
+	}
+	free(workers);
+	if (*count == 0)
+		fail("nothing matches --only and --topologies; see --list");
+	return trials;
+}
+
+static struct trial on_four;
+
+static void report(const struct trial *trial)
+{
+	print_trial(trial, trial->workload->figure == TIME_EACH_OVER_FOUR ? &on_four : NULL);
+}
+
+static bool run(struct trial *trial)
+{
+	if (trial->workload->figure == TIME_EACH_OVER_FOUR) {
+		on_four = *trial;
+		on_four.workers = 4;
+		on_four.profile = false;
+		if (!trial_run(&on_four))
+			return false;
+	}
+	trial->report = report;
+	return trial_run(trial);
+}
+
+int main(int argc, char **argv)
+{
+	const struct argp parser = {
+		.options = options,
+		.parser = parse_option,
+		.doc = "Run the library on a model of a large machine, in virtual time.",
+	};
+	struct request request = {.milliseconds = 20, .scale = 1};
+	size_t count;
+	bool succeeded = true;
+
+	setvbuf(stdout, NULL, _IOLBF, 0);
+	argp_parse(&parser, argc, argv, 0, NULL, &request);
+	choose_defaults(&request);
+	struct trial *trials = plan_trials(&request, &count);
+
+	print_heading();
+	for (size_t i = 0; i < count; i++)
+		succeeded &= run(&trials[i]);
+	if (succeeded && request.chart)
+		write_chart(request.chart, trials, count);
+	free(trials);
+	return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+}
