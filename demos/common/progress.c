@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -13,12 +14,13 @@
 
 #define QUIET_SECONDS 1.0
 #define REDRAW_SECONDS 0.1
-#define WIPE_LINE "\r\033[K"
+#define ERASE_REST "\033[K"
 
 /* The atomics only pace the drawing and publish nothing, so they are relaxed. */
 static struct {
-	pthread_mutex_t lock; /* guards `visible` and the drawing */
+	pthread_mutex_t lock; /* guards `visible`, `line` and the drawing */
 	bool visible;
+	char line[256]; /* as last drawn */
 	bool on_terminal;
 	const char *label;
 	uint64_t total;
@@ -29,6 +31,7 @@ static struct {
 void progress_begin(const char *label, uint64_t total)
 {
 	progress.on_terminal = isatty(STDERR_FILENO);
+	progress.line[0] = '\0';
 	progress.label = label;
 	progress.total = total;
 	atomic_store_explicit(&progress.done, 0, memory_order_relaxed);
@@ -46,6 +49,16 @@ static bool claim_draw(void)
 				     memory_order_relaxed, memory_order_relaxed);
 }
 
+/* Over the old line: wiping that first would flicker. The caller holds the lock. */
+static void put_line(void)
+{
+	fputc('\r', stderr);
+	put_terminal(stderr, progress.line);
+	fputs(ERASE_REST, stderr);
+	fflush(stderr);
+	progress.visible = true;
+}
+
 /* A line that wrapped could not be wiped, so it is cut to the terminal's width. */
 static void draw(char *line)
 {
@@ -59,10 +72,8 @@ static void draw(char *line)
 	line[end] = '\0';
 
 	pthread_mutex_lock(&progress.lock);
-	fputs(WIPE_LINE, stderr);
-	put_terminal(stderr, line);
-	fflush(stderr);
-	progress.visible = true;
+	memcpy(progress.line, line, end + 1);
+	put_line();
 	pthread_mutex_unlock(&progress.lock);
 }
 
@@ -102,10 +113,20 @@ void progress_clear(void)
 {
 	pthread_mutex_lock(&progress.lock);
 	if (progress.visible) {
-		fputs(WIPE_LINE, stderr);
+		fputs("\r" ERASE_REST, stderr);
 		fflush(stderr);
 	}
 	progress.visible = false;
+	pthread_mutex_unlock(&progress.lock);
+}
+
+void progress_restore(void)
+{
+	if (!progress.on_terminal)
+		return;
+	pthread_mutex_lock(&progress.lock);
+	if (!progress.visible && *progress.line)
+		put_line();
 	pthread_mutex_unlock(&progress.lock);
 }
 

@@ -18,8 +18,10 @@ void progress_advance(uint64_t steps);
 /* Show a line of the caller's own instead. Any thread; drawn at most ten times a second. */
 void progress_show(const char *format, ...) PRINTF_LIKE(1, 2);
 
-/* Wipe the line before other output. The next update draws it again. */
+/* Wipe the line before other output. The next update draws it again, and so does the second call.
+ */
 void progress_clear(void);
+void progress_restore(void);
 
 void progress_end(void);
 

@@ -2,28 +2,33 @@
 flow_sources = files(
   'model/history.c', 'model/model.c',
 
-  'input/job_lines.c', 'input/job_table.c', 'input/jobs.c', 'input/json_place.c',
-  'input/platform.c',
+  'template/code.c', 'template/placeholder.c', 'template/shell.c', 'template/syntax.c',
+  'template/template.c',
 
-  'schedule/attempts.c', 'schedule/baseline.c', 'schedule/bottleneck.c', 'schedule/endgame.c',
-  'schedule/estimator.c', 'schedule/forecast.c', 'schedule/ranking.c', 'schedule/rescue.c',
-  'schedule/scheduler.c', 'schedule/walk.c',
+  'input/item_table.c', 'input/job_lines.c', 'input/job_table.c', 'input/job_text.c',
+  'input/jobs.c', 'input/json_place.c', 'input/lines.c', 'input/platform.c',
+
+  'schedule/attempts.c', 'schedule/baseline.c', 'schedule/bottleneck.c', 'schedule/choose.c',
+  'schedule/endgame.c', 'schedule/estimator.c', 'schedule/forecast.c', 'schedule/ranking.c',
+  'schedule/rescue.c', 'schedule/scheduler.c', 'schedule/walk.c',
 
   'simulate/bound.c', 'simulate/channel.c', 'simulate/network.c', 'simulate/observe.c',
   'simulate/simulator.c', 'simulate/whatif.c',
 
   'report/gantt.c', 'report/json.c', 'report/text.c', 'report/usage.c',
 
-  'demo/julia.c', 'demo/montecarlo.c', 'demo/throttle.c',
+  'demo/julia.c', 'demo/montecarlo.c', 'demo/search.c', 'demo/throttle.c',
 
-  'system/command.c', 'system/files.c', 'system/group.c', 'system/guard.c',
-  'system/placeholder.c', 'system/process.c', 'system/spool.c', 'system/waiter.c',
+  'system/files.c', 'system/group.c', 'system/guard.c', 'system/machine.c', 'system/outputs.c',
+  'system/process.c', 'system/spawn.c', 'system/spool.c', 'system/tasks.c', 'system/waiter.c',
 
   'remote/agent.c', 'remote/errand.c', 'remote/launcher.c', 'remote/message.c', 'remote/parcel.c',
   'remote/peer.c', 'remote/wire.c',
 
-  'run/conclude.c', 'run/health.c', 'run/hindsight.c', 'run/journal.c', 'run/journal_text.c',
-  'run/local.c', 'run/prepare.c', 'run/printer.c', 'run/runner.c', 'run/sites.c', 'run/summary.c',
+  'run/advice.c', 'run/begin.c', 'run/conclude.c', 'run/deliver.c', 'run/health.c', 'run/journal.c',
+  'run/journal_text.c', 'run/local.c', 'run/monitor.c', 'run/pass_on.c', 'run/prepare.c',
+  'run/printer.c', 'run/runner.c', 'run/sites.c', 'run/stream.c', 'run/summary.c', 'run/tuner.c',
+  'run/writer.c',
 )
 
 flow_needs = [common_dep, png_dep, zlib_dep]
@@ -33,7 +38,7 @@ flow_dep = declare_dependency(
 )
 
 wpool_flow = executable('wpool-flow',
-  'cli/demo.c', 'cli/flags.c', 'cli/main.c', 'cli/run.c', 'cli/simulate.c',
+  'cli/demo.c', 'cli/flags.c', 'cli/main.c', 'cli/run.c', 'cli/run_flags.c', 'cli/simulate.c',
   dependencies: flow_dep,
   install: true,
 )

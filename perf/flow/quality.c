@@ -1,8 +1,10 @@
 /* How good the scheduler's decisions are. These are simulations, so the figures repeat exactly. */
 #include <math.h>
 #include <stdio.h>
+#include <workpool/pool.h>
 
 #include "bench.h"
+#include "common/error.h"
 #include "instances.h"
 
 static const struct strategy auto_with_copies = {POLICY_AUTO, true, 1};
@@ -80,16 +82,14 @@ void bench_makespans(perf_harness *harness)
 struct votes {
 	uint64_t instances; /* of each kind */
 	size_t clear, agreed;
+	wpool *pool;
 };
 
 /* An instance counts if one saving leads both others by a tenth of the makespan. */
 static void vote(const struct scenario *scenario, struct votes *votes)
 {
-	struct history history = simulate(scenario);
 	double savings[RESOURCES], runner_up = -INFINITY;
-
-	what_if(scenario, history.makespan, savings);
-
+	struct history history = what_if(votes->pool, scenario, savings, NULL, 0);
 	enum resource leader = greatest_resource(savings);
 
 	for (enum resource other = SEND; other <= COMPUTE; other++)
@@ -125,7 +125,9 @@ void bench_load_test(perf_harness *harness)
 	struct votes votes = {.instances = instance_count(harness)};
 	perf_contender share = {.name = "agreement", .run = share_agreed, .arg = &votes};
 
+	must(wpool_create(&votes.pool, NULL), "start a pool");
 	compare_once(harness, "load-test", &share, 1);
+	must(wpool_destroy(votes.pool), "stop the pool");
 	if (votes.clear)
 		printf("  in %zu of the %zu instances with a clear bottleneck\n", votes.agreed,
 		       votes.clear);

@@ -3,6 +3,7 @@
 #define FLOW_CLI_H
 
 #include "common/error.h"
+#include "common/pool.h"
 #include "common/program.h"
 #include "flow/report/report.h"
 
@@ -21,6 +22,7 @@ void publish(const struct flow_flags *flags, const struct report *report, json_t
 /* Fail if a command's own input, or output, is a file that the shared flags also name. */
 void check_jobs_path(const struct flow_flags *flags, const char *jobs);
 void check_own_output(const struct flow_flags *flags, const char *option, const char *path);
+void check_trace(const struct flow_flags *flags, const struct pool_flags *pool, const char *jobs);
 
 /* Whether standard output is free for a readable result. */
 bool stdout_is_free(const struct flow_flags *flags);

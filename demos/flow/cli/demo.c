@@ -17,17 +17,19 @@ enum {
 
 static const struct argp_option options[] = {
 	{"output", 'o', "FILE", 0,
-	 "Write julia's PNG (default julia.png), or a table of montecarlo's batches", 0},
+	 "Write julia's PNG (default julia.png), or a table of the batches or blocks", 0},
 	{"size", KEY_SIZE, "N", 0,
-	 "julia's width in pixels (default 1024), or montecarlo's batches (default 160)", 0},
+	 "julia's width in pixels (default 1024), montecarlo's batches (160) or search's blocks "
+	 "(64)",
+	 0},
 	{"input-bytes", KEY_INPUT_BYTES, "N", 0, "Throttle as if each job's input had this size",
 	 0},
 	{"output-bytes", KEY_OUTPUT_BYTES, "N", 0, "The same for each job's result", 0},
 	{0},
 };
 
-const char *const demo_names[] = {"julia", "montecarlo", NULL};
-static const struct demo_kind *const kinds[] = {&julia_kind, &montecarlo_kind};
+const char *const demo_names[] = {"julia", "montecarlo", "search", NULL};
+static const struct demo_kind *const kinds[] = {&julia_kind, &montecarlo_kind, &search_kind};
 
 struct arguments {
 	struct flow_flags flags;
@@ -41,7 +43,7 @@ struct arguments {
 static void check_arguments(struct arguments *arguments)
 {
 	if (!arguments->kind)
-		fail("expected julia or montecarlo");
+		fail("expected julia, montecarlo or search");
 	if (arguments->flags.platform && arguments->pool.options.workers)
 		fail("--workers and --platform both say how many slots there are; expected one");
 	if (!arguments->output)
@@ -49,6 +51,7 @@ static void check_arguments(struct arguments *arguments)
 	if (arguments->flags.json)
 		output_refuse_stdout("--output", arguments->output, "--json");
 	check_own_output(&arguments->flags, "--output", arguments->output);
+	check_trace(&arguments->flags, &arguments->pool, NULL);
 	output_check(arguments->output);
 }
 
@@ -91,8 +94,9 @@ static error_t parse(int key, char *value, struct argp_state *state)
 const struct argp demo_argp = {
 	.options = options,
 	.parser = parse,
-	.args_doc = "julia|montecarlo",
-	.doc = "Compute a Julia set, or pi, on a pool. Each slot is a worker. With --platform, "
+	.args_doc = "julia|montecarlo|search",
+	.doc = "Compute a Julia set or pi, or search noise for a signal, on a pool. Each slot is a "
+	       "worker. With --platform, "
 	       "throttling imposes its speeds and rates, and the run is compared with its "
 	       "simulation.\v"
 	       "Example:\n"
@@ -145,12 +149,11 @@ static struct demo create_demo(const struct arguments *arguments, const struct p
 }
 
 /* The simulation of the same jobs on the platform as it was given. */
-static void compare(const struct scenario *scenario, json_t *json, FILE *text)
+static void compare(const struct demo *demo, json_t *json, FILE *text)
 {
-	double makespan = simulate_makespan(scenario), savings[RESOURCES];
-
-	what_if(scenario, makespan, savings);
-
+	double savings[RESOURCES];
+	struct history history = what_if(demo->pool, &demo->scenario, savings, NULL, 0);
+	double makespan = history.makespan;
 	const char *bottleneck = resource_names[greatest_resource(savings)];
 
 	json_object_set_new(
@@ -159,6 +162,7 @@ static void compare(const struct scenario *scenario, json_t *json, FILE *text)
 	if (text)
 		fprintf(text, "simulated    %s, bottleneck %s\n", format_seconds(makespan).text,
 			bottleneck);
+	history_free(&history);
 }
 
 static void tell(const struct arguments *arguments, const struct demo *demo,
@@ -171,14 +175,13 @@ static void tell(const struct arguments *arguments, const struct demo *demo,
 		.scenario = {seen.workload, &seen.platform, demo->scenario.strategy},
 		.history = history,
 		.lower_bound = NAN};
-
-	what_if(&report.scenario, simulate_makespan(&report.scenario), report.savings);
-
+	struct history simulated = what_if(demo->pool, &report.scenario, report.savings, NULL, 0);
 	json_t *json = report_json(&report);
 
+	history_free(&simulated);
 	demo->kind->describe(demo->state, json, text);
 	if (demo->throttled)
-		compare(&demo->scenario, json, text);
+		compare(demo, json, text);
 	if (text)
 		report_print(text, &report);
 	pool_finish(demo->pool, &arguments->pool, text ? NULL : json, text);

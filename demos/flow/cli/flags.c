@@ -98,6 +98,12 @@ void check_own_output(const struct flow_flags *flags, const char *option, const 
 	output_refuse_input(option, path, flags->platform);
 }
 
+void check_trace(const struct flow_flags *flags, const struct pool_flags *pool, const char *jobs)
+{
+	check_own_output(flags, "--trace", pool->trace);
+	output_refuse_input("--trace", pool->trace, jobs);
+}
+
 bool stdout_is_free(const struct flow_flags *flags)
 {
 	return !flags->json && !output_is_stdout(flags->gantt) && !output_is_stdout(flags->report);

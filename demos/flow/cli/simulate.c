@@ -1,14 +1,17 @@
 /* wpool-flow simulate */
 #include "common/json.h"
+#include "common/pool.h"
 #include "flow/cli/cli.h"
 #include "flow/input/platform.h"
 
 enum {
-	KEY_COMPARE = 0x300
+	KEY_COMPARE = 0x300,
+	COMPARED = 2 * POLICIES /* without copies, and with */
 };
 
 struct arguments {
 	struct flow_flags flags;
+	struct pool_flags pool;
 	const char *jobs;
 	bool compare;
 };
@@ -20,6 +23,7 @@ static error_t parse(int key, char *value, struct argp_state *state)
 	switch (key) {
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &arguments->flags;
+		state->child_inputs[1] = &arguments->pool;
 		return 0;
 	case KEY_COMPARE:
 		arguments->compare = true;
@@ -33,6 +37,7 @@ static error_t parse(int key, char *value, struct argp_state *state)
 		if (!arguments->jobs || !arguments->flags.platform)
 			fail("expected a table of jobs and --platform FILE");
 		check_jobs_path(&arguments->flags, arguments->jobs);
+		check_trace(&arguments->flags, &arguments->pool, arguments->jobs);
 		return 0;
 	default:
 		return ARGP_ERR_UNKNOWN;
@@ -52,35 +57,28 @@ const struct argp simulate_argp = {
 	       "  printf 'work,input_bytes\\n9,4e6\\n5,4e6\\n3,8e6\\n' > jobs.csv\n"
 	       "  echo '{\"send_rate\": 1e6, \"nodes\": [{\"speed\": 4}, {}]}' > platform.json\n"
 	       "  wpool-flow simulate jobs.csv --platform platform.json --compare",
-	.children = (const struct argp_child[]){{.argp = &flow_argp}, {0}},
+	.children = (const struct argp_child[]){{.argp = &flow_argp}, {.argp = &pool_argp}, {0}},
 };
 
-/* Every policy, without copies and with. The table is printed unless `text` is NULL. */
-static json_t *compare_policies(const struct report *report, FILE *text)
+/* The table is printed unless `text` is NULL. */
+static json_t *tell_comparison(const struct variant *variants, double bound, FILE *text)
 {
-	struct scenario scenario = report->scenario;
 	json_t *rows = json_array();
 
 	if (text)
 		fprintf(text, "\n%-10s %14s %8s %14s %8s\n", "policy", "makespan", "/ bound",
 			"with copies", "/ bound");
-	for (enum policy policy = POLICY_RR; policy < POLICIES; policy++) {
+	for (const struct variant *row = variants; row < variants + COMPARED; row++) {
+		const char *policy = policy_names[row->scenario.strategy.policy];
+		bool copies = row->scenario.strategy.copies;
+
+		json_array_append_new(rows,
+				      json_pack("{ss sb so}", "policy", policy, "copies", copies,
+						"makespan", json_number(row->makespan)));
 		if (text)
-			fprintf(text, "%-10s", policy_names[policy]);
-		for (int copies = 0; copies < 2; copies++) {
-			scenario.strategy.policy = policy;
-			scenario.strategy.copies = copies;
-
-			double makespan = simulate_makespan(&scenario), bound = report->lower_bound;
-
-			json_array_append_new(rows,
-					      json_pack("{ss sb so}", "policy",
-							policy_names[policy], "copies", copies,
-							"makespan", json_number(makespan)));
-			if (text)
-				fprintf(text, " %14s %8.3f%s", format_seconds(makespan).text,
-					bound > 0 ? makespan / bound : 1, copies ? "\n" : "");
-		}
+			fprintf(text, "%-*s %14s %8.3f%s", copies ? 0 : 10, copies ? "" : policy,
+				format_seconds(row->makespan).text,
+				bound > 0 ? row->makespan / bound : 1, copies ? "\n" : "");
 	}
 	return rows;
 }
@@ -94,21 +92,31 @@ int simulate_command(int argc, char **argv)
 	struct job_list list = read_job_table(arguments.jobs, TO_SIMULATE);
 	struct platform platform = read_platform(arguments.flags.platform);
 	struct scenario scenario = {list.workload, &platform, arguments.flags.strategy};
-	struct history history = simulate(&scenario);
+	struct variant variants[COMPARED];
+	struct history history;
 	struct report report = {.scenario = scenario,
 				.history = &history,
 				.texts = list.texts,
 				.lower_bound = lower_bound(list.workload, &platform)};
 	FILE *text = stdout_is_free(&arguments.flags) ? stdout : NULL;
+	wpool *pool = pool_start(&arguments.pool);
 
-	what_if(&scenario, history.makespan, report.savings);
+	for (int i = 0; i < COMPARED; i++) {
+		variants[i].scenario = scenario;
+		variants[i].scenario.strategy.policy = (enum policy)(i / 2);
+		variants[i].scenario.strategy.copies = i % 2;
+	}
+	history = what_if(pool, &scenario, report.savings, variants,
+			  arguments.compare ? COMPARED : 0);
 
 	json_t *json = report_json(&report);
 
 	if (text)
 		report_print(text, &report);
 	if (arguments.compare)
-		json_object_set_new(json, "policies", compare_policies(&report, text));
+		json_object_set_new(json, "policies",
+				    tell_comparison(variants, report.lower_bound, text));
+	pool_finish(pool, &arguments.pool, text ? NULL : json, text);
 	publish(&arguments.flags, &report, json);
 	history_free(&history);
 	platform_free(&platform);

@@ -25,7 +25,7 @@ struct demo_kind {
 };
 
 /* Their states are released with free(), and so are the jobs. */
-extern const struct demo_kind julia_kind, montecarlo_kind;
+extern const struct demo_kind julia_kind, montecarlo_kind, search_kind;
 
 struct demo {
 	const struct demo_kind *kind;

@@ -1,12 +1,11 @@
 /*
- * The executor of `demo`. A job is a task addressed to its slot's worker, which computes it and
- * then waits until a node of that speed would have finished. Transfers take the time that the
- * modelled network gives them, on the real clock.
+ * The executor of `demo`. A job is a task addressed to its slot's worker. Once it has been
+ * collected, its slot is held until a node of that speed would have finished. Transfers take the
+ * time that the modelled network gives them, on the real clock.
  */
 #include <math.h>
-#include <pthread.h>
+#include <poll.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "common/alloc.h"
 #include "common/clock.h"
@@ -14,20 +13,17 @@
 #include "flow/demo/demo.h"
 #include "flow/simulate/network.h"
 
-struct throttle;
-
-/* One attempt's task. */
+/* One attempt's task. The worker fills in the last two members. */
 struct piece {
-	struct throttle *throttle;
-	const struct node *node;
+	const struct demo *demo;
 	size_t attempt, job;
-	double start;
-	/* Under the lock. */
-	bool cancelled;
-	struct piece *next_done;
-	/* The worker's, until the piece is on the list of done ones. */
 	double true_work;
 	unsigned char result[];
+};
+
+struct held_slot {
+	size_t attempt;
+	double until; /* INFINITY: it has no result to hold back */
 };
 
 struct throttle {
@@ -35,61 +31,29 @@ struct throttle {
 	const struct demo *demo;
 	wpool_group *group;
 	double origin;
-	struct piece **running; /* by slot */
-	bool *accepted;         /* by job */
-	pthread_mutex_t lock;
-	pthread_cond_t piece_done, piece_cancelled;
-	struct piece *done;
+	struct held_slot *slots;
+	size_t slot_count;
+	bool *accepted; /* by job */
 };
-
-static double elapsed(const struct throttle *throttle)
-{
-	return clock_seconds() - throttle->origin;
-}
-
-static void wait_until(struct throttle *throttle, pthread_cond_t *condition, double time)
-{
-	double deadline = throttle->origin + lesser(time, elapsed(throttle) + 1);
-	struct timespec until = {(time_t)deadline, (long)(1e9 * (deadline - floor(deadline)))};
-
-	pthread_cond_timedwait(condition, &throttle->lock, &until);
-}
 
 static int run_piece(wpool_context *context, void *arg)
 {
 	struct piece *piece = arg;
-	struct throttle *throttle = piece->throttle;
-	const struct demo *demo = throttle->demo;
 
 	(void)context;
-	piece->true_work = demo->kind->compute(demo->state, piece->job, piece->result);
-
-	double end = node_finish_time(piece->node, piece->start, piece->true_work);
-
-	pthread_mutex_lock(&throttle->lock);
-	while (demo->throttled && !piece->cancelled && elapsed(throttle) < end)
-		wait_until(throttle, &throttle->piece_cancelled, end);
-	piece->next_done = throttle->done;
-	throttle->done = piece;
-	pthread_cond_signal(&throttle->piece_done);
-	pthread_mutex_unlock(&throttle->lock);
+	piece->true_work =
+		piece->demo->kind->compute(piece->demo->state, piece->job, piece->result);
 	return 0;
 }
 
 static void compute(void *self, size_t id)
 {
 	struct throttle *throttle = self;
-	const struct demo *demo = throttle->demo;
 	const struct attempt *attempt = scheduler_attempt(throttle->network.scheduler, id);
-	struct piece *piece = xcalloc(1, sizeof(*piece) + demo->kind->result_bytes);
+	struct piece *piece = xcalloc(1, sizeof(*piece) + throttle->demo->kind->result_bytes);
 	wpool_submit_options options = WPOOL_SUBMIT_OPTIONS_INIT;
 
-	piece->throttle = throttle;
-	piece->node = &demo->scenario.platform->nodes[attempt->node];
-	piece->attempt = id;
-	piece->job = attempt->job;
-	piece->start = throttle->network.now;
-	throttle->running[attempt->slot] = piece;
+	*piece = (struct piece){.demo = throttle->demo, .attempt = id, .job = attempt->job};
 	options.worker = (int64_t)attempt->slot;
 	must(wpool_submit_with(throttle->group, run_piece, piece, &options), "submit a job");
 }
@@ -99,89 +63,101 @@ static void cancel(void *self, size_t id)
 	struct throttle *throttle = self;
 	const struct attempt *attempt = scheduler_attempt(throttle->network.scheduler, id);
 
-	if (attempt->stage == COMPUTING) {
-		pthread_mutex_lock(&throttle->lock);
-		throttle->running[attempt->slot]->cancelled = true;
-		pthread_cond_broadcast(&throttle->piece_cancelled);
-		pthread_mutex_unlock(&throttle->lock);
-	}
+	if (attempt->stage == COMPUTING)
+		throttle->slots[attempt->slot].until = INFINITY;
 	network_cancel(&throttle->network, id);
 }
 
 /* Copies give the same result, so the first to be computed is kept; its return is only a delay. */
-static void collect(struct throttle *throttle, struct piece *pieces)
+static void accept_piece(struct throttle *throttle, const struct piece *piece)
 {
 	const struct demo *demo = throttle->demo;
+	const struct attempt *attempt =
+		scheduler_attempt(throttle->network.scheduler, piece->attempt);
+	double end = node_finish_time(&demo->scenario.platform->nodes[attempt->node],
+				      attempt->began[COMPUTING], piece->true_work);
 
-	for (struct piece *piece = pieces, *next; piece; piece = next) {
-		next = piece->next_done;
-		if (!throttle->accepted[piece->job]) {
-			throttle->accepted[piece->job] = true;
-			demo->kind->accept(demo->state, piece->job, piece->result);
-			demo->scenario.workload.jobs[piece->job].true_work = piece->true_work;
-			progress_advance(1);
-		}
-		if (!piece->cancelled) /* only this thread sets it */
-			network_computed(&throttle->network, piece->attempt);
-		free(piece);
+	if (!throttle->accepted[piece->job]) {
+		throttle->accepted[piece->job] = true;
+		demo->kind->accept(demo->state, piece->job, piece->result);
+		demo->scenario.workload.jobs[piece->job].true_work = piece->true_work;
+		progress_advance(1);
+	}
+	if (attempt->outcome == UNDER_WAY)
+		throttle->slots[attempt->slot] =
+			(struct held_slot){piece->attempt, demo->throttled ? end : 0};
+}
+
+static void collect(struct throttle *throttle)
+{
+	wpool_completion ended;
+	size_t count;
+
+	for (;;) {
+		must(wpool_group_collect(throttle->group, &ended, 1, &count), "collect a job");
+		if (!count)
+			return;
+		accept_piece(throttle, ended.arg);
+		free(ended.arg);
 	}
 }
 
-static struct piece *await_pieces(struct throttle *throttle, double deadline)
+/* Returns the time at which a task had ended, or the deadline. */
+static double await_tasks(const struct throttle *throttle, double deadline)
 {
-	pthread_mutex_lock(&throttle->lock);
-	while (!throttle->done && elapsed(throttle) < deadline)
-		wait_until(throttle, &throttle->piece_done, deadline);
+	double seconds = lesser(greater(throttle->origin + deadline - clock_seconds(), 0), 1);
+	struct pollfd completions = {.events = POLLIN};
 
-	struct piece *pieces = throttle->done;
-
-	throttle->done = NULL;
-	pthread_mutex_unlock(&throttle->lock);
-	return pieces;
+	must(wpool_group_fd(throttle->group, &completions.fd), "watch the jobs");
+	ppoll(&completions, 1, &(struct timespec){(time_t)seconds, (long)(1e9 * fmod(seconds, 1))},
+	      NULL);
+	return lesser(clock_seconds() - throttle->origin, deadline);
 }
 
-static void init_condition(pthread_cond_t *condition)
+/* After a late wake-up the model catches up event by event, and loses no bandwidth. */
+static void take_step(struct throttle *throttle)
 {
-	pthread_condattr_t attributes;
+	struct network *network = &throttle->network;
+	struct held_slot *end = throttle->slots + throttle->slot_count;
+	double next = network_decide(network);
 
-	pthread_condattr_init(&attributes);
-	pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-	must(-pthread_cond_init(condition, &attributes), "make a condition variable");
-	pthread_condattr_destroy(&attributes);
+	for (const struct held_slot *slot = throttle->slots; slot < end; slot++)
+		next = lesser(next, slot->until);
+	network_advance(network, await_tasks(throttle, next));
+	collect(throttle);
+	for (struct held_slot *slot = throttle->slots; slot < end; slot++) {
+		if (slot->until <= network->now) {
+			slot->until = INFINITY;
+			network_computed(network, slot->attempt);
+		}
+	}
 }
 
 struct history demo_run(const struct demo *demo)
 {
 	const struct scenario *scenario = &demo->scenario;
-	struct throttle throttle = {
-		.demo = demo,
-		.running = xcalloc(platform_slots(scenario->platform), sizeof(struct piece *)),
-		.accepted = xcalloc(scenario->workload.count, sizeof(bool)),
-		.lock = PTHREAD_MUTEX_INITIALIZER};
-	struct network *network = &throttle.network;
+	struct throttle throttle = {.demo = demo,
+				    .slot_count = platform_slots(scenario->platform),
+				    .accepted = xcalloc(scenario->workload.count, sizeof(bool))};
+	wpool_group_options options = WPOOL_GROUP_OPTIONS_INIT;
 
-	init_condition(&throttle.piece_done);
-	init_condition(&throttle.piece_cancelled);
-	must(wpool_group_create(&throttle.group, demo->pool, NULL), "make a group");
-	network_open(network, scenario->workload, scenario->platform, scenario->strategy,
+	throttle.slots = xmalloc(throttle.slot_count, sizeof(*throttle.slots));
+	for (size_t i = 0; i < throttle.slot_count; i++)
+		throttle.slots[i] = (struct held_slot){NONE, INFINITY};
+	options.collect = true;
+	options.label = demo->kind->name;
+	must(wpool_group_create(&throttle.group, demo->pool, &options), "make a group");
+	network_open(&throttle.network, scenario->workload, scenario->platform, scenario->strategy,
 		     (struct executor){.self = &throttle, .compute = compute, .cancel = cancel});
 	progress_begin(demo->kind->name, scenario->workload.count);
 	throttle.origin = clock_seconds();
-	while (!network_is_done(network)) {
-		double next = network_decide(network);
-		struct piece *pieces = await_pieces(&throttle, next);
-
-		/* After a late wake-up the model catches up event by event, and loses no bandwidth.
-		 */
-		network_advance(network, lesser(elapsed(&throttle), next));
-		collect(&throttle, pieces);
-	}
+	while (!network_is_done(&throttle.network))
+		take_step(&throttle);
 	progress_end();
+	must(wpool_group_wait(throttle.group), "finish the jobs");
+	collect(&throttle); /* copies that lost */
 	must(wpool_group_destroy(throttle.group), "finish the jobs");
-	collect(&throttle, throttle.done); /* copies that lost */
-	pthread_cond_destroy(&throttle.piece_done);
-	pthread_cond_destroy(&throttle.piece_cancelled);
-	free(throttle.running);
+	free(throttle.slots);
 	free(throttle.accepted);
-	return network_close(network);
+	return network_close(&throttle.network);
 }

@@ -1,12 +1,12 @@
 /* Jobs from a table with a header. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "common/alloc.h"
 #include "common/table.h"
 #include "flow/input/jobs.h"
-
-static const double MAX_AMOUNT = 1e18;
+#include "flow/template/shell.h"
 
 enum column {
 	ID,
@@ -51,18 +51,12 @@ static double amount(struct reader *reader, enum column column, double absent)
 	return fabs(number.value); /* not -0 */
 }
 
-static char *keep_cell(struct reader *reader, enum column column)
-{
-	return job_list_keep(&reader->list, cell(reader, column).text, cell(reader, column).length);
-}
-
 static struct path_list paths(struct reader *reader, enum column column)
 {
-	struct path_list list = {0};
-	size_t capacity = 0;
-	char *rest;
+	struct words list = {0};
+	char *copy = xstrdup(cell(reader, column).text), *rest;
 
-	for (char *path = strtok_r(keep_cell(reader, column), "\r\n", &rest); path;
+	for (char *path = strtok_r(copy, "\r\n", &rest); path;
 	     path = strtok_r(NULL, "\r\n", &rest)) {
 		char *end = path + strlen(path);
 
@@ -75,23 +69,20 @@ static struct path_list paths(struct reader *reader, enum column column)
 			fail_at(reader->list.source, reader->row.line,
 				"too many %s; expected at most %d", reader->columns[column].names,
 				MAX_FILES);
-		list.paths = xgrow(list.paths, &capacity, list.count + 1, sizeof(char *));
-		list.paths[list.count++] = path;
+		words_add(&list, xstrdup(path));
 	}
-	return list;
+	free(copy);
+	return (struct path_list){list.list, list.count};
 }
 
-/* A separator in a command that is not quoted would silently cut the command short. */
-static void refuse_stray_cells(const struct reader *reader)
+void refuse_stray_cells(const char *source, const struct table_row *row, size_t header_cells)
 {
-	size_t named = table_header(reader->table)->count;
-
-	for (size_t i = named; i < reader->row.count; i++)
-		if (reader->row.cells[i].length)
-			fail_at(reader->list.source, reader->row.line,
+	for (size_t i = header_cells; i < row->count; i++)
+		if (row->cells[i].length)
+			fail_at(source, row->line,
 				"the row has %zu cells and the header %zu; put a cell that holds "
 				"the separator in double quotes",
-				reader->row.count, named);
+				row->count, header_cells);
 }
 
 /* A table saved with CRLF has it inside cells too, where a shell would take the CR for text. */
@@ -107,7 +98,7 @@ static const char *command(struct reader *reader)
 			"the command has %zu bytes; expected at most %d", length,
 			MAX_COMMAND_BYTES);
 
-	char *text = keep_cell(reader, COMMAND), *kept = text;
+	char *text = xstrdup(cell(reader, COMMAND).text), *kept = text;
 
 	for (const char *next = text; *next; next++)
 		if (next[0] != '\r' || next[1] != '\n')
@@ -119,11 +110,12 @@ static const char *command(struct reader *reader)
 static void read_row(struct reader *reader)
 {
 	double no_size = reader->use == TO_RUN ? NAN : 0;
-	struct job_text text = {.key = {keep_cell(reader, ID), "", "", 0},
-				.line = reader->row.line};
+	struct job_text text = {.key = {job_key_string(cell(reader, ID).text), "", "", 0},
+				.line = reader->row.line,
+				.sequence = reader->list.workload.count + 1};
 	struct job job;
 
-	refuse_stray_cells(reader);
+	refuse_stray_cells(reader->list.source, &reader->row, table_header(reader->table)->count);
 	job.work = amount(reader, WORK, NAN);
 	job.true_work = amount(reader, TRUE_WORK, job.work);
 	job.bytes[SEND] = amount(reader, INPUT_BYTES, no_size);
@@ -149,23 +141,6 @@ static void refuse_total_row(const struct job_list *list)
 	if (fabs(list->workload.jobs[count - 1].work - sum) < 0.01 * sum)
 		fail_at(list->source, list->texts[count - 1].line,
 			"this row looks like the total of the others; expected only jobs");
-}
-
-/* A job with no estimate is taken to be an average one. */
-static void fill_in_work(struct workload workload)
-{
-	double sum = 0, known = 0;
-
-	for (size_t i = 0; i < workload.count; i++) {
-		if (!isnan(workload.jobs[i].work)) {
-			sum += workload.jobs[i].work;
-			known++;
-		}
-	}
-	for (size_t i = 0; i < workload.count; i++)
-		if (isnan(workload.jobs[i].work))
-			workload.jobs[i].work = workload.jobs[i].true_work =
-				known ? sum / known : 1;
 }
 
 struct job_list read_job_table(const char *path, enum table_use use)
@@ -195,7 +170,7 @@ struct job_list read_job_table(const char *path, enum table_use use)
 		fail("%s", problem.text);
 	table_close(reader.table);
 	refuse_total_row(&reader.list);
-	fill_in_work(reader.list.workload);
+	job_list_fill_in_work(&reader.list);
 	job_list_index(&reader.list);
 	return reader.list;
 }

@@ -1,5 +1,6 @@
 #include "flow/input/jobs.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,15 +20,20 @@ void job_list_add(struct job_list *list, struct job job, struct job_text text)
 	list->workload.count++;
 }
 
-char *job_list_keep(struct job_list *list, const char *text, size_t length)
+void job_list_fill_in_work(struct job_list *list)
 {
-	static char empty[] = "";
+	struct job *jobs = list->workload.jobs;
+	double sum = 0, known = 0;
 
-	if (!length)
-		return empty;
-	list->strings = xgrow(list->strings, &list->string_capacity, list->string_count + 1,
-			      sizeof(char *));
-	return list->strings[list->string_count++] = xstrndup(text, length);
+	for (size_t i = 0; i < list->workload.count; i++) {
+		if (!isnan(jobs[i].work)) {
+			sum += jobs[i].work;
+			known++;
+		}
+	}
+	for (size_t i = 0; i < list->workload.count; i++)
+		if (isnan(jobs[i].work))
+			jobs[i].work = jobs[i].true_work = known ? sum / known : 1;
 }
 
 static int compare_words(const struct job_key *a, const struct job_key *b)
@@ -85,19 +91,13 @@ size_t job_list_find(const struct job_list *list, const struct job_key *key)
 	return found ? (size_t)(*found - list->texts) : NONE;
 }
 
-static void free_paths(struct job_text *text)
-{
-	free(text->files[SEND].paths);
-	free(text->files[RETURN].paths);
-}
-
 void job_list_drop(struct job_list *list, const bool *marked)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < list->workload.count; i++) {
 		if (marked[i]) {
-			free_paths(&list->texts[i]);
+			job_text_free(&list->texts[i]);
 			continue;
 		}
 		list->workload.jobs[kept] = list->workload.jobs[i];
@@ -108,18 +108,12 @@ void job_list_drop(struct job_list *list, const bool *marked)
 	list->by_key = NULL;
 }
 
-const char *job_name(const struct job_text *text)
-{
-	return *text->key.id ? text->key.id : *text->key.item ? text->key.item : text->key.command;
-}
-
 void job_list_free(struct job_list *list)
 {
 	for (size_t i = 0; i < list->workload.count; i++)
-		free_paths(&list->texts[i]);
-	for (size_t i = 0; i < list->string_count; i++)
-		free(list->strings[i]);
-	free(list->strings);
+		job_text_free(&list->texts[i]);
+	if (list->form)
+		job_form_free(list->form);
 	free(list->by_key);
 	free(list->texts);
 	free(list->workload.jobs);

@@ -1,10 +1,12 @@
-/* Lists of jobs, read from a table or from lines. Bad input fails the program, with its line. */
+/* Lists of jobs: from a table, from lines, or from lists of values. */
 #ifndef FLOW_JOBS_H
 #define FLOW_JOBS_H
 
 #include <stdbool.h>
 
+#include "common/table.h"
 #include "flow/model/model.h"
+#include "flow/template/template.h"
 
 enum {
 	MAX_COMMAND_BYTES = 128 * 1024 - 1, /* Linux's limit on one argument */
@@ -15,31 +17,40 @@ enum {
 struct job_key {
 	const char *id;
 	const char *command; /* or the template */
-	const char *item;    /* what takes the place of {} in the template */
+	const char *item;    /* the values that fill the template */
 	size_t number;       /* among the jobs that agree in all the rest, from 1 */
 };
 
 struct path_list {
-	char **paths;
+	char **paths; /* ends with NULL, or is NULL */
 	size_t count;
 };
 
+/* It owns its strings, but for a template and for those that are empty. */
 struct job_text {
 	struct job_key key;
+	char **fields;                      /* NULL without a template */
 	struct path_list files[DIRECTIONS]; /* inputs and outputs */
-	size_t line;
+	size_t line, sequence;              /* {#} is the sequence number */
+};
+
+/* What makes a job of each item. */
+struct job_form {
+	const char *text;                   /* of the template */
+	struct path_list paths[DIRECTIONS]; /* with placeholders */
+	/* Set by job_form_compile(), which the readers call. */
+	struct fields fields;
+	struct command_template command;
+	struct pattern *files[DIRECTIONS];
 };
 
 struct job_list {
-	const char *source; /* what messages call the file */
-	bool templated;
+	const char *source;       /* what messages call the file */
+	struct job_form *form;    /* NULL: each job has a command of its own */
 	struct workload workload; /* a size that the file does not give is NAN */
 	struct job_text *texts;
 	struct job_text **by_key;
-	/* Private. */
 	size_t job_capacity, text_capacity;
-	char **strings;
-	size_t string_count, string_capacity;
 };
 
 enum table_use {
@@ -47,11 +58,22 @@ enum table_use {
 	TO_RUN       /* needs `command` */
 };
 
-/* "-" is standard input. The path and the template must outlive the list. */
+/*
+ * The readers. "-" is standard input. The path and the form must outlive the list. Bad input fails
+ * the program, with its line.
+ */
 struct job_list read_job_table(const char *path, enum table_use use);
 
-/* One command, or with a template one item, up to each `terminator`. */
-struct job_list read_job_lines(const char *path, char terminator, const char *template);
+/* One item a row, whose fields are named by the header. */
+struct job_list read_item_table(const char *path, struct job_form *form);
+
+/* One command, or with a form one item, up to each `terminator`. */
+struct job_list read_job_lines(const char *path, char terminator, struct job_form *form);
+
+/* Each combination of "::: VALUE..." and ":::: FILE..." lists, the last changing fastest. */
+struct job_list read_job_product(char *const *words, char terminator, struct job_form *form);
+
+bool is_list_mark(const char *word);
 
 void job_list_free(struct job_list *list);
 
@@ -61,12 +83,37 @@ size_t job_list_find(const struct job_list *list, const struct job_key *key);
 /* Keep only the jobs that are not marked. job_list_find() may no longer be called. */
 void job_list_drop(struct job_list *list, const bool *marked);
 
+/* For the readers: add a job, and finally number the jobs. */
+void job_list_add(struct job_list *list, struct job job, struct job_text text);
+void job_list_index(struct job_list *list);
+
+/* For the readers of tables. */
+static const double MAX_AMOUNT = 1e18;
+
+/* A job whose work is NAN is taken to be an average one. */
+void job_list_fill_in_work(struct job_list *list);
+
+/* A separator in a cell that is not quoted would silently cut that cell short. */
+void refuse_stray_cells(const char *source, const struct table_row *row, size_t header_cells);
+
+/* job_text.c */
+
+/* Takes the fields' names over. job_list_free() releases what this makes. */
+void job_form_compile(struct job_form *form, struct fields fields);
+void job_form_free(struct job_form *form);
+
+/* Takes the fields over. Without a form, the only one is a command. */
+struct job_text job_text_make(const struct job_form *form, char **fields, size_t line,
+			      size_t sequence);
+void job_text_free(struct job_text *text);
+
+/* A copy for a key to own. */
+const char *job_key_string(const char *text);
+
 /* What to call a job in a message: its id, else its item, else its command. May be empty. */
 const char *job_name(const struct job_text *text);
 
-/* For the readers: add a job, own a copy of some text, and finally number the jobs. */
-void job_list_add(struct job_list *list, struct job job, struct job_text text);
-char *job_list_keep(struct job_list *list, const char *text, size_t length);
-void job_list_index(struct job_list *list);
+/* What to execute on a slot, counted from 0. Released with words_free(). */
+char **job_arguments(const struct job_form *form, const struct job_text *text, size_t slot);
 
 #endif

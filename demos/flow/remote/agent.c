@@ -2,20 +2,35 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "common/alloc.h"
-#include "common/clock.h"
 #include "flow/system/files.h"
+#include "flow/template/shell.h"
 
 static const double BEAT_SECONDS = 1;
 
-static char *path_in_folder(const struct errand *errand, enum resource direction, size_t index)
+enum {
+	SPARE_FILES = 16 /* for all but the jobs' pipes */
+};
+
+/* Called between any two slow steps, so that a busy agent is not taken for a dead one. */
+static void beat(void *arg)
 {
-	return xasprintf("%s/%s", errand->folder, errand->order.files[direction].paths[index]);
+	struct agent *agent = arg;
+	double now = run_clock();
+
+	if (!agent->next_beat || now < agent->next_beat)
+		return;
+	agent->next_beat = now + BEAT_SECONDS;
+	if (!wire_unwritten(&agent->wire))
+		wire_put(&agent->wire, FRAME_BEAT, 0, NULL, 0);
+	wire_write(&agent->wire, STDOUT_FILENO); /* the loop will meet any error again */
 }
 
 /* An error is kept in the parcel, and reported when the job should start. */
@@ -29,15 +44,37 @@ static void prepare_folder(struct errand *errand)
 		inputs->error = errno;
 	for (enum resource way = SEND; way <= RETURN; way++) {
 		for (size_t i = 0; i < errand->order.files[way].count; i++) {
-			char *path = path_in_folder(errand, way, i);
+			char **path = &errand->order.files[way].paths[i], *relative = *path;
 
+			*path = xasprintf("%s/%s", errand->folder, relative);
+			free(relative);
 			if (!inputs->error)
-				inputs->error = -make_parents(path);
+				inputs->error = -make_parents(*path);
 			if (way == SEND)
-				inputs->parts[i] = (struct spool){.path = path, .borrowed = true};
-			else
-				free(path);
+				inputs->parts[i] =
+					(struct spool){.path = xstrdup(*path), .borrowed = true};
 		}
+	}
+}
+
+/* Each job gets a copy, as it may change the file. */
+static void use_cache(struct agent *agent, struct errand *errand)
+{
+	for (size_t i = 0; i < errand->order.files[SEND].count; i++) {
+		const char *path = errand->order.files[SEND].paths[i];
+		int result = 0;
+
+		if (errand->order.caching[i] == NOT_CACHED || errand->parcel.error)
+			continue;
+		if (!agent->cache)
+			agent->cache = guard_scratch_path();
+
+		char *cached = xasprintf("%s%s", agent->cache, path + strlen(errand->folder));
+
+		if (errand->order.caching[i] == TO_CACHE && !(result = make_parents(cached)))
+			result = move_file(path, cached);
+		errand->parcel.error = -(result ? result : copy_file(cached, path, beat, agent));
+		free(cached);
 	}
 }
 
@@ -57,53 +94,58 @@ static bool accept_order(struct agent *agent, const struct frame *frame)
 
 static void discard(struct agent *agent, struct errand *errand)
 {
-	for (int i = 0; i < STREAMS; i++)
-		spool_free(&errand->process.streams[i]);
 	remove_tree(errand->folder);
-	free(errand->folder);
-	order_free(&errand->order);
 	errands_remove(&agent->errands, errand);
+	errand_free(errand);
 }
 
-static struct verdict check_outputs(const struct errand *errand, struct verdict verdict)
+/* One such file is enough for a warning, so later jobs are spared the search. */
+static void look_for_undeclared(struct agent *agent, struct errand *errand)
 {
-	for (size_t i = 0; verdict_is_success(verdict) && i < errand->order.files[RETURN].count;
-	     i++) {
-		struct spool output = spool_borrow(path_in_folder(errand, RETURN, i));
+	char *path =
+		find_undeclared_file(errand->folder, errand->order.files, errand->stamps[SEND]);
 
-		if (output.error)
-			verdict = (struct verdict){OUTPUT_MISSING, (int)i, verdict.seconds};
-		spool_free(&output);
-	}
-	return verdict;
+	if (path)
+		snprintf(errand->note.undeclared, sizeof(errand->note.undeclared), "%s", path);
+	agent->found_undeclared = path != NULL;
+	free(path);
 }
 
 static void report_exit(struct agent *agent, struct errand *errand, struct verdict verdict)
 {
+	struct path_list outputs = errand->order.files[RETURN];
 	struct parcel *results = &errand->parcel;
+	double bytes = 0;
 
-	errands_begin_return(&agent->errands, errand, check_outputs(errand, verdict));
+	verdict = outputs_check(outputs, errand->stamps[RETURN], verdict, &bytes);
+	if (verdict_is_success(verdict) && !agent->found_undeclared)
+		look_for_undeclared(agent, errand);
+	errands_begin_return(&agent->errands, errand, verdict);
 	for (size_t i = 0; i < STREAMS; i++)
 		results->parts[i] = spool_take(&errand->process.streams[i]);
 	for (size_t i = STREAMS; i < results->count; i++)
-		results->parts[i] = spool_borrow(path_in_folder(errand, RETURN, i - STREAMS));
+		results->parts[i] = spool_borrow(xstrdup(outputs.paths[i - STREAMS]));
 	errand->note.bytes = parcel_size(results);
 	exit_note_put(&agent->wire, errand->id, &errand->note);
 }
 
+/* No pool: a process that another thread started could hold an input open that is to be run. */
 static void start(struct agent *agent, struct errand *errand)
 {
-	const struct order *order = &errand->order;
+	struct order *order = &errand->order;
 
 	if (errand->parcel.error) {
-		report_exit(agent, errand, (struct verdict){NOT_STARTED, errand->parcel.error, 0});
+		report_exit(agent, errand,
+			    (struct verdict){.ending = INPUT_LOST, .code = errand->parcel.error});
 		return;
 	}
 	errand->stage = COMPUTING;
-	/* If the limit cannot be raised, a job that it stops will say so. */
-	allow_open_files(STREAMS * ++agent->running + SPARE_FILES);
-	process_start(&errand->process, &(struct process_options){order->command, order->item,
-								  errand->folder, order->timeout});
+	errand->stamps[SEND] = stamp_files(order->files[SEND]);
+	errand->stamps[RETURN] = outputs_prepare(order->files[RETURN]);
+	process_start(&errand->process, &(struct process_options){.arguments = order->arguments,
+								  .folder = errand->folder,
+								  .timeout = order->timeout});
+	order->arguments = NULL;
 }
 
 static void cancel(struct agent *agent, struct errand *errand)
@@ -118,6 +160,7 @@ static void cancel(struct agent *agent, struct errand *errand)
 static void quit(struct agent *agent)
 {
 	agent->quitting = true;
+	guard_suspend_jobs(false);
 	for (struct errand *errand = agent->errands.held.first, *next; errand; errand = next) {
 		next = errand->next;
 		cancel(agent, errand);
@@ -131,6 +174,10 @@ bool agent_handle(struct agent *agent, const struct frame *frame)
 	switch (frame->type) {
 	case FRAME_QUIT:
 		quit(agent);
+		return true;
+	case FRAME_SUSPEND:
+	case FRAME_RESUME:
+		guard_suspend_jobs(frame->type == FRAME_SUSPEND);
 		return true;
 	case FRAME_ORDER:
 		return !errand && accept_order(agent, frame);
@@ -147,6 +194,7 @@ bool agent_handle(struct agent *agent, const struct frame *frame)
 		if (!errand || errand->stage != SENDING || !parcel_receive(&errand->parcel, frame))
 			return false;
 		if (errand->parcel.ended) {
+			use_cache(agent, errand);
 			errand->stage = WAITING;
 			wire_put(&agent->wire, FRAME_READY, errand->id, NULL, 0);
 		}
@@ -156,8 +204,9 @@ bool agent_handle(struct agent *agent, const struct frame *frame)
 
 void agent_send_results(struct agent *agent)
 {
-	for (struct errand *errand; (errand = agent->errands.returning.first) &&
-				    parcel_send(&errand->parcel, &agent->wire, errand->id);)
+	for (struct errand *errand;
+	     (errand = agent->errands.returning.first) &&
+	     parcel_send(&errand->parcel, &agent->wire, errand->id, SPOOL_BLOCK);)
 		discard(agent, errand);
 }
 
@@ -166,33 +215,40 @@ void agent_free(struct agent *agent)
 	for (struct errand *errand; (errand = errands_any(&agent->errands));)
 		discard(agent, errand);
 	wire_free(&agent->wire);
+	free(agent->cache);
+}
+
+/* After a line too long for memory, the rest of that stream waits for the job's end. */
+static void send_lines(struct agent *agent, struct errand *errand)
+{
+	for (int i = 0; i < STREAMS; i++) {
+		struct spool *stream = &errand->process.streams[i];
+		struct spool lines = stream->stored ? (struct spool){0} : spool_take_lines(stream);
+
+		if (lines.buffered) {
+			spool_buffer(&lines, &(uint8_t){(uint8_t)i}, 1);
+			wire_put(&agent->wire, FRAME_LINES, errand->id, lines.buffer,
+				 lines.buffered);
+		}
+		spool_free(&lines);
+	}
 }
 
 static void update_processes(struct agent *agent, const struct waiter *waiter)
 {
 	for (struct errand *errand = agent->errands.held.first, *next; errand; errand = next) {
 		next = errand->next;
-		if (errand->stage != COMPUTING || !process_update(&errand->process, waiter))
+		if (errand->stage != COMPUTING)
 			continue;
-		agent->running--;
-		if (errand->cancelled)
+		if (!process_update(&errand->process, waiter)) {
+			if (errand->order.line_buffer)
+				send_lines(agent, errand);
+		} else if (errand->cancelled) {
 			discard(agent, errand);
-		else
+		} else {
 			report_exit(agent, errand, errand->process.verdict);
+		}
 	}
-}
-
-/* Called between any two slow steps, so that a busy agent is not taken for a dead one. */
-static void beat(struct agent *agent)
-{
-	double now = clock_seconds();
-
-	if (now < agent->next_beat)
-		return;
-	agent->next_beat = now + BEAT_SECONDS;
-	if (!wire_unwritten(&agent->wire))
-		wire_put(&agent->wire, FRAME_BEAT, 0, NULL, 0);
-	wire_write(&agent->wire, STDOUT_FILENO); /* the loop will meet any error again */
 }
 
 static void handle_frames(struct agent *agent)
@@ -209,10 +265,13 @@ static void handle_frames(struct agent *agent)
 
 static void wait_for_events(struct agent *agent, struct waiter *waiter)
 {
+	bool congested = wire_unwritten(&agent->wire) > 2 * (size_t)SPOOL_BLOCK;
+
 	waiter_reset(waiter);
-	for (const struct errand *errand = agent->errands.held.first; errand; errand = errand->next)
+	for (struct errand *errand = agent->errands.held.first; errand; errand = errand->next)
 		if (errand->stage == COMPUTING)
-			process_watch(&errand->process, waiter);
+			process_watch(&errand->process, waiter,
+				      !(congested && errand->order.line_buffer));
 	if (!agent->quitting) {
 		waiter_add(waiter, STDIN_FILENO, POLLIN);
 		waiter_until(waiter, agent->next_beat);
@@ -233,19 +292,36 @@ static bool converse(struct agent *agent, const struct waiter *waiter)
 	return agent->quitting || wire_write(&agent->wire, STDOUT_FILENO);
 }
 
+static void greet(struct agent *agent)
+{
+	struct termios modes;
+	uint8_t hello[4];
+
+	/* srun --unbuffered makes our output a terminal, which must pass each byte as it is. */
+	if (tcgetattr(STDOUT_FILENO, &modes) == 0 && (modes.c_oflag & OPOST)) {
+		modes.c_oflag &= ~(tcflag_t)OPOST;
+		tcsetattr(STDOUT_FILENO, TCSANOW, &modes);
+	}
+	for (int fd = STDIN_FILENO; fd <= STDOUT_FILENO; fd++)
+		fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) | O_NONBLOCK);
+	store_number(hello, spawn_prepare(MAX_SLOTS, SPARE_FILES), 2);
+	store_number(hello + 2, wpool_usable_cpus(), 2);
+	wire_put_bytes(&agent->wire, GREETING, strlen(GREETING));
+	wire_put(&agent->wire, FRAME_HELLO, 0, hello, sizeof(hello));
+	agent->next_beat = run_clock() + BEAT_SECONDS;
+}
+
 int agent_serve(void)
 {
 	struct agent agent = {0};
 	struct waiter waiter = {0};
 
-	if (isatty(STDIN_FILENO) || isatty(STDOUT_FILENO))
-		fail("the agent needs pipes, not a terminal; it is meant to be started by "
+	if (isatty(STDIN_FILENO))
+		fail("the agent reads a pipe, not a terminal; it is meant to be started by "
 		     "'wpool-flow run', through a launcher such as 'ssh -T'");
 	signals_catch();
 	guard_start(false, -1);
-	for (int fd = STDIN_FILENO; fd <= STDOUT_FILENO; fd++)
-		fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) | O_NONBLOCK);
-	wire_put_bytes(&agent.wire, GREETING, strlen(GREETING));
+	greet(&agent);
 	while (!agent.quitting || agent.errands.held.first) {
 		wait_for_events(&agent, &waiter);
 		if (stop_signal() && !agent.quitting)

@@ -11,9 +11,9 @@ int agent_serve(void);
 struct agent {
 	struct wire wire;
 	struct errands errands;
-	size_t running;
-	double next_beat;
-	bool quitting;
+	char *cache;      /* the folder of the files that several jobs need, or NULL */
+	double next_beat; /* 0: none is sent */
+	bool quitting, found_undeclared;
 };
 
 /* Act on a frame. Returns false if it breaks the protocol. */

@@ -62,7 +62,17 @@ void errands_begin_return(struct errands *errands, struct errand *errand, struct
 void errands_remove(struct errands *errands, struct errand *errand)
 {
 	take_out(errand->stage == RETURNING ? &errands->returning : &errands->held, errand);
+}
+
+void errand_free(struct errand *errand)
+{
+	for (int i = 0; i < STREAMS; i++)
+		spool_free(&errand->process.streams[i]);
+	for (int way = 0; way < DIRECTIONS; way++)
+		free(errand->stamps[way]);
+	order_free(&errand->order);
 	parcel_free(&errand->parcel);
+	free(errand->folder);
 	free(errand);
 }
 

@@ -5,6 +5,7 @@
 #include "flow/model/history.h"
 #include "flow/remote/message.h"
 #include "flow/remote/parcel.h"
+#include "flow/system/outputs.h"
 
 struct errand {
 	uint32_t id;
@@ -14,9 +15,11 @@ struct errand {
 	struct exit_note note;
 	struct errand *next;
 	/* On the coordinator. */
-	double transfer_began;
+	double transfer_began, bytes_left;
+	bool ordered, sent; /* the order is on the wire; so are all its inputs */
 	/* On the agent. */
-	char *folder;
+	char *folder; /* the order's paths are made to begin with it */
+	struct stamp *stamps[DIRECTIONS];
 	struct process process;
 	bool cancelled;
 };
@@ -43,8 +46,8 @@ struct errand *errands_find(const struct errands *errands, uint32_t id);
 /* Enter RETURNING. The parcel gets a part for each stream and, after a success, each output. */
 void errands_begin_return(struct errands *errands, struct errand *errand, struct verdict verdict);
 
-/* Free the errand and its parcel, but not its order. */
 void errands_remove(struct errands *errands, struct errand *errand);
+void errand_free(struct errand *errand); /* once it is removed */
 
 /* Any one, or NULL. */
 struct errand *errands_any(const struct errands *errands);

@@ -11,6 +11,8 @@
 
 #include "common/alloc.h"
 #include "common/clock.h"
+#include "flow/system/files.h"
+#include "flow/template/shell.h"
 
 static const double TERM_SECONDS = 2, LOOK_SECONDS = 0.002;
 
@@ -47,17 +49,52 @@ static char **environment_with(char *path)
 	return variables;
 }
 
+/*
+ * ssh hands its words to a shell, and most other launchers do not, so no quoting suits both. A
+ * path that needs quotes is therefore started by `sh`, which reads it from standard input. One that
+ * begins with a quote or a variable has been written for a shell already.
+ */
+static bool is_started_by_script(const struct node *node)
+{
+	return node->launcher && node->agent && !is_plain_word(node->agent) &&
+	       !strchr("'\"$", *node->agent);
+}
+
+/* The agent is sent nothing until it has answered, so the shell cannot read too far. */
+static int send_script(int fd, const char *agent)
+{
+	size_t home = strncmp(agent, "~/", 2) == 0 ? 2 : 0;
+	struct text text;
+
+	fprintf(text_open(&text), "exec %.*s", (int)home, agent);
+	put_word(text.stream, agent + home);
+	fputs(" agent\n", text.stream);
+
+	char *script = text_close(&text);
+	int result = write_all(fd, script, strlen(script));
+
+	free(script);
+	return result;
+}
+
 static char **arguments_for(const struct node *node, char *program)
 {
-	size_t count = 0;
+	size_t words = words_count(node->launcher), count = 0;
+	char **arguments = xcalloc(words + 5, sizeof(char *));
 
-	while (node->launcher && node->launcher[count])
-		count++;
-
-	char **arguments = xcalloc(count + 3, sizeof(char *));
-
-	for (size_t i = 0; i < count; i++)
-		arguments[i] = node->launcher[i];
+	for (size_t i = 0; i < words; i++) {
+		arguments[count++] = node->launcher[i];
+		/* Else srun starts an agent for each task of its job, and holds back partial lines.
+		 */
+		if (i == 0 && strcmp(basename(node->launcher[0]), "srun") == 0) {
+			arguments[count++] = "-n1";
+			arguments[count++] = "--unbuffered";
+		}
+	}
+	if (is_started_by_script(node)) {
+		arguments[count] = "sh";
+		return arguments;
+	}
 	arguments[count] = !node->launcher ? program : node->agent ? node->agent : "wpool-flow";
 	arguments[count + 1] = "agent";
 	return arguments;
@@ -80,12 +117,19 @@ static int spawn(struct launcher *launcher, const struct node *node, int input, 
 	char **arguments = arguments_for(node, program), **variables = environment_with(path);
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attributes;
+	sigset_t blocked;
 
+	/* After Ctrl-Z a launcher must still pass on the word to suspend the jobs. */
+	sigemptyset(&blocked);
+	sigaddset(&blocked, SIGTSTP);
 	launcher->own_group = !node->launcher || !owns_terminal();
 	if (posix_spawn_file_actions_init(&actions) || posix_spawnattr_init(&attributes) ||
 	    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO) ||
 	    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO) ||
-	    posix_spawnattr_setflags(&attributes, launcher->own_group ? POSIX_SPAWN_SETPGROUP : 0))
+	    posix_spawnattr_setsigmask(&attributes, &blocked) ||
+	    posix_spawnattr_setflags(&attributes,
+				     POSIX_SPAWN_SETSIGMASK |
+					     (launcher->own_group ? POSIX_SPAWN_SETPGROUP : 0)))
 		fail_out_of_memory();
 
 	int error = posix_spawnp(&launcher->pid, arguments[0], &actions, &attributes, arguments,
@@ -110,8 +154,10 @@ int launcher_start(struct launcher *launcher, const struct node *node)
 	fcntl(launcher->to_agent, F_SETFL, O_NONBLOCK);
 	fcntl(launcher->from_agent, F_SETFL, O_NONBLOCK);
 
-	int result = spawn(launcher, node, input[0], output[1]);
+	int result = is_started_by_script(node) ? send_script(input[1], node->agent) : 0;
 
+	if (!result)
+		result = spawn(launcher, node, input[0], output[1]);
 	close(input[0]);
 	close(output[1]);
 	if (result)

@@ -6,12 +6,14 @@
 
 #include "common/alloc.h"
 #include "flow/system/files.h"
+#include "flow/template/shell.h"
 
-/* Offsets. An order's numbers are followed by strings that end in NUL: command, item, paths. */
+/* Offsets. After an order's numbers come strings that end in NUL: caching, paths, arguments. */
 enum {
 	ORDER_MICROSECONDS = 0,
 	ORDER_COUNTS = 8, /* of inputs and of outputs, 2 bytes each */
-	ORDER_STRINGS = 12
+	ORDER_LINE_BUFFER = 12,
+	ORDER_STRINGS = 13
 };
 
 enum {
@@ -19,7 +21,8 @@ enum {
 	NOTE_CODE = 1,
 	NOTE_MICROSECONDS = 3,
 	NOTE_BYTES = 11,
-	NOTE_SIZE = 19
+	NOTE_CPU_MICROSECONDS = 19,
+	NOTE_UNDECLARED = 27
 };
 
 static void store_seconds(uint8_t *at, double seconds)
@@ -45,61 +48,57 @@ void order_put(struct wire *wire, uint32_t id, const struct order *order)
 {
 	struct byte_queue payload = {.end = ORDER_STRINGS};
 
-	add_string(&payload, order->command);
-	add_string(&payload, order->item);
+	add_string(&payload, order->caching);
+	payload.bytes[ORDER_LINE_BUFFER] = order->line_buffer;
 	store_seconds(payload.bytes + ORDER_MICROSECONDS, order->timeout);
 	for (size_t way = 0; way < DIRECTIONS; way++) {
 		store_number(payload.bytes + ORDER_COUNTS + 2 * way, order->files[way].count, 2);
 		for (size_t i = 0; i < order->files[way].count; i++)
 			add_string(&payload, order->files[way].paths[i]);
 	}
+	for (char **word = order->arguments; *word; word++)
+		add_string(&payload, *word);
 	wire_put(wire, FRAME_ORDER, id, payload.bytes, payload.end);
 	free(payload.bytes);
 }
 
-/* NULL if none is left. */
-static char *take_string(char **next, const char *end)
+/* At most `count`. */
+static struct words take_strings(const char **next, const char *end, size_t count)
 {
-	char *text = *next;
+	struct words words = {0};
 
-	if (text == end)
-		return NULL;
-	*next += strlen(text) + 1;
-	return text;
-}
-
-static bool take_paths(struct path_list *list, size_t count, char **next, const char *end)
-{
-	*list = (struct path_list){xmalloc(count, sizeof(char *)), count};
-	for (size_t i = 0; i < count; i++) {
-		list->paths[i] = take_string(next, end);
-		if (!list->paths[i] || !path_is_contained(list->paths[i]))
-			return false;
-	}
-	return true;
+	for (; words.count < count && *next < end; *next += strlen(*next) + 1)
+		words_add(&words, xstrdup(*next));
+	return words;
 }
 
 bool order_parse(const struct frame *frame, struct order *order)
 {
-	if (frame->size <= ORDER_STRINGS || frame->payload[frame->size - 1] != '\0')
+	const uint8_t *payload = frame->payload;
+
+	if (frame->size <= ORDER_STRINGS || payload[frame->size - 1] != '\0')
 		return false;
 
-	size_t size = frame->size - ORDER_STRINGS;
-	char *next = memcpy(xmalloc(size, 1), frame->payload + ORDER_STRINGS, size);
-	const char *end = next + size;
+	const char *next = (const char *)payload + ORDER_STRINGS;
+	const char *end = (const char *)payload + frame->size;
 
-	*order = (struct order){.timeout = load_seconds(frame->payload + ORDER_MICROSECONDS),
-				.strings = next};
-	order->command = take_string(&next, end);
-	order->item = take_string(&next, end);
+	*order = (struct order){.caching = xstrdup(next),
+				.timeout = load_seconds(payload + ORDER_MICROSECONDS),
+				.line_buffer = payload[ORDER_LINE_BUFFER]};
+	next += strlen(next) + 1;
 
-	bool valid = order->item != NULL;
+	bool valid = true;
 
-	for (size_t way = 0; valid && way < DIRECTIONS; way++)
-		valid = take_paths(&order->files[way],
-				   load_number(frame->payload + ORDER_COUNTS + 2 * way, 2), &next,
-				   end);
-	if (valid && next == end)
+	for (size_t way = 0; way < DIRECTIONS; way++) {
+		struct words paths =
+			take_strings(&next, end, load_number(payload + ORDER_COUNTS + 2 * way, 2));
+
+		order->files[way] = (struct path_list){paths.list, paths.count};
+		for (size_t i = 0; i < paths.count; i++)
+			valid &= path_is_contained(paths.list[i]);
+	}
+	order->arguments = take_strings(&next, end, SIZE_MAX).list;
+	if (valid && order->arguments && strlen(order->caching) == order->files[SEND].count)
 		return true;
 	order_free(order);
 	return false;
@@ -107,19 +106,23 @@ bool order_parse(const struct frame *frame, struct order *order)
 
 void order_free(struct order *order)
 {
-	free(order->files[SEND].paths);
-	free(order->files[RETURN].paths);
-	free(order->strings);
+	words_free(order->files[SEND].paths);
+	words_free(order->files[RETURN].paths);
+	words_free(order->arguments);
+	free(order->caching);
 }
 
 void exit_note_put(struct wire *wire, uint32_t id, const struct exit_note *note)
 {
-	uint8_t payload[NOTE_SIZE] = {[NOTE_ENDING] = (uint8_t)note->verdict.ending};
+	uint8_t payload[NOTE_UNDECLARED + sizeof(note->undeclared)] = {
+		[NOTE_ENDING] = (uint8_t)note->verdict.ending};
 
 	store_number(payload + NOTE_CODE, (uint64_t)note->verdict.code, 2);
 	store_seconds(payload + NOTE_MICROSECONDS, note->verdict.seconds);
+	store_seconds(payload + NOTE_CPU_MICROSECONDS, note->verdict.cpu_seconds);
 	store_number(payload + NOTE_BYTES, note->bytes, 8);
-	wire_put(wire, FRAME_EXIT, id, payload, sizeof(payload));
+	memcpy(payload + NOTE_UNDECLARED, note->undeclared, sizeof(note->undeclared));
+	wire_put(wire, FRAME_EXIT, id, payload, NOTE_UNDECLARED + strlen(note->undeclared));
 }
 
 bool exit_note_parse(const struct frame *frame, struct exit_note *note)
@@ -127,11 +130,15 @@ bool exit_note_parse(const struct frame *frame, struct exit_note *note)
 	const uint8_t *payload = frame->payload;
 
 	/* An agent never reports a job that it stopped. */
-	if (frame->size != NOTE_SIZE || payload[NOTE_ENDING] >= STOPPED)
+	if (frame->size < NOTE_UNDECLARED ||
+	    frame->size >= NOTE_UNDECLARED + sizeof(note->undeclared) ||
+	    payload[NOTE_ENDING] >= STOPPED)
 		return false;
-	note->verdict = (struct verdict){.ending = payload[NOTE_ENDING],
-					 .code = (int)load_number(payload + NOTE_CODE, 2),
-					 .seconds = load_seconds(payload + NOTE_MICROSECONDS)};
-	note->bytes = load_number(payload + NOTE_BYTES, 8);
+	*note = (struct exit_note){.verdict = {payload[NOTE_ENDING],
+					       (int)load_number(payload + NOTE_CODE, 2),
+					       load_seconds(payload + NOTE_MICROSECONDS),
+					       load_seconds(payload + NOTE_CPU_MICROSECONDS)},
+				   .bytes = load_number(payload + NOTE_BYTES, 8)};
+	memcpy(note->undeclared, payload + NOTE_UNDECLARED, frame->size - NOTE_UNDECLARED);
 	return true;
 }

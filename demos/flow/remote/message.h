@@ -6,11 +6,20 @@
 #include "flow/remote/wire.h"
 #include "flow/system/process.h"
 
+/* A file that several jobs need crosses the wire once, and the agent keeps it. */
+enum caching {
+	NOT_CACHED = '-',
+	TO_CACHE = 'T',
+	FROM_CACHE = 'F' /* its part of the parcel is empty */
+};
+
+/* It owns all that it points to. */
 struct order {
-	const char *command, *item;
+	char **arguments;
 	struct path_list files[DIRECTIONS];
+	char *caching;  /* a letter for each input */
 	double timeout; /* 0: none */
-	char *strings;  /* what order_parse() allocated for the above */
+	bool line_buffer;
 };
 
 void order_put(struct wire *wire, uint32_t id, const struct order *order);
@@ -22,6 +31,7 @@ void order_free(struct order *order);
 struct exit_note {
 	struct verdict verdict;
 	uint64_t bytes; /* in the parcel that follows: both streams and, on success, the outputs */
+	char undeclared[200]; /* a file that the job wrote and that is thrown away, or "" */
 };
 
 void exit_note_put(struct wire *wire, uint32_t id, const struct exit_note *note);

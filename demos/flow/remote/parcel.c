@@ -63,9 +63,9 @@ static void send_frame(struct parcel *parcel, struct wire *wire, uint32_t id)
 	}
 }
 
-bool parcel_send(struct parcel *parcel, struct wire *wire, uint32_t id)
+bool parcel_send(struct parcel *parcel, struct wire *wire, uint32_t id, size_t limit)
 {
-	while (!parcel->ended && wire_unwritten(wire) < SPOOL_BLOCK)
+	while (!parcel->ended && wire_unwritten(wire) < limit)
 		send_frame(parcel, wire, id);
 	return parcel->ended;
 }

@@ -27,10 +27,10 @@ void parcel_free(struct parcel *parcel);
 uint64_t parcel_size(const struct parcel *parcel);
 
 /*
- * Put more of a parcel on the wire, until that holds a block: other frames must not wait behind
- * a whole file. Returns true once the parcel has ended.
+ * Put more of a parcel on the wire, until that holds `limit` bytes: other frames must not wait
+ * behind a whole file. Returns true once the parcel has ended.
  */
-bool parcel_send(struct parcel *parcel, struct wire *wire, uint32_t id);
+bool parcel_send(struct parcel *parcel, struct wire *wire, uint32_t id, size_t limit);
 
 /* Take a PART, DATA or END frame. Returns false if the frame does not belong here. */
 bool parcel_receive(struct parcel *parcel, const struct frame *frame);

@@ -5,12 +5,27 @@
 #ifndef FLOW_PEER_H
 #define FLOW_PEER_H
 
+#include <jansson.h>
+
 #include "flow/remote/errand.h"
 
+/* An errand's parcel in the hands of a task, which reads or writes its files. */
+struct loan {
+	struct errand *errand; /* NULL: there is none */
+	bool forgotten;        /* the errand is to be freed when the task has ended */
+	bool ended, accepted;
+	struct wire packed; /* sending: the frames that the task has made */
+	struct frame frame; /* receiving: the one that it is to take */
+};
+
 struct peer {
+	struct tasks *tasks; /* may be NULL */
 	struct wire wire;
 	struct errands errands;
-	bool greeted;
+	bool greeted, introduced;
+	size_t capacity, cores; /* as the agent has introduced itself */
+	json_t *cached;         /* a set of the paths that the agent keeps, or NULL */
+	struct loan loans[DIRECTIONS];
 	double link_idle_since[DIRECTIONS];
 	double output_left; /* bytes announced and not yet here */
 };
@@ -20,6 +35,7 @@ enum peer_news {
 	PEER_BROKEN,  /* it does not follow the protocol */
 	PEER_GREETED,
 	PEER_ARRIVED,
+	PEER_PRINTED,
 	PEER_COMPUTED, /* the errand's note has the verdict */
 	PEER_RETURNED  /* its parcel has the results; then call peer_forget() */
 };
@@ -28,21 +44,26 @@ struct peer_event {
 	enum peer_news news;
 	struct errand *errand;
 	double bytes, seconds; /* of the transfer that has ended, not counting its wait */
+	struct frame lines;    /* what was printed; see FRAME_LINES */
 };
 
-/* What the order points to must outlive the errand. */
-void peer_send(struct peer *peer, uint32_t id, const struct order *order, double now);
+/* Takes the order over. Inputs that are TO_CACHE are sent only if the agent lacks them. */
+void peer_send(struct peer *peer, uint32_t id, struct order order, double bytes, double now);
 void peer_start(struct peer *peer, uint32_t id);
 void peer_cancel(struct peer *peer, uint32_t id);
 void peer_forget(struct peer *peer, struct errand *errand);
 
-/* Put what it can of the inputs on the wire. Returns whether more are to come. */
-bool peer_send_inputs(struct peer *peer);
+/* Have more of the inputs put on the wire, unless it is full. */
+void peer_send_inputs(struct peer *peer);
 
 double peer_input_left(const struct peer *peer, uint32_t id);
 
 struct peer_event peer_next_event(struct peer *peer, double now);
 
+/* Whether a task is storing a frame. No more bytes may be read meanwhile. */
+bool peer_is_storing(const struct peer *peer);
+
+/* None of its tasks may be pending. */
 void peer_free(struct peer *peer);
 
 #endif

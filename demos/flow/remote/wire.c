@@ -113,7 +113,8 @@ int wire_take(struct wire *wire, struct frame *frame)
 				.id = (uint32_t)load_number(header + 1, 4),
 				.payload = header + FRAME_HEADER_BYTES,
 				.size = (size_t)load_number(header + 5, 4)};
-	if (frame->size > FRAME_MAX_PAYLOAD || !frame->type || !strchr("OSCQRXBPDE", frame->type))
+	if (frame->size > FRAME_MAX_PAYLOAD || !frame->type ||
+	    !strchr("OSCZGQHLRXBPDE", frame->type))
 		return -1;
 	if (available - FRAME_HEADER_BYTES < frame->size)
 		return 0;

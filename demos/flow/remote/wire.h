@@ -12,15 +12,19 @@
 #include <stdint.h>
 
 #define GREETING_PREFIX "wpool-flow agent "
-#define GREETING GREETING_PREFIX "1\n"
+#define GREETING GREETING_PREFIX "2\n"
 
 enum frame_type {
 	/* To the agent. */
 	FRAME_ORDER = 'O', /* see message.h; a parcel of inputs follows */
 	FRAME_START = 'S',
 	FRAME_CANCEL = 'C',
+	FRAME_SUSPEND = 'Z',
+	FRAME_RESUME = 'G',
 	FRAME_QUIT = 'Q',
 	/* From the agent. */
+	FRAME_HELLO = 'H', /* how many jobs it can run at once, and its cores: 2 bytes each */
+	FRAME_LINES = 'L', /* whole lines of a running job, then their stream's number */
 	FRAME_READY = 'R', /* the inputs have arrived */
 	FRAME_EXIT = 'X',  /* see message.h; a parcel of results follows */
 	FRAME_BEAT = 'B',

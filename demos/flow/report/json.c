@@ -33,6 +33,9 @@ json_t *report_json(const struct report *report)
 	json_object_set_new(json, "bottleneck",
 			    json_string(resource_names[greatest_resource(report->savings)]));
 	json_object_set_new(json, "savings", by_resource(report->savings));
+	json_object_set_new(json, "advice", json_pack("s?", remedy_names[report_remedy(report)]));
+	if (report->advice)
+		json_object_set_new(json, "advice_saving", json_number(report->advice->saving));
 	json_object_set_new(json, "policy", json_string(policy_names[scenario->strategy.policy]));
 	json_object_set_new(json, "copies", json_boolean(scenario->strategy.copies));
 	json_object_set_new(json, "jobs", json_unsigned(scenario->workload.count));

@@ -17,6 +17,9 @@ static const char *const remedies[RESOURCES] = {[SEND] = "sending twice as fast"
 						[COMPUTE] = "computing twice as fast",
 						[RETURN] = "returning twice as fast"};
 
+const char *const remedy_names[REMEDIES + 1] = {
+	"more slots", "more cores", "split the longest job", "faster send", "faster return", NULL};
+
 struct seconds_text format_seconds(double seconds)
 {
 	struct seconds_text result;
@@ -68,18 +71,67 @@ static void print_usage(FILE *stream, const struct report *report)
 	free(usages);
 }
 
-/* Faster slots and more slots help alike, unless the run waits for one job. */
-static void print_dominant_job(FILE *stream, const struct report *report)
+/* Faster slots and more slots help alike, unless the run waits for one job. Returns its time, or 0.
+ */
+static double dominant_job_seconds(const struct history *history)
 {
-	const struct history *history = report->history;
 	double longest = 0;
 
 	for (size_t i = 0; i < history->attempt_count; i++)
 		longest = greater(longest, attempt_seconds(&history->attempts[i], COMPUTING));
-	if (longest > DOMINANT_SHARE * history->makespan)
-		fprintf(stream,
-			"One job alone computes for %s, so more such slots would not help.\n",
-			format_seconds(longest).text);
+	return longest > DOMINANT_SHARE * history->makespan ? longest : 0;
+}
+
+enum remedy report_remedy(const struct report *report)
+{
+	enum resource bottleneck = greatest_resource(report->savings);
+
+	if (report->advice)
+		return report->advice->remedy;
+	if (bottleneck != COMPUTE)
+		return bottleneck == SEND ? FASTER_SEND : FASTER_RETURN;
+	return dominant_job_seconds(report->history) ? SPLIT_LONGEST_JOB : MORE_SLOTS;
+}
+
+static void print_remedy(FILE *stream, const struct report *report)
+{
+	const struct advice *advice = report->advice;
+	bool one_node = report->scenario.platform->node_count == 1 && advice->cores;
+
+	fprintf(stream, "Advice: %s. ", remedy_names[advice->remedy]);
+	if (advice->remedy == MORE_SLOTS && one_node)
+		fprintf(stream, "Running %zu jobs at a time", advice->slots);
+	else if (advice->remedy == MORE_SLOTS)
+		fputs("Twice as many on each node", stream);
+	else if (advice->remedy == MORE_CORES)
+		fputs("More slots alone would not help; twice the cores and slots", stream);
+	else if (advice->remedy != SPLIT_LONGEST_JOB)
+		fputs("Twice the rate", stream);
+	else
+		fprintf(stream, "Running the job of line %zu as two halves side by side",
+			report->texts[advice->longest_job].line);
+	fprintf(stream, " would save about %s (%.0f%%).\n", format_seconds(advice->saving).text,
+		100 * advice->saving / report->history->makespan);
+}
+
+static void print_advice(FILE *stream, const struct report *report)
+{
+	const struct advice *advice = report->advice;
+
+	if (advice->cores)
+		fprintf(stream, "The jobs kept %.1f of %u core%s busy.\n", advice->busy_cores,
+			advice->cores, advice->cores == 1 ? "" : "s");
+	if (advice->remedy == NO_REMEDY && advice->jobs_queue)
+		fputs("Advice: the jobs queue for a file lock, so neither slots nor cores would "
+		      "help.\n",
+		      stream);
+	else if (advice->remedy == NO_REMEDY)
+		return;
+	else if (advice->saving < NOTABLE_SHARE * report->history->makespan)
+		fputs("Advice: neither slots nor cores would help; only shorter jobs would.\n",
+		      stream);
+	else
+		print_remedy(stream, report);
 }
 
 static void print_bottleneck(FILE *stream, const struct report *report)
@@ -102,8 +154,10 @@ static void print_bottleneck(FILE *stream, const struct report *report)
 				resource_names[other], format_seconds(savings[other]).text,
 				100 * savings[other] / makespan);
 	}
-	if (first == COMPUTE)
-		print_dominant_job(stream, report);
+	if (first == COMPUTE && dominant_job_seconds(report->history))
+		fprintf(stream,
+			"One job alone computes for %s, so more such slots would not help.\n",
+			format_seconds(dominant_job_seconds(report->history)).text);
 }
 
 void report_print(FILE *stream, const struct report *report)
@@ -120,5 +174,9 @@ void report_print(FILE *stream, const struct report *report)
 		fprintf(stream, ", %zu moved, %zu copied", history->moves, history->copies);
 	fputc('\n', stream);
 	print_usage(stream, report);
-	print_bottleneck(stream, report);
+	if (!report->advice || report->scenario.platform->node_count > 1 ||
+	    greatest_resource(report->savings) != COMPUTE)
+		print_bottleneck(stream, report);
+	if (report->advice)
+		print_advice(stream, report);
 }

@@ -1,11 +1,24 @@
 /* What the end of an attempt means for its job: done, tried again, or failed. */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/alloc.h"
 #include "flow/run/runner.h"
+#include "flow/template/shell.h"
 
-struct reason describe_failure(const struct job_text *text, struct verdict verdict)
+static void describe_start(struct reason *reason, const struct job_list *list, size_t job,
+			   int error)
+{
+	char **arguments = job_arguments(list->form, &list->texts[job], 0);
+
+	snprintf(reason->text, sizeof(reason->text), "cannot start %.150s: %s", *arguments,
+		 error == ENOENT && !strchr(*arguments, '/') ? "no such program in PATH"
+							     : strerror(error));
+	words_free(arguments);
+}
+
+struct reason describe_failure(const struct job_list *list, size_t job, struct verdict verdict)
 {
 	struct reason reason;
 	size_t size = sizeof(reason.text);
@@ -16,12 +29,17 @@ struct reason describe_failure(const struct job_text *text, struct verdict verdi
 		snprintf(reason.text, size, "killed by signal %d", verdict.code);
 	else if (verdict.ending == TIMED_OUT)
 		snprintf(reason.text, size, "timed out");
-	else if (verdict.ending == OUTPUT_MISSING)
-		snprintf(reason.text, size, "it did not write the file %.200s",
-			 text->files[RETURN].paths[verdict.code]);
+	else if (verdict.ending == NOT_STARTED)
+		describe_start(&reason, list, job, verdict.code);
+	else if (verdict.ending == OUTPUT_MISSING || verdict.ending == OUTPUT_STALE)
+		snprintf(reason.text, size, "it did not write the file %.180s%s",
+			 list->texts[job].files[RETURN].paths[verdict.code],
+			 verdict.ending == OUTPUT_STALE ? "; the one there is older than the job"
+							: "");
 	else
 		snprintf(reason.text, size, "%s: %s",
-			 verdict.ending == NOT_STARTED ? "cannot start" : "cannot keep its output",
+			 verdict.ending == INPUT_LOST ? "cannot send its inputs"
+						      : "cannot keep its output",
 			 strerror(verdict.code));
 	return reason;
 }
@@ -31,6 +49,7 @@ void conclude_computing(struct runner *runner, size_t attempt, struct verdict ve
 {
 	scheduler_computed(runner->scheduler, attempt,
 			   verdict_is_success(verdict) ? verdict.seconds : 0);
+	tuner_note_job(&runner->monitor.tuner, verdict.cpu_seconds, verdict.seconds);
 	runner->has_news = true;
 }
 
@@ -51,11 +70,12 @@ static void succeed(struct runner *runner, size_t id, double output_bytes)
 
 	result->state = JOB_SUCCEEDED;
 	result->output_bytes = output_bytes;
-	runner->succeeded++;
+	runner->outcome.succeeded++;
 	runner->surplus_output +=
 		output_bytes - runner->plan->list->workload.jobs[attempt->job].bytes[RETURN];
-	scheduler_expect_output(runner->scheduler,
-				greater(runner->surplus_output / (double)runner->succeeded, 0));
+	scheduler_expect_output(
+		runner->scheduler,
+		greater(runner->surplus_output / (double)runner->outcome.succeeded, 0));
 	scheduler_returned(runner->scheduler, id);
 	health_note_success(runner, &runner->sites[result->node]);
 }
@@ -65,8 +85,8 @@ static bool takes_retry(struct runner *runner, size_t job)
 {
 	struct job_result *result = &runner->results[job];
 
-	if (result->verdict.ending == NOT_STARTED && result->failure_count < runner->site_count &&
-	    health_has_untried_node(runner, job))
+	if ((result->verdict.ending == NOT_STARTED || result->verdict.ending == INPUT_LOST) &&
+	    result->failure_count < runner->site_count && health_has_untried_node(runner, job))
 		return true;
 	if (result->retries_used == runner->plan->retries)
 		return false;
@@ -88,17 +108,22 @@ static void fail_attempt(struct runner *runner, size_t attempt, size_t job)
 	if (takes_retry(runner, job)) {
 		printer_note(runner->printer, "job %.100s, on %.60s: %s; it will be tried again",
 			     job_name(text), runner->sites[result->node].node->name,
-			     describe_failure(text, result->verdict).text);
+			     describe_failure(runner->plan->list, job, result->verdict).text);
 		scheduler_retry(runner->scheduler, job);
 		return;
 	}
 	result->state = JOB_FAILED;
-	runner->failed++;
-	if (runner->plan->halt)
+	runner->outcome.failed++;
+	if (runner->plan->stream) /* the summary may be far off */
+		printer_note(runner->printer, "job %.100s failed: %s", job_name(text),
+			     describe_failure(runner->plan->list, job, result->verdict).text);
+	if (runner->outcome.failed == runner->plan->halt_after) {
 		runner_close(runner);
+		runner->must_stop |= runner->plan->halt_now;
+	}
 }
 
-/* Only the output of the attempt that settles the job is passed on. The rest is freed. */
+/* Only the output of the attempt that settles the job is passed on, unless lines were. */
 void conclude_attempt(struct runner *runner, size_t id, struct verdict verdict,
 		      struct spool streams[STREAMS], double output_bytes)
 {
@@ -114,8 +139,8 @@ void conclude_attempt(struct runner *runner, size_t id, struct verdict verdict,
 		succeed(runner, id, output_bytes);
 	else
 		fail_attempt(runner, id, job);
-	if (result->state != JOB_UNFINISHED)
-		printer_add(runner->printer, job, streams);
+	if (result->state != JOB_UNFINISHED || passes_lines_on(runner, job))
+		pass_on(runner, job, streams);
 	for (int i = 0; i < STREAMS; i++)
 		spool_free(&streams[i]);
 	runner->has_news = true;
@@ -129,7 +154,8 @@ void conclude_printed(void *context, size_t job)
 	const struct job_text *text = &runner->plan->list->texts[job];
 	char *failure =
 		result->state == JOB_FAILED
-			? xasprintf("failed: %s", describe_failure(text, result->verdict).text)
+			? xasprintf("failed: %s",
+				    describe_failure(runner->plan->list, job, result->verdict).text)
 			: NULL;
 
 	journal_append(runner->plan->journal,
@@ -138,4 +164,6 @@ void conclude_printed(void *context, size_t job)
 						.node = runner->sites[result->node].node->name,
 						.key = text->key});
 	free(failure);
+	if (runner->plan->stream)
+		stream_forget(runner, job);
 }

@@ -17,7 +17,7 @@ static bool is_open(const struct site *site)
 
 static void open_slots(struct runner *runner, const struct site *site)
 {
-	size_t count = site->health == ON_TRIAL ? 1 : site->node->slots;
+	size_t count = site->health == ON_TRIAL ? 1 : site->slots;
 
 	scheduler_open_slots(runner->scheduler, (size_t)(site - runner->sites),
 			     is_open(site) && !runner->closed ? count : 0);
@@ -66,7 +66,7 @@ void health_note_success(struct runner *runner, struct site *site)
 	site->proven = true;
 	site->strikes = 0;
 	site->rest_seconds = 0;
-	if (site->health != WELL)
+	if (site->health != WELL && site->health != LOST)
 		health_set(runner, site, WELL);
 }
 

@@ -5,6 +5,8 @@
 #include <stdio.h>
 
 #include "flow/input/jobs.h"
+#include "flow/system/spool.h"
+#include "flow/system/tasks.h"
 
 #define JOURNAL_HEADER_PREFIX "wpool-flow journal "
 #define JOURNAL_HEADER JOURNAL_HEADER_PREFIX "1"
@@ -37,19 +39,32 @@ struct journal_survey journal_scan(FILE *stream, journal_visitor *visit, void *c
 
 struct journal {
 	const char *path;
-	int fd; /* -1: there is none, and the calls below do nothing */
-	bool unsynced;
+	int fd;              /* -1: there is none, and the calls below do nothing */
+	struct tasks *tasks; /* for writing and syncing; NULL: the calls below block */
+	/* Private. A task has `writing`, or `sync_error`, while its flag is set. */
+	struct spool waiting, writing;
+	bool is_writing, is_syncing, unsynced;
+	int sync_error;
 };
 
-/*
- * Open or create a journal, lock it, and mark the jobs of the list that have succeeded. This call
- * and the rest fail the program on an error.
- */
-struct journal journal_open(const char *path, const struct job_list *list, bool *succeeded);
+/* A visitor that marks the jobs of a list. */
+struct journal_marks {
+	const struct job_list *list;
+	bool *succeeded;
+};
 
-/* The record then survives the end of this process; after a sync, of the machine too. */
+void journal_mark(const struct job_key *key, void *marks);
+
+/* Open or create a journal, lock it, and visit its successes. All these fail the program on an
+ * error. */
+struct journal journal_open(const char *path, journal_visitor *visit, void *context);
+
+/* Only visit them, if there is such a file. */
+void journal_peek(const char *path, journal_visitor *visit, void *context);
+
+/* Once written, the record survives the end of this process; after a sync, of the machine too. */
 void journal_append(struct journal *journal, const struct journal_record *record);
 void journal_sync(struct journal *journal);
-void journal_close(struct journal *journal);
+void journal_close(struct journal *journal); /* without tasks */
 
 #endif

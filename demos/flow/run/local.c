@@ -1,68 +1,105 @@
 /* Jobs that run right here, in the current directory, with no agent between. */
-#include <sys/stat.h>
-
 #include "flow/run/runner.h"
-#include "flow/system/files.h"
 
-static const struct job_text *text_of(const struct runner *runner, size_t attempt)
+static size_t job_of(const struct runner *runner, const struct local_slot *slot)
 {
-	return &runner->plan->list->texts[scheduler_attempt(runner->scheduler, attempt)->job];
+	return scheduler_attempt(runner->scheduler, slot->attempt)->job;
 }
 
-void local_start(struct runner *runner, size_t attempt)
+static void prepare_outputs(void *arg)
 {
-	struct local_slot *slot =
-		&runner->slots[scheduler_attempt(runner->scheduler, attempt)->slot];
-	const struct job_text *text = text_of(runner, attempt);
-	const struct job_key *key = &text->key;
+	struct local_slot *slot = arg;
 
-	/* As an agent does. If this fails, so will the job, with a better message. */
-	for (size_t i = 0; i < text->files[RETURN].count; i++)
-		make_parents(text->files[RETURN].paths[i]);
-	slot->attempt = attempt;
-	process_start(&slot->process, &(struct process_options){.command = key->command,
-								.item = key->item,
-								.timeout = runner->plan->timeout});
+	slot->stamps = outputs_prepare(slot->outputs);
+}
+
+void local_start(struct runner *runner, size_t id)
+{
+	const struct attempt *attempt = scheduler_attempt(runner->scheduler, id);
+	const struct job_list *list = runner->plan->list;
+	const struct job_text *text = &list->texts[attempt->job];
+	struct local_slot *slot = &runner->slots[attempt->slot];
+
+	slot->attempt = id;
+	slot->outputs = text->files[RETURN];
+	if (attempt->slot >= runner->slots_used)
+		runner->slots_used = attempt->slot + 1;
+	process_start(&slot->process,
+		      &(struct process_options){
+			      .arguments = job_arguments(list->form, text, attempt->slot),
+			      .timeout = runner->plan->timeout,
+			      .tasks = &runner->tasks,
+			      .prepare = prepare_outputs,
+			      .arg = slot});
 }
 
 void local_watch(struct runner *runner)
 {
-	for (size_t i = 0; i < runner->slot_count; i++)
-		if (runner->slots[i].attempt != NONE)
-			process_watch(&runner->slots[i].process, &runner->waiter);
+	bool congested = printer_is_congested(runner->printer);
+
+	for (struct local_slot *slot = runner->slots; slot < runner->slots + runner->slots_used;
+	     slot++)
+		if (slot->attempt != NONE)
+			process_watch(
+				&slot->process, &runner->waiter,
+				!(congested && passes_lines_on(runner, job_of(runner, slot))));
+}
+
+static void pass_lines_on(struct runner *runner, struct local_slot *slot)
+{
+	struct process *process = &slot->process;
+	size_t job = job_of(runner, slot);
+
+	if (process->launching || process->storing || !passes_lines_on(runner, job))
+		return;
+
+	struct spool lines[] = {spool_take_lines(&process->streams[0]),
+				spool_take_lines(&process->streams[1])};
+
+	if (lines[0].buffered || lines[1].buffered)
+		pass_on(runner, job, lines);
 }
 
 static void conclude(struct runner *runner, struct local_slot *slot)
 {
-	const struct path_list *outputs = &text_of(runner, slot->attempt)->files[RETURN];
-	struct process *process = &slot->process;
-	struct verdict verdict = process->verdict;
-	double bytes =
-		(double)(spool_size(&process->streams[0]) + spool_size(&process->streams[1]));
-	struct stat status;
+	struct spool *streams = slot->process.streams;
+	struct delivery delivery = {
+		.attempt = slot->attempt,
+		.verdict = slot->process.verdict,
+		.bytes = (double)(spool_size(&streams[0]) + spool_size(&streams[1])),
+		.stamps = slot->stamps};
 
-	for (size_t i = 0; verdict_is_success(verdict) && i < outputs->count; i++) {
-		if (stat(outputs->paths[i], &status) == 0)
-			bytes += (double)status.st_size;
-		else
-			verdict = (struct verdict){OUTPUT_MISSING, (int)i, verdict.seconds};
-	}
-	conclude_computing(runner, slot->attempt, verdict);
-	conclude_attempt(runner, slot->attempt, verdict, process->streams, bytes);
+	for (int i = 0; i < STREAMS; i++)
+		delivery.streams[i] = spool_take(&streams[i]);
 	slot->attempt = NONE;
+	conclude_computing(runner, delivery.attempt, delivery.verdict);
+	deliver(runner, delivery);
 }
 
 void local_update(struct runner *runner)
 {
-	for (struct local_slot *slot = runner->slots; slot < runner->slots + runner->slot_count;
-	     slot++)
-		if (slot->attempt != NONE && process_update(&slot->process, &runner->waiter))
+	for (struct local_slot *slot = runner->slots; slot < runner->slots + runner->slots_used;
+	     slot++) {
+		if (slot->attempt == NONE)
+			continue;
+		if (process_update(&slot->process, &runner->waiter))
 			conclude(runner, slot);
+		else
+			pass_lines_on(runner, slot);
+	}
+}
+
+bool local_is_launching(const struct runner *runner)
+{
+	for (size_t i = 0; i < runner->slots_used; i++)
+		if (runner->slots[i].process.launching)
+			return true;
+	return false;
 }
 
 void local_stop(struct runner *runner)
 {
-	for (size_t i = 0; i < runner->slot_count; i++)
+	for (size_t i = 0; i < runner->slots_used; i++)
 		if (runner->slots[i].attempt != NONE)
 			process_stop(&runner->slots[i].process);
 }

@@ -1,228 +1,206 @@
 #include "flow/run/printer.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "common/alloc.h"
 #include "common/progress.h"
 #include "common/text.h"
 #include "flow/model/model.h"
+#include "flow/template/shell.h"
 
 enum {
 	MEMORY_BUDGET = 16 << 20, /* output that waits beyond this goes to files */
-	BYTES_PER_TURN = 1 << 20
-};
-
-struct printout {
-	size_t job; /* NONE: nobody waits to hear that it has been written */
-	struct spool streams[STREAMS];
-	struct printout *next;
+	CONGESTION = 128          /* printouts */
 };
 
 struct printer {
 	struct printer_options options;
-	struct printout **held; /* by job, while an earlier one has not ended */
-	size_t next_job;
-	struct printout *first, *last;
-	size_t memory;
-	bool is_file[STREAMS], is_terminal[STREAMS], mid_line;
-	/* How far the first printout has got. */
-	int stream;
-	uint64_t offset;
-	size_t block_start, block_end;
-	char block[SPOOL_BLOCK];
+	struct printout **held; /* a ring, by turn, while an earlier job has not ended */
+	size_t next_turn;
+	struct printout *first, *last; /* not yet handed to the writer */
+	struct printout *batch;        /* the writer's */
+	size_t memory, queued;
+	bool writing;
+	struct writer writer;
 };
 
 struct printer *printer_create(const struct printer_options *options)
 {
 	struct printer *printer = xcalloc(1, sizeof(*printer));
-	struct stat status;
 
 	printer->options = *options;
 	if (options->keep_order)
-		printer->held = xcalloc(options->jobs, sizeof(struct printout *));
-	for (int i = 0; i < STREAMS; i++) {
-		printer->is_file[i] =
-			fstat(options->fds[i], &status) == 0 && S_ISREG(status.st_mode);
-		printer->is_terminal[i] = isatty(options->fds[i]);
-	}
+		printer->held = xcalloc(options->turns, sizeof(struct printout *));
+	writer_init(&printer->writer, options->fds);
 	return printer;
 }
 
-static void drop_first(struct printer *printer)
+static void drop_first(struct printer *printer, struct printout **list)
 {
-	struct printout *printout = printer->first;
+	struct printout *printout = *list;
 
-	printer->first = printout->next;
-	for (int i = 0; i < STREAMS; i++) {
-		printer->memory -= printout->streams[i].capacity;
+	*list = printout->next;
+	printer->memory -= printout->memory;
+	printer->queued--;
+	for (int i = 0; i < STREAMS; i++)
 		spool_free(&printout->streams[i]);
-	}
+	free(printout->tag);
+	free(printout->folder);
 	free(printout);
-	printer->stream = 0;
 }
 
 void printer_destroy(struct printer *printer)
 {
 	printer_release(printer);
+	while (printer->batch)
+		drop_first(printer, &printer->batch);
 	while (printer->first)
-		drop_first(printer);
+		drop_first(printer, &printer->first);
+	writer_free(&printer->writer);
 	free(printer->held);
 	free(printer);
 }
 
 static void enqueue(struct printer *printer, struct printout *printout)
 {
+	printer->queued++;
+	if (printout->job == NONE && printout_is_silent(printout)) {
+		drop_first(printer, &printout);
+		return;
+	}
 	*(printer->first ? &printer->last->next : &printer->first) = printout;
 	printer->last = printout;
 }
 
-static struct printout *take_streams(struct printer *printer, size_t job,
-				     struct spool streams[STREAMS])
+static struct printout *keep(struct printer *printer, struct printout printout)
 {
-	struct printout *printout = xcalloc(1, sizeof(*printout));
+	struct printout *kept = xmalloc(1, sizeof(*kept));
 
-	printout->job = job;
 	for (int i = 0; i < STREAMS; i++) {
-		if (printer->memory > MEMORY_BUDGET && streams[i].capacity)
-			spool_store(&streams[i]); /* if that fails, the bytes stay in memory */
-		printer->memory += streams[i].capacity;
-		printout->streams[i] = spool_take(&streams[i]);
+		if (printer->memory > MEMORY_BUDGET && printout.streams[i].capacity)
+			spool_store(
+				&printout.streams[i]); /* if that fails, the bytes stay in memory */
+		printout.memory += printout.streams[i].capacity;
 	}
-	return printout;
+	printer->memory += printout.memory;
+	*kept = printout;
+	return kept;
 }
 
-static void enqueue_held(struct printer *printer, bool skip_gaps)
+/* Returns false if the job whose turn it is has not ended. */
+static bool enqueue_next_held(struct printer *printer)
 {
-	for (; printer->held && printer->next_job < printer->options.jobs; printer->next_job++) {
-		if (printer->held[printer->next_job])
-			enqueue(printer, printer->held[printer->next_job]);
-		else if (!skip_gaps)
-			return;
-	}
+	struct printout **place = &printer->held[printer->next_turn % printer->options.turns];
+
+	if (!*place)
+		return false;
+	enqueue(printer, *place);
+	*place = NULL;
+	return true;
 }
 
-void printer_add(struct printer *printer, size_t job, struct spool streams[STREAMS])
+void printer_add(struct printer *printer, struct printout printout, size_t turn)
 {
+	size_t job = printout.job;
 	/* With nothing to write, it need not wait behind others to count as printed. */
-	bool silent = !spool_size(&streams[0]) && !spool_size(&streams[1]);
-	struct printout *printout = take_streams(printer, silent ? NONE : job, streams);
+	bool done = job != NONE && printout_is_silent(&printout);
 
-	if (silent)
-		printer->options.printed(printer->options.context, job);
-	if (printer->held && job >= printer->next_job) {
-		printer->held[job] = printout;
-		enqueue_held(printer, false);
+	if (done)
+		printout.job = NONE;
+	if (printer->held && job != NONE) {
+		printer->held[turn % printer->options.turns] = keep(printer, printout);
+		while (enqueue_next_held(printer))
+			printer->next_turn++;
 	} else {
-		enqueue(printer, printout);
+		enqueue(printer, keep(printer, printout));
 	}
+	if (done)
+		printer->options.printed(printer->options.context, job);
+}
+
+size_t printer_turns_before(const struct printer *printer, size_t turn)
+{
+	return printer->held ? turn - printer->next_turn : 0;
 }
 
 void printer_release(struct printer *printer)
 {
-	enqueue_held(printer, true);
+	for (size_t i = 0; printer->held && i < printer->options.turns; i++, printer->next_turn++)
+		enqueue_next_held(printer);
 }
 
 void printer_note(struct printer *printer, const char *format, ...)
 {
-	struct spool streams[STREAMS] = {{0}, {0}};
-	char message[512], line[5 * sizeof(message)]; /* escapes make a byte four */
-	FILE *stream = fmemopen(line, sizeof(line), "w");
+	struct printout note = {.job = NONE};
+	char message[512];
+	struct text text;
 	va_list arguments;
 
-	if (!stream)
-		fail_out_of_memory();
 	va_start(arguments, format);
 	vsnprintf(message, sizeof(message), format, arguments);
 	va_end(arguments);
-	fprintf(stream, "%s: ", program_invocation_short_name);
-	put_terminal(stream, message);
-	fputc('\n', stream);
-	fclose(stream);
-	spool_append(&streams[1], line, strlen(line));
-	enqueue(printer, take_streams(printer, NONE, streams));
+	fprintf(text_open(&text), "%s: ", program_invocation_short_name);
+	put_terminal(text.stream, message);
+	fputc('\n', text.stream);
+
+	char *line = text_close(&text);
+
+	spool_buffer(&note.streams[1], line, text.size);
+	free(line);
+	enqueue(printer, keep(printer, note));
 }
 
-/* Read the next bytes to write. Returns false if there are none. */
-static bool fill_block(struct printer *printer)
+static void write_batch(void *arg)
 {
-	while (printer->block_start == printer->block_end && printer->first) {
-		if (printer->stream == STREAMS) {
-			if (printer->first->job != NONE)
-				printer->options.printed(printer->options.context,
-							 printer->first->job);
-			drop_first(printer);
-			continue;
-		}
+	writer_write(&((struct printer *)arg)->writer);
+}
 
-		struct spool *spool = &printer->first->streams[printer->stream];
+static void batch_written(void *arg)
+{
+	struct printer *printer = arg;
 
-		printer->block_start = 0;
-		printer->block_end =
-			spool_read(spool, printer->offset, printer->block, SPOOL_BLOCK);
-		printer->offset += printer->block_end;
-		if (printer->block_end)
-			break;
-		if (printer->offset < spool_size(spool))
-			fail("cannot read a job's output back: %s", strerror(spool->error));
-		printer->stream++;
-		printer->offset = 0;
+	printer->writing = false;
+	while (printer->batch != printer->writer.current) {
+		if (printer->batch->job != NONE)
+			printer->options.printed(printer->options.context, printer->batch->job);
+		drop_first(printer, &printer->batch);
 	}
-	return printer->block_start < printer->block_end;
+	if (*printer->writer.problem.text)
+		fail("%s", printer->writer.problem.text);
+	if (printer_is_at_line_start(printer))
+		progress_restore();
 }
 
-/* Others share the descriptor, so it stays blocking. A pipe that polls ready takes PIPE_BUF. */
-static size_t write_some(struct printer *printer)
+void printer_watch(struct printer *printer, struct waiter *waiter)
 {
-	struct pollfd target = {.fd = printer->options.fds[printer->stream], .events = POLLOUT};
-	size_t size = printer->block_end - printer->block_start;
+	static const struct task_kind kind = {"write output", write_batch, batch_written};
 
-	if (!printer->is_file[printer->stream]) {
-		if (poll(&target, 1, 0) <= 0)
-			return 0;
-		size = size < PIPE_BUF ? size : PIPE_BUF;
+	if (printer->writing || printer_is_idle(printer))
+		return;
+	if (!printer->batch) {
+		printer->writer.current = printer->batch = printer->first;
+		printer->first = NULL;
+	} else if (!writer_has_room(&printer->writer)) {
+		waiter_add(waiter, writer_fd(&printer->writer), POLLOUT);
+		return;
 	}
-	progress_clear();
-
-	ssize_t written = write(target.fd, printer->block + printer->block_start, size);
-
-	if (written < 0 && errno != EAGAIN)
-		fail("cannot write a job's output: %s", strerror(errno));
-	if (written <= 0)
-		return 0;
-	printer->block_start += (size_t)written;
-	if (printer->is_terminal[printer->stream])
-		printer->mid_line = printer->block[printer->block_start - 1] != '\n';
-	return (size_t)written;
-}
-
-void printer_write(struct printer *printer)
-{
-	for (size_t total = 0, written; fill_block(printer) && total < BYTES_PER_TURN;
-	     total += written) {
-		written = write_some(printer);
-		if (!written)
-			return;
-	}
-}
-
-void printer_watch(const struct printer *printer, struct waiter *waiter)
-{
-	if (printer->first)
-		waiter_add(waiter, printer->options.fds[printer->stream], POLLOUT);
+	printer->writing = true;
+	tasks_submit(printer->options.tasks, &kind, printer);
 }
 
 bool printer_is_idle(const struct printer *printer)
 {
-	return !printer->first;
+	return !printer->first && !printer->batch;
+}
+
+bool printer_is_congested(const struct printer *printer)
+{
+	return printer->queued > CONGESTION;
 }
 
 bool printer_is_at_line_start(const struct printer *printer)
 {
-	return !printer->mid_line;
+	return !printer->writing && !printer->writer.mid_line;
 }

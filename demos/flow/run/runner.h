@@ -6,6 +6,7 @@
 #include "flow/remote/peer.h"
 #include "flow/run/printer.h"
 #include "flow/run/run.h"
+#include "flow/run/tuner.h"
 
 enum health {
 	CONNECTING,
@@ -23,6 +24,8 @@ struct site { /* a node, while the run lasts */
 	const struct node *node;
 	bool has_agent;
 	enum health health;
+	size_t slots, most_slots; /* that may be used now, and ever */
+	unsigned cores;
 	size_t strikes; /* different jobs that failed here since the last success */
 	bool proven;    /* some job has succeeded here */
 	double rest_seconds, rest_until;
@@ -36,29 +39,61 @@ struct site { /* a node, while the run lasts */
 struct local_slot {
 	size_t attempt; /* NONE: idle */
 	struct process process;
+	struct path_list outputs;
+	struct stamp *stamps;
+};
+
+struct stream {
+	bool open, starved;           /* starved: of input */
+	size_t *unused, unused_count; /* entries of the table */
+	size_t kept_failures;
+};
+
+struct monitor {
+	double next;
+	struct machine_sample first, last, sample; /* the task fills in `sample` */
+	double lock_waiters, possible_waiters;     /* sums over the samples */
+	struct tuner tuner;
+	bool told_of_memory;
 };
 
 struct runner {
 	const struct run_plan *plan;
+	struct run_outcome outcome;
 	struct scheduler *scheduler;
 	struct printer *printer;
 	struct waiter waiter;
+	struct tasks tasks;
+	struct stream stream;
+	struct monitor monitor;
 	struct site *sites;
 	size_t site_count;
 	struct local_slot *slots; /* all of them; those of nodes with agents stay idle */
-	size_t slot_count;
+	size_t slots_used;        /* those from here on have never been */
 	struct job_result *results;
-	size_t succeeded, failed;
-	double surplus_output; /* bytes that successes returned beyond what they declared */
-	double origin;         /* clock_seconds() at the start */
-	bool closed;           /* no more jobs may start */
-	bool has_news;         /* the scheduler has heard of an event since it last decided */
+	double surplus_output;   /* bytes that successes returned beyond what they declared */
+	double origin;           /* run_clock() at the start */
+	bool closed;             /* no more jobs may start */
+	bool must_stop, stopped; /* nor may the running ones go on */
+	bool has_news;           /* the scheduler has heard of an event since it last decided */
+	bool told_of_undeclared;
+};
+
+/* An attempt that has ended, and whose outputs are yet to be looked at. */
+struct delivery {
+	size_t attempt;
+	struct verdict verdict;
+	struct spool streams[STREAMS];
+	double bytes;
+	struct stamp *stamps; /* of a local job */
+	struct parcel staged; /* of a remote one */
 };
 
 /* local.c: jobs that run in the current directory. */
 void local_start(struct runner *runner, size_t attempt);
 void local_watch(struct runner *runner);
 void local_update(struct runner *runner);
+bool local_is_launching(const struct runner *runner);
 void local_stop(struct runner *runner);
 
 /* sites.c: nodes with agents. */
@@ -68,6 +103,7 @@ void site_watch(struct runner *runner, struct site *site);
 void site_update(struct runner *runner, struct site *site);
 void site_tick(struct runner *runner, struct site *site, double seconds);
 void site_abandon_attempts(struct runner *runner, struct site *site);
+void sites_suspend(struct runner *runner, bool suspended);
 void sites_disconnect(struct runner *runner);
 
 /* health.c: which nodes get jobs. */
@@ -87,7 +123,25 @@ void conclude_attempt(struct runner *runner, size_t id, struct verdict verdict,
 void conclude_abandoned(struct runner *runner, size_t attempt);
 void conclude_printed(void *context, size_t job);
 
-/* hindsight.c */
-void add_hindsight(const struct runner *runner, struct run_outcome *outcome);
+/* deliver.c: takes over what the delivery points to, and concludes the attempt now or later. */
+void deliver(struct runner *runner, struct delivery delivery);
+
+/* pass_on.c. The streams are taken over; they are the job's last if it has ended for good. */
+void pass_on(struct runner *runner, size_t job, struct spool streams[STREAMS]);
+bool passes_lines_on(const struct runner *runner, size_t job);
+
+/* stream.c. A job that is fed must be decided on before the next. */
+void stream_open(struct runner *runner);
+bool stream_feed(struct runner *runner);
+void stream_watch(struct runner *runner);
+void stream_update(struct runner *runner);
+void stream_forget(struct runner *runner, size_t job);
+
+/* monitor.c */
+void monitor_open(struct runner *runner);
+void monitor_watch(struct runner *runner);
+
+/* advice.c: fills in the outcome's observation, savings and advice. */
+void add_advice(struct runner *runner);
 
 #endif

@@ -2,15 +2,18 @@
 #include <signal.h>
 #include <string.h>
 
+#include "common/alloc.h"
 #include "common/clock.h"
 #include "flow/run/runner.h"
-#include "flow/system/files.h"
+#include "flow/template/shell.h"
 
 /* Smaller transfers are added up, as each alone would measure only the latency. */
 static const double SAMPLE_BYTES = 64 * 1024;
 
 /* For an agent to stop its jobs and remove its folder. */
 static const double GOODBYE_SECONDS = 5;
+
+static const double SUSPEND_SECONDS = 2;
 
 static bool is_connected(const struct site *site)
 {
@@ -42,6 +45,7 @@ void site_connect(struct runner *runner, struct site *site)
 	int result = launcher_start(&site->launcher, site->node);
 	char why[128];
 
+	site->peer.tasks = &runner->tasks;
 	health_set(runner, site, CONNECTING);
 	if (result) {
 		snprintf(why, sizeof(why), "cannot start its launcher: %s", strerror(-result));
@@ -49,30 +53,54 @@ void site_connect(struct runner *runner, struct site *site)
 	}
 }
 
-void site_send(struct runner *runner, struct site *site, size_t attempt)
+void site_send(struct runner *runner, struct site *site, size_t id)
 {
-	const struct job_text *text =
-		&runner->plan->list->texts[scheduler_attempt(runner->scheduler, attempt)->job];
-	struct order order = {.command = text->key.command,
-			      .item = text->key.item,
-			      .files = {text->files[SEND], text->files[RETURN]},
-			      .timeout = runner->plan->timeout};
+	const struct run_plan *plan = runner->plan;
+	const struct attempt *attempt = scheduler_attempt(runner->scheduler, id);
+	const struct job_text *text = &plan->list->texts[attempt->job];
+	const struct path_list *files = text->files;
+	struct order order = {.arguments = job_arguments(plan->list->form, text, attempt->slot),
+			      .caching = xcalloc(files[SEND].count + 1, 1),
+			      .timeout = plan->timeout,
+			      .line_buffer = passes_lines_on(runner, attempt->job)};
 
-	peer_send(&site->peer, (uint32_t)attempt, &order, clock_seconds());
+	for (int way = 0; way < DIRECTIONS; way++)
+		order.files[way] = (struct path_list){
+			words_copy(files[way].paths, files[way].count), files[way].count};
+	for (size_t i = 0; i < files[SEND].count; i++)
+		order.caching[i] =
+			json_object_get(plan->shared, files[SEND].paths[i]) ? TO_CACHE : NOT_CACHED;
+	peer_send(&site->peer, (uint32_t)id, order,
+		  plan->list->workload.jobs[attempt->job].bytes[SEND], run_clock());
+}
+
+/* An agent is left unread while we could not keep up with it. It is then not taken for silent. */
+static bool is_heard(const struct runner *runner, const struct site *site)
+{
+	return !peer_is_storing(&site->peer) &&
+	       !(runner->plan->line_buffer && printer_is_congested(runner->printer));
 }
 
 /* A failed write is not acted on: the end of the agent's output says that its jobs are dead. */
 void site_watch(struct runner *runner, struct site *site)
 {
+	struct wire *wire = &site->peer.wire;
+
 	if (!is_connected(site))
 		return;
+	for (bool again = true; again;) {
+		peer_send_inputs(&site->peer);
 
-	bool more = peer_send_inputs(&site->peer);
+		bool had_bytes = wire_unwritten(wire) > 0;
 
-	if (wire_write(&site->peer.wire, site->launcher.to_agent) &&
-	    (more || wire_unwritten(&site->peer.wire)))
-		waiter_add(&runner->waiter, site->launcher.to_agent, POLLOUT);
-	waiter_add(&runner->waiter, site->launcher.from_agent, POLLIN);
+		if (!wire_write(wire, site->launcher.to_agent))
+			break;
+		if (wire_unwritten(wire))
+			waiter_add(&runner->waiter, site->launcher.to_agent, POLLOUT);
+		again = had_bytes && !wire_unwritten(wire);
+	}
+	if (is_heard(runner, site))
+		waiter_add(&runner->waiter, site->launcher.from_agent, POLLIN);
 }
 
 static void learn_rate(struct runner *runner, struct site *site, enum resource direction,
@@ -93,38 +121,63 @@ static void learn_rate(struct runner *runner, struct site *site, enum resource d
 	*recent = (struct traffic){0};
 }
 
-/* The paths are the job's own; the agent has only filled the staged files. */
-static int place_outputs(const struct errand *errand)
-{
-	int result = 0;
-
-	for (size_t i = STREAMS; !result && i < errand->parcel.count; i++) {
-		const char *path = errand->order.files[RETURN].paths[i - STREAMS];
-
-		result = make_parents(path);
-		if (!result)
-			result = move_file(errand->parcel.parts[i].path, path);
-	}
-	return -result;
-}
-
 static void take_results(struct runner *runner, struct site *site, struct errand *errand)
 {
-	struct verdict verdict = errand->note.verdict;
-	struct spool streams[STREAMS];
-	size_t attempt = errand->id;
-	double bytes = (double)errand->parcel.moved;
+	struct delivery delivery = {.attempt = errand->id,
+				    .verdict = errand->note.verdict,
+				    .bytes = (double)errand->parcel.moved,
+				    .staged = errand->parcel};
 
-	if (verdict_is_success(verdict)) {
-		int error = errand->parcel.error ? errand->parcel.error : place_outputs(errand);
-
-		if (error)
-			verdict = (struct verdict){OUTPUT_LOST, error, verdict.seconds};
-	}
+	if (verdict_is_success(delivery.verdict) && errand->parcel.error)
+		delivery.verdict =
+			verdict_with(delivery.verdict, OUTPUT_LOST, errand->parcel.error);
 	for (int i = 0; i < STREAMS; i++)
-		streams[i] = spool_take(&errand->parcel.parts[i]);
+		delivery.streams[i] = spool_take(&errand->parcel.parts[i]);
+	errand->parcel = (struct parcel){0};
 	peer_forget(&site->peer, errand);
-	conclude_attempt(runner, attempt, verdict, streams, bytes);
+	deliver(runner, delivery);
+}
+
+static void take_lines(struct runner *runner, const struct frame *frame)
+{
+	struct spool streams[STREAMS] = {{0}, {0}};
+
+	spool_buffer(&streams[frame->payload[frame->size - 1]], frame->payload, frame->size - 1);
+	pass_on(runner, scheduler_attempt(runner->scheduler, frame->id)->job, streams);
+}
+
+static void take_exit(struct runner *runner, const struct site *site, const struct errand *errand)
+{
+	size_t job = scheduler_attempt(runner->scheduler, errand->id)->job;
+
+	if (*errand->note.undeclared && !runner->told_of_undeclared) {
+		runner->told_of_undeclared = true;
+		printer_note(runner->printer,
+			     "job %.100s, on %.60s, wrote '%s', which is thrown away, as are all "
+			     "files that are not declared; name it with --return or under outputs",
+			     job_name(&runner->plan->list->texts[job]), site->node->name,
+			     errand->note.undeclared);
+	}
+	conclude_computing(runner, errand->id, errand->note.verdict);
+}
+
+static void welcome(struct runner *runner, struct site *site)
+{
+	size_t capacity = site->peer.capacity;
+
+	if (capacity < site->most_slots) {
+		if (!runner->plan->flexible_slots && capacity < runner->plan->list->workload.count)
+			printer_note(runner->printer,
+				     "node %.60s: its limit on open files lets only %zu jobs run "
+				     "at once, "
+				     "not %zu; 'ulimit -n' raises it",
+				     site->node->name, capacity, site->most_slots);
+		site->most_slots = capacity;
+	}
+	if (site->slots > site->most_slots)
+		site->slots = site->most_slots;
+	site->cores = (unsigned)site->peer.cores;
+	health_set(runner, site, WELL);
 }
 
 /* Returns false if there was none. */
@@ -136,18 +189,23 @@ static bool handle_event(struct runner *runner, struct site *site)
 	case PEER_NOTHING:
 		return false;
 	case PEER_BROKEN:
-		lose(runner, site, "what it says is not the protocol of this wpool-flow's agent");
+		lose(runner, site,
+		     "what it says is not the protocol of this wpool-flow's agent; both must be of "
+		     "one release");
 		return false;
 	case PEER_GREETED:
-		health_set(runner, site, WELL);
+		welcome(runner, site);
 		break;
 	case PEER_ARRIVED:
 		learn_rate(runner, site, SEND, &event);
 		scheduler_arrived(runner->scheduler, event.errand->id);
 		break;
 	case PEER_COMPUTED:
-		conclude_computing(runner, event.errand->id, event.errand->note.verdict);
+		take_exit(runner, site, event.errand);
 		break;
+	case PEER_PRINTED:
+		take_lines(runner, &event.lines);
+		return true;
 	case PEER_RETURNED:
 		learn_rate(runner, site, RETURN, &event);
 		take_results(runner, site, event.errand);
@@ -159,9 +217,13 @@ static bool handle_event(struct runner *runner, struct site *site)
 
 void site_update(struct runner *runner, struct site *site)
 {
-	if (!is_connected(site) || !waiter_ready(&runner->waiter, site->launcher.from_agent))
+	if (!is_connected(site))
 		return;
-	if (!wire_read(&site->peer.wire, site->launcher.from_agent)) {
+
+	bool ready = waiter_ready(&runner->waiter, site->launcher.from_agent) &&
+		     !peer_is_storing(&site->peer);
+
+	if (ready && !wire_read(&site->peer.wire, site->launcher.from_agent)) {
 		lose(runner, site,
 		     site->peer.greeted ? "its agent has gone"
 					: "its launcher ended before the agent answered");
@@ -169,7 +231,7 @@ void site_update(struct runner *runner, struct site *site)
 	}
 	while (handle_event(runner, site))
 		continue;
-	if (site->peer.greeted)
+	if (ready && site->peer.introduced)
 		site->silent_seconds = 0;
 }
 
@@ -178,12 +240,30 @@ void site_tick(struct runner *runner, struct site *site, double seconds)
 {
 	char why[64];
 
-	if (!is_connected(site))
+	if (!is_connected(site) || !is_heard(runner, site))
 		return;
 	site->silent_seconds += seconds;
 	if (site->silent_seconds > runner->plan->node_timeout) {
 		snprintf(why, sizeof(why), "no answer for %g s", runner->plan->node_timeout);
 		lose(runner, site, why);
+	}
+}
+
+/* The word must be on its way before we stop, but a link that is full does not keep us for long. */
+void sites_suspend(struct runner *runner, bool suspended)
+{
+	double deadline = clock_seconds() + SUSPEND_SECONDS;
+
+	for (struct site *site = runner->sites; site < runner->sites + runner->site_count; site++) {
+		struct pollfd room = {.fd = site->launcher.to_agent, .events = POLLOUT};
+		struct wire *wire = &site->peer.wire;
+
+		if (!is_connected(site) || !site->peer.introduced)
+			continue;
+		wire_put(wire, suspended ? FRAME_SUSPEND : FRAME_RESUME, 0, NULL, 0);
+		while (wire_write(wire, room.fd) && wire_unwritten(wire) && suspended &&
+		       clock_seconds() < deadline)
+			poll(&room, 1, 10);
 	}
 }
 
@@ -203,7 +283,7 @@ static bool say_goodbye(struct waiter *waiter, struct site *site)
 
 static void await_goodbyes(struct runner *runner, double deadline)
 {
-	while (clock_seconds() < deadline) {
+	while (run_clock() < deadline) {
 		bool waiting = false;
 
 		waiter_reset(&runner->waiter);
@@ -231,12 +311,13 @@ void sites_disconnect(struct runner *runner)
 			wire_put(&site->peer.wire, FRAME_QUIT, 0, NULL, 0);
 		}
 	}
-	await_goodbyes(runner, clock_seconds() + GOODBYE_SECONDS);
+	await_goodbyes(runner, run_clock() + GOODBYE_SECONDS);
 
 	double deadline = clock_seconds() + 1;
 
 	for (struct site *site = runner->sites; site < end; site++) {
 		if (site->has_agent) {
+			site->health = LOST;
 			launcher_hang_up(&site->launcher);
 			launcher_end(&site->launcher, deadline);
 			peer_free(&site->peer);

@@ -6,17 +6,9 @@
 
 #include "flow/run/run.h"
 
-struct run_summary {
-	const struct job_list *list;
-	const struct run_outcome *outcome;
-	size_t skipped; /* done in an earlier run */
-	size_t succeeded, failed, unfinished;
-};
-
-struct run_summary run_summarize(const struct job_list *list, const struct run_outcome *outcome,
-				 size_t skipped);
-
-void run_summary_print(FILE *stream, const struct run_summary *summary);
-void run_summary_add_json(json_t *json, const struct run_summary *summary);
+void run_summary_print(FILE *stream, const struct run_plan *plan,
+		       const struct run_outcome *outcome);
+void run_summary_add_json(json_t *json, const struct run_plan *plan,
+			  const struct run_outcome *outcome);
 
 #endif

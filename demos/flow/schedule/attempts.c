@@ -30,13 +30,41 @@ void unsent_add(struct scheduler *scheduler, size_t job)
 	count_unsent(scheduler, job, 1);
 }
 
-void assign_unsent(struct scheduler *scheduler, size_t job, size_t slot)
+void unsent_remove(struct scheduler *scheduler, size_t job)
 {
 	ranking_remove(&scheduler->heaviest, job);
 	ranking_remove(&scheduler->other, job);
 	scheduler->unsent--;
 	count_unsent(scheduler, job, -1);
+}
+
+void assign_unsent(struct scheduler *scheduler, size_t job, size_t slot)
+{
+	unsent_remove(scheduler, job);
 	attempt_begin(scheduler, job, slot);
+}
+
+void slot_plan(struct scheduler *scheduler, struct slot *slot, size_t job)
+{
+	*(slot->first_planned == NONE ? &slot->first_planned
+				      : &scheduler->next_planned[slot->last_planned]) = job;
+	slot->last_planned = job;
+	scheduler->next_planned[job] = NONE;
+}
+
+void slot_send_planned(struct scheduler *scheduler, struct slot *slot)
+{
+	size_t job = slot->first_planned;
+
+	slot->first_planned = scheduler->next_planned[job];
+	assign_unsent(scheduler, job, (size_t)(slot - scheduler->slots));
+}
+
+static void note_change(struct scheduler *scheduler, size_t slot)
+{
+	if (!scheduler->slots[slot].changed)
+		scheduler->changed_slots[scheduler->changed_count++] = slot;
+	scheduler->slots[slot].changed = true;
 }
 
 static void enter_stage(struct scheduler *scheduler, size_t id, enum stage stage)
@@ -70,7 +98,8 @@ size_t attempt_begin(struct scheduler *scheduler, size_t job, size_t slot_index)
 {
 	struct history *history = &scheduler->history;
 	struct slot *slot = &scheduler->slots[slot_index];
-	size_t id = history->attempt_count++;
+	size_t id = scheduler->spent_count ? scheduler->spent[--scheduler->spent_count]
+					   : history->attempt_count++;
 
 	history->attempts = xgrow(history->attempts, &scheduler->attempt_capacity, id + 1,
 				  sizeof(struct attempt));
@@ -97,7 +126,7 @@ static void leave_slot(struct scheduler *scheduler, size_t id)
 	for (size_t k = 0; k < slot->count; k++) {
 		if (slot->held[k] == id) {
 			slot->held[k] = slot->held[--slot->count];
-			slot->passed_until = 0;
+			note_change(scheduler, scheduler->history.attempts[id].slot);
 			return;
 		}
 	}
@@ -115,6 +144,12 @@ static size_t attempt_end(struct scheduler *scheduler, size_t id, enum outcome o
 	attempt->ended = scheduler->history.makespan = now(scheduler);
 	if (twin != NONE)
 		attempt->twin = scheduler->history.attempts[twin].twin = NONE;
+	/* An executor may yet hear of a cancelled attempt, so its number is not used again. */
+	if (scheduler->forgets && outcome != CANCELLED) {
+		scheduler->spent = xgrow(scheduler->spent, &scheduler->spent_capacity,
+					 scheduler->spent_count + 1, sizeof(size_t));
+		scheduler->spent[scheduler->spent_count++] = id;
+	}
 	return twin;
 }
 
@@ -127,6 +162,7 @@ void attempt_cancel(struct scheduler *scheduler, size_t attempt)
 void scheduler_arrived(struct scheduler *scheduler, size_t attempt)
 {
 	enter_stage(scheduler, attempt, WAITING);
+	note_change(scheduler, scheduler->history.attempts[attempt].slot);
 }
 
 void scheduler_computed(struct scheduler *scheduler, size_t id, double seconds)

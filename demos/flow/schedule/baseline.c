@@ -2,9 +2,8 @@
  * rr, fifo and lpt. A job is in one slot's plan, or else in the `other` ranking, from which the
  * first slot with room takes it: under fifo that is every job, otherwise those that lost a place.
  */
-#include <stdlib.h>
+#include <math.h>
 
-#include "common/alloc.h"
 #include "flow/schedule/state.h"
 
 static size_t next_open_slot(const struct scheduler *scheduler, size_t slot)
@@ -25,30 +24,26 @@ static const struct ranking *plan_order(const struct scheduler *scheduler)
 static void make_plan(struct scheduler *scheduler)
 {
 	const struct ranking *order = plan_order(scheduler);
-	size_t **tails = xmalloc(scheduler->slot_count, sizeof(*tails));
 	size_t turn = 0;
 
-	scheduler->next_planned = xmalloc(scheduler->workload.count, sizeof(size_t));
-	for (size_t i = 0; i < scheduler->slot_count; i++)
-		tails[i] = &scheduler->slots[i].first_planned;
+	scheduler->has_fixed_plan = true;
+	offer_slots(scheduler, false);
 	for (size_t rank = 0; rank < scheduler->workload.count; rank++) {
 		size_t job = order->job_at[rank], slot;
 
 		if (scheduler->strategy.policy == POLICY_LPT) {
-			struct booking booking = choose_slot(scheduler, job, EARLIEST_FINISH);
+			struct booking booking =
+				choose_slot(scheduler, job, EARLIEST_FINISH, INFINITY);
 
-			book(scheduler, &booking);
+			book_chosen(scheduler, &booking);
 			slot = booking.slot;
 		} else {
 			slot = next_open_slot(scheduler, turn);
 			turn = slot + 1;
 		}
-		*tails[slot] = job;
-		tails[slot] = &scheduler->next_planned[job];
-		*tails[slot] = NONE;
+		slot_plan(scheduler, &scheduler->slots[slot], job);
 		ranking_remove(&scheduler->other, job);
 	}
-	free(tails);
 }
 
 /* Of the slots with room, the one whose next job comes first in the plan; or NULL. */
@@ -84,14 +79,10 @@ static void dispatch_unplanned(struct scheduler *scheduler, size_t slot_index)
 /* Some slot must be open. */
 void baseline_dispatch(struct scheduler *scheduler)
 {
-	if (scheduler->strategy.policy != POLICY_FIFO && !scheduler->next_planned)
+	if (scheduler->strategy.policy != POLICY_FIFO && !scheduler->has_fixed_plan)
 		make_plan(scheduler);
-	for (struct slot *slot; (slot = next_in_plan(scheduler));) {
-		size_t job = slot->first_planned;
-
-		slot->first_planned = scheduler->next_planned[job];
-		assign_unsent(scheduler, job, (size_t)(slot - scheduler->slots));
-	}
+	for (struct slot *slot; (slot = next_in_plan(scheduler));)
+		slot_send_planned(scheduler, slot);
 	for (size_t i = 0; i < scheduler->slot_count; i++)
 		dispatch_unplanned(scheduler, i);
 }

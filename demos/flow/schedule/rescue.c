@@ -9,21 +9,12 @@ static const double TIMER_GROWTH = 1.25;
 /* Rounding must not pass for a gain, as each job has only one move and one copy. */
 static const double LEAST_GAIN = 1e-9;
 
-struct candidate {
-	size_t attempt, to_slot;
-	double finish; /* where it is now */
-};
-
-/* List one empty slot of each node that has any. Returns how many. */
-static size_t find_empty_slots(const struct scheduler *scheduler, size_t *slots)
+static bool has_empty_slot(const struct scheduler *scheduler)
 {
-	size_t count = 0;
-
 	for (size_t i = 0; i < scheduler->slot_count; i++)
-		if (slot_is_empty(&scheduler->slots[i]) &&
-		    (!count || scheduler->slots[slots[count - 1]].node != scheduler->slots[i].node))
-			slots[count++] = i;
-	return count;
+		if (slot_is_empty(&scheduler->slots[i]))
+			return true;
+	return false;
 }
 
 static bool can_rescue(const struct scheduler *scheduler, const struct attempt *attempt)
@@ -37,66 +28,68 @@ static bool can_rescue(const struct scheduler *scheduler, const struct attempt *
 	return !(flags & JOB_MOVED);
 }
 
-/* The empty slot that would finish a job first, if that is before `deadline`; or NONE. */
-static size_t sooner_slot(const struct scheduler *scheduler, size_t job, double deadline,
-			  size_t empty_count)
-{
-	size_t best = NONE;
-
-	for (size_t i = 0; i < empty_count; i++) {
-		size_t slot = scheduler->empty_slots[i];
-		double finish = predict(scheduler, job, slot).finish;
-
-		if (finish < deadline && job_allowed(scheduler, job, scheduler->slots[slot].node)) {
-			deadline = finish;
-			best = slot;
-		}
-	}
-	return best;
-}
-
-/* Of the attempts that an empty slot would help, the one that ends last. */
-static struct candidate find_candidate(const struct scheduler *scheduler, size_t empty_count)
-{
-	struct candidate best = {.attempt = NONE, .finish = -INFINITY};
-
-	for (size_t i = 0; i < scheduler->slot_count; i++) {
-		const struct slot *slot = &scheduler->slots[i];
-
-		for (size_t k = 0; k < slot->count; k++) {
-			const struct attempt *attempt = &scheduler->history.attempts[slot->held[k]];
-
-			if (slot->finish[k] <= best.finish || !can_rescue(scheduler, attempt))
-				continue;
-
-			size_t to = sooner_slot(scheduler, attempt->job,
-						slot->finish[k] * (1 - LEAST_GAIN), empty_count);
-
-			if (to != NONE)
-				best = (struct candidate){slot->held[k], to, slot->finish[k]};
-		}
-	}
-	return best;
-}
-
-static void move_or_copy(struct scheduler *scheduler, struct candidate candidate)
+static void move_or_copy(struct scheduler *scheduler, size_t attempt, size_t to_slot)
 {
 	struct history *history = &scheduler->history;
-	size_t job = history->attempts[candidate.attempt].job;
+	size_t job = history->attempts[attempt].job;
 
-	if (history->attempts[candidate.attempt].stage == COMPUTING) {
-		size_t copy = attempt_begin(scheduler, job, candidate.to_slot);
+	if (history->attempts[attempt].stage == COMPUTING) {
+		size_t copy = attempt_begin(scheduler, job, to_slot);
 
-		history->attempts[copy].twin = candidate.attempt;
-		history->attempts[candidate.attempt].twin = copy;
+		history->attempts[copy].twin = attempt;
+		history->attempts[attempt].twin = copy;
 		scheduler->job_flags[job] |= JOB_COPIED;
 		history->copies++;
 	} else {
-		attempt_cancel(scheduler, candidate.attempt);
-		attempt_begin(scheduler, job, candidate.to_slot);
+		attempt_cancel(scheduler, attempt);
+		attempt_begin(scheduler, job, to_slot);
 		scheduler->job_flags[job] |= JOB_MOVED;
 		history->moves++;
 	}
+}
+
+static struct booking sooner_slot(struct scheduler *scheduler, const struct slot *slot, size_t k)
+{
+	const struct attempt *attempt = &scheduler->history.attempts[slot->held[k]];
+
+	if (!can_rescue(scheduler, attempt))
+		return (struct booking){.slot = NONE};
+	return choose_slot(scheduler, attempt->job, EARLIEST_FINISH,
+			   slot->finish[k] * (1 - LEAST_GAIN));
+}
+
+/* Help the attempts that end last first. Returns whether any was helped. */
+static bool rescue_round(struct scheduler *scheduler)
+{
+	struct heap *candidates = &scheduler->candidates;
+	bool helped = false;
+
+	forecast(scheduler, true);
+	offer_slots(scheduler, true);
+	for (size_t i = 0; i < scheduler->slot_count; i++)
+		for (size_t k = 0; k < scheduler->slots[i].count; k++)
+			if (sooner_slot(scheduler, &scheduler->slots[i], k).slot != NONE)
+				heap_push(candidates,
+					  (struct timed){
+						  -real_time_key(scheduler->slots[i].finish[k]),
+						  (int)(i * SLOT_DEPTH + k)});
+	while (candidates->count) {
+		size_t place = (size_t)heap_pop(candidates).id, k = place % SLOT_DEPTH;
+		const struct slot *slot = &scheduler->slots[place / SLOT_DEPTH];
+
+		if (k >=
+		    slot->count) /* the slot's other job has moved, and this one has its place */
+			continue;
+
+		struct booking booking = sooner_slot(scheduler, slot, k);
+
+		if (booking.slot == NONE)
+			continue;
+		move_or_copy(scheduler, slot->held[k], booking.slot);
+		book_chosen(scheduler, &booking);
+		helped = true;
+	}
+	return helped;
 }
 
 static double next_timer(const struct scheduler *scheduler)
@@ -121,14 +114,8 @@ static double next_timer(const struct scheduler *scheduler)
 
 double rescue(struct scheduler *scheduler)
 {
-	for (size_t empty; (empty = find_empty_slots(scheduler, scheduler->empty_slots));) {
-		forecast(scheduler, true);
-
-		struct candidate candidate = find_candidate(scheduler, empty);
-
-		if (candidate.attempt == NONE)
+	while (has_empty_slot(scheduler))
+		if (!rescue_round(scheduler))
 			return next_timer(scheduler);
-		move_or_copy(scheduler, candidate);
-	}
 	return INFINITY;
 }

@@ -8,6 +8,15 @@
 const char *const policy_names[POLICIES + 1] = {"rr",        "fifo",   "lpt",  "complete",
 						"effective", "switch", "auto", NULL};
 
+/* A plan's cost is counted in slots forecast and jobs booked. */
+enum {
+	CHEAP_PLAN = 256,
+	DEFAULT_BUDGET = 32
+};
+
+/* A slot that has run out of jobs waits for the next plan at most this share of the makespan. */
+static const double LONGEST_DELAY = 0.01;
+
 static double heaviest_first(const struct job *job)
 {
 	return -job->work;
@@ -52,10 +61,13 @@ struct scheduler *scheduler_create(struct workload workload, const struct platfo
 		.job_flags = xcalloc(workload.count, 1),
 		.endgame_jobs =
 			(size_t)lesser(ENDGAME_MAX_JOBS, ceil(strategy.lambda * (double)slots)),
-		.walk_credit = workload.count,
+		.next_planned = xmalloc(workload.count, sizeof(size_t)),
 		.timer = INFINITY,
 		.fair = one_at_a_time || strategy.policy == POLICY_COMPLETE,
-		.empty_slots = xmalloc(platform->node_count, sizeof(size_t))};
+		.changed_slots = xmalloc(slots, sizeof(size_t))};
+	if (!executor.plan_budget)
+		scheduler->executor.plan_budget = DEFAULT_BUDGET;
+	chooser_init(&scheduler->chooser, platform->node_count);
 	add_nodes(scheduler, platform, one_at_a_time ? 1 : SLOT_DEPTH);
 	ranking_init(&scheduler->heaviest, workload, heaviest_first);
 	ranking_init(&scheduler->other, workload, policy_other_order(strategy.policy));
@@ -70,20 +82,19 @@ struct history scheduler_finish(struct scheduler *scheduler)
 
 	ranking_free(&scheduler->heaviest);
 	ranking_free(&scheduler->other);
+	chooser_free(&scheduler->chooser);
+	for (size_t i = 0; i < scheduler->node_count; i++)
+		free(scheduler->nodes[i].by_free.entries);
 	free(scheduler->nodes);
 	free(scheduler->slots);
 	free(scheduler->job_flags);
 	free(scheduler->next_planned);
 	free(scheduler->sending);
-	free(scheduler->empty_slots);
+	free(scheduler->changed_slots);
+	free(scheduler->spent);
+	free(scheduler->candidates.entries);
 	free(scheduler);
 	return history;
-}
-
-static void await_all_slots(struct scheduler *scheduler)
-{
-	for (size_t i = 0; i < scheduler->slot_count; i++)
-		scheduler->slots[i].passed_until = 0;
 }
 
 static void record_phase(struct scheduler *scheduler, enum resource bottleneck)
@@ -91,11 +102,17 @@ static void record_phase(struct scheduler *scheduler, enum resource bottleneck)
 	struct history *history = &scheduler->history;
 	size_t count = history->phase_count;
 
-	if (count && history->phases[count - 1].bottleneck == bottleneck)
+	if (count && (scheduler->forgets || history->phases[count - 1].bottleneck == bottleneck))
 		return;
 	history->phases =
 		xgrow(history->phases, &scheduler->phase_capacity, count + 1, sizeof(struct phase));
 	history->phases[history->phase_count++] = (struct phase){scheduler->now, bottleneck};
+}
+
+static void drop_plans(struct scheduler *scheduler)
+{
+	for (size_t i = 0; i < scheduler->slot_count; i++)
+		scheduler->slots[i].first_planned = NONE;
 }
 
 static void dispatch(struct scheduler *scheduler, const double loads[RESOURCES])
@@ -104,36 +121,35 @@ static void dispatch(struct scheduler *scheduler, const double loads[RESOURCES])
 		baseline_dispatch(scheduler);
 		return;
 	}
+	drop_plans(scheduler);
 	if (scheduler->unsent > scheduler->endgame_jobs)
 		walk_dispatch(scheduler, loads);
-	if (scheduler->unsent && scheduler->unsent <= scheduler->endgame_jobs)
+	if (scheduler->unsent && scheduler->unsent <= scheduler->endgame_jobs) {
+		drop_plans(scheduler);
 		endgame_dispatch(scheduler);
-}
-
-/* Start the jobs that can start. Returns whether any slot has room for another. */
-static bool start_jobs(struct scheduler *scheduler)
-{
-	bool room = false;
-
-	for (size_t i = 0; i < scheduler->slot_count; i++) {
-		slot_start_next(scheduler, &scheduler->slots[i]);
-		room |= slot_has_room(&scheduler->slots[i]);
 	}
-	return room;
 }
 
-double scheduler_decide(struct scheduler *scheduler)
+static bool has_room(const struct scheduler *scheduler)
+{
+	for (size_t i = 0; i < scheduler->slot_count; i++)
+		if (slot_has_room(&scheduler->slots[i]))
+			return true;
+	return false;
+}
+
+bool plan_is_costly(const struct scheduler *scheduler)
+{
+	return scheduler->plan_cost > CHEAP_PLAN &&
+	       scheduler->plan_cost > scheduler->executor.plan_budget &&
+	       !policy_is_baseline(scheduler->strategy.policy);
+}
+
+static void plan(struct scheduler *scheduler)
 {
 	double loads[RESOURCES];
 
-	scheduler->now = scheduler->executor.now(scheduler->executor.self);
-	scheduler->decisions++;
-	/* A timer means that a job is late, so slots that were passed over may now be the best. */
-	if (scheduler->now >= scheduler->timer)
-		await_all_slots(scheduler);
-	scheduler->timer = INFINITY;
-	if (!start_jobs(scheduler) || (!scheduler->unsent && !scheduler->under_way))
-		return INFINITY;
+	scheduler->plan_cost = 0;
 	forecast(scheduler, true);
 	load_test(scheduler, loads);
 	record_phase(scheduler, greatest_resource(loads));
@@ -141,11 +157,67 @@ double scheduler_decide(struct scheduler *scheduler)
 		dispatch(scheduler, loads);
 	if (scheduler->strategy.policy == POLICY_AUTO || scheduler->strategy.copies)
 		scheduler->timer = rescue(scheduler);
+	if (!plan_is_costly(scheduler))
+		return;
+	scheduler->plan_debt = scheduler->plan_cost / scheduler->executor.plan_budget;
+	scheduler->plan_expires =
+		scheduler->now + LONGEST_DELAY * (scheduler->now + loads[greatest_resource(loads)]);
+	scheduler->timer = greater(scheduler->timer, scheduler->plan_expires);
+}
+
+static void follow_plan(struct scheduler *scheduler, struct slot *slot)
+{
+	while (slot_has_room(slot) && slot->first_planned != NONE)
+		slot_send_planned(scheduler, slot);
+	if (slot_is_empty(slot))
+		scheduler->timer = lesser(scheduler->timer, scheduler->plan_expires);
+}
+
+/*
+ * A cheap plan is made anew at every event. A costly one, as on thousands of slots, is paid off by
+ * the decisions after it, in which slots just take the jobs that it booked on them. This keeps the
+ * time of a run linear in its jobs.
+ */
+double scheduler_decide(struct scheduler *scheduler)
+{
+	scheduler->now = scheduler->executor.now(scheduler->executor.self);
+	while (scheduler->changed_count) {
+		struct slot *slot =
+			&scheduler->slots[scheduler->changed_slots[--scheduler->changed_count]];
+
+		slot->changed = false;
+		slot_start_next(scheduler, slot);
+		if (scheduler->plan_debt)
+			follow_plan(scheduler, slot);
+	}
+	if (scheduler->plan_debt && scheduler->now < scheduler->timer && scheduler->under_way) {
+		scheduler->plan_debt--;
+		return scheduler->timer;
+	}
+	scheduler->plan_debt = 0;
+	scheduler->timer = INFINITY;
+	if ((scheduler->unsent || scheduler->under_way) && has_room(scheduler))
+		plan(scheduler);
 	return scheduler->timer;
 }
 
 void scheduler_retry(struct scheduler *scheduler, size_t job)
 {
+	unsent_add(scheduler, job);
+	if (scheduler->plan_debt)
+		scheduler->timer = lesser(scheduler->timer, scheduler->plan_expires);
+}
+
+void scheduler_withhold_jobs(struct scheduler *scheduler)
+{
+	scheduler->forgets = true;
+	for (size_t job = 0; job < scheduler->workload.count; job++)
+		unsent_remove(scheduler, job);
+}
+
+void scheduler_add(struct scheduler *scheduler, size_t job)
+{
+	scheduler->job_flags[job] = 0;
 	unsent_add(scheduler, job);
 }
 
@@ -175,7 +247,7 @@ void scheduler_open_slots(struct scheduler *scheduler, size_t node_index, size_t
 		if (i >= count)
 			take_back_jobs(scheduler, slot);
 	}
-	await_all_slots(scheduler);
+	scheduler->plan_debt = 0;
 }
 
 void scheduler_skip_prefetch(struct scheduler *scheduler, size_t node)

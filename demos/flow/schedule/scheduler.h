@@ -45,6 +45,8 @@ struct executor {
 	double (*output_left)(void *self, size_t node);
 	/* Whether a job that has failed may go to a node. NULL: it may go anywhere. */
 	bool (*allows)(void *self, size_t job, size_t node);
+	/* How many slots and jobs a decision may look at, on average. 0: few. */
+	size_t plan_budget;
 };
 
 struct scheduler;
@@ -72,6 +74,14 @@ bool scheduler_failed(struct scheduler *scheduler, size_t attempt);
 
 /* Queue a job again, after scheduler_failed() returned true for it. */
 void scheduler_retry(struct scheduler *scheduler, size_t job);
+
+/*
+ * For jobs that arrive without end, under fifo. Call the first before any decision. Then fill in a
+ * job of the workload that is new or has ended, and add it. The history keeps only the makespan and
+ * the counts, and the numbers of attempts that succeeded or failed are used again.
+ */
+void scheduler_withhold_jobs(struct scheduler *scheduler);
+void scheduler_add(struct scheduler *scheduler, size_t job);
 
 /* Use only the first `count` slots of a node. The others lose the jobs that have not started. */
 void scheduler_open_slots(struct scheduler *scheduler, size_t node, size_t count);

@@ -1,13 +1,14 @@
 /*
  * The scheduler's insides, shared by the files of this folder.
  *
- * Each decision starts from a *forecast* of when every slot and link will be free. A *booking*
- * puts a job on a slot in that forecast, and lasts only until the next one. *Assigning* a job
- * really sends it.
+ * A *plan* starts from a *forecast* of when every slot and link will be free. A *booking* puts a
+ * job on a slot in that forecast, and lasts only until the next one. *Assigning* a job really
+ * sends it.
  */
 #ifndef FLOW_SCHEDULE_STATE_H
 #define FLOW_SCHEDULE_STATE_H
 
+#include "common/heap.h"
 #include "flow/schedule/ranking.h"
 #include "flow/schedule/scheduler.h"
 
@@ -27,8 +28,8 @@ struct slot {
 	size_t count;
 	size_t held[SLOT_DEPTH]; /* attempts; a running one comes first */
 	double expected;         /* the running job's duration, as predicted at its start */
-	size_t first_planned;    /* rr and lpt: its next job, or NONE */
-	size_t passed_until;     /* the decision from which a walk again waits for this slot */
+	size_t first_planned, last_planned; /* its next jobs; the first may be NONE */
+	bool changed;                       /* since the last decision */
 	/* The forecast. */
 	double free;
 	double stretch; /* of the next job, because the running one is late */
@@ -41,9 +42,23 @@ struct node_state {
 	struct estimate speed, rate[DIRECTIONS];
 	/* The forecast. Inverses spare the walk its divisions. */
 	double seconds_per_work, seconds_per_byte[DIRECTIONS];
-	double link_free;
-	size_t next_slot; /* the open slot that is free first, or NONE */
-	double next_free; /* when it is, or INFINITY */
+	double link_free, return_free;
+	/* For choose.c. */
+	struct heap by_free;
+	size_t leaf;
+};
+
+/* What a slot has to offer to the next job that is booked on it. Less is better throughout. */
+struct outlook {
+	double free, link_free, return_free;
+	double seconds_per_work, seconds_per_byte[DIRECTIONS];
+	double stretch;
+};
+
+struct chooser {
+	struct branch *tree;
+	size_t leaves, *node_at;
+	bool only_empty;
 };
 
 enum job_flag {
@@ -67,15 +82,23 @@ struct scheduler {
 	struct ranking heaviest, other;
 	size_t unsent;
 	double unsent_amount[RESOURCES];
-	size_t *next_planned; /* rr and lpt: the job after this one on its slot */
+	size_t *next_planned; /* the job after this one on its slot */
 
 	/* Attempts with inputs in flight, oldest first. A forecast drops those that have ended. */
 	size_t *sending, sending_count, sending_capacity;
 
-	size_t under_way, decisions, endgame_jobs;
-	size_t walk_credit; /* see walk.c */
-	double timer;
-	bool fair;
+	size_t *changed_slots, changed_count;
+	size_t under_way, endgame_jobs;
+
+	/* See scheduler_decide(). */
+	size_t plan_cost, plan_debt;
+	double plan_expires, timer;
+
+	/* With scheduler_withhold_jobs(): entries of the history that may be used again. */
+	bool forgets;
+	size_t *spent, spent_count, spent_capacity;
+
+	bool fair, has_fixed_plan;
 	struct history history;
 	size_t attempt_capacity, phase_capacity;
 
@@ -86,12 +109,13 @@ struct scheduler {
 	double held_work;   /* left of the jobs that slots hold */
 	double held_output; /* that those jobs will make, and that is on its way back */
 	double longest_held;
-	size_t *empty_slots; /* room to list one a node */
+	struct chooser chooser;
+	struct heap candidates; /* for rescue.c */
 };
 
 struct booking {
 	size_t slot; /* NONE: no slot will take the job */
-	double input_bytes;
+	double input_bytes, return_seconds;
 	double arrival, start, computed, finish;
 };
 
@@ -134,12 +158,45 @@ static inline const struct attempt *slot_running(const struct scheduler *schedul
 									 : NULL;
 }
 
+/* Of an input, if it is sent behind all that is booked. */
+static inline double predict_arrival(const struct scheduler *scheduler, double bytes,
+				     double link_free, double seconds_per_byte)
+{
+	if (!scheduler->with_transfers)
+		return scheduler->now;
+	return greater(link_free + bytes * seconds_per_byte,
+		       scheduler->total_free + bytes / scheduler->total_rate[SEND].value);
+}
+
+/* Large simulations spend their time here. */
+static inline struct booking predict_from(const struct scheduler *scheduler, size_t index,
+					  const struct outlook *slot)
+{
+	const struct job *job = &scheduler->workload.jobs[index];
+	struct booking booking = {.input_bytes = job->bytes[SEND]};
+
+	booking.arrival = predict_arrival(scheduler, job->bytes[SEND], slot->link_free,
+					  slot->seconds_per_byte[SEND]);
+	booking.start = greater(booking.arrival, slot->free);
+	booking.computed = booking.start + job->work * slot->seconds_per_work * slot->stretch;
+	booking.return_seconds =
+		(job->bytes[RETURN] + scheduler->extra_output) * slot->seconds_per_byte[RETURN];
+	booking.finish = greater(booking.computed, slot->return_free) + booking.return_seconds;
+	return booking;
+}
+
+/* scheduler.c: whether the plan being made has cost so much that it must serve for a while. */
+bool plan_is_costly(const struct scheduler *scheduler);
+
 /* attempts.c */
+void slot_plan(struct scheduler *scheduler, struct slot *slot, size_t job);
+void slot_send_planned(struct scheduler *scheduler, struct slot *slot);
 void assign_unsent(struct scheduler *scheduler, size_t job, size_t slot);
 size_t attempt_begin(struct scheduler *scheduler, size_t job, size_t slot);
 void attempt_cancel(struct scheduler *scheduler, size_t attempt);
 void slot_start_next(struct scheduler *scheduler, struct slot *slot);
 void unsent_add(struct scheduler *scheduler, size_t job);
+void unsent_remove(struct scheduler *scheduler, size_t job);
 
 /* estimator.c */
 void estimate_observe(struct estimate *estimate, double sample);
@@ -149,8 +206,16 @@ double time_left(double expected, double age);
 /* forecast.c */
 void forecast(struct scheduler *scheduler, bool with_transfers);
 struct booking predict(const struct scheduler *scheduler, size_t job, size_t slot);
-struct booking choose_slot(const struct scheduler *scheduler, size_t job, enum slot_rule rule);
+struct outlook slot_outlook(const struct scheduler *scheduler, size_t index);
 void book(struct scheduler *scheduler, const struct booking *booking);
+
+/* choose.c. After a forecast, offer slots; then book_chosen() must make every booking. */
+void chooser_init(struct chooser *chooser, size_t node_count);
+void chooser_free(struct chooser *chooser);
+void offer_slots(struct scheduler *scheduler, bool only_empty);
+struct booking choose_slot(const struct scheduler *scheduler, size_t job, enum slot_rule rule,
+			   double deadline); /* which the rule's time must beat */
+void book_chosen(struct scheduler *scheduler, const struct booking *booking);
 
 /* bottleneck.c; both need a forecast. */
 void load_test(const struct scheduler *scheduler, double seconds[RESOURCES]);

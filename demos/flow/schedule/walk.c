@@ -3,21 +3,6 @@
 
 #include "flow/schedule/state.h"
 
-/*
- * Two rules keep the cost of all walks linear in the jobs. Neither touches a walk of at most
- * LONG_WALK bookings.
- *
- * 1. A slot that is very slow, or busy for very long, is passed over by a whole walk. It is then
- *    not waited for, during as many decisions as pay for that walk.
- * 2. Slots that keep busy need about two bookings a slot for each job sent. Each job earns that
- *    much credit, and a walk that runs out of it ends as in rule 1.
- */
-enum {
-	LONG_WALK = 256,
-	BOOKINGS_PER_DECISION = 4,
-	CREDIT_PER_SLOT = 2
-};
-
 /* The order of a walk: one ranking from some rank on, then perhaps another. */
 struct route {
 	struct {
@@ -89,60 +74,44 @@ static struct route ramp(const struct scheduler *scheduler, const double loads[R
 	return route;
 }
 
-static bool is_awaited(const struct scheduler *scheduler, const struct slot *slot)
+/* Book a job, and send it if its slot has room. Returns whether that has filled the slot. */
+static bool place(struct scheduler *scheduler, size_t job, enum slot_rule rule)
 {
-	return slot_has_room(slot) && slot->passed_until <= scheduler->decisions;
-}
+	struct booking booking = choose_slot(scheduler, job, rule, INFINITY);
 
-static void pass_over_slots(struct scheduler *scheduler, size_t bookings)
-{
-	for (size_t i = 0; i < scheduler->slot_count; i++)
-		if (slot_has_room(&scheduler->slots[i]))
-			scheduler->slots[i].passed_until =
-				scheduler->decisions + bookings / BOOKINGS_PER_DECISION;
-}
-
-/* Book a job, and send it if its slot has room. Keeps count of the slots that are waited for. */
-static void place(struct scheduler *scheduler, size_t job, enum slot_rule rule, size_t *awaited)
-{
-	struct booking booking = choose_slot(scheduler, job, rule);
-
+	scheduler->plan_cost++;
 	if (booking.slot == NONE)
-		return;
+		return false;
 
-	const struct slot *slot = &scheduler->slots[booking.slot];
+	struct slot *slot = &scheduler->slots[booking.slot];
+	bool had_room = slot_has_room(slot);
 
-	if (slot_has_room(slot)) {
-		*awaited -= is_awaited(scheduler, slot);
+	if (had_room)
 		assign_unsent(scheduler, job, booking.slot);
-		*awaited += is_awaited(scheduler, slot);
-		scheduler->walk_credit += CREDIT_PER_SLOT * scheduler->slot_count;
-	}
-	book(scheduler, &booking);
+	else
+		slot_plan(scheduler, slot, job);
+	book_chosen(scheduler, &booking);
+	return had_room && !slot_has_room(slot);
 }
 
 static void walk(struct scheduler *scheduler, struct route route, enum slot_rule rule)
 {
-	size_t awaited = 0, steps = 0;
+	size_t with_room = 0, ahead = 0, unsent = scheduler->unsent;
 
+	offer_slots(scheduler, false);
 	for (size_t i = 0; i < scheduler->slot_count; i++)
-		awaited += is_awaited(scheduler, &scheduler->slots[i]);
-	for (; awaited && scheduler->unsent > scheduler->endgame_jobs; steps++) {
+		with_room += slot_has_room(&scheduler->slots[i]);
+	/* A plan that must serve for a while books about one job ahead for each slot. */
+	while (scheduler->unsent > scheduler->endgame_jobs &&
+	       (with_room || (plan_is_costly(scheduler) && ahead < scheduler->slot_count))) {
 		size_t job = route_next(scheduler, &route);
 
-		if (job == NONE) {
-			if (steps > LONG_WALK)
-				pass_over_slots(scheduler, steps - LONG_WALK);
+		if (job == NONE)
 			return;
-		}
-		if (steps == LONG_WALK + scheduler->walk_credit) {
-			pass_over_slots(scheduler, steps);
-			break;
-		}
-		place(scheduler, job, rule, &awaited);
+		with_room -= place(scheduler, job, rule);
+		ahead += unsent == scheduler->unsent;
+		unsent = scheduler->unsent;
 	}
-	if (steps > LONG_WALK)
-		scheduler->walk_credit -= steps - LONG_WALK;
 }
 
 /* Needs a forecast with transfers, and more unsent jobs than the end-game takes. */

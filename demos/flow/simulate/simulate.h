@@ -2,6 +2,8 @@
 #ifndef FLOW_SIMULATE_H
 #define FLOW_SIMULATE_H
 
+#include <workpool/base.h>
+
 #include "flow/schedule/scheduler.h"
 
 struct scenario {
@@ -15,8 +17,18 @@ struct history simulate(const struct scenario *scenario);
 
 double simulate_makespan(const struct scenario *scenario);
 
-/* The what-if test: the seconds of `makespan`, the simulated one, that doubling each would save. */
-void what_if(const struct scenario *scenario, double makespan, double savings[RESOURCES]);
+struct variant {
+	struct scenario scenario;
+	double makespan;
+};
+
+/*
+ * The what-if test: simulate a scenario, and find the seconds that doubling each resource would
+ * save. The variants get their makespans too. All of this runs in parallel on the pool. The caller
+ * owns the scenario's history.
+ */
+struct history what_if(wpool *pool, const struct scenario *scenario, double savings[RESOURCES],
+		       struct variant *variants, size_t variant_count);
 
 struct observation {
 	struct workload workload; /* a job that did not run costs nothing */

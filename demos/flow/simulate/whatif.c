@@ -1,6 +1,8 @@
 /* The what-if test: simulate again with twice as much of one resource. */
 #include <math.h>
+#include <workpool/loop.h>
 
+#include "common/error.h"
 #include "flow/simulate/simulate.h"
 
 /* Returns whether there is a limit at any time. */
@@ -29,15 +31,48 @@ static bool double_resource(struct platform *platform, enum resource resource)
 	return limited;
 }
 
-void what_if(const struct scenario *scenario, double makespan, double savings[RESOURCES])
-{
-	for (enum resource resource = SEND; resource <= COMPUTE; resource++) {
-		struct platform doubled = platform_copy(scenario->platform);
-		struct scenario richer = {scenario->workload, &doubled, scenario->strategy};
+struct batch {
+	const struct scenario *scenario;
+	struct history history;
+	double makespans[RESOURCES]; /* NAN: there is nothing to double */
+	struct variant *variants;
+};
 
-		savings[resource] = 0;
-		if (double_resource(&doubled, resource))
-			savings[resource] = makespan - simulate_makespan(&richer);
-		platform_free(&doubled);
-	}
+static double doubled_makespan(const struct scenario *scenario, enum resource resource)
+{
+	struct platform doubled = platform_copy(scenario->platform);
+	struct scenario richer = {scenario->workload, &doubled, scenario->strategy};
+	double makespan = double_resource(&doubled, resource) ? simulate_makespan(&richer) : NAN;
+
+	platform_free(&doubled);
+	return makespan;
+}
+
+static int simulate_one(wpool_cursor *at, const wpool_span *span, void *arg)
+{
+	struct batch *batch = arg;
+	int64_t index = span->begin, variant = index - RESOURCES - 1;
+
+	(void)at;
+	if (index < RESOURCES)
+		batch->makespans[index] = doubled_makespan(batch->scenario, (enum resource)index);
+	else if (index == RESOURCES)
+		batch->history = simulate(batch->scenario);
+	else
+		batch->variants[variant].makespan =
+			simulate_makespan(&batch->variants[variant].scenario);
+	return 0;
+}
+
+struct history what_if(wpool *pool, const struct scenario *scenario, double savings[RESOURCES],
+		       struct variant *variants, size_t variant_count)
+{
+	struct batch batch = {.scenario = scenario, .variants = variants};
+
+	must(wpool_for(pool, 0, RESOURCES + 1 + (int64_t)variant_count, 1, simulate_one, &batch),
+	     "simulate");
+	for (int i = 0; i < RESOURCES; i++)
+		savings[i] =
+			isnan(batch.makespans[i]) ? 0 : batch.history.makespan - batch.makespans[i];
+	return batch.history;
 }

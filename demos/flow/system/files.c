@@ -3,10 +3,10 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -82,7 +82,7 @@ int write_all(int fd, const void *bytes, size_t size)
 	return 0;
 }
 
-static int copy_into(int target, const char *from)
+static int copy_into(int target, const char *from, void (*between)(void *arg), void *arg)
 {
 	int source = open(from, O_RDONLY | O_CLOEXEC), result = 0;
 	struct stat status;
@@ -90,12 +90,36 @@ static int copy_into(int target, const char *from)
 
 	if (source < 0)
 		return -errno;
-	for (ssize_t size; !result && (size = read(source, block, sizeof(block))) != 0;)
+	for (ssize_t size; !result && (size = read(source, block, sizeof(block))) != 0;) {
 		result = size < 0 ? -errno : write_all(target, block, (size_t)size);
+		if (between)
+			between(arg);
+	}
 	if (fstat(source, &status) == 0)
 		fchmod(target, status.st_mode & 0777); /* fails only where modes mean nothing */
 	close(source);
 	return result;
+}
+
+int copy_file(const char *from, const char *to, void (*between)(void *arg), void *arg)
+{
+	int fd = open(to, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+	int result = fd < 0 ? -errno : copy_into(fd, from, between, arg);
+
+	return fd >= 0 && close(fd) != 0 && !result ? -errno : result;
+}
+
+int sync_parent(const char *path)
+{
+	char *real = realpath(path, NULL);
+	int fd = real ? open(dirname(real), O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+	int result = fd < 0 || fsync(fd) != 0 ? -errno : 0;
+
+	if (fd >= 0)
+		close(fd);
+	free(real);
+	/* Some folders cannot be read, and some file systems cannot sync one. */
+	return result == -EACCES || result == -EINVAL ? 0 : result;
 }
 
 int move_file(const char *from, const char *to)
@@ -106,7 +130,8 @@ int move_file(const char *from, const char *to)
 		return -errno;
 
 	char *draft = xasprintf("%s.XXXXXX", to);
-	int fd = mkostemp(draft, O_CLOEXEC), result = fd < 0 ? -errno : copy_into(fd, from);
+	int fd = mkostemp(draft, O_CLOEXEC),
+	    result = fd < 0 ? -errno : copy_into(fd, from, NULL, NULL);
 
 	if (fd >= 0 && close(fd) != 0 && !result)
 		result = -errno;
@@ -125,14 +150,4 @@ int reserve_standard_files(void)
 		    open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
 			return -errno;
 	return 0;
-}
-
-bool allow_open_files(size_t count)
-{
-	struct rlimit limit;
-
-	if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= count)
-		return true;
-	limit.rlim_cur = count;
-	return setrlimit(RLIMIT_NOFILE, &limit) == 0;
 }

@@ -17,12 +17,15 @@ bool remove_tree(const char *path);
 /* Put a file in another's place in one step, also on another file system. */
 int move_file(const char *from, const char *to);
 
+/* Copy a file's bytes and mode. `between` is called after each block, unless it is NULL. */
+int copy_file(const char *from, const char *to, void (*between)(void *arg), void *arg);
+
+/* Make a new file's name survive a crash of the machine. */
+int sync_parent(const char *path);
+
 int write_all(int fd, const void *bytes, size_t size);
 
 /* Fill closed standard descriptors with ones that fail, so that no pipe or journal takes them. */
 int reserve_standard_files(void);
-
-/* Raise the limit on open files, if it is lower and may be raised. Returns whether it suffices. */
-bool allow_open_files(size_t count);
 
 #endif

@@ -2,7 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -17,36 +20,49 @@
 #include "flow/model/model.h"
 #include "flow/system/files.h"
 #include "flow/system/group.h"
+#include "flow/system/waiter.h"
 
 enum {
 	WARDS = 2 * MAX_SLOTS, /* a cancelled job may still be dying when its slot is used again */
 	REMOVAL_TRIES = 10
 };
 
+/* What the guard's process reads. A folder is named here before it is made. */
+struct shared {
+	struct ward wards[WARDS];
+	char scratch[PATH_MAX], staging[PATH_MAX];
+};
+
 static struct {
 	pid_t pid;
 	int lifeline; /* the guard acts when the last copy of this closes */
-	struct ward *wards;
-	char *scratch, *staging;
-	unsigned long names;
+	struct shared *shared;
+	atomic_ulong names;
+	atomic_bool stopping;
 } guard;
 
 /* A job that is being killed may still add a file. */
 static void remove_folder(const char *folder)
 {
-	for (int i = 0; folder && i < REMOVAL_TRIES && !remove_tree(folder); i++)
+	for (int i = 0; *folder && i < REMOVAL_TRIES && !remove_tree(folder); i++)
 		clock_sleep_until(clock_seconds() + 0.01);
+}
+
+static void signal_wards(int number)
+{
+	for (const struct ward *ward = guard.shared->wards; ward < guard.shared->wards + WARDS;
+	     ward++)
+		if (ward->group > 0)
+			kill(-ward->group, number);
 }
 
 static void kill_wards(void)
 {
-	const struct ward *end = guard.wards + WARDS;
+	const struct ward *end = guard.shared->wards + WARDS;
 	double deadline = clock_seconds() + GROUP_PATIENCE;
 
-	for (const struct ward *ward = guard.wards; ward < end; ward++)
-		if (ward->group > 0)
-			kill(-ward->group, SIGKILL);
-	for (const struct ward *ward = guard.wards; ward < end; ward++)
+	signal_wards(SIGKILL);
+	for (const struct ward *ward = guard.shared->wards; ward < end; ward++)
 		while (ward->group > 0 && clock_seconds() < deadline && group_is_alive(ward->group))
 			clock_sleep_until(clock_seconds() + GROUP_LOOK_SECONDS);
 }
@@ -63,8 +79,8 @@ static _Noreturn void stand_guard(int lifeline, int lock)
 	kill_wards();
 	if (lock >= 0)
 		close(lock);
-	remove_folder(guard.scratch);
-	remove_folder(guard.staging);
+	remove_folder(guard.shared->scratch);
+	remove_folder(guard.shared->staging);
 	_exit(0);
 }
 
@@ -88,47 +104,64 @@ static void fork_guard(int lock)
 	guard.lifeline = ends[1];
 }
 
-static char *make_folder(const char *parent, const char *prefix)
+static void make_folder(char path[PATH_MAX], const char *parent, const char *prefix)
 {
-	char *path = xasprintf("%s/%swpool-flow-XXXXXX", parent, prefix);
+	char name[PATH_MAX];
 
-	if (!mkdtemp(path))
-		fail_at(parent, 0, "cannot make a scratch folder here: %s", strerror(errno));
-	return path;
+	errno = ENAMETOOLONG;
+	/* A name that was cut short could be another folder's, which the guard would remove. */
+	if (snprintf(name, sizeof(name), "%s/%swpool-flow-XXXXXX", parent, prefix) < PATH_MAX) {
+		memcpy(path + 1, name + 1, strlen(name));
+		atomic_signal_fence(memory_order_release); /* the guard reads it after our death */
+		*path = *name;
+		if (mkdtemp(path))
+			return;
+		*path = '\0';
+	}
+	fail_at(parent, 0, "cannot make a scratch folder here: %s", strerror(errno));
 }
 
 void guard_start(bool staging, int lock)
 {
 	const char *temporary = getenv("TMPDIR");
 
-	atexit(guard_stop);
-	guard.wards = mmap(NULL, WARDS * sizeof(struct ward), PROT_READ | PROT_WRITE,
-			   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	if (guard.wards == MAP_FAILED)
+	guard.shared = mmap(NULL, sizeof(struct shared), PROT_READ | PROT_WRITE,
+			    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	if (guard.shared == MAP_FAILED)
 		fail_out_of_memory();
-	guard.scratch = make_folder(temporary && *temporary ? temporary : "/tmp", "");
-	guard.staging = staging ? make_folder(".", ".") : NULL;
+	atexit(guard_stop);
 	fork_guard(lock);
+	make_folder(guard.shared->scratch, temporary && *temporary ? temporary : "/tmp", "");
+	if (staging)
+		make_folder(guard.shared->staging, ".", ".");
 }
 
 void guard_stop(void)
 {
-	if (guard.pid > 0) {
-		close(guard.lifeline);
-		waitpid(guard.pid, NULL, 0);
-	}
-	/* In case the guard never started, or was killed. */
-	remove_folder(guard.scratch);
-	remove_folder(guard.staging);
-	free(guard.scratch);
-	free(guard.staging);
-	guard.scratch = guard.staging = NULL;
-	guard.pid = 0;
+	if (atomic_exchange(&guard.stopping, true) || guard.pid <= 0)
+		return;
+	close(guard.lifeline);
+	waitpid(guard.pid, NULL, 0);
+	/* In case the guard was killed. */
+	remove_folder(guard.shared->scratch);
+	remove_folder(guard.shared->staging);
+}
+
+bool guard_is_stopping(void)
+{
+	return guard.stopping;
+}
+
+/* SIGSTOP, as a job may catch or ignore SIGTSTP. */
+void guard_suspend_jobs(bool suspended)
+{
+	signal_wards(suspended ? SIGSTOP : SIGCONT);
+	run_clock_pause(suspended);
 }
 
 struct ward *guard_take_ward(void)
 {
-	for (struct ward *ward = guard.wards; ward < guard.wards + WARDS; ward++) {
+	for (struct ward *ward = guard.shared->wards; ward < guard.shared->wards + WARDS; ward++) {
 		if (!ward->taken) {
 			ward->taken = true;
 			ward->start_error = 0;
@@ -146,10 +179,10 @@ void guard_release_ward(struct ward *ward)
 
 char *guard_scratch_path(void)
 {
-	return xasprintf("%s/%lu", guard.scratch, guard.names++);
+	return xasprintf("%s/%lu", guard.shared->scratch, guard.names++);
 }
 
 char *guard_staging_path(void)
 {
-	return xasprintf("%s/%lu", guard.staging, guard.names++);
+	return xasprintf("%s/%lu", guard.shared->staging, guard.names++);
 }

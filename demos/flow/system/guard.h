@@ -30,11 +30,17 @@ void guard_start(bool staging, int lock);
 /* Have the guard act now, and wait for it. exit() does this too. */
 void guard_stop(void);
 
+/* A job that finds this false after its vfork() holds the lifeline, so the guard will know it. */
+bool guard_is_stopping(void);
+
+/* Stop the process groups of all jobs, and the run's clock; or let them go on. */
+void guard_suspend_jobs(bool suspended);
+
 /* NULL if too many jobs run. */
 struct ward *guard_take_ward(void);
 void guard_release_ward(struct ward *ward);
 
-/* A new name in one of the two folders. The caller frees it. */
+/* A new name in one of the two folders, for any thread. The caller frees it. */
 char *guard_scratch_path(void);
 char *guard_staging_path(void);
 

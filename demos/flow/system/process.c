@@ -1,19 +1,14 @@
 #include "flow/system/process.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <signal.h>
-#include <sys/ioctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
-#include "common/clock.h"
-#include "flow/system/command.h"
 #include "flow/system/group.h"
+#include "flow/template/shell.h"
 
 /* From SIGTERM to SIGKILL. */
 static const double STOP_SECONDS = 1;
@@ -25,81 +20,11 @@ enum {
 	MAX_PIPE_BLOCKS = 16 /* a pipe holds at most 1 MiB */
 };
 
-static int null_input(void)
-{
-	static int fd = -1;
-
-	if (fd < 0)
-		fd = open("/dev/null", O_RDONLY | O_CLOEXEC);
-	return fd;
-}
-
-/* The controlling terminal, or -1. */
-static int terminal(void)
-{
-	static int fd = -2;
-
-	if (fd == -2)
-		fd = open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-	return fd;
-}
-
-struct birth {
-	char **arguments;
-	const char *folder;
-	int fds[3], terminal;
-	struct ward *ward;
-};
-
-/*
- * Runs on the parent's memory, so it makes system calls and nothing else. Until it executes, it
- * also holds the guard's lifeline: the guard cannot act before it knows this group.
- */
-static _Noreturn void become_job(const struct birth *birth)
-{
-	bool ready = setpgid(0, 0) == 0;
-
-	birth->ward->group = getpid();
-#ifdef __linux__
-	prctl(PR_SET_PDEATHSIG, SIGKILL); /* for when the guard is killed along with us */
-#endif
-	/* A job that prompts must fail. With the terminal, SIGTTIN would stop it for ever. */
-	if (birth->terminal >= 0)
-		ioctl(birth->terminal, TIOCNOTTY);
-	for (int i = 0; i < 3; i++)
-		ready = ready && dup2(birth->fds[i], i) == i;
-	if (ready && (!birth->folder || chdir(birth->folder) == 0))
-		execvp(birth->arguments[0], birth->arguments);
-	birth->ward->start_error = errno;
-	_exit(127);
-}
-
-/* posix_spawn() would tell the guard too late, and fork() would copy a long job list each time. */
-__attribute__((noinline)) static pid_t spawn(const struct birth *birth)
-{
-	pid_t pid = vfork(); /* NOLINT(clang-analyzer-security.insecureAPI.vfork): see above */
-
-	if (pid == 0)
-		become_job(birth); /* NOLINT(clang-analyzer-unix.Vfork): see above */
-	return pid;
-}
-
 static void close_pipe(int *fd)
 {
 	if (*fd >= 0)
 		close(*fd);
 	*fd = -1;
-}
-
-static bool open_pipe(int *read_end, int *write_end)
-{
-	int ends[2];
-
-	if (pipe2(ends, O_CLOEXEC) != 0)
-		return false;
-	*read_end = ends[0];
-	*write_end = ends[1];
-	return fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0;
 }
 
 static void release(struct process *process)
@@ -109,49 +34,16 @@ static void release(struct process *process)
 	if (process->ward)
 		guard_release_ward(process->ward);
 	process->ward = NULL;
-	process->pid = 0;
 	process->deadline = 0;
-}
-
-void process_start(struct process *process, const struct process_options *options)
-{
-	struct birth birth = {.arguments = command_arguments(options->command, options->item),
-			      .folder = options->folder,
-			      .fds = {null_input(), -1, -1},
-			      .terminal = terminal(),
-			      .ward = guard_take_ward()};
-
-	*process = (struct process){
-		.pid = -1, .ward = birth.ward, .pipes = {-1, -1}, .started = clock_seconds()};
-	process->deadline = options->timeout > 0 ? process->started + options->timeout : INFINITY;
-	errno = EAGAIN;
-	if (process->ward && open_pipe(&process->pipes[0], &birth.fds[1]) &&
-	    open_pipe(&process->pipes[1], &birth.fds[2]))
-		process->pid = spawn(&birth);
-	if (process->pid < 0) {
-		process->verdict = (struct verdict){.ending = NOT_STARTED, .code = errno};
-		release(process);
-	}
-	close_pipe(&birth.fds[1]);
-	close_pipe(&birth.fds[2]);
-	command_free(birth.arguments);
-}
-
-void process_watch(const struct process *process, struct waiter *waiter)
-{
-	for (int i = 0; process->pid && i < STREAMS; i++)
-		if (process->pipes[i] >= 0)
-			waiter_add(waiter, process->pipes[i], POLLIN);
-	waiter_until(waiter, process->deadline);
 }
 
 static void begin_stop(struct process *process, enum ending why, int code)
 {
-	if (!process->pid || process->stopping || process->leader_exited)
+	if (!process->ward || process->stopping || process->leader_exited)
 		return;
 	process->stopping = true;
 	process->verdict = (struct verdict){.ending = why, .code = code};
-	process->deadline = clock_seconds() + STOP_SECONDS;
+	process->deadline = run_clock() + STOP_SECONDS;
 	kill(-process->pid, SIGTERM);
 	kill(-process->pid, SIGCONT);
 }
@@ -167,12 +59,56 @@ static bool read_block(struct process *process, int stream)
 	ssize_t size = read(process->pipes[stream], block, sizeof(block));
 
 	if (size > 0)
-		spool_append(&process->streams[stream], block, (size_t)size);
+		spool_buffer(&process->streams[stream], block, (size_t)size);
 	else if (size == 0)
 		close_pipe(&process->pipes[stream]);
-	if (process->streams[stream].error)
-		begin_stop(process, OUTPUT_LOST, process->streams[stream].error);
 	return size > 0;
+}
+
+static bool is_full(const struct spool *stream)
+{
+	return stream->buffered >= SPOOL_BLOCK && !stream->error;
+}
+
+/* Goes on while the job keeps its pipe full, so that a flood of output takes few tasks. */
+static void store_output(void *arg)
+{
+	struct process *process = arg;
+
+	for (int i = 0; i < STREAMS; i++) {
+		for (int blocks = 0; is_full(&process->streams[i]); blocks++) {
+			spool_store(&process->streams[i]);
+			if (blocks < MAX_PIPE_BLOCKS)
+				read_block(process, i);
+		}
+	}
+}
+
+static void output_stored(void *arg)
+{
+	struct process *process = arg;
+
+	process->storing = false;
+	for (int i = 0; i < STREAMS; i++)
+		if (process->streams[i].error)
+			begin_stop(process, OUTPUT_LOST, process->streams[i].error);
+}
+
+void process_watch(struct process *process, struct waiter *waiter, bool reading)
+{
+	static const struct task_kind store = {"store output", store_output, output_stored};
+
+	if (process->launching)
+		return;
+	if (!process->storing && (is_full(&process->streams[0]) || is_full(&process->streams[1]))) {
+		process->storing = true;
+		tasks_submit(process->options.tasks, &store, process);
+	}
+	for (int i = 0; reading && !process->storing && i < STREAMS; i++)
+		if (process->pipes[i] >= 0)
+			waiter_add(waiter, process->pipes[i], POLLIN);
+	if (!process->storing || !process->leader_exited)
+		waiter_until(waiter, process->deadline);
 }
 
 /* The leader is left a zombie, so that its number is still ours when the group is killed. */
@@ -185,7 +121,7 @@ static void look_at_leader(struct process *process)
 	    !info.si_pid)
 		return;
 
-	double now = clock_seconds();
+	double now = run_clock();
 
 	process->leader_exited = true;
 	if (!process->stopping) {
@@ -197,14 +133,65 @@ static void look_at_leader(struct process *process)
 	process->verdict.seconds = now - process->started;
 }
 
+static void launch(void *arg)
+{
+	struct process *process = arg;
+	const struct process_options *options = &process->options;
+
+	if (options->prepare)
+		options->prepare(options->arg);
+	process->pid = process->ward ? spawn_job(options->arguments, options->folder, process->ward,
+						 process->pipes)
+				     : -EAGAIN;
+}
+
+static void launched(void *arg)
+{
+	struct process *process = arg;
+	double timeout = process->options.timeout;
+
+	process->launching = false;
+	words_free(process->options.arguments);
+	if (process->pid < 0) {
+		process->verdict = (struct verdict){.ending = NOT_STARTED, .code = -process->pid};
+		release(process);
+		return;
+	}
+	process->deadline = timeout > 0 ? run_clock() + timeout : INFINITY;
+	look_at_leader(process); /* its SIGCHLD may have come already */
+	if (process->stop_wanted)
+		process_stop(process);
+}
+
+void process_start(struct process *process, const struct process_options *options)
+{
+	static const struct task_kind kind = {"launch", launch, launched};
+
+	*process = (struct process){.launching = true,
+				    .options = *options,
+				    .ward = guard_take_ward(),
+				    .pipes = {-1, -1},
+				    .started = run_clock()};
+	tasks_submit(options->tasks, &kind, process);
+}
+
+static double seconds_of(struct timeval time)
+{
+	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
 /* Returns whether the group has ended. Until then, a retry could meet its locks. */
 static bool end_group(struct process *process, double now)
 {
 	if (!process->killed) {
+		struct rusage usage = {0};
+
 		process->killed = now;
 		kill(-process->pid, SIGKILL);
 		process->ward->group = 0;
-		waitpid(process->pid, NULL, 0);
+		wait4(process->pid, NULL, 0, &usage);
+		process->verdict.cpu_seconds =
+			seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
 	}
 	process->deadline = now + GROUP_LOOK_SECONDS;
 	return now > process->killed + GROUP_PATIENCE || !group_is_alive(process->pid);
@@ -218,11 +205,11 @@ static void finish(struct process *process)
 		for (int blocks = 0; blocks < MAX_PIPE_BLOCKS && read_block(process, i); blocks++)
 			continue;
 		if (process->streams[i].error && verdict_is_success(*verdict))
-			*verdict = (struct verdict){OUTPUT_LOST, process->streams[i].error,
-						    verdict->seconds};
+			*verdict = verdict_with(*verdict, OUTPUT_LOST, process->streams[i].error);
 	}
 	if (process->ward->start_error)
-		*verdict = (struct verdict){NOT_STARTED, process->ward->start_error, 0};
+		*verdict =
+			(struct verdict){.ending = NOT_STARTED, .code = process->ward->start_error};
 	release(process);
 }
 
@@ -239,28 +226,35 @@ static void pass_deadline(struct process *process)
 
 bool process_update(struct process *process, const struct waiter *waiter)
 {
-	if (!process->pid)
-		return true;
-	for (int i = 0; i < STREAMS; i++)
-		if (waiter_ready(waiter, process->pipes[i]))
-			read_block(process, i);
+	if (process->launching || !process->ward)
+		return !process->launching;
 	if (waiter->child_ended || waiter->now >= process->deadline)
 		look_at_leader(process);
+	if (waiter->now >= process->deadline && !process->leader_exited)
+		pass_deadline(process);
+	if (process->storing)
+		return false;
+	for (int i = 0; i < STREAMS; i++) {
+		bool more = process->leader_exited || waiter_ready(waiter, process->pipes[i]);
 
-	bool due = waiter->now >= process->deadline;
+		/* After an exit the second read mostly finds the end, which saves a wait. */
+		if (more && read_block(process, i) && process->leader_exited)
+			read_block(process, i);
+	}
 
 	bool silent = process->pipes[0] < 0 && process->pipes[1] < 0;
 
-	if (due && !process->leader_exited)
-		pass_deadline(process);
-	else if (process->leader_exited && (due || silent) && end_group(process, waiter->now))
+	if (process->leader_exited && (silent || waiter->now >= process->deadline) &&
+	    end_group(process, waiter->now))
 		finish(process);
-	return !process->pid;
+	return !process->ward;
 }
 
 void process_stop(struct process *process)
 {
-	if (process->pid)
-		look_at_leader(process); /* a job that has ended already keeps its result */
+	process->stop_wanted = true;
+	if (process->launching || !process->ward)
+		return;
+	look_at_leader(process); /* a job that has ended already keeps its result */
 	begin_stop(process, STOPPED, 0);
 }

@@ -2,14 +2,9 @@
 #ifndef FLOW_PROCESS_H
 #define FLOW_PROCESS_H
 
-#include "flow/system/guard.h"
+#include "flow/system/spawn.h"
 #include "flow/system/spool.h"
-#include "flow/system/waiter.h"
-
-enum {
-	STREAMS = 2,     /* standard output and standard error: a descriptor each */
-	SPARE_FILES = 64 /* descriptors that all else needs */
-};
+#include "flow/system/tasks.h"
 
 /* How an attempt ended, and what its `code` then is. Agents send these numbers. */
 enum ending {
@@ -17,8 +12,10 @@ enum ending {
 	SIGNALLED,      /* the signal */
 	TIMED_OUT,      /* 0 */
 	NOT_STARTED,    /* an errno value; the command did not run */
+	INPUT_LOST,     /* likewise */
 	OUTPUT_LOST,    /* an errno value */
 	OUTPUT_MISSING, /* the index of a declared output */
+	OUTPUT_STALE,   /* likewise; the file is there, but the job did not write it */
 	STOPPED,        /* 0; we no longer wanted it */
 	ENDINGS
 };
@@ -26,7 +23,7 @@ enum ending {
 struct verdict {
 	enum ending ending;
 	int code;
-	double seconds;
+	double seconds, cpu_seconds;
 };
 
 static inline bool verdict_is_success(struct verdict verdict)
@@ -34,29 +31,41 @@ static inline bool verdict_is_success(struct verdict verdict)
 	return verdict.ending == EXITED && verdict.code == 0;
 }
 
+static inline struct verdict verdict_with(struct verdict verdict, enum ending ending, int code)
+{
+	return (struct verdict){ending, code, verdict.seconds, verdict.cpu_seconds};
+}
+
+struct process_options {
+	char **arguments;    /* taken over */
+	const char *folder;  /* NULL: the current one */
+	double timeout;      /* 0: none */
+	struct tasks *tasks; /* for starting it and for storing its output; may be NULL */
+	task_step *prepare;  /* called in the task that starts it, unless NULL */
+	void *arg;
+};
+
+/* It must not move until it has ended. */
 struct process {
 	/* For the caller, once it has ended. The caller frees the spools. */
 	struct verdict verdict;
 	struct spool streams[STREAMS];
+	bool launching, storing; /* while either is set, a task has the pipes and the streams */
 	/* Private. */
-	pid_t pid; /* 0 once it has ended */
-	struct ward *ward;
+	struct process_options options;
+	pid_t pid;
+	struct ward *ward; /* NULL once it has ended */
 	int pipes[STREAMS];
-	bool stopping, leader_exited;
+	bool stop_wanted, stopping, leader_exited;
 	double started, deadline;
 	double killed; /* when the group was, after its leader had exited; or 0 */
 };
 
-struct process_options {
-	const char *command, *item; /* see command_arguments() */
-	const char *folder;         /* NULL: the current one */
-	double timeout;             /* 0: none */
-};
-
-/* Never fails: a process that cannot start has ended, with NOT_STARTED. */
+/* Never fails: a process that cannot start ends with NOT_STARTED. */
 void process_start(struct process *process, const struct process_options *options);
 
-void process_watch(const struct process *process, struct waiter *waiter);
+/* Unless `reading`, its output is left in the pipes, and it blocks once they are full. */
+void process_watch(struct process *process, struct waiter *waiter, bool reading);
 
 /* Act on a wait. Returns true once the leader has exited and the rest of its group is dead. */
 bool process_update(struct process *process, const struct waiter *waiter);

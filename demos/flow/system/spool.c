@@ -44,14 +44,19 @@ static void write_buffer(struct spool *spool)
 	spool->buffered = 0;
 }
 
-void spool_append(struct spool *spool, const void *bytes, size_t size)
+void spool_buffer(struct spool *spool, const void *bytes, size_t size)
 {
 	if (spool->error || !size)
 		return;
 	spool->buffer = xgrow(spool->buffer, &spool->capacity, spool->buffered + size, 1);
 	memcpy(spool->buffer + spool->buffered, bytes, size);
 	spool->buffered += size;
-	if (spool->buffered >= SPOOL_BLOCK)
+}
+
+void spool_append(struct spool *spool, const void *bytes, size_t size)
+{
+	spool_buffer(spool, bytes, size);
+	if (!spool->error && spool->buffered >= SPOOL_BLOCK)
 		write_buffer(spool);
 }
 
@@ -98,6 +103,22 @@ struct spool spool_take(struct spool *spool)
 
 	*spool = (struct spool){0};
 	return taken;
+}
+
+struct spool spool_take_lines(struct spool *spool)
+{
+	const char *newline =
+		spool->buffered ? memrchr(spool->buffer, '\n', spool->buffered) : NULL;
+
+	if (!newline || spool->error)
+		return (struct spool){0};
+
+	struct spool lines = spool_take(spool);
+	size_t size = (size_t)(newline + 1 - lines.buffer);
+
+	spool_buffer(spool, newline + 1, lines.buffered - size);
+	lines.buffered = size;
+	return lines;
 }
 
 void spool_free(struct spool *spool)

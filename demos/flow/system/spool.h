@@ -26,7 +26,9 @@ struct spool {
 /* A spool for reading an existing regular file. Takes the path over. */
 struct spool spool_borrow(char *path);
 
+/* Only the first of these two may write to the file. */
 void spool_append(struct spool *spool, const void *bytes, size_t size);
+void spool_buffer(struct spool *spool, const void *bytes, size_t size);
 
 /* Put all bytes in the file, which is created even for none, and give the memory back. */
 void spool_store(struct spool *spool);
@@ -41,6 +43,9 @@ static inline uint64_t spool_size(const struct spool *spool)
 
 /* Move the contents out, and leave the spool empty. */
 struct spool spool_take(struct spool *spool);
+
+/* The same for all up to the last newline that is in memory. */
+struct spool spool_take_lines(struct spool *spool);
 
 void spool_free(struct spool *spool);
 

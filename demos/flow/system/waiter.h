@@ -8,7 +8,7 @@
 
 /* Zeroed, it is ready for waiter_reset(). */
 struct waiter {
-	double now;       /* clock_seconds() when the wait ended */
+	double now;       /* run_clock() when the wait ended */
 	bool child_ended; /* some child may have exited since the last wait */
 	/* Private. */
 	double deadline;
@@ -18,7 +18,7 @@ struct waiter {
 	size_t ready_count, ready_capacity;
 };
 
-/* Make SIGINT, SIGTERM, SIGHUP, SIGQUIT and SIGCHLD end a wait, and SIGPIPE harmless. */
+/* Make SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP and SIGCHLD end a wait, and SIGPIPE harmless. */
 void signals_catch(void);
 
 /* The signal that asked the program to stop, or 0. */
@@ -26,6 +26,14 @@ int stop_signal(void);
 
 /* End as if that signal had not been caught, so that a calling shell stops too. */
 _Noreturn void die_of_stop_signal(void);
+
+/* Whether SIGTSTP has come, and the call that then stops this process until SIGCONT. */
+bool suspension_requested(void);
+void suspend_self(void);
+
+/* The clock of the loop's thread, for all its deadlines. It stands while the jobs are suspended. */
+double run_clock(void);
+void run_clock_pause(bool paused);
 
 void waiter_reset(struct waiter *waiter);
 void waiter_add(struct waiter *waiter, int fd, short events);

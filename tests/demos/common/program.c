@@ -134,5 +134,5 @@ Test(program, progress_shows_on_a_terminal_only_and_after_a_second)
 
 	run_wait(&piped);
 	cr_assert_str_empty(piped.err);
-	cr_assert_str_eq(shown.out, "\r\033[Kdawdling: 50%\r\033[K");
+	cr_assert_str_eq(shown.out, "\rdawdling: 50%\033[K\r\033[K");
 }

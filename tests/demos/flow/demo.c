@@ -91,12 +91,12 @@ Test(demo, throttle_holds_back_links_and_slots)
 	read_svg("g.svg");
 	json = run_json(FLOW("demo", "montecarlo", "--size=1", "--platform=slot.json", "--json"),
 			0);
-	cr_assert_geq(number_at(json, "makespan"), number_at(json, "points") / 2.5e6 / 0.4);
+	cr_assert_geq(number_at(json, "makespan") + 1e-9, number_at(json, "points") / 2.5e6 / 0.4);
 }
 
 Test(demo, bad_usage_is_refused)
 {
-	assert_refused(FLOW("demo"), "julia or montecarlo");
+	assert_refused(FLOW("demo"), "julia, montecarlo or search");
 	assert_refused(FLOW("demo", "julia", "--size=0"), "--size");
 	assert_refused(FLOW("demo", "julia", "--platform=p.json", "--workers=2"), "--workers");
 	assert_refused(FLOW("demo", "julia", "--output=-", "--json"), "standard output");

@@ -72,7 +72,8 @@ pid_t first_pid(const char *path)
 	return pid;
 }
 
-static bool is_alive(long pid)
+/* A process that has gone is 'Z' too. */
+static char state_of(long pid)
 {
 	char path[64], line[256] = "";
 
@@ -81,12 +82,20 @@ static bool is_alive(long pid)
 	FILE *file = fopen(path, "re");
 
 	if (!file)
-		return false;
+		return 'Z';
 
-	bool alive = fgets(line, sizeof(line), file) && !strstr(line, ") Z ");
+	const char *name_end = fgets(line, sizeof(line), file) ? strrchr(line, ')') : NULL;
 
 	fclose(file);
-	return alive;
+	return (char)(name_end ? name_end[2] : 'Z');
+}
+
+/* A shell that is stopped within vfork() shows as 'D'. */
+void await_stop(const char *path)
+{
+	for (double deadline = clock_seconds() + PATIENCE;
+	     !strchr("TD", state_of(first_pid(path)));)
+		pause_within(deadline, path);
 }
 
 void await_deaths(const char *path)
@@ -96,7 +105,7 @@ void await_deaths(const char *path)
 
 	cr_assert_gt(count_lines(path), 0);
 	for (long pid; (pid = strtol(next, &next, 10)) > 0;)
-		while (is_alive(pid))
+		while (state_of(pid) != 'Z')
 			pause_within(deadline, path);
 }
 

@@ -40,6 +40,7 @@ void await_lines(const char *path, size_t count);
 /* The file holds process ids, one a line. A zombie is not alive. */
 pid_t first_pid(const char *path);
 void await_deaths(const char *path);
+void await_stop(const char *path); /* of the first */
 
 void assert_status(struct run run, int status);
 

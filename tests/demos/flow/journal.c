@@ -61,7 +61,8 @@ static size_t reopen(const struct job_list *list)
 {
 	bool succeeded[FROZEN_JOBS] = {false};
 	size_t count = 0;
-	struct journal journal = journal_open("j", list, succeeded);
+	struct journal journal =
+		journal_open("j", journal_mark, &(struct journal_marks){list, succeeded});
 
 	for (size_t i = 0; i < FROZEN_JOBS; i++) {
 		count += succeeded[i];

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/alloc.h"
 #include "fixtures.h"
 #include "flow/remote/message.h"
 
@@ -70,7 +71,7 @@ Test(remote, nodes_that_cannot_be_reached_leave_the_jobs_to_others)
 	write_numbers("items", 6);
 	write_file("p.json",
 		   PLATFORM("{\"launcher\": [\"./absent\"]}, {\"launcher\": [\"false\"]}, "
-			    "{\"launcher\": [\"sh\", \"-c\", \"echo wpool-flow agent 2\"]}, "
+			    "{\"launcher\": [\"sh\", \"-c\", \"echo wpool-flow agent 1\"]}, "
 			    "{\"launcher\": [\"sh\", \"-c\", \"echo Welcome; exec $0 $1\"]}"));
 
 	struct run run =
@@ -104,6 +105,9 @@ static struct run run_against_mock(size_t files)
 {
 	struct wire wire = {0};
 
+	wire_put_bytes(&wire, GREETING, strlen(GREETING));
+	wire_put(&wire, FRAME_HELLO, 0, (uint8_t[]){0, 1, 0, 1}, 4);
+	save(&wire, "hello");
 	wire_put(&wire, FRAME_READY, 0, NULL, 0);
 	save(&wire, "ready");
 	exit_note_put(&wire, 0, &(struct exit_note){.bytes = files * strlen("../other")});
@@ -116,7 +120,7 @@ static struct run run_against_mock(size_t files)
 	save(&wire, "results");
 	/* It waits for the order, for the start, and for the goodbye. */
 	write_file("mock", "hear() { dd bs=999 count=1 status=none > /dev/null; }\n"
-			   "echo wpool-flow agent 1; hear; cat ready; hear; cat results; hear\n");
+			   "cat hello; hear; cat ready; hear; cat results; hear\n");
 	write_file("p.json", PLATFORM("{\"launcher\": [\"sh\", \"mock\"]}"));
 	write_file("jobs.csv", "command,outputs\ntrue,out/x\n");
 	return FLOW("run", "jobs.csv", "--platform=p.json");
@@ -143,10 +147,81 @@ Test(remote, agent_refuses_a_path_that_leaves_its_folder)
 	struct wire wire = {0};
 
 	order_put(&wire, 0,
-		  &(struct order){.command = "true",
-				  .item = "",
+		  &(struct order){.arguments = (char *[]){"true", NULL},
+				  .caching = "",
 				  .files[RETURN] = {(char *[]){"a/../../../made/x"}, 1}});
 	save(&wire, "order");
 	assert_refused(RUN("sh", "-c", "\"$0\" agent < order", PROGRAM), "does not understand");
+	assert_no_debris();
+}
+
+Test(remote, srun_carries_any_bytes_with_or_without_its_flags)
+{
+	static const char *const platforms[] = {
+		PLATFORM("{\"launcher\": [\"" SRUN "\", \"-N1\", \"-c16\"]}"),
+		PLATFORM("{\"launcher\": [\"nice\", \"" SRUN
+			 "\", \"-N1\", \"-n1\", \"--unbuffered\"]}")};
+
+	assert_status(RUN("sh", "-c", "head -c 3000000 /dev/urandom > in"), 0);
+	for (size_t i = 0; i < COUNT_OF(platforms); i++) {
+		write_file("p.json", platforms[i]);
+		write_file("out", "");
+		assert_status(FLOW("run", "--platform=p.json", "--send={}", "--return=out",
+				   "--command=cp {} out", ":::", "in"),
+			      0);
+		assert_status(RUN("cmp", "in", "out"), 0);
+	}
+}
+
+Test(remote, path_of_the_agent_suits_a_launcher_with_or_without_a_shell)
+{
+	cr_assert_eq(symlink(PROGRAM, "a b;'c"), 0);
+	write_file("join", "exec sh -c \"$*\"\n");
+	write_file("p.json",
+		   PLATFORM("{\"launcher\": [\"sh\", \"join\"], \"agent\": \"./a b;'c\"}, "
+			    "{\"launcher\": [\"nice\"], \"agent\": \"./a b;'c\"}"));
+
+	struct run run = FLOW("run", "-kq", "--platform=p.json", "--policy=rr", "--command=echo",
+			      ":::", "1", "2");
+
+	cr_assert_str_eq(run.out, "1\n2\n");
+	cr_assert_str_empty(run.err);
+}
+
+Test(remote, file_that_is_thrown_away_is_named_once)
+{
+	write_file("p.json", TWO_NODES);
+	write_file("in", "");
+
+	struct run run = FLOW("run", "--platform=p.json", "--command=mkdir d; echo {} > d/lost",
+			      ":::", "1", "2", "3");
+
+	cr_assert_eq(count_in(run.err, "wrote 'd/lost', which is thrown away"), 1, "%s", run.err);
+	run = FLOW("run", "--platform=p.json", "--send={}", "--command=echo >> {}", ":::", "in");
+	assert_contains(run.err, "wrote 'in'");
+	run = FLOW("run", "-q", "--platform=p.json", "--send={}", "--return=./out",
+		   "--command=cp {} out", ":::", "in");
+	cr_assert_str_empty(run.err);
+}
+
+/* Each job spoils its copy, which the next must not see. */
+Test(remote, shared_file_crosses_the_link_once)
+{
+	struct stat wire;
+
+	write_numbers("model", 100000);
+	write_numbers("items", 12);
+	write_file(
+		"p.json",
+		PLATFORM("{\"slots\": 3, \"launcher\": [\"sh\", \"-c\", \"tee wire | $0 $1\"]}"));
+	for (int stream = 0; stream < 2; stream++) {
+		struct run run = FLOW("run", "items", "--platform=p.json", "--send=model",
+				      "--command=wc -l < model; echo {} >> model",
+				      stream ? "--stream" : NULL);
+
+		cr_assert_eq(count_in(run.out, "100000\n"), 12, "%s", run.err);
+		cr_assert_eq(stat("wire", &wire), 0);
+		cr_assert_lt((double)wire.st_size, 1.1 * (double)strlen(read_file("model")));
+	}
 	assert_no_debris();
 }

@@ -32,7 +32,7 @@ Test(run, failures_are_named_and_give_status_1)
 
 	assert_contains(run.err, "failed: line 3, three: exit status 3\n");
 	assert_contains(run.err, "shot: killed by signal 9\n");
-	assert_contains(run.err, "absent: cannot start: No such file");
+	assert_contains(run.err, "absent: cannot start ./no-such-program: No such file");
 	assert_contains(run.err, "idle: it did not write the file made\n");
 	cr_assert_eq(number_at(json, "succeeded"), 1);
 	cr_assert_eq(number_at(json, "failed"), 4);
@@ -187,8 +187,85 @@ Test(run, bad_usage_is_refused)
 	assert_refused(FLOW("run", "jobs"), "jobs:1: found a NUL byte");
 	assert_refused(FLOW("run"), "expected a file of jobs");
 	assert_refused(FLOW("run", "absent"), "absent: cannot read");
-	assert_refused(FLOW("run", "-", "--slots=0"), "--slots");
+	assert_refused(FLOW("run", "-", "--slots=-1"), "--slots");
 	assert_refused(FLOW("run", "-", "--slots=2", "--platform=p.json"), "expected one of them");
 	assert_refused(FLOW("run", "-", "--journal=j", "--report=j"), "the same file");
 	cr_assert_eq(number_at(run_json(FLOW("run", "-", "--json"), 0), "jobs"), 0);
+}
+
+Test(run, halt_may_wait_for_several_failures_or_end_the_running_jobs)
+{
+	write_file("jobs", "false\ntrue\nfalse\ntouch after\n");
+	assert_contains(FLOW("run", "jobs", "-j1", "--halt", "soon,fail=2").err,
+			"1 succeeded, 2 failed, 1 unfinished");
+	write_file("jobs",
+		   "echo $$ > pids; exec sleep 100\n" AWAIT("pids") "; false\ntouch after\n");
+
+	struct run run = FLOW("run", "--halt=now", "jobs", "-j2");
+
+	assert_status(run, 1);
+	assert_contains(run.err, "0 succeeded, 1 failed, 2 unfinished");
+	cr_assert_not(file_exists("after"));
+	assert_refused(FLOW("run", "jobs", "--halt=now,success=1"), "fail=N");
+}
+
+static double slots_with(const char *option)
+{
+	json_t *json = run_json(FLOW("run", "items", "--command=true", "--json", option), 0);
+
+	return number_at(json_array_get(json_object_get(json, "nodes"), 0), "slots");
+}
+
+Test(run, slots_and_times_take_the_forms_of_gnu_parallel)
+{
+	write_numbers("items", 7);
+	cr_assert_eq(slots_with("-j200%"), 2 * slots_with("-q"));
+	cr_assert_eq(slots_with("-j0"), 7);
+	assert_contains(FLOW("run", "--timeout=0.001m0.1s", "--command=sleep", ":::", "100").err,
+			"timed out");
+	assert_status(FLOW("run", "--timeout=0.5m", "--command=sleep", ":::", "0.6"), 0);
+	assert_refused(FLOW("run", "items", "--timeout=5min"), "5m");
+}
+
+Test(run, old_file_does_not_pass_for_an_output)
+{
+	write_file("p.json", PLATFORM(NODE("a", "")));
+	write_file("a", "old\n");
+	assert_contains(FLOW("run", "--return={}", "--command=true", ":::", "a").err,
+			"older than the job");
+	assert_status(FLOW("run", "--platform=p.json", "--send={}", "--return={}", "--command=true",
+			   ":::", "a"),
+		      1);
+	cr_assert_str_eq(read_file("a"), "old\n");
+	/* Nor does a failed attempt's. One that is written again just as it was is new. */
+	assert_status(FLOW("run", "--retries=1", "--return={}",
+			   "--command=test -e {} || ! touch {}", ":::", "b"),
+		      1);
+	assert_status(FLOW("run", "--retries=1", "--return={}",
+			   "--command=cp -p a {}; ! mkdir once", ":::", "c"),
+		      0);
+}
+
+Test(run, fewer_jobs_run_at_once_when_descriptors_are_short)
+{
+	const char *script =
+		"ulimit -n 100; exec \"$0\" run items $1 --command 'sleep 0.2; seq 20000; : {}'";
+
+	write_numbers("items", 60);
+	write_file("p.json", PLATFORM(NODE("a", ", \"slots\": 60")));
+	for (int remote = 0; remote < 2; remote++) {
+		struct run run =
+			RUN("sh", "-c", script, PROGRAM, remote ? "--platform=p.json" : "-j60");
+
+		assert_status(run, 0);
+		assert_contains(run.err, "limit on open files lets only");
+	}
+}
+
+Test(run, job_inherits_neither_blocked_signals_nor_a_raised_limit)
+{
+	const char *script = "ulimit -Sn 50; exec \"$0\" run -kj100 ::: 'ulimit -Sn' 'grep SigBlk "
+			     "/proc/self/status'";
+
+	cr_assert_str_eq(RUN("sh", "-c", script, PROGRAM).out, "50\nSigBlk:\t0000000000000000\n");
 }

@@ -8,13 +8,14 @@ FLOW_SUITE(ssh);
 
 #define SSH_NODE                                                                              \
 	"{\"launcher\": [\"sh\", \"as-tester\", \"ssh\", \"-F\", \"ssh_config\", \"node\"], " \
-	"\"agent\": \"'" PROGRAM "'\"}"
+	"\"agent\": \"./it's here\"}"
 
 Test(ssh, jobs_and_files_pass_through_openssh)
 {
 	if (!file_exists(SSHD))
 		cr_skip_test("there is no " SSHD "; scripts/test unpacks it on Debian");
 	assert_status(RUN("sh", SOURCES "/set-up-ssh", SSHD), 0);
+	assert_status(RUN("ln", "-s", PROGRAM, "it's here"), 0);
 	write_numbers("in; $(x)", 100000);
 	write_file("p.json", PLATFORM(SSH_NODE ", " SSH_NODE));
 	write_file("jobs.csv", "command,inputs,outputs\n"

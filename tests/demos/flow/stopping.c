@@ -1,8 +1,10 @@
 /* Jobs that are ended: by a timeout, by a signal to the run, or by its death. */
 #include <signal.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/clock.h"
 #include "fixtures.h"
 
 FLOW_SUITE(stopping);
@@ -130,4 +132,41 @@ Test(stopping, silent_job_is_recorded_while_an_earlier_one_holds_the_order)
 	run_wait(&run);
 	assert_contains(read_file("j"), "\tok\t");
 	assert_no_debris();
+}
+
+/* The pause is longer than the timeout. The job would tick every 20 ms. */
+static void suspend_and_resume(const char *platform)
+{
+	write_file("jobs", "echo $$ > $HERE/pids; while ! test -e $HERE/go; do echo >> "
+			   "$HERE/ticks; sleep 0.02; done\n");
+	write_file("p.json", platform);
+
+	struct run run =
+		FLOW_START("run", "jobs", "--platform=p.json", "--timeout=3", "--node-timeout=2");
+	siginfo_t info;
+
+	await_lines("ticks", 1);
+	kill(-run.pid, SIGTSTP);
+	cr_assert_eq(waitid(P_PID, (id_t)run.pid, &info, WSTOPPED), 0);
+	await_stop("pids");
+
+	size_t ticks = count_lines("ticks");
+
+	clock_sleep_until(clock_seconds() + 3.2);
+	cr_assert_eq(count_lines("ticks"), ticks);
+	kill(-run.pid, SIGCONT);
+	await_lines("ticks", ticks + 2);
+	write_file("go", "");
+	run_wait(&run);
+	assert_status(run, 0);
+}
+
+Test(stopping, ctrl_z_suspends_the_jobs_and_their_timeouts)
+{
+	suspend_and_resume(PLATFORM("{}"));
+}
+
+Test(stopping, ctrl_z_suspends_remote_jobs_too)
+{
+	suspend_and_resume(PLATFORM(NODE("a", "")));
 }

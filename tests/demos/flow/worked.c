@@ -1,6 +1,7 @@
 /* Small cases whose answers were worked out on paper. */
 #include <criterion/criterion.h>
 #include <math.h>
+#include <workpool/pool.h>
 
 #include "common/alloc.h"
 #include "flow/simulate/simulate.h"
@@ -48,8 +49,13 @@ static double makespan(enum policy policy)
 static double saving(enum resource resource)
 {
 	double savings[RESOURCES];
+	wpool *pool;
 
-	what_if(&scenario, makespan(POLICY_AUTO), savings);
+	scenario.strategy.policy = POLICY_AUTO;
+	history_free(&history);
+	cr_assert_eq(wpool_create(&pool, NULL), 0);
+	history = what_if(pool, &scenario, savings, NULL, 0);
+	cr_assert_eq(wpool_destroy(pool), 0);
 	return savings[resource];
 }
 

@@ -5,6 +5,7 @@
 #include "exercise.h"
 #include "flow/remote/agent.h"
 #include "flow/remote/peer.h"
+#include "flow/template/shell.h"
 
 enum {
 	PIECE = 23, /* bytes fed at a time, so that frames are split at odd places */
@@ -24,7 +25,8 @@ static void check_results(const struct errand *errand)
 	REQUIRE(parcel->count == STREAMS + (verdict_is_success(verdict) ? errand->id : 0));
 	REQUIRE(parcel->error || parcel_size(parcel) == errand->note.bytes);
 	REQUIRE(verdict.ending < STOPPED && verdict.seconds >= 0);
-	REQUIRE(verdict.ending != OUTPUT_MISSING || (uint32_t)verdict.code < errand->id);
+	REQUIRE((verdict.ending != OUTPUT_MISSING && verdict.ending != OUTPUT_STALE) ||
+		(uint32_t)verdict.code < errand->id);
 	for (size_t i = STREAMS; i < parcel->count; i++) {
 		REQUIRE(strstr(parcel->parts[i].path, "./.wpool-flow-") == parcel->parts[i].path);
 		REQUIRE(parcel->parts[i].mode <= 0777);
@@ -41,6 +43,8 @@ static bool follow_peer(struct peer *peer, size_t *results)
 			return event.news == PEER_NOTHING;
 		if (event.news == PEER_ARRIVED)
 			peer_start(peer, event.errand->id);
+		if (event.news == PEER_PRINTED)
+			REQUIRE(event.lines.payload[event.lines.size - 1] < STREAMS);
 		if (event.news == PEER_RETURNED) {
 			check_results(event.errand);
 			peer_forget(peer, event.errand);
@@ -56,10 +60,12 @@ size_t exercise_coordinator(const uint8_t *bytes, size_t size)
 	size_t results = 0;
 
 	for (uint32_t id = 0; id < ORDERS; id++)
-		peer_send(
-			&peer, id,
-			&(struct order){.command = "x", .item = "", .files[RETURN] = {outputs, id}},
-			0);
+		peer_send(&peer, id,
+			  (struct order){.arguments = command_arguments("x"),
+					 .files[RETURN] = {words_copy(outputs, id), id},
+					 .caching = xstrdup(""),
+					 .line_buffer = true},
+			  0, 0);
 	peer_send_inputs(&peer);
 	for (size_t offset = 0; offset < size; offset += PIECE) {
 		feed(&peer.wire, bytes, size, offset);
@@ -103,7 +109,8 @@ static bool follow_orders(struct agent *agent, size_t *results)
 			errand->parcel.error = ECANCELED;
 		if (!agent_handle(agent, &frame))
 			return false;
-		REQUIRE(agent->running == 0);
+		errand = errands_find(&agent->errands, frame.id);
+		REQUIRE(!errand || errand->stage != COMPUTING);
 		*results += frame.type == FRAME_START;
 	}
 	agent_send_results(agent);

@@ -1,0 +1,197 @@
+/*
+ * Finding the best slot for a job without trying each. A node's slots are equal, so under every
+ * rule its best is the one that is free first, which a heap gives. Nodes are the leaves of a tree,
+ * in order of speed. Each branch holds the best figures of the nodes below it, which bound what any
+ * of them can offer.
+ */
+#include <math.h>
+#include <stdlib.h>
+
+#include "common/alloc.h"
+#include "flow/schedule/state.h"
+
+enum {
+	SLOT_NUMBERS = 2 * MAX_SLOTS /* the advice tries twice the slots */
+};
+
+struct branch {
+	struct outlook best;
+	size_t first_node;
+};
+
+/* Compared in this order, so that ties favour earlier nodes. */
+struct offer {
+	double time, free;
+	size_t node;
+};
+
+struct search {
+	const struct scheduler *scheduler;
+	size_t job;
+	enum slot_rule rule;
+	struct offer best;
+};
+
+void chooser_init(struct chooser *chooser, size_t node_count)
+{
+	for (chooser->leaves = 1; chooser->leaves < node_count;)
+		chooser->leaves *= 2;
+	chooser->tree = xmalloc(2 * chooser->leaves, sizeof(struct branch));
+	chooser->node_at = xmalloc(node_count, sizeof(size_t));
+	for (size_t i = 0; i < node_count; i++)
+		chooser->node_at[i] = i;
+}
+
+void chooser_free(struct chooser *chooser)
+{
+	free(chooser->tree);
+	free(chooser->node_at);
+}
+
+/* Among slots that are free at once, the one that holds fewer jobs comes first. */
+static struct timed slot_entry(const struct scheduler *scheduler, size_t index)
+{
+	const struct slot *slot = &scheduler->slots[index];
+
+	return (struct timed){real_time_key(slot->free), (int)(slot->count * SLOT_NUMBERS + index)};
+}
+
+static size_t first_slot(const struct node_state *node)
+{
+	return (size_t)node->by_free.entries[0].id % SLOT_NUMBERS;
+}
+
+static struct branch leaf_of(const struct scheduler *scheduler, size_t index)
+{
+	if (index == NONE || !scheduler->nodes[index].by_free.count)
+		return (struct branch){
+			{INFINITY, INFINITY, INFINITY, INFINITY, {INFINITY, INFINITY}, INFINITY},
+			NONE};
+	return (struct branch){slot_outlook(scheduler, first_slot(&scheduler->nodes[index])),
+			       index};
+}
+
+static void join(struct branch *tree, size_t at)
+{
+	const struct branch *left = &tree[2 * at], *right = left + 1;
+	const struct outlook *a = &left->best, *b = &right->best;
+
+	tree[at] = (struct branch){
+		{lesser(a->free, b->free),
+		 lesser(a->link_free, b->link_free),
+		 lesser(a->return_free, b->return_free),
+		 lesser(a->seconds_per_work, b->seconds_per_work),
+		 {lesser(a->seconds_per_byte[SEND], b->seconds_per_byte[SEND]),
+		  lesser(a->seconds_per_byte[RETURN], b->seconds_per_byte[RETURN])},
+		 lesser(a->stretch, b->stretch)},
+		left->first_node < right->first_node ? left->first_node : right->first_node};
+}
+
+/* By insertion, as few estimates change between two plans. */
+static void sort_by_speed(struct scheduler *scheduler)
+{
+	size_t *order = scheduler->chooser.node_at;
+	const struct node_state *nodes = scheduler->nodes;
+
+	for (size_t i = 1; i < scheduler->node_count; i++) {
+		size_t node = order[i], k = i;
+
+		/* Without the margin, rounding would shuffle equal nodes each time. */
+		for (; k &&
+		       nodes[order[k - 1]].seconds_per_work > 1.001 * nodes[node].seconds_per_work;
+		     k--)
+			order[k] = order[k - 1];
+		order[k] = node;
+	}
+}
+
+void offer_slots(struct scheduler *scheduler, bool only_empty)
+{
+	struct chooser *chooser = &scheduler->chooser;
+
+	sort_by_speed(scheduler);
+	for (struct node_state *node = scheduler->nodes;
+	     node < scheduler->nodes + scheduler->node_count; node++) {
+		node->by_free.count = 0;
+		for (size_t i = node->first_slot; i < node->first_slot + node->open_slots; i++)
+			if (!only_empty || slot_is_empty(&scheduler->slots[i]))
+				heap_push(&node->by_free, slot_entry(scheduler, i));
+	}
+	for (size_t i = 0; i < chooser->leaves; i++) {
+		size_t node = i < scheduler->node_count ? chooser->node_at[i] : NONE;
+
+		chooser->tree[chooser->leaves + i] = leaf_of(scheduler, node);
+		if (node != NONE)
+			scheduler->nodes[node].leaf = chooser->leaves + i;
+	}
+	for (size_t at = chooser->leaves - 1; at; at--)
+		join(chooser->tree, at);
+	chooser->only_empty = only_empty;
+}
+
+void book_chosen(struct scheduler *scheduler, const struct booking *booking)
+{
+	struct chooser *chooser = &scheduler->chooser;
+	size_t index = scheduler->slots[booking->slot].node;
+	struct node_state *node = &scheduler->nodes[index];
+
+	book(scheduler, booking);
+	if (chooser->only_empty)
+		heap_pop(&node->by_free);
+	else
+		heap_replace_first(&node->by_free, slot_entry(scheduler, booking->slot));
+	chooser->tree[node->leaf] = leaf_of(scheduler, index);
+	for (size_t at = node->leaf / 2; at; at /= 2)
+		join(chooser->tree, at);
+}
+
+static bool is_better(struct offer a, struct offer b)
+{
+	if (a.time != b.time)
+		return a.time < b.time;
+	return a.free != b.free ? a.free < b.free : a.node < b.node;
+}
+
+static struct offer best_possible(const struct search *search, size_t at)
+{
+	const struct branch *branch = &search->scheduler->chooser.tree[at];
+
+	if (branch->first_node == NONE)
+		return (struct offer){INFINITY, INFINITY, NONE};
+	if (search->rule == EARLIEST_FREE)
+		return (struct offer){branch->best.free, 0, branch->first_node};
+
+	struct booking booking = predict_from(search->scheduler, search->job, &branch->best);
+
+	if (search->rule == EARLIEST_START)
+		return (struct offer){booking.start, branch->best.free, branch->first_node};
+	return (struct offer){booking.finish, 0, branch->first_node};
+}
+
+static void descend(struct search *search, size_t at, struct offer bound)
+{
+	if (!is_better(bound, search->best))
+		return;
+	if (at >= search->scheduler->chooser.leaves) {
+		if (job_allowed(search->scheduler, search->job, bound.node))
+			search->best = bound;
+		return;
+	}
+
+	struct offer offers[] = {best_possible(search, 2 * at), best_possible(search, 2 * at + 1)};
+	size_t first = is_better(offers[1], offers[0]);
+
+	descend(search, 2 * at + first, offers[first]);
+	descend(search, 2 * at + !first, offers[!first]);
+}
+
+struct booking choose_slot(const struct scheduler *scheduler, size_t job, enum slot_rule rule,
+			   double deadline)
+{
+	struct search search = {scheduler, job, rule, {deadline, -INFINITY, NONE}};
+
+	descend(&search, 1, best_possible(&search, 1));
+	if (search.best.node == NONE)
+		return (struct booking){.slot = NONE};
+	return predict(scheduler, job, first_slot(&scheduler->nodes[search.best.node]));
+}

@@ -1,0 +1,49 @@
+/* Preloaded: the call that $SLOW_CALL names makes the file "blocked", and waits for the file "go".
+ */
+#undef _FILE_OFFSET_BITS /* each function is defined under its own name */
+#undef _FORTIFY_SOURCE
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#pragma GCC visibility push(default)
+
+static void *after_wait(const char *call, const char *symbol)
+{
+	const char *slow = getenv("SLOW_CALL");
+
+	if (slow && !strcmp(slow, call) && !strcmp(program_invocation_short_name, "wpool-flow")) {
+		close(open("blocked", O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+		while (access("go", F_OK) != 0)
+			usleep(10000);
+	}
+	return dlsym(RTLD_NEXT, symbol);
+}
+
+int fdatasync(int fd)
+{
+	int (*real)(int);
+
+	*(void **)&real = after_wait("fdatasync", "fdatasync");
+	return real(fd);
+}
+
+int rename(const char *from, const char *to)
+{
+	int (*real)(const char *, const char *);
+
+	*(void **)&real = after_wait("rename", "rename");
+	return real(from, to);
+}
+
+ssize_t pread64(int fd, void *bytes, size_t size, off64_t offset)
+{
+	ssize_t (*real)(int, void *, size_t, off64_t);
+
+	*(void **)&real = after_wait("pread", "pread64");
+	return real(fd, bytes, size, offset);
+}
