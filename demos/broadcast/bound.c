@@ -2,42 +2,20 @@
 
 #include <stdlib.h>
 
+#include "broadcast/paths.h"
 #include "common/alloc.h"
 #include "common/heap.h"
 
-/* By Dijkstra's method: the node that is farthest from the root, at NEVER if it is cut off. */
-static struct timed farthest_node(const struct network *network)
+static int64_t greatest_distance(const struct network *network)
 {
-	int64_t *distances = xmalloc((size_t)network->nodes, sizeof *distances);
-	bool *settled = xcalloc((size_t)network->nodes, sizeof *settled);
-	struct timed latest = {0, network->root};
+	struct path *paths = shortest_paths(network);
+	int64_t greatest = 0;
 
 	for (int node = 0; node < network->nodes; node++)
-		distances[node] = NEVER;
-	for (int left = network->nodes - 1; left > 0 && latest.time != NEVER; left--) {
-		struct timed nearest = {INT64_MAX, NO_NODE};
-
-		settled[latest.id] = true;
-		for (int node = 0; node < network->nodes; node++) {
-			int64_t through = latest.time + link_cost(network, latest.id, node);
-
-			if (through < distances[node])
-				distances[node] = through;
-			if (!settled[node] && distances[node] < nearest.time)
-				nearest = (struct timed){distances[node], node};
-		}
-		latest = nearest;
-	}
-	free(distances);
-	free(settled);
-	return latest;
-}
-
-int unreachable_node(const struct network *network)
-{
-	struct timed farthest = farthest_node(network);
-
-	return farthest.time == NEVER ? farthest.id : NO_NODE;
+		if (needs_message(network, node) && paths[node].length > greatest)
+			greatest = paths[node].length;
+	free(paths);
+	return greatest;
 }
 
 /* Lower each spans[k] to the time that the node needs for its k + 1 cheapest transfers. */
@@ -73,6 +51,8 @@ static int64_t ideal_completion(const struct network *network)
 	int64_t *root_spans = xmalloc(2 * nodes, sizeof *root_spans), *spans = root_spans + nodes;
 	struct ideal_sender *senders = xmalloc(nodes, sizeof *senders);
 	struct heap arrivals = {0};
+	bool has_root = network->root != NO_NODE;
+	int receivers = count_receivers(network) - !has_root; /* one of them may be chosen */
 	int64_t now = 0;
 
 	for (size_t k = 0; k < 2 * nodes; k++)
@@ -80,9 +60,9 @@ static int64_t ideal_completion(const struct network *network)
 	for (int node = 0; node < network->nodes; node++)
 		lower_spans(network, node, node == network->root ? root_spans : spans);
 
-	senders[0] = (struct ideal_sender){0, root_spans};
+	senders[0] = (struct ideal_sender){0, has_root ? root_spans : spans};
 	heap_push(&arrivals, next_arrival(senders, 0));
-	for (int informed = 1; informed < network->nodes; informed++) {
+	for (int informed = 1; informed <= receivers; informed++) {
 		struct timed first = arrivals.entries[0];
 
 		now = first.time;
@@ -99,7 +79,8 @@ static int64_t ideal_completion(const struct network *network)
 
 int64_t lower_bound(const struct network *network)
 {
-	int64_t by_distance = farthest_node(network).time, by_spread = ideal_completion(network);
+	int64_t by_distance = network->root == NO_NODE ? 0 : greatest_distance(network);
+	int64_t by_spread = ideal_completion(network);
 
 	return by_distance > by_spread ? by_distance : by_spread;
 }

@@ -4,10 +4,10 @@
 
 #include "broadcast/network.h"
 
-/* The lowest node that no path from the root leads to, or NO_NODE. */
-int unreachable_node(const struct network *network);
-
-/* A proven bound on the completion time, in O(N^2) steps. Every node must be reachable. */
+/*
+ * A proven bound on the completion time, in O(N^2) steps. The receivers must be reachable. If the
+ * root is NO_NODE, it holds for every root.
+ */
 int64_t lower_bound(const struct network *network);
 
 #endif

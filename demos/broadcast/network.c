@@ -83,6 +83,16 @@ void network_free(struct network *network)
 	free(network->names);
 	free(network->costs);
 	free(network->ranked);
+	free(network->is_relay);
+}
+
+int count_receivers(const struct network *network)
+{
+	int count = 0;
+
+	for (int node = 0; node < network->nodes; node++)
+		count += node != network->root && needs_message(network, node);
+	return count;
 }
 
 static bool has_link(const struct network *network, int from, int to)

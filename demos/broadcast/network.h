@@ -22,7 +22,9 @@ enum {
 
 /* Once prepared, it is only read, so threads may share it. */
 struct network {
-	int nodes, root;
+	int nodes;
+	int root;          /* NO_NODE: planning is to choose it */
+	bool *is_relay;    /* for each node: it need not get the message. NULL in a broadcast */
 	int64_t *costs;    /* [from * nodes + to]; NO_LINK on the diagonal */
 	int places;        /* a cost of 1 is 10^-places of the unit */
 	enum unit_id unit; /* NO_UNIT: the table does not say */
@@ -40,6 +42,14 @@ static inline void set_link_cost(struct network *network, int from, int to, int6
 {
 	network->costs[(size_t)from * (size_t)network->nodes + (size_t)to] = cost;
 }
+
+static inline bool needs_message(const struct network *network, int node)
+{
+	return !network->is_relay || !network->is_relay[node];
+}
+
+/* Nodes other than the root that need the message. */
+int count_receivers(const struct network *network);
 
 /* All nodes, by the cost from `from` and then by number. At least the last has no link. */
 static inline const uint16_t *receivers_by_cost(const struct network *network, int from)

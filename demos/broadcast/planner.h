@@ -1,4 +1,4 @@
-/* The planning algorithms. Each needs a prepared network whose nodes can all be reached. */
+/* The planning algorithms. Each needs a prepared network whose receivers can all be reached. */
 #ifndef BROADCAST_PLANNER_H
 #define BROADCAST_PLANNER_H
 
@@ -21,6 +21,7 @@ struct planning {
 	bool show_progress; /* for one planning at a time */
 };
 
+/* Only the first of these heeds relays, and can choose the root; plan_make() does so for all. */
 struct schedule plan_optimum(const struct planning *planning);
 struct schedule plan_refined(const struct planning *planning);
 struct schedule plan_auto(const struct planning *planning);
@@ -51,7 +52,8 @@ struct plan {
 	enum algorithm_id algorithm;
 	struct schedule schedule; /* the caller frees it */
 	int64_t lower_bound;
-	double seconds; /* that the algorithm took */
+	bool chose_root; /* the bound then holds for every root */
+	double seconds;  /* that the algorithm took */
 };
 
 struct plan plan_make(const struct planning *planning, enum algorithm_id algorithm);

@@ -120,7 +120,7 @@ struct replay replay_run(const struct network *network, const struct schedule *s
 
 	hand_out_transfers(&replaying, network->nodes);
 	must(wpool_group_create(&replaying.group, pool, NULL), "begin the replay");
-	progress_begin("nodes reached", (uint64_t)network->nodes);
+	progress_begin("nodes reached", (uint64_t)schedule->count + 1);
 	must(deliver(&replaying, network->root), "begin the replay");
 	must(wpool_group_wait(replaying.group), "pass the message on");
 	progress_end();

@@ -16,8 +16,8 @@ struct schedule {
 	struct transfer *transfers; /* in the order added */
 	int count;
 	int64_t completion;
-	int64_t *free_at; /* for each informed node */
-	bool is_optimum;  /* found by the exact search */
+	int64_t *free_at;     /* for each informed node */
+	int64_t proven_bound; /* what its planner learned that no schedule can beat; may be 0 */
 };
 
 /* For nth from 0, the root, to count. */

@@ -176,6 +176,7 @@ int main(int argc, char **argv)
 	wpool_options options = WPOOL_OPTIONS_INIT;
 
 	perf_init(&bench.harness, argc, argv, NULL, NULL);
+	options.no_guests = true; /* or the caller would work beside the one worker */
 	for (options.workers = 1; options.workers <= COUNT_OF(bench.pools); options.workers++)
 		must(wpool_create(&bench.pools[options.workers - 1], &options), "start a pool");
 	for (int symmetric = 0; symmetric <= 1; symmetric++) {

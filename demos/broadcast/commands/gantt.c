@@ -27,7 +27,7 @@ static int by_arrival(const void *first, const void *second)
 static size_t *row_of_each_node(const struct plan *plan)
 {
 	size_t count = (size_t)plan->schedule.count;
-	size_t *rows = xcalloc(count + 1, sizeof *rows);
+	size_t *rows = xcalloc((size_t)plan->network->nodes, sizeof *rows);
 	struct transfer *arrivals = xmalloc(count, sizeof *arrivals);
 
 	for (size_t i = 0; i < count; i++)
@@ -64,8 +64,7 @@ static struct gantt_bar *make_bars(const struct plan *plan, const struct replay 
 static void draw(FILE *svg, const struct plan *plan, bool replayed, struct gantt_chart chart)
 {
 	const struct network *network = plan->network;
-	char *title = xasprintf("%s from %s, planned by %s", replayed ? "Replay" : "Broadcast",
-				network->names[network->root], algorithms[plan->algorithm].name);
+	char *title = plan_title(plan, replayed);
 	char *completion = xasprintf("planned completion, %s",
 				     time_text(network, plan->schedule.completion).text);
 	char *bound = xasprintf("lower bound, %s", time_text(network, plan->lower_bound).text);
@@ -92,14 +91,17 @@ void plan_write_gantt(const char *path, const struct plan *plan, const struct re
 	char *time_label = time_axis_label(network);
 	FILE *svg = output_open(path);
 
-	for (int node = 0; node < network->nodes; node++)
+	for (int nth = 0; nth <= plan->schedule.count; nth++) {
+		int node = nth_informed(&plan->schedule, nth);
+
 		rows[row_of[node]] = network->names[node];
+	}
 	draw(svg, plan, replay != NULL,
 	     (struct gantt_chart){
 		     .time_label = time_label,
 		     .row_label = "node",
 		     .rows = rows,
-		     .row_count = (size_t)network->nodes,
+		     .row_count = (size_t)plan->schedule.count + 1,
 		     .kinds = kinds,
 		     .kind_count = COUNT_OF(kinds),
 		     .bars = bars,

@@ -8,14 +8,28 @@
 
 enum {
 	KEY_COMPARE = 0x100,
-	KEY_OUTPUT
+	KEY_OUTPUT,
+	KEY_TREE
 };
 
 struct settings {
 	struct request request;
 	bool compare;
-	const char *output;
+	const char *output, *tree;
 };
+
+static void check_outputs(const struct settings *settings)
+{
+	const struct request *request = &settings->request;
+
+	request_check_output(request, "--output", settings->output);
+	request_check_output(request, "--tree", settings->tree);
+	output_refuse_same("--output", settings->output, "--tree", settings->tree);
+	output_refuse_same("--output", settings->output, "--gantt", request->gantt);
+	output_refuse_same("--output", settings->output, "--trace", request->pool.trace);
+	output_refuse_same("--tree", settings->tree, "--gantt", request->gantt);
+	output_refuse_same("--tree", settings->tree, "--trace", request->pool.trace);
+}
 
 static error_t parse(int key, char *value, struct argp_state *state)
 {
@@ -31,12 +45,11 @@ static error_t parse(int key, char *value, struct argp_state *state)
 	case KEY_OUTPUT:
 		settings->output = value;
 		return 0;
+	case KEY_TREE:
+		settings->tree = value;
+		return 0;
 	case ARGP_KEY_END:
-		request_check_output(&settings->request, "--output", settings->output);
-		output_refuse_same("--output", settings->output, "--gantt",
-				   settings->request.gantt);
-		output_refuse_same("--output", settings->output, "--trace",
-				   settings->request.pool.trace);
+		check_outputs(settings);
 		return 0;
 	default:
 		return ARGP_ERR_UNKNOWN;
@@ -48,6 +61,7 @@ static const struct argp_option options[] = {
 	 0},
 	{"output", KEY_OUTPUT, "FILE", 0, "Write the transfers as CSV, in place of printing them",
 	 0},
+	{"tree", KEY_TREE, "FILE", 0, "Draw who sends to whom, and the critical path, in SVG", 0},
 	{0},
 };
 
@@ -59,7 +73,7 @@ const struct argp plan_argp = {
 	       "each link: as a matrix, from its row to its column, or as one row for each link. "
 	       "An "
 	       "empty cell means no link. With --symmetric, one direction of each is enough."
-	       "\vExample:\n  wpool-broadcast plan --random 9 --compare --gantt plan.svg",
+	       "\vExample:\n  wpool-broadcast plan --random 9 --compare --tree plan.svg",
 	.children = (const struct argp_child[]){{.argp = &request_argp}, {0}},
 };
 
@@ -84,16 +98,22 @@ int plan_command(int argc, char **argv)
 
 	parse_command_line(argc, argv, &settings);
 	struct network network = request_network(request);
-	struct planning planning = {&network, pool_start(&request->pool), request->seed, true};
+	struct planning planning = {&network, start_planning_pool(request->pool), request->seed,
+				    true};
 	struct plan plan = plan_make(&planning, request->algorithm);
 	struct comparison comparison =
 		settings.compare ? compare_with(&plan, &planning) : (struct comparison){0};
-	FILE *text = output_is_stdout(request->gantt) || output_is_stdout(settings.output) ? stderr
-											   : stdout;
+
+	network.root = plan.schedule.root;
+	bool is_stdout_taken = output_is_stdout(request->gantt) ||
+			       output_is_stdout(settings.tree) || output_is_stdout(settings.output);
+	FILE *text = is_stdout_taken ? stderr : stdout;
 	json_t *json = request->json ? plan_json(&plan) : NULL;
 
 	if (request->gantt)
 		plan_write_gantt(request->gantt, &plan, NULL);
+	if (settings.tree)
+		plan_write_tree(settings.tree, &plan);
 	if (settings.output)
 		plan_write_csv(settings.output, &plan);
 	if (!json)

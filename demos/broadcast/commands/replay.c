@@ -70,6 +70,7 @@ static void print_measurements(FILE *text, const struct plan *plan, const struct
 	const struct network *network = plan->network;
 	double planned = time_value(network, plan->schedule.completion);
 
+	plan_print_root(text, plan);
 	fprintf(text, "planned completion:  %s%s, by %s\n",
 		time_text(network, plan->schedule.completion).text, unit_suffix(network).text,
 		algorithms[plan->algorithm].name);
@@ -85,9 +86,11 @@ int replay_command(int argc, char **argv)
 
 	parse_command_line(argc, argv, &settings);
 	struct network network = request_network(request);
-	struct planning planning = {&network, pool_start(&request->pool), request->seed, true};
+	struct planning planning = {&network, start_planning_pool(request->pool), request->seed,
+				    true};
 	struct plan plan = plan_make(&planning, request->algorithm);
 
+	network.root = plan.schedule.root;
 	if (plan.schedule.completion == 0)
 		fail("the plan takes no time, so it cannot be scaled; expected a cost above 0");
 	struct replay replay = replay_run(&network, &plan.schedule, settings.seconds);

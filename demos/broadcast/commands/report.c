@@ -20,6 +20,15 @@ struct unit_suffix unit_suffix(const struct network *network)
 	return suffix;
 }
 
+char *plan_title(const struct plan *plan, bool replayed)
+{
+	const struct network *network = plan->network;
+	const char *kind = network->is_relay ? "Multicast" : "Broadcast";
+
+	return xasprintf("%s from %s, planned by %s", replayed ? "Replay" : kind,
+			 network->names[network->root], algorithms[plan->algorithm].name);
+}
+
 char *time_axis_label(const struct network *network)
 {
 	return xasprintf("time (%s)",
@@ -76,15 +85,27 @@ void plan_print_transfers(FILE *text, const struct plan *plan)
 	}
 }
 
+void plan_print_root(FILE *text, const struct plan *plan)
+{
+	if (!plan->chose_root)
+		return;
+	fputs("root:        ", text);
+	put_terminal(text, plan->network->names[plan->schedule.root]);
+	fputs(plan->lower_bound == plan->schedule.completion ? ", the best\n"
+							     : ", the best found\n",
+	      text);
+}
+
 void plan_print_summary(FILE *text, const struct plan *plan)
 {
 	const struct network *network = plan->network;
 
+	plan_print_root(text, plan);
 	fprintf(text, "completion:  %s%s, by %s\n",
 		time_text(network, plan->schedule.completion).text, unit_suffix(network).text,
 		algorithms[plan->algorithm].name);
-	fprintf(text, "lower bound: %s%s%s\n", time_text(network, plan->lower_bound).text,
-		unit_suffix(network).text,
+	fprintf(text, "lower bound: %s%s%s%s\n", time_text(network, plan->lower_bound).text,
+		unit_suffix(network).text, plan->chose_root ? " from any root" : "",
 		plan->lower_bound == plan->schedule.completion ? ", so no plan is faster" : "");
 }
 

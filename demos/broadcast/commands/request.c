@@ -2,8 +2,12 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
-#include "broadcast/bound.h"
+#include "broadcast/paths.h"
+#include "broadcast/planners/roots.h"
+#include "common/alloc.h"
 #include "common/output.h"
 
 enum {
@@ -12,6 +16,7 @@ enum {
 	KEY_RANDOM,
 	KEY_ALGORITHM,
 	KEY_ROOT,
+	KEY_RECEIVERS,
 	KEY_GANTT
 };
 
@@ -69,6 +74,13 @@ void check_algorithm(enum algorithm_id algorithm, int nodes, const char *file)
 	if (nodes > algorithms[algorithm].max_nodes)
 		fail_at(file, 0, "%d nodes are over the limit of %d for %s; use auto", nodes,
 			algorithms[algorithm].max_nodes, algorithms[algorithm].name);
+}
+
+/* Every worker may take a guest's forks, which would make one thread more than --workers says. */
+wpool *start_planning_pool(struct pool_flags flags)
+{
+	flags.options.no_guests = true;
+	return pool_start(&flags);
 }
 
 /* The table that names the nodes, or NULL. */
@@ -130,6 +142,9 @@ static error_t parse_request(int key, char *value, struct argp_state *state)
 	case KEY_ROOT:
 		request->root = value;
 		return 0;
+	case KEY_RECEIVERS:
+		option_names("--receivers", value, &request->receivers);
+		return 0;
 	case KEY_GANTT:
 		request->gantt = value;
 		return 0;
@@ -146,7 +161,11 @@ static const struct argp_option request_options[] = {
 	{"algorithm", KEY_ALGORITHM, "NAME", 0,
 	 "auto (default), fef, ecef, lookahead, improved, refined or optimum", 0},
 	{"root", KEY_ROOT, "NODE", 0,
-	 "Who has the message: a name or, if there are none, a row from 0 (default: the first)", 0},
+	 "Who has the message: a name or, if there are none, a row from 0 (default: the first). "
+	 "'best' chooses one",
+	 0},
+	{"receivers", KEY_RECEIVERS, "LIST", 0,
+	 "Only these nodes need the message; the others may relay it", 0},
 	{"gantt", KEY_GANTT, "FILE", 0, "Draw the transfers as a Gantt chart, in SVG", 0},
 	{0},
 };
@@ -189,6 +208,36 @@ static int find_node(const struct request *request, const struct network *networ
 	return node;
 }
 
+static void set_root(const struct request *request, struct network *network,
+		     const struct names *names)
+{
+	bool says_best = strcmp(request->root, "best") == 0;
+
+	if (says_best && names_find(names, request->root) == NO_NAME) {
+		network->root = NO_NODE;
+		return;
+	}
+	if (says_best)
+		notice("--root best is taken for the node of that name; rename it to have one "
+		       "chosen");
+	network->root = find_node(request, network, names, "--root", request->root);
+}
+
+static void set_receivers(const struct request *request, struct network *network,
+			  const struct names *names)
+{
+	network->is_relay = xmalloc((size_t)network->nodes, sizeof *network->is_relay);
+	for (int node = 0; node < network->nodes; node++)
+		network->is_relay[node] = node != network->root;
+	for (int i = 0; i < request->receivers.count; i++)
+		network->is_relay[find_node(request, network, names, "an item of --receivers",
+					    request->receivers.items[i])] = false;
+	if (!memchr(network->is_relay, true, (size_t)network->nodes)) {
+		free(network->is_relay);
+		network->is_relay = NULL;
+	}
+}
+
 static void set_roles(const struct request *request, struct network *network)
 {
 	struct names names = {0};
@@ -196,8 +245,28 @@ static void set_roles(const struct request *request, struct network *network)
 	for (int node = 0; node < network->nodes; node++)
 		names_add(&names, network->names[node]);
 	if (request->root)
-		network->root = find_node(request, network, &names, "--root", request->root);
+		set_root(request, network, &names);
+	if (request->receivers.count)
+		set_receivers(request, network, &names);
 	names_free(&names);
+}
+
+static void check_reach(const struct request *request, const struct network *network,
+			const char *reason)
+{
+	if (network->root == NO_NODE) {
+		if (!has_possible_root(network))
+			fail_at(file_name(request), 0, "no node can reach all %s; %s",
+				network->is_relay ? "receivers" : "the others", reason);
+		return;
+	}
+	bool *reached = reachable_nodes(network, network->root, NULL);
+	int missed = first_missed(network, reached);
+
+	free(reached);
+	if (missed != NO_NODE)
+		fail_at(file_name(request), 0, "node '%.60s' cannot be reached from '%.60s'; %s",
+			network->names[missed], network->names[network->root], reason);
 }
 
 /* People often fill in half of a symmetric table, and that is also a valid one-way network. */
@@ -210,12 +279,8 @@ static void check_links(const struct request *request, const struct network *net
 				     "unless you add --symmetric";
 	const char *missing = is_long ? "a row is a link in one direction only"
 				      : "an empty cell means no link from its row to its column";
-	int cut_off = unreachable_node(network);
 
-	if (cut_off != NO_NODE)
-		fail_at(file_name(request), 0, "node '%.60s' cannot be reached from '%.60s'; %s",
-			network->names[cut_off], network->names[network->root],
-			is_half ? half : missing);
+	check_reach(request, network, is_half ? half : missing);
 	if (is_half)
 		notice("%s: %s", file_name(request), half);
 }
@@ -246,4 +311,5 @@ struct network request_network(const struct request *request)
 void request_free(struct request *request)
 {
 	input_options_free(&request->input.options);
+	names_free(&request->receivers);
 }

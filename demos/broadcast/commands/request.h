@@ -18,6 +18,9 @@ struct model_flags {
 void check_model(const struct random_model *model, int nodes);
 void check_algorithm(enum algorithm_id algorithm, int nodes, const char *file);
 
+/* pool_start(), for planning. */
+wpool *start_planning_pool(struct pool_flags flags);
+
 /* What to plan, and how. Its input is a zeroed struct request. */
 extern const struct argp request_argp;
 
@@ -27,7 +30,8 @@ struct request {
 	struct input_flags input;
 	int random_nodes; /* 0: the network is read from tables */
 	struct model_flags random;
-	const char *root; /* as typed, or NULL */
+	const char *root;       /* as typed, or NULL */
+	struct names receivers; /* empty: all nodes */
 	enum algorithm_id algorithm;
 	const char *gantt; /* a path, or NULL */
 	bool json;

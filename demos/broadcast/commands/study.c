@@ -151,7 +151,7 @@ int study_command(int argc, char **argv)
 	parse_command_line(argc, argv, &settings);
 	struct study *studies = xmalloc(settings.size_count, sizeof *studies);
 	size_t count = prepare_studies(&settings, studies);
-	wpool *pool = pool_start(&settings.pool);
+	wpool *pool = start_planning_pool(settings.pool);
 
 	progress_begin("matrices planned", count * settings.matrices);
 	for (size_t i = 0; i < count; i++)

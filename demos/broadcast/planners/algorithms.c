@@ -2,6 +2,8 @@
 
 #include "broadcast/bound.h"
 #include "broadcast/planners/greedy.h"
+#include "broadcast/planners/multicast.h"
+#include "broadcast/planners/roots.h"
 #include "broadcast/planners/stage.h"
 #include "common/clock.h"
 
@@ -45,14 +47,31 @@ const struct algorithm algorithms[] = {
 	[ALGORITHM_COUNT] = {0},
 };
 
+static struct schedule plan_any(const struct planning *planning, enum algorithm_id algorithm)
+{
+	const struct network *network = planning->network;
+
+	if (algorithm == OPTIMUM || (algorithm == AUTO && network->nodes <= OPTIMUM_QUICK_NODES))
+		return plan_optimum(planning);
+	if (network->root == NO_NODE)
+		return plan_best_root(planning, algorithm);
+	return network->is_relay ? plan_multicast(planning, algorithm)
+				 : algorithms[algorithm].plan(planning);
+}
+
 struct plan plan_make(const struct planning *planning, enum algorithm_id algorithm)
 {
-	struct plan plan = {.network = planning->network, .algorithm = algorithm};
+	struct plan plan = {
+		.network = planning->network,
+		.algorithm = algorithm,
+		.chose_root = planning->network->root == NO_NODE,
+	};
 	double began = clock_seconds();
 
-	plan.schedule = algorithms[algorithm].plan(planning);
+	plan.schedule = plan_any(planning, algorithm);
 	plan.seconds = clock_seconds() - began;
-	plan.lower_bound =
-		plan.schedule.is_optimum ? plan.schedule.completion : lower_bound(plan.network);
+	plan.lower_bound = lower_bound(plan.network);
+	if (plan.schedule.proven_bound > plan.lower_bound)
+		plan.lower_bound = plan.schedule.proven_bound;
 	return plan;
 }

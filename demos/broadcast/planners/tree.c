@@ -37,11 +37,13 @@ static void unlink_from_parent(struct tree *tree, int child)
 static void add_up(struct tree *tree, struct place *place)
 {
 	int64_t busy = 0, tail = 0, end_sum = 0;
-	int size = 1;
+	int size = needs_message(tree->network, place->node);
 
 	for (int at = place->first_child; at != NO_NODE; at = tree->places[at].next_sibling) {
 		const struct place *child = &tree->places[at];
 
+		if (!child->size)
+			continue;
 		busy += child->cost;
 		tail = busy + child->tail > tail ? busy + child->tail : tail;
 		end_sum += busy * child->size + child->end_sum;
@@ -75,13 +77,28 @@ bool tree_move(struct tree *tree, int node, int new_parent)
 	for (int at = target; at != NO_NODE; at = tree->places[at].parent, tree->steps++)
 		if (at == moved)
 			return false;
-	unlink_from_parent(tree, moved);
-	update_up_to_root(tree, place->parent);
+	if (place->parent != NO_NODE) {
+		unlink_from_parent(tree, moved);
+		update_up_to_root(tree, place->parent);
+	}
 	place->parent = target;
 	place->cost = cost;
 	link_to_parent(tree, moved);
 	update_up_to_root(tree, target);
 	return true;
+}
+
+void tree_trim(struct tree *tree, int node)
+{
+	struct place *place = &tree->places[tree->place_of[node]];
+
+	while (place->parent != NO_NODE && place->first_child == NO_NODE && !place->size) {
+		struct place *parent = &tree->places[place->parent];
+
+		unlink_from_parent(tree, tree->place_of[place->node]);
+		place->parent = NO_NODE;
+		place = parent;
+	}
 }
 
 static void swap_holders(struct tree *tree, int first, int second)
@@ -127,8 +144,26 @@ static void settle_in(struct tree *tree, int node)
 	update_up_to_root(tree, tree->place_of[node]);
 }
 
+/* Put a relay from outside the tree in the place of another. */
+static bool replace_relay(struct tree *tree, int inside, int outside)
+{
+	if (needs_message(tree->network, inside))
+		return false;
+	swap_holders(tree, inside, outside);
+	if (!has_its_links(tree, outside)) {
+		swap_holders(tree, inside, outside);
+		return false;
+	}
+	settle_in(tree, outside);
+	return true;
+}
+
 bool tree_exchange(struct tree *tree, int first, int second)
 {
+	if (!tree_has(tree, first))
+		return replace_relay(tree, second, first);
+	if (!tree_has(tree, second))
+		return replace_relay(tree, first, second);
 	swap_holders(tree, first, second);
 	bool possible = has_its_links(tree, first) && has_its_links(tree, second);
 
@@ -167,7 +202,10 @@ struct tree tree_from_schedule(const struct network *network, const struct sched
 		place->parent = transfer->from;
 		place->cost = cost_from_parent(&tree, place);
 		add_up(&tree, place);
-		link_to_parent(&tree, transfer->to);
+		if (place->size)
+			link_to_parent(&tree, transfer->to);
+		else
+			place->parent = NO_NODE;
 	}
 	add_up(&tree, &tree.places[network->root]);
 	return tree;
@@ -204,6 +242,8 @@ struct schedule tree_schedule(const struct tree *tree)
 		size_t first = count;
 
 		for (; at != NO_NODE; at = tree->places[at].next_sibling) {
+			if (!tree->places[at].size)
+				continue;
 			schedule_add(&schedule, tree->network, senders[next],
 				     tree->places[at].node);
 			senders[count++] = tree->places[at].node;

@@ -6,15 +6,16 @@
 
 /*
  * A place in the tree, which one node holds. Nodes can exchange places; the links between places
- * stay. Times are counted from when the place has the message.
+ * stay. Times are counted from when the place has the message. In a multicast, a relay that is not
+ * used has a place with no parent, and a subtree without receivers takes no time.
  */
 struct place {
 	int node;
 	int parent, first_child, next_sibling; /* places, children in serving order; or NO_NODE */
-	int size;                              /* of its subtree, itself included */
-	int64_t cost;                          /* of the link from its parent */
-	int64_t tail;                          /* until its whole subtree has the message */
-	int64_t end_sum;                       /* of the transfers in its subtree */
+	int size;        /* the nodes in its subtree that need the message, itself included */
+	int64_t cost;    /* of the link from its parent */
+	int64_t tail;    /* until its whole subtree has the message */
+	int64_t end_sum; /* of the transfers in its subtree */
 };
 
 struct tree {
@@ -42,7 +43,12 @@ static inline bool is_better(struct merit a, struct merit b)
 	       (a.completion == b.completion && a.end_sum < b.end_sum);
 }
 
-/* Of a node other than the root. */
+static inline bool tree_has(const struct tree *tree, int node)
+{
+	return node == tree->network->root || tree->places[tree->place_of[node]].parent != NO_NODE;
+}
+
+/* Of a node in the tree, other than the root. */
 static inline int tree_parent(const struct tree *tree, int node)
 {
 	return tree->places[tree->places[tree->place_of[node]].parent].node;
@@ -60,9 +66,13 @@ struct schedule tree_schedule(const struct tree *tree);
 /*
  * The two changes, to nodes other than the root. Each revisits only the paths up to the root, and
  * returns false, with nothing changed, if it would make a cycle or need a link that is missing.
- * A move takes the node's subtree along.
+ * A move takes the node's subtree along, and may bring a relay in. A relay may be exchanged for one
+ * that is outside.
  */
 bool tree_move(struct tree *tree, int node, int new_parent);
 bool tree_exchange(struct tree *tree, int first, int second);
+
+/* Take the node out if it is a relay that serves nobody, and so on up the tree. */
+void tree_trim(struct tree *tree, int node);
 
 #endif

@@ -134,6 +134,56 @@ Test(commands, names_stay_text_in_the_chart_the_table_and_the_terminal)
 	assert_contains(RUN(PROGRAM, "plan", "odd.csv").out, "a\\x1b[2J  b");
 }
 
+#define HUB ",a,b,c,hub,far\na,,50,50,1,\nb,50,,50,1,\nc,50,50,,1,\nhub,1,2,3,,\nfar,9,9,9,9,\n"
+
+Test(commands, receivers_are_served_through_relays_and_the_rest_may_be_cut_off)
+{
+	write_file("hub.csv", HUB);
+	cr_assert_str_eq(RUN(PROGRAM, "plan", "hub.csv", "--receivers=b,C", "--output=-").out,
+			 "from,to,start,end\na,hub,0,1\nhub,b,1,3\nhub,c,3,6\n");
+	assert_contains(RUN(PROGRAM, "plan", "hub.csv", "--receivers=a", "--tree=t.svg").out,
+			"completion:  0,");
+	assert_contains(RUN(PROGRAM, "replay", "hub.csv", "--receivers=c", "--seconds=0.01",
+			    "--gantt=g.svg")
+				.out,
+			"planned completion:  4,");
+	cr_assert_null(strstr(read_svg("g.svg"), ">b<"));
+	assert_refused(RUN(PROGRAM, "plan", "hub.csv", "--receivers=far"),
+		       "'far' cannot be reached");
+	assert_refused(RUN(PROGRAM, "plan", "hub.csv", "--receivers=d"), "--receivers is 'd'");
+}
+
+Test(commands, the_best_root_is_chosen_unless_a_node_has_that_name)
+{
+	write_file("hub.csv", HUB);
+	assert_contains(RUN(PROGRAM, "plan", "hub.csv", "--root=best").out,
+			"root:        far, the best\ncompletion:  13, by auto\nlower bound: 13 "
+			"from any root");
+	assert_contains(RUN(PROGRAM, "plan", "hub.csv", "--root=best", "--without=far", "--compare",
+			    "--json")
+				.out,
+			"\"root\": 2,");
+	write_file("named.csv", "a,best\n0,1\n5,0\n");
+	assert_contains(RUN(PROGRAM, "plan", "named.csv", "--root=best").out, "completion:  5,");
+	write_file("apart.csv", "a,b,1\nc,b,1\n");
+	assert_refused(RUN(PROGRAM, "plan", "apart.csv", "--root=best"), "no node can reach all");
+}
+
+Test(commands, the_tree_marks_the_critical_path_and_names_stay_text)
+{
+	write_file("t.csv", "from,to,ms\n<r>,slow,1\n<r>,quick,1\nslow,last&,9\n");
+	cr_assert_eq(RUN(PROGRAM, "plan", "t.csv", "--tree=t.svg").status, 0);
+	const char *svg = read_svg("t.svg");
+
+	assert_contains(svg, "bold\">&lt;r&gt;<");
+	assert_contains(svg, "bold\">slow<");
+	assert_contains(svg, "bold\">last&amp;<");
+	assert_contains(svg, ">quick<");
+	cr_assert_null(strstr(svg, "bold\">quick<"));
+	assert_contains(svg, ">critical path, 10 ms<");
+	assert_contains(svg, ">time (ms)<");
+}
+
 Test(commands, a_file_on_standard_output_is_alone_there)
 {
 	struct run run = RUN(PROGRAM, "plan", "m.csv", "--output=-", "--stats");
@@ -167,6 +217,8 @@ Test(commands, bad_requests_get_one_line_and_lose_nothing)
 		{"the same file", "plan", "m.csv", "--output=x", "--gantt=./x"},
 		{"the same file", "plan", "m.csv", "--output=x", "--trace=x"},
 		{"the same file", "replay", "m.csv", "--gantt=x", "--trace=x"},
+		{"the same file", "plan", "m.csv", "--gantt=x", "--tree=x"},
+		{"only for a table", "plan", "--random=4", "--nodes=1,2"},
 		{"the same file", "study", "--sizes=4", "--plot=x", "--trace=x"},
 		{"standard output", "plan", "m.csv", "--gantt=-", "--json"},
 		{"No space left", "plan", "m.csv", "--gantt=/dev/full"},

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "broadcast/bound.h"
 #include "common/alloc.h"
 #include "common/random.h"
 
@@ -28,13 +27,32 @@ wpool *test_pool(void)
 	return pool;
 }
 
+/* Every receiver has the message, and no relay got it for nothing. */
+static bool informs_the_receivers(const struct network *network, const struct schedule *schedule,
+				  const int64_t *free_at)
+{
+	for (int node = 0; node < network->nodes; node++)
+		if (needs_message(network, node) && free_at[node] == NEVER)
+			return false;
+	for (int i = 0; i < schedule->count; i++) {
+		int node = schedule->transfers[i].to;
+		bool is_used = needs_message(network, node);
+
+		for (int later = i + 1; !is_used && later < schedule->count; later++)
+			is_used = schedule->transfers[later].from == node;
+		if (!is_used)
+			return false;
+	}
+	return true;
+}
+
 static bool obeys_the_model(const struct network *network, const struct schedule *schedule)
 {
 	int64_t *free_at = xmalloc((size_t)network->nodes, sizeof *free_at), completion = 0;
-	bool obeys = schedule->count == network->nodes - 1;
+	bool obeys = network->root == NO_NODE || schedule->root == network->root;
 
 	for (int node = 0; node < network->nodes; node++)
-		free_at[node] = node == network->root ? 0 : NEVER;
+		free_at[node] = node == schedule->root ? 0 : NEVER;
 	for (int i = 0; obeys && i < schedule->count; i++) {
 		struct transfer transfer = schedule->transfers[i];
 		int64_t cost = link_cost(network, transfer.from, transfer.to);
@@ -45,6 +63,7 @@ static bool obeys_the_model(const struct network *network, const struct schedule
 		free_at[transfer.from] = free_at[transfer.to] = transfer.end;
 		completion = transfer.end > completion ? transfer.end : completion;
 	}
+	obeys = obeys && informs_the_receivers(network, schedule, free_at);
 	free(free_at);
 	return obeys && completion == schedule->completion;
 }
@@ -55,7 +74,8 @@ struct schedule checked_plan(const struct network *network, enum algorithm_id al
 
 	cr_assert(obeys_the_model(network, &plan.schedule), "%s, on %d nodes",
 		  algorithms[algorithm].name, network->nodes);
-	cr_assert_leq(lower_bound(network), plan.schedule.completion);
+	cr_assert_leq(plan.lower_bound, plan.schedule.completion);
+	plan.schedule.proven_bound = plan.lower_bound;
 	return plan.schedule;
 }
 
@@ -86,6 +106,16 @@ struct network awkward_network(int nodes, uint64_t seed)
 	}
 	network_prepare(&network);
 	return network;
+}
+
+void choose_relays(struct network *network, int relays, uint64_t seed)
+{
+	network->is_relay = xcalloc((size_t)network->nodes, sizeof(bool));
+	for (int node = 0; node < network->nodes; node++) {
+		network->is_relay[node] =
+			(int)random_below(&seed, (uint64_t)(network->nodes - node)) < relays;
+		relays -= network->is_relay[node];
+	}
 }
 
 void assert_same_schedule(const struct schedule *got, const struct schedule *wanted, uint64_t seed)

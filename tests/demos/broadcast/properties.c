@@ -6,9 +6,6 @@
 #include "model.h"
 #include "reference.h"
 
-/* A count of seeds. */
-#define SCALED(count) (SANITIZED ? (count) / 8 : (count))
-
 TestSuite(properties, .timeout = 300, .init = pool_setup, .fini = pool_teardown);
 
 /* Seeds come in twelve kinds, and each kind meets each size. */
@@ -108,7 +105,7 @@ Test(properties, auto_is_exact_at_sixteen_nodes_and_leads_the_greedy_rules_past_
 	struct network network = network_random(16, 1, asymmetric);
 	struct schedule schedule = checked_plan(&network, AUTO);
 
-	cr_assert(schedule.is_optimum);
+	cr_assert_eq(schedule.proven_bound, schedule.completion);
 	schedule_free(&schedule);
 	network_free(&network);
 	assert_auto_leads(awkward_network(201, 2), IMPROVED);

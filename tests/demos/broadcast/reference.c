@@ -240,15 +240,16 @@ static int64_t try_every_transfer(const struct network *network, int64_t *free_a
 {
 	int64_t least = waiting ? NEVER : 0;
 
-	for (int from = 0; from < network->nodes; from++) {
+	for (int from = 0; waiting && from < network->nodes; from++) {
 		for (int to = 0; free_at[from] != NEVER && to < network->nodes; to++) {
 			if (free_at[to] != NEVER || link_cost(network, from, to) == NO_LINK)
 				continue;
 			int64_t start = free_at[from], end = start + link_cost(network, from, to);
 
 			free_at[from] = free_at[to] = end;
-			int64_t completion =
-				later(end, try_every_transfer(network, free_at, waiting - 1));
+			int64_t completion = later(
+				end, try_every_transfer(network, free_at,
+							waiting - needs_message(network, to)));
 
 			least = completion < least ? completion : least;
 			free_at[from] = start;
@@ -269,7 +270,7 @@ int64_t brute_force(const struct network *network)
 	int64_t free_at[MOST];
 
 	inform_only_the_root(network, free_at);
-	return try_every_transfer(network, free_at, network->nodes - 1);
+	return try_every_transfer(network, free_at, count_receivers(network));
 }
 
 int64_t greatest_distance(const struct network *network)
