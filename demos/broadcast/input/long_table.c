@@ -194,6 +194,33 @@ static void combine_repeats(struct links *links)
 		       links->rows.source.name, repeated, kept, repeated == 1 ? "has" : "have");
 }
 
+/* Any name makes a node, so a misspelled one shows only by how few links it has. */
+static void remark_on_lone_node(const struct links *links)
+{
+	enum {
+		LEAST_MEAN_DEGREE = 3
+	};
+	const struct long_table *table = links->long_table;
+	size_t nodes = (size_t)links->nodes.count;
+	int *degrees = xcalloc(nodes, sizeof *degrees);
+
+	for (size_t i = 0; i < table->count; i++) {
+		degrees[table->measurements[i].from]++;
+		degrees[table->measurements[i].to]++;
+	}
+	for (size_t i = 0; i < table->count && 2 * table->count >= LEAST_MEAN_DEGREE * nodes; i++) {
+		const struct measurement *link = &table->measurements[i];
+		int node = degrees[link->from] == 1 ? link->from : link->to;
+
+		if (degrees[node] == 1) {
+			notice("%s:%zu: '%.60s' is in no other link; is the name misspelled?",
+			       links->rows.source.name, link->line, links->nodes.items[node]);
+			break;
+		}
+	}
+	free(degrees);
+}
+
 static void index_senders(struct long_table *table, int nodes)
 {
 	table->first_of_sender = xcalloc((size_t)nodes + 1, sizeof(size_t));
@@ -228,6 +255,7 @@ bool long_table_read(struct links *links, const struct link_columns *columns,
 	names_free(&reading.unlinked);
 	if (read) {
 		combine_repeats(links);
+		remark_on_lone_node(links);
 		index_senders(table, links->nodes.count);
 	}
 	return read;

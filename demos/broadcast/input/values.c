@@ -82,10 +82,17 @@ static enum quantity other_than(enum quantity quantity)
 	return quantity == TIME ? RATE : TIME;
 }
 
+/* Besides the sure words, those count that are too vague to choose a column by. */
+static bool suggests(const char *label, enum quantity quantity)
+{
+	return label_names(label, quantity) ||
+	       label_has(label, quantity == TIME ? "time|times|duration|durations"
+						 : "rate|rates|speed|speeds|capacity|mbit|gbit");
+}
+
 static bool names_only(const char *label, enum quantity quantity)
 {
-	return label_names(label, quantity) && !label_names(label, other_than(quantity)) &&
-	       (quantity == TIME || !label_has(label, "time|times|duration|durations"));
+	return suggests(label, quantity) && !suggests(label, other_than(quantity));
 }
 
 /* A title or a file's name is weaker evidence than a header, unless it has a unit. */

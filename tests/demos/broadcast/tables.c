@@ -138,15 +138,15 @@ Test(tables, times_stay_in_the_tables_unit)
 
 Test(tables, rates_are_never_taken_for_times)
 {
-	assert_all_refused(
-		EXAMPLES(SAYS(RATES, "--bandwidth FILE"),
-			 SAYS("Throughput,A,B\nA,,1\nB,1,\n", "--bandwidth FILE"),
-			 SAYS("Links in MB/s\n\n0,1\n1,0\n", "--bandwidth FILE"),
-			 SAYS("Links in Mbps\n0 1 2\n1 0 2\n2 2 0\n", "--bandwidth FILE"),
-			 SAYS("A (Gbps),B (Gbps)\n0,1\n1,0\n", "--bandwidth FILE"),
-			 SAYS("0,1 Gbps\n1 Gbps,0\n", "--bandwidth FILE"),
-			 SAYS("from,to,bits_per_second\nA,B,1\n", "--bandwidth FILE"),
-			 AS_RATES("ms,A,B\nA,,1\nB,1,\n", "a time, not a rate", "--size=1")));
+	assert_all_refused(EXAMPLES(
+		SAYS(RATES, "--bandwidth FILE"), SAYS("from,to,speed\nA,B,1\n", "--bandwidth FILE"),
+		SAYS("Throughput,A,B\nA,,1\nB,1,\n", "--bandwidth FILE"),
+		SAYS("Links in MB/s\n\n0,1\n1,0\n", "--bandwidth FILE"),
+		SAYS("Links in Mbps\n0 1 2\n1 0 2\n2 2 0\n", "--bandwidth FILE"),
+		SAYS("A (Gbps),B (Gbps)\n0,1\n1,0\n", "--bandwidth FILE"),
+		SAYS("0,1 Gbps\n1 Gbps,0\n", "--bandwidth FILE"),
+		SAYS("from,to,bits_per_second\nA,B,1\n", "--bandwidth FILE"),
+		AS_RATES("ms,A,B\nA,,1\nB,1,\n", "a time, not a rate", "--size=1")));
 	assert_contains(plan(EXAMPLES(QUIET("Bandwidth\n0,1\n1,0\n"))).err, "--bandwidth FILE");
 }
 
@@ -222,6 +222,12 @@ Test(tables, one_row_for_each_link)
 		SAYS("from,to,ms\n", "no node"),
 		WITH("from,to,ms\nA,B,1\n", "--columns lists 'rtt'", "--columns=from,to,rtt"),
 		WITH("from,to,ms\nA,B,1\n", "column 1 twice", "--columns=from,1,3")));
+}
+
+Test(tables, a_name_that_stands_alone_among_many_links_is_pointed_out)
+{
+	assert_contains(plan(EXAMPLES(QUIET("A,B,1\nA,C,1\nB,A,1\nB,C.,1\nC,A,1\nC,B,1\n"))).err,
+			"t.txt:4: 'C.' is in no other link");
 }
 
 Test(tables, repeated_measurements_give_their_median)
