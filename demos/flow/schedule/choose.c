@@ -1,8 +1,8 @@
 /*
  * Finding the best slot for a job without trying each. A node's slots are equal, so under every
  * rule its best is the one that is free first, which a heap gives. Nodes are the leaves of a tree,
- * in order of speed. Each branch holds the best figures of the nodes below it, which bound what any
- * of them can offer.
+ * with like ones together. Each branch holds the best figures of the nodes below it, which bound
+ * what any of them can offer.
  */
 #include <math.h>
 #include <stdlib.h>
@@ -11,6 +11,8 @@
 #include "flow/schedule/state.h"
 
 enum {
+	MAX_STEPS = 128,        /* of one search; it has met the most promising nodes by then */
+	STEPS_PER_BOOKING = 16, /* in the cost of a plan */
 	SLOT_NUMBERS = 2 * MAX_SLOTS /* the advice tries twice the slots */
 };
 
@@ -30,6 +32,7 @@ struct search {
 	size_t job;
 	enum slot_rule rule;
 	struct offer best;
+	size_t steps;
 };
 
 void chooser_init(struct chooser *chooser, size_t node_count)
@@ -37,15 +40,15 @@ void chooser_init(struct chooser *chooser, size_t node_count)
 	for (chooser->leaves = 1; chooser->leaves < node_count;)
 		chooser->leaves *= 2;
 	chooser->tree = xmalloc(2 * chooser->leaves, sizeof(struct branch));
-	chooser->node_at = xmalloc(node_count, sizeof(size_t));
+	chooser->order = xcalloc(node_count, sizeof(struct timed));
 	for (size_t i = 0; i < node_count; i++)
-		chooser->node_at[i] = i;
+		chooser->order[i].id = (int)i;
 }
 
 void chooser_free(struct chooser *chooser)
 {
 	free(chooser->tree);
-	free(chooser->node_at);
+	free(chooser->order);
 }
 
 /* Among slots that are free at once, the one that holds fewer jobs comes first. */
@@ -87,19 +90,40 @@ static void join(struct branch *tree, size_t at)
 		left->first_node < right->first_node ? left->first_node : right->first_node};
 }
 
-/* By insertion, as few estimates change between two plans. */
-static void sort_by_speed(struct scheduler *scheduler)
+/* The logarithm, in steps of about 3%. The factor keeps round numbers away from a step's edge. */
+static uint32_t magnitude(double seconds)
 {
-	size_t *order = scheduler->chooser.node_at;
-	const struct node_state *nodes = scheduler->nodes;
+	return (uint32_t)(real_time_key(1.01 * seconds) >> 47);
+}
 
-	for (size_t i = 1; i < scheduler->node_count; i++) {
-		size_t node = order[i], k = i;
+/* Bits of speed and of send rate in turn (a Z-order), so that neighbours are alike in both. */
+static uint32_t likeness_of(const struct node_state *node)
+{
+	uint32_t key = 0;
+	uint32_t halves[] = {magnitude(node->seconds_per_byte[SEND]),
+			     magnitude(node->seconds_per_work)};
 
-		/* Without the margin, rounding would shuffle equal nodes each time. */
-		for (; k &&
-		       nodes[order[k - 1]].seconds_per_work > 1.001 * nodes[node].seconds_per_work;
-		     k--)
+	for (int i = 0; i < 2; i++) {
+		uint32_t bits = halves[i];
+
+		bits = (bits | bits << 8) & 0x00ff00ff;
+		bits = (bits | bits << 4) & 0x0f0f0f0f;
+		bits = (bits | bits << 2) & 0x33333333;
+		key |= ((bits | bits << 1) & 0x55555555) << i;
+	}
+	return key;
+}
+
+/* By insertion, as few estimates change between two plans. */
+static void sort_nodes(struct scheduler *scheduler)
+{
+	struct timed *order = scheduler->chooser.order;
+
+	for (size_t i = 0; i < scheduler->node_count; i++) {
+		struct timed node = {likeness_of(&scheduler->nodes[order[i].id]), order[i].id};
+		size_t k = i;
+
+		for (; k && comes_before(node, order[k - 1]); k--)
 			order[k] = order[k - 1];
 		order[k] = node;
 	}
@@ -109,7 +133,7 @@ void offer_slots(struct scheduler *scheduler, bool only_empty)
 {
 	struct chooser *chooser = &scheduler->chooser;
 
-	sort_by_speed(scheduler);
+	sort_nodes(scheduler);
 	for (struct node_state *node = scheduler->nodes;
 	     node < scheduler->nodes + scheduler->node_count; node++) {
 		node->by_free.count = 0;
@@ -118,7 +142,7 @@ void offer_slots(struct scheduler *scheduler, bool only_empty)
 				heap_push(&node->by_free, slot_entry(scheduler, i));
 	}
 	for (size_t i = 0; i < chooser->leaves; i++) {
-		size_t node = i < scheduler->node_count ? chooser->node_at[i] : NONE;
+		size_t node = i < scheduler->node_count ? (size_t)chooser->order[i].id : NONE;
 
 		chooser->tree[chooser->leaves + i] = leaf_of(scheduler, node);
 		if (node != NONE)
@@ -170,7 +194,8 @@ static struct offer best_possible(const struct search *search, size_t at)
 
 static void descend(struct search *search, size_t at, struct offer bound)
 {
-	if (!is_better(bound, search->best))
+	if (!is_better(bound, search->best) ||
+	    (search->steps++ > MAX_STEPS && search->best.node != NONE))
 		return;
 	if (at >= search->scheduler->chooser.leaves) {
 		if (job_allowed(search->scheduler, search->job, bound.node))
@@ -185,12 +210,13 @@ static void descend(struct search *search, size_t at, struct offer bound)
 	descend(search, 2 * at + !first, offers[!first]);
 }
 
-struct booking choose_slot(const struct scheduler *scheduler, size_t job, enum slot_rule rule,
+struct booking choose_slot(struct scheduler *scheduler, size_t job, enum slot_rule rule,
 			   double deadline)
 {
-	struct search search = {scheduler, job, rule, {deadline, -INFINITY, NONE}};
+	struct search search = {scheduler, job, rule, {deadline, -INFINITY, NONE}, 0};
 
 	descend(&search, 1, best_possible(&search, 1));
+	scheduler->plan_cost += search.steps / STEPS_PER_BOOKING;
 	if (search.best.node == NONE)
 		return (struct booking){.slot = NONE};
 	return predict(scheduler, job, first_slot(&scheduler->nodes[search.best.node]));

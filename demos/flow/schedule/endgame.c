@@ -99,6 +99,8 @@ void endgame_dispatch(struct scheduler *scheduler)
 		if (next_branch(scheduler, heaviest->job_at[rank], NULL).slot != NONE)
 			search.jobs[search.count++] = heaviest->job_at[rank];
 	expand(&search, 0, latest);
+	if (plan_is_costly(scheduler))
+		scheduler->plan_cost += search.expansions * scheduler->slot_count;
 	for (size_t i = 0; i < search.count; i++)
 		if (slot_has_room(&scheduler->slots[search.best[i]]))
 			assign_unsent(scheduler, search.jobs[i], search.best[i]);

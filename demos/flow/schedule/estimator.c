@@ -6,6 +6,8 @@
 /* A floor on the weight of a sample, so that the estimate keeps following drift. */
 static const double LEAST_GAIN = 0.25;
 
+static const double JUMP = 1.3;
+
 /* Stochastic approximation on the logarithm. The first sample replaces the guess. */
 void estimate_observe(struct estimate *estimate, double sample)
 {
@@ -15,6 +17,15 @@ void estimate_observe(struct estimate *estimate, double sample)
 		estimate->value = sample;
 	else
 		estimate->value *= pow(sample / estimate->value, gain);
+}
+
+/* Bytes, unlike work, are known exactly, so a sample that is far off means that the link has
+ * changed. */
+void estimate_observe_rate(struct estimate *estimate, double sample)
+{
+	if (sample > JUMP * estimate->value || estimate->value > JUMP * sample)
+		estimate->samples = 0;
+	estimate_observe(estimate, sample);
 }
 
 /* Until a node has finished a job, the age of those that it runs is all the evidence there is. */

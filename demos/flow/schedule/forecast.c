@@ -17,6 +17,16 @@ static double output_of(const struct scheduler *scheduler, const struct job *job
 	return job->bytes[RETURN] + scheduler->extra_output;
 }
 
+/*
+ * Only auto allows for the results that a node's link has yet to carry. It counts their bytes, and
+ * not when each will be ready, which is enough to keep jobs off a link that has fallen behind.
+ */
+static void book_return(const struct scheduler *scheduler, struct node_state *node, double bytes)
+{
+	if (scheduler->strategy.policy == POLICY_AUTO)
+		node->return_free += bytes / node->rate[RETURN].value;
+}
+
 static void reset_node(struct scheduler *scheduler, size_t index)
 {
 	struct node_state *node = &scheduler->nodes[index];
@@ -27,8 +37,8 @@ static void reset_node(struct scheduler *scheduler, size_t index)
 	node->seconds_per_byte[SEND] = 1 / node->rate[SEND].value;
 	node->seconds_per_byte[RETURN] =
 		1 / lesser(node->rate[RETURN].value, scheduler->total_rate[RETURN].value);
-	node->link_free = scheduler->now;
-	node->return_free = scheduler->now + 0 * output / node->rate[RETURN].value;
+	node->link_free = node->return_free = scheduler->now;
+	book_return(scheduler, node, output);
 }
 
 /* Book what is left of the inputs in flight. Their slots' `finish` get their arrivals for now. */
@@ -59,7 +69,7 @@ static void forecast_arrivals(struct scheduler *scheduler)
 
 static void forecast_slot(struct scheduler *scheduler, struct slot *slot)
 {
-	const struct node_state *node = &scheduler->nodes[slot->node];
+	struct node_state *node = &scheduler->nodes[slot->node];
 
 	slot->free = scheduler->now;
 	slot->stretch = 1;
@@ -85,8 +95,9 @@ static void forecast_slot(struct scheduler *scheduler, struct slot *slot)
 			slot->free += seconds * slot->stretch;
 			slot->stretch = 1;
 		}
-		slot->finish[k] =
-			slot->free + output_of(scheduler, job) * node->seconds_per_byte[RETURN];
+		slot->finish[k] = greater(slot->free, node->return_free) +
+				  output_of(scheduler, job) * node->seconds_per_byte[RETURN];
+		book_return(scheduler, node, output_of(scheduler, job));
 		scheduler->held_work += seconds / node->seconds_per_work;
 		scheduler->held_output += output_of(scheduler, job);
 		scheduler->longest_held = greater(scheduler->longest_held, seconds);
@@ -135,7 +146,8 @@ void book(struct scheduler *scheduler, const struct booking *booking)
 	struct slot *slot = &scheduler->slots[booking->slot];
 	struct node_state *node = &scheduler->nodes[slot->node];
 
-	book_transfer(scheduler, node, booking->input_bytes, booking->arrival);
+	book_transfer(scheduler, node, booking->bytes[SEND], booking->arrival);
+	book_return(scheduler, node, booking->bytes[RETURN]);
 	slot->free = booking->computed;
 	slot->stretch = 1;
 }

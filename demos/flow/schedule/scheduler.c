@@ -262,7 +262,7 @@ void scheduler_observe_rate(struct scheduler *scheduler, size_t node, enum resou
 	struct estimate *rates = node == NONE ? scheduler->total_rate : scheduler->nodes[node].rate;
 
 	if (rate > 0 && isfinite(rate))
-		estimate_observe(&rates[direction], rate);
+		estimate_observe_rate(&rates[direction], rate);
 }
 
 void scheduler_expect_output(struct scheduler *scheduler, double bytes)

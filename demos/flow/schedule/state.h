@@ -57,7 +57,8 @@ struct outlook {
 
 struct chooser {
 	struct branch *tree;
-	size_t leaves, *node_at;
+	size_t leaves;
+	struct timed *order; /* of the nodes */
 	bool only_empty;
 };
 
@@ -115,7 +116,7 @@ struct scheduler {
 
 struct booking {
 	size_t slot; /* NONE: no slot will take the job */
-	double input_bytes, return_seconds;
+	double bytes[DIRECTIONS];
 	double arrival, start, computed, finish;
 };
 
@@ -173,15 +174,15 @@ static inline struct booking predict_from(const struct scheduler *scheduler, siz
 					  const struct outlook *slot)
 {
 	const struct job *job = &scheduler->workload.jobs[index];
-	struct booking booking = {.input_bytes = job->bytes[SEND]};
+	struct booking booking = {
+		.bytes = {job->bytes[SEND], job->bytes[RETURN] + scheduler->extra_output}};
 
 	booking.arrival = predict_arrival(scheduler, job->bytes[SEND], slot->link_free,
 					  slot->seconds_per_byte[SEND]);
 	booking.start = greater(booking.arrival, slot->free);
 	booking.computed = booking.start + job->work * slot->seconds_per_work * slot->stretch;
-	booking.return_seconds =
-		(job->bytes[RETURN] + scheduler->extra_output) * slot->seconds_per_byte[RETURN];
-	booking.finish = greater(booking.computed, slot->return_free) + booking.return_seconds;
+	booking.finish = greater(booking.computed, slot->return_free) +
+			 booking.bytes[RETURN] * slot->seconds_per_byte[RETURN];
 	return booking;
 }
 
@@ -200,6 +201,7 @@ void unsent_remove(struct scheduler *scheduler, size_t job);
 
 /* estimator.c */
 void estimate_observe(struct estimate *estimate, double sample);
+void estimate_observe_rate(struct estimate *estimate, double sample);
 double node_speed(const struct scheduler *scheduler, const struct node_state *node);
 double time_left(double expected, double age);
 
@@ -213,7 +215,7 @@ void book(struct scheduler *scheduler, const struct booking *booking);
 void chooser_init(struct chooser *chooser, size_t node_count);
 void chooser_free(struct chooser *chooser);
 void offer_slots(struct scheduler *scheduler, bool only_empty);
-struct booking choose_slot(const struct scheduler *scheduler, size_t job, enum slot_rule rule,
+struct booking choose_slot(struct scheduler *scheduler, size_t job, enum slot_rule rule,
 			   double deadline); /* which the rule's time must beat */
 void book_chosen(struct scheduler *scheduler, const struct booking *booking);
 

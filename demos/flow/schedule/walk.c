@@ -74,7 +74,23 @@ static struct route ramp(const struct scheduler *scheduler, const double loads[R
 	return route;
 }
 
-/* Book a job, and send it if its slot has room. Returns whether that has filled the slot. */
+/*
+ * Results that wait on a node cannot go elsewhere if its link slows down. So a job is not sent
+ * long before the link could take its result.
+ */
+static bool is_too_early(const struct scheduler *scheduler, const struct booking *booking)
+{
+	const struct node_state *node = &scheduler->nodes[scheduler->slots[booking->slot].node];
+
+	return node->return_free - booking->computed > booking->finish - node->return_free;
+}
+
+static bool is_awaited(const struct slot *slot)
+{
+	return slot_has_room(slot) && slot->first_planned == NONE;
+}
+
+/* Book a job, and send it if its slot has room. Returns whether that slot needs no more. */
 static bool place(struct scheduler *scheduler, size_t job, enum slot_rule rule)
 {
 	struct booking booking = choose_slot(scheduler, job, rule, INFINITY);
@@ -84,14 +100,14 @@ static bool place(struct scheduler *scheduler, size_t job, enum slot_rule rule)
 		return false;
 
 	struct slot *slot = &scheduler->slots[booking.slot];
-	bool had_room = slot_has_room(slot);
+	bool awaited = is_awaited(slot);
 
-	if (had_room)
+	if (awaited && !is_too_early(scheduler, &booking))
 		assign_unsent(scheduler, job, booking.slot);
 	else
 		slot_plan(scheduler, slot, job);
 	book_chosen(scheduler, &booking);
-	return had_room && !slot_has_room(slot);
+	return awaited && !is_awaited(slot);
 }
 
 static void walk(struct scheduler *scheduler, struct route route, enum slot_rule rule)
