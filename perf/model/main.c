@@ -38,7 +38,8 @@ static const struct argp_option options[] = {
 	{"only", KEY_ONLY, "PATTERNS", 0, "Workloads to run: comma-separated shell patterns", 0},
 	{"workers", KEY_WORKERS, "LIST", 0, "Worker counts, up to 256 (default: 64,256)", 0},
 	{"topologies", KEY_TOPOLOGIES, "PATTERNS", 0, "Or all (default: distributed)", 0},
-	{"milliseconds", KEY_WORK, "N", 0, "Work for each worker (default: 20)", 0},
+	{"milliseconds", KEY_WORK, "N", 0, "Work for each worker (default: 20, or 2 for a chart)",
+	 0},
 	{"machine", KEY_MACHINE, "NAME", 0, "A set of costs: server (the default) or two-cores", 0},
 	{"cost", KEY_COST, "NAME=NANOSECONDS", 0, "Change one cost; may be repeated", 0},
 	{"scale", KEY_SCALE, "FACTOR", 0, "Multiply every cost, as by 0.5 or 2", 0},
@@ -124,6 +125,8 @@ static void choose_defaults(struct request *request)
 		request->only = request->chart ? "even-spawns" : "*";
 	if (!request->workers)
 		request->workers = request->chart ? "2,4,8,16,32,64,128,256" : "64,256";
+	if (request->milliseconds == 0)
+		request->milliseconds = request->chart ? 2 : 20;
 	if (!request->topologies)
 		request->topologies = request->chart ? "*" : "distributed";
 }
@@ -196,7 +199,7 @@ int main(int argc, char **argv)
 		.parser = parse_option,
 		.doc = "Run the library on a model of a large machine, in virtual time.",
 	};
-	struct request request = {.milliseconds = 20, .scale = 1};
+	struct request request = {.scale = 1};
 	size_t count;
 	bool succeeded = true;
 
