@@ -13,7 +13,9 @@
 #include <unistd.h>
 
 enum {
-	REPEATS = 20000,
+	BATCHES = 200,
+	BATCH = 100,
+	REPEATS = BATCHES * BATCH,
 	WAKES = 51,
 	REST_MICROSECONDS = 3000
 };
@@ -35,13 +37,19 @@ static void print_cost(const char *name, double seconds)
 	printf("--cost %s=%.1f\n", name, seconds * 1e9);
 }
 
+/* The median of many batches, as a virtual machine's host may stop a core at any time. */
 static double time_each(void (*step)(void))
 {
-	double started = perf_now();
+	double times[BATCHES];
 
-	for (int i = 0; i < REPEATS; i++)
-		step();
-	return (perf_now() - started) / REPEATS;
+	for (int batch = 0; batch < BATCHES; batch++) {
+		double started = perf_now();
+
+		for (int i = 0; i < BATCH; i++)
+			step();
+		times[batch] = (perf_now() - started) / BATCH;
+	}
+	return perf_median(times, BATCHES);
 }
 
 static void pause_once(void)

@@ -130,7 +130,7 @@ static int tiny_body(wpool_cursor *at, const wpool_span *span, void *first)
 
 	(void)at;
 	for (int64_t row = span->begin, end = span->end; row < end; row++) {
-		memset(table[row], 0, TINY_ROW_SIZE);
+		memmove(table[row], table[row], TINY_ROW_SIZE); /* reads it, and writes it */
 		trial_work((uintptr_t)first + (uint64_t)row, TINY_ITERATION);
 	}
 	return 0;
