@@ -104,7 +104,7 @@ static void print_remedy(FILE *stream, const struct report *report)
 	else if (advice->remedy == MORE_SLOTS)
 		fputs("Twice as many on each node", stream);
 	else if (advice->remedy == MORE_CORES)
-		fputs("More slots alone would not help; twice the cores and slots", stream);
+		fputs("More slots alone would help little; twice the cores and slots", stream);
 	else if (advice->remedy != SPLIT_LONGEST_JOB)
 		fputs("Twice the rate", stream);
 	else

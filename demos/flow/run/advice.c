@@ -24,7 +24,7 @@ enum experiment {
 	EXPERIMENTS
 };
 
-/* Of one node, or of all that are this machine. */
+/* Of the jobs of one machine, or of all. */
 struct load {
 	double seconds, cpu_seconds, cores;
 };
@@ -136,18 +136,33 @@ static struct platform useful_nodes(const struct runner *runner, const struct lo
 	return useful;
 }
 
+/* What the cores add to a simulation, in which each slot has one. */
+static double with_cores(const struct variant *experiment, const struct load *all, double cores)
+{
+	const struct scenario *scenario = &experiment->scenario;
+	double jobs = (double)scenario->workload.count;
+	double first_jobs = lesser((double)platform_slots(scenario->platform), jobs);
+	/* The first jobs start together and take turns; the last ends alone. */
+	double by_slots =
+		experiment->makespan + greater(first_jobs / cores - 1, 0) * all->cpu_seconds / jobs;
+	double by_cores =
+		all->cpu_seconds / cores + greater(all->seconds - all->cpu_seconds, 0) / jobs;
+
+	return pow(pow(by_slots, CONTENTION_POWER) + pow(by_cores, CONTENTION_POWER),
+		   1 / CONTENTION_POWER);
+}
+
 static void choose_remedy(struct run_outcome *outcome, const struct variant *experiments,
-			  double cpu_bound)
+			  const struct load *all)
 {
 	struct advice *advice = &outcome->advice;
-	double before = greater(experiments[AS_RUN].makespan, cpu_bound),
+	double before = with_cores(&experiments[AS_RUN], all, all->cores),
 	       makespan = outcome->history.makespan;
-	double wider = experiments[TWICE_THE_SLOTS].makespan;
-	double after[] = {
-		[MORE_SLOTS] = pow(pow(wider, CONTENTION_POWER) + pow(cpu_bound, CONTENTION_POWER),
-				   1 / CONTENTION_POWER),
-		[MORE_CORES] = greater(wider, cpu_bound / 2),
-		[SPLIT_LONGEST_JOB] = greater(experiments[LONGEST_JOB_HALVED].makespan, cpu_bound)};
+	double after[] = {[MORE_SLOTS] = with_cores(&experiments[TWICE_THE_SLOTS], all, all->cores),
+			  [MORE_CORES] =
+				  with_cores(&experiments[TWICE_THE_SLOTS], all, 2 * all->cores),
+			  [SPLIT_LONGEST_JOB] =
+				  with_cores(&experiments[LONGEST_JOB_HALVED], all, all->cores)};
 	double savings[REMEDIES] = {
 		[FASTER_SEND] = outcome->savings[SEND], [FASTER_RETURN] = outcome->savings[RETURN]};
 
@@ -172,15 +187,18 @@ static void advise(struct runner *runner, const struct load *loads)
 	struct run_outcome *outcome = &runner->outcome;
 	struct advice *advice = &outcome->advice;
 	struct workload jobs = uncrowded_jobs(runner, loads);
-	double cpu_seconds = 0, cores = 0;
+	struct load all = {0};
 
 	for (size_t i = 0; i <= runner->site_count; i++) {
-		cpu_seconds += loads[i].cpu_seconds;
-		cores += loads[i].cores;
+		all.cpu_seconds += loads[i].cpu_seconds;
+		all.cores += loads[i].cores;
 	}
-	for (size_t i = 0; i < jobs.count; i++)
+	for (size_t i = 0; i < jobs.count; i++) {
+		all.seconds += jobs.jobs[i].true_work /
+			       outcome->seen.platform.nodes[runner->results[i].node].speed;
 		if (jobs.jobs[i].true_work > jobs.jobs[advice->longest_job].true_work)
 			advice->longest_job = i;
+	}
 
 	struct strategy strategy = runner->plan->strategy;
 	struct platform same = useful_nodes(runner, loads, 1),
@@ -190,18 +208,18 @@ static void advise(struct runner *runner, const struct load *loads)
 		[AS_RUN] = {.scenario = {jobs, &same, strategy}},
 		[TWICE_THE_SLOTS] = {.scenario = {jobs, &wider, strategy}},
 		[LONGEST_JOB_HALVED] = {
-			.scenario = {split, platform_slots(&same) > 1 ? &same : &wider, strategy}}};
+			.scenario = {split, jobs.count > 1 ? &same : &wider, strategy}}};
 	struct history history = what_if(
 		runner->plan->pool, &(struct scenario){outcome->seen.workload, &same, strategy},
 		outcome->savings, experiments, EXPERIMENTS);
 
 	advice->slots = platform_slots(&wider);
-	advice->busy_cores = cpu_seconds / outcome->history.makespan;
+	advice->busy_cores = all.cpu_seconds / outcome->history.makespan;
 	advice->cores = runner->site_count == 1 ? runner->sites->cores : 0;
 	advice->jobs_queue =
 		runner->monitor.lock_waiters > 0.6 * runner->monitor.possible_waiters &&
 		runner->monitor.possible_waiters > 0;
-	choose_remedy(outcome, experiments, cpu_seconds / cores);
+	choose_remedy(outcome, experiments, &all);
 	history_free(&history);
 	free(same.nodes);
 	free(wider.nodes);

@@ -15,6 +15,9 @@ enum {
 	CONGESTION = 128          /* printouts */
 };
 
+/* The output of jobs that end in quick succession shares a task. */
+static const double BATCH_SECONDS = 0.01;
+
 struct printer {
 	struct printer_options options;
 	struct printout **held; /* a ring, by turn, while an earlier job has not ended */
@@ -22,6 +25,7 @@ struct printer {
 	struct printout *first, *last; /* not yet handed to the writer */
 	struct printout *batch;        /* the writer's */
 	size_t memory, queued;
+	double next_batch;
 	bool writing;
 	struct writer writer;
 };
@@ -127,6 +131,7 @@ size_t printer_turns_before(const struct printer *printer, size_t turn)
 
 void printer_release(struct printer *printer)
 {
+	printer->next_batch = 0;
 	for (size_t i = 0; printer->held && i < printer->options.turns; i++, printer->next_turn++)
 		enqueue_next_held(printer);
 }
@@ -179,7 +184,13 @@ void printer_watch(struct printer *printer, struct waiter *waiter)
 
 	if (printer->writing || printer_is_idle(printer))
 		return;
+	if (!printer->batch && run_clock() < printer->next_batch &&
+	    !printer_is_congested(printer)) {
+		waiter_until(waiter, printer->next_batch);
+		return;
+	}
 	if (!printer->batch) {
+		printer->next_batch = run_clock() + BATCH_SECONDS;
 		printer->writer.current = printer->batch = printer->first;
 		printer->first = NULL;
 	} else if (!writer_has_room(&printer->writer)) {

@@ -32,13 +32,15 @@ static double slots_for_cpus(const struct tuner *tuner, const struct machine_sam
 	double own = tuner->seconds > 0 ? running * tuner->cpu_seconds / tuner->seconds : busy;
 	double slots = tuner->slots, cores = tuner->cores;
 
-	if (own < OWN_SHARE * cores && sample->runnable < CROWDED)
+	/* Sleeping jobs may end first and mislead, so it must also be true that few want a CPU. */
+	if (own < OWN_SHARE * cores && sample->runnable < CROWDED + running / cores / 8)
 		busy = own;
 	if (busy < (1 - IDLE_SHARE) * cores)
 		return running < 0.75 * slots ? slots
 					      : ceil(slots * cores / greater(busy, cores / 2));
-	return sample->runnable > CROWDED ? greater(floor(0.9 * slots), lesser(slots, cores))
-					  : slots;
+	return sample->runnable > CROWDED && own >= OWN_SHARE * cores
+		       ? greater(floor(0.9 * slots), lesser(slots, cores))
+		       : slots;
 }
 
 /* Only half of what is spare is given out at a time, as jobs that have just begun will take more.
