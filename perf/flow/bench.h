@@ -12,6 +12,9 @@ void bench_trivial_commands(perf_harness *harness);
 void bench_sleeping_jobs(perf_harness *harness);
 void bench_demos(perf_harness *harness);
 void bench_scale(perf_harness *harness);
+void bench_many_slots(perf_harness *harness);
+void bench_advice(perf_harness *harness);
+void bench_auto_slots(perf_harness *harness);
 
 #define ARGV(...) ((const char *const[]){__VA_ARGS__, NULL})
 

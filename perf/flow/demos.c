@@ -15,6 +15,7 @@ static const struct row {
 	{"demo/julia-return", "julia", 1e6, 1e6},
 	{"demo/montecarlo-compute", "montecarlo", 1e6, 1e6},
 	{"demo/montecarlo-send", "montecarlo", 1000, 1e6},
+	{"demo/search-send", "search", 20e6, 1e6},
 };
 
 struct demo_run {

@@ -1,4 +1,4 @@
-/* Seeded scenarios of eight kinds. docs/flow-performance.md describes them. */
+/* Seeded scenarios of eight kinds. docs/flow-scheduling.md describes them. */
 #ifndef PERF_FLOW_INSTANCES_H
 #define PERF_FLOW_INSTANCES_H
 

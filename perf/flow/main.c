@@ -16,7 +16,7 @@ int main(int argc, char **argv)
 {
 	static const struct argp help = {
 		.doc = "Measure wpool-flow. The rows are makespan/*, load-test, trivial, sleeping, "
-		       "demo/* and scale/*."};
+		       "demo/*, scale/*, slots/*, advice/* and auto/*."};
 	char folder[] = "/tmp/perf-flow-XXXXXX";
 	perf_harness harness;
 
@@ -29,6 +29,9 @@ int main(int argc, char **argv)
 	bench_sleeping_jobs(&harness);
 	bench_demos(&harness);
 	bench_scale(&harness);
+	bench_many_slots(&harness);
+	bench_advice(&harness);
+	bench_auto_slots(&harness);
 	remove_tree(folder);
 	return perf_finish(&harness);
 }

@@ -101,3 +101,20 @@ Test(demo, bad_usage_is_refused)
 	assert_refused(FLOW("demo", "julia", "--platform=p.json", "--workers=2"), "--workers");
 	assert_refused(FLOW("demo", "julia", "--output=-", "--json"), "standard output");
 }
+
+Test(demo, search_finds_the_planted_signal_and_is_bound_by_sending)
+{
+	write_file("link.json", "{\"send_rate\": 2e7, \"nodes\": [{\"slots\": 2, \"speed\": 4}]}");
+
+	json_t *first =
+		run_json(FLOW("demo", "search", "--size=5", "--platform=link.json", "--json"), 0);
+	json_t *second = run_json(
+		FLOW("demo", "search", "--size=3", "--seed=2", "--json", "-o", "b.csv"), 0);
+
+	cr_assert(json_equal(json_object_get(first, "found"), json_object_get(first, "planted")));
+	cr_assert(json_equal(json_object_get(second, "found"), json_object_get(second, "planted")));
+	cr_assert_not(
+		json_equal(json_object_get(first, "found"), json_object_get(second, "found")));
+	cr_assert_str_eq(string_at(json_object_get(first, "simulated"), "bottleneck"), "send");
+	cr_assert_eq(count_lines("b.csv"), 1 + 3);
+}

@@ -1,5 +1,4 @@
 /* Faults that users of other job runners have met. stopping.c and journal.c have the rest. */
-#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -142,15 +141,6 @@ Test(faults, node_that_falls_silent_is_given_up)
 	assert_contains(run.err, "no node is left");
 	await_deaths("pids");
 	assert_no_debris();
-}
-
-static void keep_to_one_cpu(void)
-{
-	cpu_set_t cpus;
-
-	CPU_ZERO(&cpus);
-	CPU_SET(sched_getcpu(), &cpus);
-	cr_assert_eq(sched_setaffinity(0, sizeof(cpus), &cpus), 0);
 }
 
 /* No job ends within the node's timeout, so only the agent's heartbeat shows that it lives. */

@@ -42,6 +42,9 @@ pid_t first_pid(const char *path);
 void await_deaths(const char *path);
 void await_stop(const char *path); /* of the first */
 
+/* For this test, and all that it starts. */
+void keep_to_one_cpu(void);
+
 void assert_status(struct run run, int status);
 
 /* No scratch folder is left in TMPDIR, nor a hidden one here. */

@@ -11,6 +11,7 @@ srun = executable('srun', 'srun.c', override_options: plain)
 
 test('flow',
   executable('test-flow',
+    'advice.c',
     'demo.c',
     'faults.c',
     'fixtures.c',

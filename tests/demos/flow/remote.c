@@ -64,6 +64,7 @@ Test(remote, slow_link_is_measured_and_named)
 	cr_assert_lt(number_at(json_array_get(json_object_get(json, "nodes"), 0), "send_rate"),
 		     1e6);
 	cr_assert_geq(number_at(json_object_get(json, "savings"), "send"), 0.2);
+	cr_assert_str_eq(string_at(json, "advice"), "faster send");
 }
 
 Test(remote, nodes_that_cannot_be_reached_leave_the_jobs_to_others)

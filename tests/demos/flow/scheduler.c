@@ -224,3 +224,81 @@ Test(scheduler, useless_node_does_not_hold_up_the_rest)
 	free(workload.jobs);
 	platform_free(&platform);
 }
+
+static double between(uint64_t *random, double least, double most)
+{
+	return least + (most - least) * random_unit(random);
+}
+
+/* Bytes in the `heavy` direction are ten times larger, unless that is COMPUTE. */
+static struct workload draw_even_jobs(size_t count, enum resource heavy)
+{
+	struct workload workload = {xmalloc(count, sizeof(struct job)), count};
+	uint64_t random = 1;
+
+	for (struct job *job = workload.jobs; job < workload.jobs + count; job++) {
+		job->work = job->true_work = between(&random, 5, 100);
+		for (enum resource way = SEND; way <= RETURN; way++)
+			job->bytes[way] = between(&random, 1e6, 1e7) * (way == heavy ? 10 : 1);
+	}
+	return workload;
+}
+
+/* Speeds go round from 1 to 4. */
+static struct platform linked_platform(size_t nodes, double total)
+{
+	struct platform platform = platform_create(nodes);
+
+	platform.rate[SEND] = platform.rate[RETURN] = total;
+	for (size_t i = 0; i < nodes; i++) {
+		platform.nodes[i].speed = platform.nodes[i].assumed_speed = (double)(1 + i % 4);
+		platform.nodes[i].rate[SEND] = platform.nodes[i].rate[RETURN] = 8e6;
+	}
+	return platform;
+}
+
+static double over_bound(struct workload workload, const struct platform *platform)
+{
+	return simulate_makespan(&(struct scenario){workload, platform, {POLICY_AUTO, false, 1}}) /
+	       lower_bound(workload, platform);
+}
+
+Test(scheduler, auto_stays_near_the_bound_when_a_link_drops_to_a_quarter)
+{
+	for (enum resource way = SEND; way <= RETURN; way++) {
+		struct workload workload = draw_even_jobs(160, way);
+
+		for (size_t link = 0; link <= 8; link++) {
+			struct platform platform = linked_platform(8, 12e6);
+			struct changes *changes =
+				link < 8 ? platform.nodes[link].changes : platform.changes;
+			double half = lower_bound(workload, &platform) / 2;
+
+			changes[way] = (struct changes){xmalloc(1, sizeof(struct change)), 1};
+			changes[way].list[0] = (struct change){half, link < 8 ? 2e6 : 3e6};
+			cr_assert_lt(over_bound(workload, &platform), 1.05, "%s %zu",
+				     resource_names[way], link);
+			platform_free(&platform);
+		}
+		free(workload.jobs);
+	}
+}
+
+/* Such plans are costly, so slots follow each for many events. */
+Test(scheduler, large_platform_keeps_the_rules_and_a_good_schedule)
+{
+	for (enum resource heavy = SEND; heavy <= COMPUTE; heavy++) {
+		struct workload workload = draw_even_jobs(SANITIZED ? 1500 : 3000, heavy);
+		struct platform platform =
+			linked_platform(SANITIZED ? 150 : 300, heavy == COMPUTE ? INFINITY : 1e8);
+		struct scenario scenario = {workload, &platform, {POLICY_AUTO, true, 1}};
+		struct history history = simulate(&scenario);
+		const char *rule = broken_rule(&scenario, &history);
+
+		cr_assert_null(rule, "%s", rule);
+		cr_assert_lt(over_bound(workload, &platform), 1.04, "%s", resource_names[heavy]);
+		history_free(&history);
+		platform_free(&platform);
+		free(workload.jobs);
+	}
+}

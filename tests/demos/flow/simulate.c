@@ -124,3 +124,38 @@ Test(simulate, bad_usage_is_refused_and_loses_nothing)
 	assert_refused(SIMULATE("--report", "./p.json"), "p.json");
 	assert_status(SIMULATE("--json"), 0);
 }
+
+/* 2 of the 8 bytes are sent before the change, and the rest take 24 s. */
+Test(simulate, link_and_total_change_their_rates)
+{
+	static const char *const platforms[] = {
+		"{\"send_rate\": 1, \"send_changes\": [[2, 0.25]], \"nodes\": [{}, {}]}",
+		"{\"nodes\": [{\"slots\": 2, \"send_rate\": 1, \"send_changes\": [[2, 0.25]]}]}"};
+
+	for (size_t i = 0; i < COUNT_OF(platforms); i++) {
+		write_file("p.json", platforms[i]);
+
+		json_t *json = run_json(SIMULATE("--json"), 0);
+
+		cr_assert_eq(number_at(json, "makespan"), 27);
+		cr_assert_eq(number_at(json, "lower_bound"), 27);
+		cr_assert_eq(number_at(json_object_get(json, "savings"), "send"), 16);
+		cr_assert_str_eq(string_at(json, "advice"), "faster send");
+		cr_assert_eq(
+			number_at(run_json(SIMULATE("--json", "--policy=fifo"), 0), "makespan"),
+			27);
+	}
+	write_file("p.json", "{\"nodes\": [{\n\"return_changes\": [[1, 0]]}]}");
+	assert_refused(SIMULATE("--json"), "p.json:2: a rate in return_changes");
+}
+
+Test(simulate, result_does_not_depend_on_the_pool)
+{
+	const char *alone = SIMULATE("--compare", "--workers=1").out;
+
+	cr_assert_str_eq(
+		SIMULATE("--compare", "--workers=5", "--topology=tree", "--trace=t.json").out,
+		alone);
+	assert_contains(read_file("t.json"), "traceEvents");
+	cr_assert_not_null(json_object_get(run_json(SIMULATE("--json", "--stats"), 0), "stats"));
+}

@@ -55,3 +55,21 @@ Test(terminal, job_that_prompts_fails_instead_of_hanging)
 	run_wait(&run);
 	assert_status(run, 1);
 }
+
+/* A line that is wiped before it is drawn again flickers. */
+Test(terminal, live_line_is_overwritten_and_not_wiped)
+{
+	write_file("jobs", "true\n" AWAIT("go") "; echo out\n" AWAIT("end") "\n");
+
+	struct run run = start_on_terminal();
+
+	await_on_screen("1 of 3 jobs done");
+	write_file("go", "");
+	await_on_screen("2 of 3 jobs done");
+	await_on_screen("\033[K\r2 of 3");
+	cr_assert_null(strstr(screen, "\r\033[K"));
+	write_file("end", "");
+	await_on_screen("3 succeeded");
+	run_wait(&run);
+	cr_assert_str_eq(run.out, "out\n");
+}
