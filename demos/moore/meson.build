@@ -5,15 +5,17 @@ moore_sources = files(
   'solve/adaptive.c',
   'solve/buckets.c',
   'solve/cycle.c',
-  'solve/delta.c',
   'solve/dijkstra.c',
   'solve/distances.c',
   'solve/fifo.c',
+  'solve/horizon.c',
   'solve/items.c',
   'solve/owner.c',
+  'solve/packed.c',
   'solve/solve.c',
   'solve/tarjan.c',
   'solve/team.c',
+  'solve/tuning.c',
   'verify.c',
 )
 

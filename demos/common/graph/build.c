@@ -226,10 +226,12 @@ void graph_build(struct graph *graph, const struct arc_list *list, uint32_t vert
 
 	uint32_t arcs = counts_to_starts(graph);
 
-	if (graph->kind == WEIGHTS_NARROW)
-		graph->narrow = bulk_alloc(arcs, sizeof *graph->narrow);
-	else
+	if (graph->kind == WEIGHTS_NARROW) {
+		graph->narrow = bulk_alloc((size_t)arcs + GRAPH_SPARE_ARCS, sizeof *graph->narrow);
+		memset(graph->narrow + arcs, 0, GRAPH_SPARE_ARCS * sizeof *graph->narrow);
+	} else {
 		graph->wide = bulk_alloc(arcs, sizeof *graph->wide);
+	}
 	for (size_t i = 1; i < ranges; i++)
 		builder.bounds[i] = first_row_from(graph, arcs * i / ranges);
 	builder.placing = true;

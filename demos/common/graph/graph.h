@@ -15,6 +15,7 @@
 
 #define GRAPH_MAX_VERTICES UINT32_C(2000000000)
 #define GRAPH_MAX_ARCS UINT32_C(4000000000) /* once edges have become two arcs each */
+#define GRAPH_SPARE_ARCS 3 /* that follow the last narrow arc, so that vectors may load them */
 #define NO_VERTEX UINT32_MAX
 
 /* For inner loops, which the compiler specialises for the constants that a caller passes. */

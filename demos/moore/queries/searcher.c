@@ -11,6 +11,7 @@
 #include "moore/solve/search.h"
 
 enum {
+	ENTRY_BATCH = 128,
 	OFFER_BATCH = 256,
 	/* Once more than one vertex in this many has a key, clearing them all is faster. */
 	TOUCHED_SHARE = 16
@@ -82,18 +83,34 @@ static ALWAYS_INLINE void deliver(enum sums sums, struct query *query, const str
 	}
 }
 
-/* Scan the entries that a bucket has from `begin` to `end`, to which this may add more. */
+/* Copy out the entries that are not stale, prefetch their arcs, and return the count. */
+static ALWAYS_INLINE size_t take_current(enum sums sums, const struct distances *distances,
+					 const struct timed *entries, size_t count,
+					 struct timed *current)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		prefetch_arcs(sums, distances, (uint32_t)entries[i].id);
+		current[kept] = entries[i];
+		kept += entries[i].time == key_at(sums, distances, (uint32_t)entries[i].id);
+	}
+	return kept;
+}
+
+/* Scan up to ENTRY_BATCH entries. Their bucket may grow meanwhile, and move. */
 static ALWAYS_INLINE bool scan_entries(enum sums sums, struct query *query,
-				       const struct bucket *bucket, size_t begin, size_t end)
+				       const struct timed *entries, size_t count)
 {
 	const struct distances distances = query->searcher->distances;
-	struct timed offers[OFFER_BATCH], *next = offers;
+	struct timed current[ENTRY_BATCH], offers[OFFER_BATCH], *next = offers;
 
-	for (size_t i = begin; i < end; i++) {
-		uint32_t tail = (uint32_t)bucket->entries[i].id;
-		int64_t key = bucket->entries[i].time;
+	count = take_current(sums, &distances, entries, count, current);
+	for (size_t i = 0; i < count; i++) {
+		uint32_t tail = (uint32_t)current[i].id;
+		int64_t key = current[i].time;
 
-		if (key != key_at(sums, &distances, tail) || !may_leave(query, tail))
+		if (!may_leave(query, tail))
 			continue;
 		if (!has_room(&distances, key))
 			return false;
@@ -138,8 +155,10 @@ static ALWAYS_INLINE enum outcome search_by_buckets(enum sums sums, struct query
 	for (; targets->count && (query->in_ring || searcher->heap.count); advance(sums, query)) {
 		struct bucket *bucket = &searcher->ring[query->bucket % SEARCHER_BUCKETS];
 
-		for (size_t done = 0, end; done < (end = bucket->count); done = end) {
-			if (!scan_entries(sums, query, bucket, done, end))
+		for (size_t done = 0, count; done < bucket->count; done += count) {
+			count = bucket->count - done < ENTRY_BATCH ? bucket->count - done
+								   : ENTRY_BATCH;
+			if (!scan_entries(sums, query, bucket->entries + done, count))
 				return SEARCH_OVERFLOW;
 			if (searcher->relaxations > query->budget)
 				return SEARCH_WASTEFUL;

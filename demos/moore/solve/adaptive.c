@@ -1,5 +1,5 @@
 /*
- * The algorithm `auto`, for weights of which none is negative.
+ * The algorithm `auto`.
  *
  * No look at a graph tells how wide its frontier will be, or whether one delta suits all of it. So
  * Dijkstra's algorithm runs while the frontier is narrow, as on a path, and the pool while it is
@@ -29,9 +29,41 @@ static double better_delta(const struct search *search, enum outcome outcome, si
 	return search->delta;
 }
 
+/*
+ * While negative arcs are few and mild, distance is still a good order to
+ * scan in. Should the pool fare badly all the same, Tarjan's algorithm starts afresh.
+ */
+static enum outcome search_with_negative_arcs(struct search *search, enum algorithm *chosen)
+{
+	const struct graph *graph = search->graph;
+	struct offer source = search->frontier.entries[0];
+
+	if (search->pool && graph->first[graph->rows] >= LEAST_PARALLEL_ARCS &&
+	    buckets_keep_order(graph)) {
+		*chosen = wpool_workers(search->pool) == 1 ? ALGORITHM_OWNER : ALGORITHM_BUCKETS;
+		search->delta = search->delta ? search->delta : choose_delta(graph);
+		search->may_stop_early = true;
+
+		enum outcome outcome =
+			*chosen == ALGORITHM_OWNER ? search_owner(search) : search_buckets(search);
+
+		if (outcome != SEARCH_STARVED && outcome != SEARCH_WASTEFUL)
+			return outcome;
+		distances_clear(&search->distances, graph->rows);
+		set_key(search->distances.sums, &search->distances, source.vertex, source.key);
+		search->frontier.entries[0] = source;
+	}
+	*chosen = ALGORITHM_TARJAN;
+	return search_tarjan(search);
+}
+
 enum outcome search_adaptively(struct search *search, enum algorithm *chosen)
 {
 	const struct graph *graph = search->graph;
+
+	if (graph->lightest < 0)
+		return search_with_negative_arcs(search, chosen);
+
 	size_t widest =
 		graph->first[graph->rows] < LEAST_PARALLEL_ARCS ? SIZE_MAX : SERIAL_FRONTIER;
 	enum outcome outcome = search_dijkstra(search, widest);
@@ -41,13 +73,24 @@ enum outcome search_adaptively(struct search *search, enum algorithm *chosen)
 		*chosen = ALGORITHM_DIJKSTRA;
 		return outcome;
 	}
-	/* A lone owner needs no atomics. Several gain little, and stall if one loses its CPU. */
-	*chosen = wpool_workers(search->pool) == 1 ? ALGORITHM_OWNER : ALGORITHM_BUCKETS;
+	bool is_packed = search->distances.sums == SUMS_32;
+
+	/*
+	 * A lone owner needs no atomics, but packed buckets are faster still. Several owners gain
+	 * little, and stall if one loses its CPU.
+	 */
+	*chosen = wpool_workers(search->pool) == 1 && !is_packed ? ALGORITHM_OWNER
+								 : ALGORITHM_BUCKETS;
+	search->horizon_ahead = is_packed ? choose_horizon(graph) : 0;
 	search->delta = delta_is_given ? search->delta : choose_delta(graph);
 	search->may_stop_early = true;
 	while (outcome == SEARCH_WIDE) {
 		outcome =
 			*chosen == ALGORITHM_OWNER ? search_owner(search) : search_buckets(search);
+		if (outcome != SEARCH_OVERFLOW && search_past_horizon(search)) {
+			outcome = search->frontier.count ? SEARCH_WIDE : SEARCH_DONE;
+			continue;
+		}
 		if (outcome != SEARCH_STARVED && outcome != SEARCH_WASTEFUL)
 			break;
 		if (!delta_is_given)

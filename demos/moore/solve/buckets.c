@@ -33,8 +33,10 @@ static ALWAYS_INLINE int process(enum sums sums, wpool_context *context, wpool_c
 static int process_chunk(wpool_context *context, wpool_chunk *chunk, void *arg)
 {
 	struct team *team = arg;
+	enum sums sums = team->search->distances.sums;
 
-	return WITH_SUMS(team->search->distances.sums, process, context, chunk, team);
+	return sums == SUMS_32 ? process_packed_chunk(context, chunk, arg)
+			       : WITH_SUMS(sums, process, context, chunk, team);
 }
 
 enum outcome search_buckets(struct search *search)

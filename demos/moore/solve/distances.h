@@ -148,6 +148,15 @@ static ALWAYS_INLINE const void *arc_address(enum sums sums, const struct distan
 	return (const char *)distances->arcs + arc * size;
 }
 
+/* The first and the last cache line of them, which is all for most vertices. */
+static ALWAYS_INLINE void prefetch_arcs(enum sums sums, const struct distances *distances,
+					uint32_t vertex)
+{
+	__builtin_prefetch(arc_address(sums, distances, distances->first[vertex]));
+	__builtin_prefetch(
+		(const char *)arc_address(sums, distances, distances->first[vertex + 1]) - 1);
+}
+
 static ALWAYS_INLINE uint32_t head_of(enum sums sums, const struct distances *distances,
 				      uint32_t arc)
 {

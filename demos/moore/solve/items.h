@@ -43,28 +43,35 @@ static ALWAYS_INLINE int64_t bucket_of(enum sums sums, const struct team *team, 
 	double bucket = (sums == SUMS_REAL ? real_of_key(key) : (double)key) * team->buckets_a_unit;
 
 	if (sums == SUMS_32)
-		return (int64_t)bucket;
+		return (int64_t)((uint64_t)key * team->buckets_a_unit_fixed >> 32);
 	return bucket <= 0 ? 0 : bucket < 0x1p62 ? (int64_t)bucket : INT64_C(1) << 62;
 }
 
 /*
- * Queue a vertex whose key has fallen.
+ * The bucket for a vertex whose key has fallen.
  *
  * It never goes before the current bucket: with negative weights that order can take exponential
  * time. Far buckets are merged, the more the further, so few are open whatever the weights. Their
  * vertices come up early, and are queued again nearer to their place.
  */
-static ALWAYS_INLINE void queue_vertex(enum sums sums, const struct team *team, wpool_chunk *chunk,
-				       struct offer offer, int owner)
+static ALWAYS_INLINE int64_t place_in_buckets(enum sums sums, const struct team *team,
+					      const wpool_chunk *chunk, int64_t key)
 {
-	int64_t bucket = bucket_of(sums, team, offer.key), ahead = bucket - chunk->priority;
+	int64_t bucket = bucket_of(sums, team, key), ahead = bucket - chunk->priority;
 
 	if (__builtin_expect((uint64_t)ahead > NEAR_BUCKETS, 0)) {
 		int merged_bits = 63 - __builtin_clzll((uint64_t)ahead) - FAR_BUCKET_BITS;
 
 		bucket = ahead < 0 ? chunk->priority : bucket >> merged_bits << merged_bits;
 	}
-	item_store(sums, wpool_emit(chunk, bucket, owner), offer);
+	return bucket;
+}
+
+static ALWAYS_INLINE void queue_vertex(enum sums sums, const struct team *team, wpool_chunk *chunk,
+				       struct offer offer, int owner)
+{
+	item_store(sums, wpool_emit(chunk, place_in_buckets(sums, team, chunk, offer.key), owner),
+		   offer);
 }
 
 /* Keep the vertices that belong in the current bucket, queue the rest, and return the count. */
@@ -97,6 +104,9 @@ static ALWAYS_INLINE size_t take_fresh(enum sums sums, const struct distances *d
 	}
 	return count;
 }
+
+/* The chunk function of `buckets` for SUMS_32. Its argument is the team. */
+wpool_chunk_fn process_packed_chunk;
 
 /* Move the frontier to the worklist, without owners and all in its first bucket. */
 void team_add_frontier(struct team *team);

@@ -16,6 +16,10 @@ struct frontier {
 	size_t count, capacity;
 };
 
+enum {
+	NO_HORIZON = 0
+};
+
 struct search {
 	const struct graph *graph;
 	wpool *pool;
@@ -25,6 +29,10 @@ struct search {
 	bool may_stop_early;      /* a parallel algorithm stops if starved or wasteful */
 	bool is_shared; /* with other processes: a vertex is a row, and the team seeks no cycle */
 	uint64_t relaxations;
+
+	/* For buckets with SUMS_32; see horizon.c. */
+	uint32_t horizon_ahead;   /* how far ahead of the search it will be set; 0: never */
+	_Atomic uint32_t horizon; /* the least key that is no longer offered, or NO_HORIZON */
 	struct cycle cycle;
 };
 
@@ -48,14 +56,24 @@ enum outcome search_owner(struct search *search);
 /* For weights of which none is negative. Stops once the frontier is wider than `widest`. */
 enum outcome search_dijkstra(struct search *search, size_t widest);
 
-/* Likewise, by the heap and the pool in turn. It chooses delta if that is 0. */
+/* By a serial algorithm and the pool in turn. It chooses delta if that is 0. */
 enum outcome search_adaptively(struct search *search, enum algorithm *chosen);
 
 /* For a frontier that holds the source alone. */
 enum outcome search_tarjan(struct search *search);
 
+/* Make up for the offers that the horizon dropped, which may add to the frontier, and lift it.
+ * Returns false if there is none. */
+bool search_past_horizon(struct search *search);
+
 /* A width of bucket that suits the graph, from a sample of its arcs. */
 double choose_delta(const struct graph *graph);
+
+/* Likewise, how far ahead to set a horizon; 0 if none would pay. For SUMS_32. */
+uint32_t choose_horizon(const struct graph *graph);
+
+/* Likewise, whether its negative weights are mild enough for buckets to pay. */
+bool buckets_keep_order(const struct graph *graph);
 
 /* From the unit of the file to that of the graph's weights; 0 stays 0. */
 double scale_delta(const struct graph *graph, double delta);

@@ -24,8 +24,6 @@ static bool uses_buckets(enum algorithm algorithm)
 
 static enum outcome run_algorithm(struct search *search, enum algorithm *algorithm)
 {
-	if (*algorithm == ALGORITHM_AUTO && search->graph->lightest < 0)
-		*algorithm = ALGORITHM_TARJAN;
 	if (uses_buckets(*algorithm) && !search->delta)
 		search->delta = choose_delta(search->graph);
 	switch (*algorithm) {

@@ -7,9 +7,21 @@
 #include "common/graph/bulk.h"
 
 enum {
+	LEAST_CHUNK_ITEMS = 128,
+	ITEMS_IN_PROGRESS = 1024, /* in all workers' chunks together */
 	CHUNKS_A_CHECK = 2048,
 	LEAST_ARCS_A_CHUNK = 24 /* with fewer, a heap is faster than the worklist */
 };
+
+/* Large chunks overlap more cache misses, but many workers need many chunks. Ranks must agree. */
+static unsigned chunk_items_for(const struct search *search)
+{
+	unsigned items = ITEMS_IN_PROGRESS / wpool_workers(search->pool);
+
+	if (search->is_shared || items < LEAST_CHUNK_ITEMS)
+		return LEAST_CHUNK_ITEMS;
+	return items < CHUNK_ITEMS ? items : CHUNK_ITEMS;
+}
 
 void team_start(struct team *team, struct search *search, size_t item_size, uint64_t window,
 		wpool_chunk_fn *fn, void *arg)
@@ -22,6 +34,7 @@ void team_start(struct team *team, struct search *search, size_t item_size, uint
 			      .per_worker =
 				      aligned_alloc(alignof(struct worker_counts), count_bytes),
 			      .buckets_a_unit = 1 / fmax(search->delta, DBL_MIN),
+			      .buckets_a_unit_fixed = (uint64_t)(0x1p32 / fmax(search->delta, 1)),
 			      .lock = PTHREAD_MUTEX_INITIALIZER};
 	if (!team->per_worker)
 		fail_out_of_memory();
@@ -31,7 +44,7 @@ void team_start(struct team *team, struct search *search, size_t item_size, uint
 		for (uint32_t row = 0; row < graph->rows; row++)
 			atomic_init(&team->parents[row], NO_VERTEX);
 	}
-	options.chunk_items = CHUNK_ITEMS;
+	options.chunk_items = chunk_items_for(search);
 	options.oldest_first = true; /* newest first can take exponential time */
 	options.window = window;
 	options.label = "relax";

@@ -8,7 +8,7 @@
 #include "moore/solve/search.h"
 
 enum {
-	CHUNK_ITEMS = 128,
+	CHUNK_ITEMS = 512, /* at most */
 	OFFER_BATCH = 256
 };
 
@@ -24,9 +24,10 @@ struct team {
 	struct search *search;
 	wpool_worklist *list;
 	struct worker_counts *per_worker;
-	double buckets_a_unit;     /* 1 / delta */
-	_Atomic uint32_t *parents; /* NULL unless a weight is negative */
-	/* SEARCH_DONE, or why to hand back. Relaxed: a worker that sees it late only does more. */
+	double buckets_a_unit;         /* 1 / delta */
+	uint64_t buckets_a_unit_fixed; /* the same with 32 bits of fraction, for SUMS_32 */
+	_Atomic uint32_t *parents;     /* NULL unless a weight is negative */
+	/* SEARCH_DONE, or why to stop early. Relaxed: a worker that sees it late only does more. */
 	_Atomic int stop_reason;
 	pthread_mutex_t lock; /* for the search's frontier and cycle */
 };
@@ -47,6 +48,11 @@ int team_count(struct team *team, wpool_context *context, uint64_t relaxations);
 
 /* Put vertices back on the search's frontier, in place of scanning them. */
 void team_return_to_frontier(struct team *team, const struct offer *vertices, size_t count);
+
+static inline bool team_is_stopping(const struct team *team)
+{
+	return atomic_load_explicit(&team->stop_reason, memory_order_relaxed) != SEARCH_DONE;
+}
 
 static ALWAYS_INLINE void note_parent(enum sums sums, const struct team *team, struct offer offer)
 {
@@ -95,16 +101,12 @@ static ALWAYS_INLINE int relax_all(enum sums sums, struct team *team, wpool_cont
 	struct offer offers[2 * OFFER_BATCH], *next = offers;
 	uint64_t relaxations = 0;
 
-	if (atomic_load_explicit(&team->stop_reason, memory_order_relaxed) != SEARCH_DONE) {
+	if (team_is_stopping(team)) {
 		team_return_to_frontier(team, vertices, count);
 		return 0;
 	}
-	for (size_t i = 0; i < count; i++) {
-		const uint32_t *first = &distances.first[vertices[i].vertex];
-
-		__builtin_prefetch(arc_address(sums, &distances, first[0]));
-		__builtin_prefetch((const char *)arc_address(sums, &distances, first[1]) - 1);
-	}
+	for (size_t i = 0; i < count; i++)
+		prefetch_arcs(sums, &distances, vertices[i].vertex);
 	for (size_t i = 0; i < count; i++) {
 		uint32_t tail = vertices[i].vertex;
 		uint32_t arc = distances.first[tail], end = distances.first[tail + 1];

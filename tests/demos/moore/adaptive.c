@@ -47,7 +47,7 @@ Test(adaptive, nothing_is_lost_between_the_heap_and_the_pool)
 
 	struct effort effort = effort_of_auto(graph_of_arcs(ENDS + 1, arcs, 2 * (size_t)ENDS));
 
-	cr_assert_eq(effort.algorithm, ALGORITHM_OWNER);
+	cr_assert_eq(effort.algorithm, ALGORITHM_BUCKETS);
 	cr_assert_eq(effort.relaxations, UINT64_C(2) * ENDS);
 	free(arcs);
 }
@@ -94,4 +94,84 @@ Test(adaptive, buckets_that_waste_work_are_narrowed)
 	double first_delta = choose_delta(&grid);
 
 	cr_assert_lt(effort_of_auto(grid).delta, first_delta);
+}
+
+/* Solves by auto on 1 to 3 workers, and returns the greatest count of relaxations. */
+static uint64_t most_relaxations(struct graph *graph, uint32_t source)
+{
+	uint64_t most = 0;
+
+	for (unsigned workers = 1; workers <= 3; workers++) {
+		wpool *pool = make_pool((int)((source + workers) % POOL_KINDS), workers);
+		struct solution solution = solve_verified(
+			graph, (struct solve_options){.source = source, .pool = pool});
+
+		most = solution.effort.relaxations > most ? solution.effort.relaxations : most;
+		solution_free(&solution);
+		wpool_destroy(pool);
+	}
+	return most;
+}
+
+Test(adaptive, offers_that_the_horizon_drops_are_made_up_for)
+{
+	static const char *const weights[] = {"1..255", "7..7", "0..3", "1..60000000"};
+
+	for (size_t i = 0; i < COUNT_OF(weights); i++) {
+		struct graph kron =
+			graph_of_recipe((struct recipe){"kron:12", .weights = weights[i]}, NULL);
+
+		cr_assert_gt(choose_horizon(&kron), 0);
+		for (uint32_t source = 0; source < 4; source++)
+			most_relaxations(&kron, source);
+		graph_free(&kron);
+	}
+}
+
+/* A chain of cliques: most of the graph lies past the horizon, and pulling would not pay. */
+Test(adaptive, a_horizon_that_leaves_most_of_the_graph_outside_costs_little)
+{
+	enum {
+		CLIQUE = 140,
+		VERTICES = 20 * CLIQUE
+	};
+	struct listed_arc *arcs = xcalloc(VERTICES, (CLIQUE + 2) * sizeof *arcs);
+	uint64_t random = 1;
+	size_t count = 0;
+
+	for (uint64_t tail = 0; tail + 1 < VERTICES; tail++) {
+		for (uint64_t head = tail + 1; head == tail + 1 || head % CLIQUE; head++) {
+			int64_t weight = 1 + (int64_t)random_below(&random, 1000);
+
+			arcs[count++] = (struct listed_arc){tail, head, weight, 0, 0};
+			arcs[count++] = (struct listed_arc){head, tail, weight, 0, 0};
+			if (head % CLIQUE == 0)
+				break;
+		}
+	}
+
+	struct graph graph = graph_of_arcs(VERTICES, arcs, count);
+
+	graph.symmetric = true;
+	cr_assert_gt(choose_horizon(&graph), 0);
+	most_relaxations(&graph, 0);
+	cr_assert_lt(effort_of_auto(graph).relaxations, count * 3 / 2);
+	free(arcs);
+}
+
+Test(adaptive, mild_negative_weights_go_to_the_pool_and_others_to_tarjan)
+{
+	struct recipe mild = {"grid:150x150", .potential = 5000}, steep = mild, narrow = mild;
+
+	steep.potential = 1000000;
+	narrow.shape = "path:30000";
+	cr_assert_eq(effort_of_auto(graph_of_recipe(mild, NULL)).algorithm, ALGORITHM_OWNER);
+	cr_assert_eq(effort_of_auto(graph_of_recipe(steep, NULL)).algorithm, ALGORITHM_TARJAN);
+	cr_assert_eq(effort_of_auto(graph_of_recipe(narrow, NULL)).algorithm, ALGORITHM_TARJAN);
+
+	struct graph with_cycle = graph_of_recipe(mild, NULL);
+
+	with_cycle.narrow[with_cycle.listed_arcs / 2].weight = -20000;
+	with_cycle.lightest = -20000;
+	effort_of_auto(with_cycle);
 }
