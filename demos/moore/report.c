@@ -124,6 +124,9 @@ void report_text(FILE *stream, const struct result *result)
 		fprintf(stream, " with delta %.10g", effort->delta);
 	fprintf(stream, ", %" PRIu64 " relaxations in %.1f ms\n", effort->relaxations,
 		1e3 * effort->seconds);
+	if (effort->offers_sent)
+		fprintf(stream, "messages   %" PRIu64 " offers went from one owner to another\n",
+			effort->offers_sent);
 	put_vertex(stream, "source     ", &loaded->graph, loaded->source);
 	if (result->cycle.vertices)
 		put_cycle(stream, result);
@@ -185,6 +188,9 @@ static json_t *result_json(const struct result *result)
 						 effort->seconds));
 	if (effort->delta)
 		json_object_set_new(object, "delta", json_number(effort->delta));
+	if (effort->offers_sent)
+		json_object_set_new(object, "offers_sent",
+				    json_integer((json_int_t)effort->offers_sent));
 	if (result->verified)
 		json_object_set_new(object, "verified", json_true());
 	if (result->cycle.vertices)

@@ -1,4 +1,7 @@
-/* Dijkstra's algorithm, with the frontier as a four-way heap in which stale entries stay. */
+/*
+ * Dijkstra's algorithm, with the frontier as a four-way heap in which stale entries stay. It does
+ * not use common/heap.h, which is slower here: docs/moore-algorithms.md has the figures.
+ */
 #include "common/alloc.h"
 #include "moore/solve/search.h"
 

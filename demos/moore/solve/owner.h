@@ -40,18 +40,22 @@ static ALWAYS_INLINE void deliver_to_owners(enum sums sums, void *solver, wpool_
 {
 	const struct team *team = &((const struct owners *)solver)->team;
 	const struct distances distances = team->search->distances;
+	uint64_t sent = 0;
 
 	for (size_t i = 0; i < count; i++) {
 		struct offer offer = offers[i];
 		int owner = owner_of(solver, offer.vertex);
 
 		if (owner != chunk->owner) {
+			sent++;
 			offer.vertex |= OFFER_MARK;
 			item_store(sums, wpool_emit(chunk, chunk->priority, owner), offer);
 		} else if (accept_offer(sums, team, &distances, offer)) {
 			queue_vertex(sums, team, chunk, offer, owner);
 		}
 	}
+	if (!team->search->is_shared)
+		team->per_worker[chunk->owner].offers_sent += sent;
 }
 
 /* The frontier comes without owners. */

@@ -28,7 +28,7 @@ struct search {
 	double delta;             /* the width of a bucket, in the unit of the graph's weights */
 	bool may_stop_early;      /* a parallel algorithm stops if starved or wasteful */
 	bool is_shared; /* with other processes: a vertex is a row, and the team seeks no cycle */
-	uint64_t relaxations;
+	uint64_t relaxations, offers_sent;
 
 	/* For buckets with SUMS_32; see horizon.c. */
 	uint32_t horizon_ahead;   /* how far ahead of the search it will be set; 0: never */

@@ -62,6 +62,7 @@ static bool attempt(const struct graph *graph, const struct solve_options *optio
 
 	free(search.frontier.entries);
 	solution->effort.relaxations += search.relaxations;
+	solution->effort.offers_sent += search.offers_sent;
 	if (outcome == SEARCH_OVERFLOW ||
 	    (outcome == SEARCH_DONE &&
 	     distances_lack_a_vertex(graph, &search.distances, options->source))) {

@@ -33,6 +33,7 @@ struct effort {
 	enum algorithm algorithm; /* never auto: what that chose */
 	double delta;             /* 0 if no buckets were used */
 	uint64_t relaxations;     /* arcs looked at */
+	uint64_t offers_sent;     /* from one owner to another, in one process */
 	double seconds;
 };
 

@@ -125,8 +125,10 @@ void team_release(struct team *team)
 	struct search *search = team->search;
 
 	wpool_worklist_destroy(team->list);
-	for (unsigned worker = 0; worker < wpool_max_workers(search->pool); worker++)
+	for (unsigned worker = 0; worker < wpool_max_workers(search->pool); worker++) {
 		search->relaxations += team->per_worker[worker].relaxations;
+		search->offers_sent += team->per_worker[worker].offers_sent;
+	}
 	free(team->parents);
 	free(team->per_worker);
 	pthread_mutex_destroy(&team->lock);

@@ -17,6 +17,7 @@ struct worker_counts {
 	alignas(128) uint64_t relaxations;
 	uint64_t at_cycle_check;    /* relaxations, when it last looked for a cycle */
 	uint64_t at_progress_check; /* and when it last checked how full its chunks are */
+	uint64_t offers_sent;       /* to another owner */
 	uint32_t chunks;
 };
 

@@ -89,6 +89,7 @@ Test(program, owner_gives_each_worker_a_vertex_of_a_small_graph)
 				  0);
 	json_t *workers = json_object_get(json_object_get(result, "stats"), "workers");
 
+	cr_assert_geq(number_at(result, "offers_sent"), 15);
 	cr_assert_eq(json_array_size(workers), 16);
 	for (size_t i = 0; i < 16; i++)
 		cr_assert_gt(number_at(json_array_get(workers, i), "tasks"), 0, "worker %zu", i);
