@@ -83,6 +83,7 @@ void column_add_cell(struct column *column, struct table_cell cell)
 {
 	column->numbers += table_is_number(cell);
 	column->words += cell.length && !table_is_number(cell);
+	column->blanks += !cell.length;
 	column->timestamps += is_timestamp(cell);
 }
 
@@ -200,19 +201,29 @@ static enum likeness rate_weight(const struct column *columns, int column, const
 	return holds_timestamps(rated) && likeness == POSSIBLE ? UNKNOWN : likeness;
 }
 
-/* The first of the likeliest by name, or -1. A column called "weight" beats all. */
+/* The greater, the better a column serves as the weight by its name; 0 if it does not. */
+static int rank_weight(const struct column *columns, int column, const int *index)
+{
+	const struct column *ranked = &columns[column];
+	enum likeness likeness = rate_weight(columns, column, index);
+
+	if (likeness < POSSIBLE)
+		return 0;
+	if (ranked->blanks && !ranked->numbers && !ranked->words)
+		return 1;
+	return likeness == POSSIBLE ? 2 : same_column_name(ranked->name, "weight") ? 4 : 3;
+}
+
+/* The first of the best, or -1. */
 static int find_weight(const struct column *columns, size_t count, int first, const int *index)
 {
-	enum likeness best = UNKNOWN;
-	int found = -1;
+	int best = 0, found = -1;
 
 	for (int i = first; (size_t)i < count; i++) {
-		enum likeness likeness = rate_weight(columns, i, index);
+		int rank = rank_weight(columns, i, index);
 
-		if (likeness == CERTAIN && same_column_name(columns[i].name, "weight"))
-			return i;
-		found = likeness > best ? i : found;
-		best = likeness > best ? likeness : best;
+		found = rank > best ? i : found;
+		best = rank > best ? rank : best;
 	}
 	return found;
 }
@@ -281,8 +292,9 @@ static void guess_columns(struct reader *reader, const struct column *columns, s
 		place_ends(columns, count, first, index);
 
 	bool come_first = index[ROLE_FROM] + index[ROLE_TO] == 2 * first + 1;
-	bool is_guess =
-		ends == UNKNOWN ? count > 3 || first : ends == POSSIBLE && !come_first && count > 3;
+	bool is_guess = ends == UNKNOWN ? count > 3 || first
+					: ends == POSSIBLE && !come_first && count > 3 &&
+						  weight_likeness(columns[first].name) != UNLIKE;
 
 	if (has_names)
 		guess_weight(reader, columns, count, first, come_first ? first + 2 : -1, index);

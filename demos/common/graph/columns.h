@@ -5,9 +5,10 @@
 #include "common/graph/rows.h"
 
 struct column {
-	const char *name;                    /* "" if it has none */
-	unsigned numbers, words, timestamps; /* among the sample's cells; a timestamp is a number */
-	bool counts_rows;                    /* 0, 1, 2 or 1, 2, 3 and so on */
+	const char *name; /* "" if it has none */
+	unsigned numbers, words, blanks,
+		timestamps; /* among the sample's cells; a timestamp is a number */
+	bool counts_rows;   /* 0, 1, 2 or 1, 2, 3 and so on */
 };
 
 bool column_choice_parse(struct column_choice *choice, const char *text, struct problem *problem);

@@ -147,17 +147,29 @@ static enum likeness rate_header(const struct survey *survey, const struct colum
 	return names_weight && survey->count > 2 ? POSSIBLE : UNKNOWN;
 }
 
+/* Prose such as "from A to B" or "edges from to" names no columns. */
+static bool caption_names_columns(const struct survey *survey)
+{
+	int ends[ROLE_COUNT];
+	bool names_weight = false;
+
+	for (size_t i = 0; i < survey->count; i++)
+		names_weight |= weight_likeness(survey->columns[i].name) >= POSSIBLE;
+	return find_ends(survey->columns, survey->count, ends) == CERTAIN &&
+	       abs(ends[ROLE_FROM] - ends[ROLE_TO]) == 1 &&
+	       (names_weight || ends[ROLE_FROM] + ends[ROLE_TO] == 1);
+}
+
 /* A comment that names each column, as numpy and SNAP write. */
 static bool take_caption(const struct rows *rows, struct survey *found)
 {
 	const struct sample *sample = &rows->sample;
 	const struct column_choice *choice = &rows->reader->columns;
 	struct survey survey = take_survey(sample, &sample->caption, 0);
-	int ends[ROLE_COUNT];
 
 	if (sample->caption.count == sample->rows[0].count &&
 	    (choice->by_name ? has_names_asked_for(&survey, choice)
-			     : find_ends(survey.columns, survey.count, ends) == CERTAIN)) {
+			     : caption_names_columns(&survey))) {
 		*found = survey;
 		return true;
 	}
@@ -183,7 +195,9 @@ static struct survey find_header(const struct rows *rows)
 
 		enum likeness likeness = rate_header(&survey, &reader->columns);
 
-		if (likeness == POSSIBLE && i == 0 && !reader->columns.given)
+		/* A word above numbers leaves little doubt. */
+		if (likeness == POSSIBLE && i == 0 && !reader->columns.given &&
+		    !survey.columns[survey.count > 2 ? 2 : 0].numbers)
 			reader_remark(reader,
 				      "line %zu was taken for a header; if it is an arc, put "
 				      "the header 'from to weight' above it",
@@ -238,7 +252,7 @@ bool read_layout(struct rows *rows, struct layout *layout)
 
 	layout->has_header = survey.header;
 	if (survey.header)
-		layout->width = (int)(row_width(survey.header) + survey.has_row_names);
+		layout->width = (int)(survey.header->count + survey.has_row_names);
 	else if (!reader->columns.given && !reader->comments.is_konect)
 		layout->width = survey.count > 3 ? 0 : 3; /* more than three get their own remark */
 	if (survey.has_row_names)

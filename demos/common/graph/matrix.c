@@ -119,6 +119,18 @@ static bool is_symmetric(const struct sample *sample)
 	return true;
 }
 
+/* Then a bad cell, a missing row or a row of totals is an error in a matrix, not an edge list. */
+static bool starts_as_named_matrix(const struct sample *sample, struct shape shape)
+{
+	for (size_t i = 1; i <= 2; i++)
+		if (!shape.has_top || !shape.has_side || i >= sample->count ||
+		    !cell_is_word(&sample->rows[i], 0) ||
+		    !is_in_top(sample, shape, sample->rows[i].cells[0].text))
+			return false;
+	return !cell_is_word(&sample->rows[1], 1) &&
+	       sample->rows[1].count > size_for(sample, shape);
+}
+
 static enum evidence weigh_evidence(const struct sample *sample, struct shape shape)
 {
 	struct traits traits = {0, true, shape.has_top && shape.has_side, true, true, true, false};
@@ -138,11 +150,8 @@ static enum evidence weigh_evidence(const struct sample *sample, struct shape sh
 	bool is_square =
 		traits.rows <= size && (!sample->is_whole || traits.rows + spare_rows >= size);
 
-	/* With such names, a bad cell or a missing row is an error in a matrix. */
-	if (traits.names_match && size >= 2 &&
-	    ((traits.fit && is_square) ||
-	     (traits.names_are_words && traits.rows >= 2 && !cell_is_word(&sample->rows[1], 1) &&
-	      sample->rows[1].count > size)))
+	if (traits.fit && is_square ? traits.names_match && size >= 2
+				    : starts_as_named_matrix(sample, shape))
 		return MATCHING_NAMES;
 	if (!traits.fit || !is_square ||
 	    (shape.has_side && !shape.has_top && !traits.names_are_words))

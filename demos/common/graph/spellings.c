@@ -24,9 +24,9 @@ static const struct {
 
 #define WEIGHT_NAMES "weight|cost|length|distance"
 #define SHORT_WEIGHT_NAMES "w|wt|len|min|sec|m|mi|traveltime|freeflowtime|fftt|value"
-#define WEIGHT_WORDS                                                                         \
-	WEIGHT_NAMES "|weights|costs|dist|time|duration|delay|latency|impedance|price|fare|" \
-		     "km|kms|kilometers|kilometres|meters|metres|miles|feet|hours|minutes|"  \
+#define WEIGHT_WORDS                                                                              \
+	WEIGHT_NAMES "|weights|costs|dist|time|duration|delay|latency|impedance|price|fare|toll|" \
+		     "km|kms|kilometers|kilometres|meters|metres|miles|feet|hours|minutes|"       \
 		     "mins|seconds|secs|fftt"
 #define OTHER_WORDS                                                                        \
 	"id|osmid|key|index|code|type|line|route|year|date|timestamp|stamp|speed|arrival|" \

@@ -68,6 +68,7 @@ Test(matrices, faults_are_named)
 	assert_reads("g.csv", ",A,B,C\nA,0,1,2\nB,1,0,2\n", "g.csv:3: the matrix has 2 rows");
 	assert_reads("g.csv", ",A,B\nA,0,1\nB,nan,0\n", "g.csv:3: the weight is 'nan'");
 	assert_reads("g.csv", ",A,B\nA,0,1\nA,1,0\n", "g.csv:3: found the row 'A'");
+	assert_reads("g.csv", ",A,B\nA,0,1\nB,1,0\nTotal,1,1\n", "g.csv:4: too many rows");
 	assert_reads("g.csv", ",A,A\nA,0,1\nA,1,0\n", "g.csv:1: 'A' comes twice");
 	assert_reads_with(as_matrix, "g.txt", "0 1\n1\n", "g.txt:2: the row has 1 cells");
 	assert_reads_with(as_matrix, "g.txt", "0 1\n1 0\n1 1\n", "g.txt:3: too many rows");

@@ -35,8 +35,8 @@ Test(tables, a_column_is_not_taken_for_the_weight_without_a_remark)
 Test(tables, a_gap_among_the_weights_gets_a_remark)
 {
 	assert_remark("g.csv", "from,to,cost\na,b,2\nb,c,\nc,d\n", "the first of 2 is on line 3");
-	assert_remark("g.csv", "from,to,toll\na,b,2\nb,c,\n",
-		      "'toll'; --columns picks another; also, arcs");
+	assert_remark("g.csv", "from,to,load\na,b,2\nb,c,\n",
+		      "'load'; --columns picks another; also, arcs");
 	assert_remark("g.csv", "from,to\na,b\n", NULL);
 }
 
@@ -85,6 +85,7 @@ Test(tables, columns_are_found_by_the_names_that_other_programs_give_them)
 		"from_stop_id,to_stop_id,transfer_type,min_transfer_time\n7,8,2,5\n",
 		"Term node;Init node;Free Flow Time\n8;7;5\n",
 		"\"\",\"V1\",\"V2\",\"km\"\n\"1\",7,8,5\n",
+		"osmid,u,v,oneway,length\n99,7,8,True,5\n",
 		"Unnamed: 0,src,dst,w\n0,7,8,5\n",
 		"from_name,from_id,to_id,km\nx,7,8,5\n",
 		"Roads, 2024\nDestination,Origin,travelTime\n8,7,5\n",
@@ -96,6 +97,8 @@ Test(tables, columns_are_found_by_the_names_that_other_programs_give_them)
 		assert_remark("g.csv", tables[i], NULL);
 	}
 	assert_reads("g.txt", "\tp\tq\tr\n0\t7\t8\t5\n", "2: 7>8 5");
+	assert_reads("g.txt", "# from A to\n7 8 5\n", "2: 7>8 5");
+	assert_reads("g.csv", "from,to,length,traversal_time\n7,8,,5\n", "2: 7>8 5");
 	assert_reads("g.txt", "# to from year km\n8 7 1999 5\n", "2: 7>8 5");
 }
 
