@@ -1,4 +1,4 @@
-/* Time to solve, against other libraries and against the serial dijkstra. */
+/* Time to solve, against other libraries and against our own serial algorithms. */
 #include "bench.h"
 #include "common/alloc.h"
 #include "common/random.h"
@@ -86,15 +86,14 @@ static void spread_weights(struct graph *graph)
 	graph->lightest = 1;
 }
 
-static void against_dijkstra(struct bench *bench, const char *row, struct recipe recipe,
-			     bool spread)
+static void against_serial(struct bench *bench, const char *row, struct recipe recipe, bool spread)
 {
 	if (!perf_selected(&bench->harness, row))
 		return;
 
 	struct graph graph = make_graph(bench, recipe);
 	struct entry entries[] = {
-		{&graph, {.algorithm = ALGORITHM_DIJKSTRA}},
+		{&graph, {.algorithm = recipe.potential ? ALGORITHM_TARJAN : ALGORITHM_DIJKSTRA}},
 		{&graph, {.algorithm = ALGORITHM_AUTO, .pool = bench->pool}},
 	};
 	perf_contender all[] = {contender(&entries[0]), contender(&entries[1])};
@@ -102,7 +101,7 @@ static void against_dijkstra(struct bench *bench, const char *row, struct recipe
 	if (spread)
 		spread_weights(&graph);
 	perf_compare(&bench->harness, row, PERF_SECONDS, all, COUNT_OF(all));
-	perf_target(&bench->harness, "auto over dijkstra", all[1].best / all[0].best, PERF_AT_MOST,
+	perf_target(&bench->harness, "auto over serial", all[1].best / all[0].best, PERF_AT_MOST,
 		    1.5);
 	graph_free(&graph);
 }
@@ -122,14 +121,15 @@ void bench_solving(struct bench *bench)
 	against_peer(bench, "negative", (struct recipe){.shape = grid, .potential = 1000000},
 		     &lemon_bellman_ford, 15, 0);
 #endif
-	against_dijkstra(bench, "path",
-			 (struct recipe){.shape = quick ? "path:20000" : "path:1000000"}, false);
-	against_dijkstra(bench, "star", (struct recipe){.shape = star}, false);
-	against_dijkstra(bench, "star-equal", (struct recipe){.shape = star, .weights = "7..7"},
-			 false);
-	against_dijkstra(bench, "billion", (struct recipe){.shape = grid, .weights = billion},
-			 false);
-	against_dijkstra(bench, "billion-log", (struct recipe){.shape = grid, .weights = billion},
-			 true);
-	against_dijkstra(bench, "equal", (struct recipe){.shape = grid, .weights = "7..7"}, false);
+	against_serial(bench, "path",
+		       (struct recipe){.shape = quick ? "path:20000" : "path:1000000"}, false);
+	against_serial(bench, "star", (struct recipe){.shape = star}, false);
+	against_serial(bench, "star-equal", (struct recipe){.shape = star, .weights = "7..7"},
+		       false);
+	against_serial(bench, "billion", (struct recipe){.shape = grid, .weights = billion}, false);
+	against_serial(bench, "billion-log", (struct recipe){.shape = grid, .weights = billion},
+		       true);
+	against_serial(bench, "equal", (struct recipe){.shape = grid, .weights = "7..7"}, false);
+	against_serial(bench, "mild-negative", (struct recipe){.shape = grid, .potential = 5000},
+		       false);
 }

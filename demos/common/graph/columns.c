@@ -322,7 +322,7 @@ bool choose_attribute(struct reader *reader, const struct column *attributes, si
 		      const char **name)
 {
 	struct column *columns = xcalloc(count + 2, sizeof *columns);
-	int index[ROLE_COUNT];
+	int index[ROLE_COUNT] = {0};
 
 	columns[ROLE_FROM].name = "source";
 	columns[ROLE_TO].name = "target";

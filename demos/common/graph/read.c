@@ -105,7 +105,7 @@ static bool read_format(struct reader *reader, const char *path)
 		[GRAPH_METIS] = {read_metis, false},   [GRAPH_EDGES] = {read_edges, true},
 		[GRAPH_CSV] = {read_csv, true},        [GRAPH_TNTP] = {read_tntp, true},
 		[GRAPH_PAJEK] = {read_pajek, false},   [GRAPH_GRAPHML] = {read_graphml, true},
-		[GRAPH_MATRIX] = {NULL, false},        [GRAPH_NETWORKX] = {read_edges, true},
+		[GRAPH_MATRIX] = {read_edges, false},  [GRAPH_NETWORKX] = {read_edges, true},
 	};
 	enum graph_format asked = reader->options->format;
 	const char *foreign = foreign_format(&reader->input.stream, asked);

@@ -65,6 +65,7 @@ bool names_find_twins(const struct vertex_names *names, uint32_t twins[2])
 
 		if (strlen(name) > LONGEST_NAME)
 			continue;
+		*plain = '\0';
 		simplify(name, plain);
 		if (!*plain || strcmp(name, plain) == 0)
 			continue;

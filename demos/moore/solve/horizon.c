@@ -33,7 +33,7 @@ static void pull_block(void *arg, size_t block)
 	uint32_t end = begin + (left < BLOCK_VERTICES ? left : BLOCK_VERTICES);
 	const struct distances distances = pull->search->distances;
 	const struct narrow_arc *arcs = distances.arcs;
-	uint32_t outside[BLOCK_VERTICES];
+	uint32_t outside[BLOCK_VERTICES] = {0};
 	size_t count = 0;
 
 	for (uint32_t vertex = begin; vertex < end; vertex++) {
