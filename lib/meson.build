@@ -4,20 +4,32 @@ if platform == 'auto'
 endif
 
 lib_sources = files(
-  'os/notifier.c', 'os/lock.c', 'os/memory.c', 'os/process.c', 'os/rcu.c', 'os/thread.c',
-  'os' / platform / 'barrier.c', 'os' / platform / 'notifier.c',
-  'os' / platform / 'event.c', 'os' / platform / 'thread.c',
+  'os/lock.c', 'os/memory.c', 'os/notifier.c', 'os/process.c', 'os/rcu.c', 'os/thread.c',
+  'os/unwind.c',
+  'os' / platform / 'barrier.c', 'os' / platform / 'event.c', 'os' / platform / 'notifier.c',
+  'os' / platform / 'thread.c',
+  'util/sized.c', 'util/slab.c',
   'deque/chase_lev.c', 'deque/deque.c', 'deque/fork_stack.c',
   'topology/central.c', 'topology/distributed.c', 'topology/line.c', 'topology/static.c',
   'topology/topology.c', 'topology/tree.c',
-  'queues/network.c', 'queues/handle.c', 'queues/fifo.c',
-  'pool/completions.c', 'pool/team.c', 'pool/group.c', 'pool/pool.c', 'pool/runner.c',
-  'pool/search.c', 'pool/sized.c', 'pool/sleep.c', 'pool/lifecycle.c', 'pool/stats.c',
-  'pool/submit.c', 'pool/pending.c', 'pool/trace.c', 'pool/trace_json.c', 'pool/worker.c',
-  'patterns/fork.c', 'patterns/loop.c', 'patterns/loop_share.c', 'patterns/reduce.c',
-  'patterns/worklist/bridge.c', 'patterns/worklist/local.c', 'patterns/worklist/list.c',
-  'patterns/worklist/outbox.c', 'patterns/worklist/chunk.c', 'patterns/worklist/share.c',
-  'patterns/worklist/heap.c',
+  'queues/fifo.c', 'queues/handle.c', 'queues/network.c', 'queues/upstream.c',
+  'sleep/block.c', 'sleep/sleep.c',
+  'observe/activity.c', 'observe/trace.c', 'observe/trace_json.c',
+  'group/backpressure.c', 'group/completions.c', 'group/core.c', 'group/failure.c',
+  'group/lifetime.c', 'group/own_queue.c', 'group/pending.c', 'group/ring.c',
+  'pool/check.c', 'pool/context.c', 'pool/guest.c', 'pool/join.c', 'pool/poll.c', 'pool/proxy.c',
+  'pool/runner.c', 'pool/search.c', 'pool/share.c', 'pool/submit.c', 'pool/team.c',
+  'pool/worker.c',
+  'patterns/entry.c', 'patterns/fork.c', 'patterns/future/cells.c', 'patterns/future/create.c',
+  'patterns/future/end.c', 'patterns/future/needed.c', 'patterns/future/promise.c',
+  'patterns/future/waiter.c', 'patterns/loop/blocks.c', 'patterns/loop/loop.c',
+  'patterns/loop/participants.c', 'patterns/loop/pieces.c', 'patterns/loop/ranges.c',
+  'patterns/loop/reduce.c', 'patterns/pipeline/flow.c', 'patterns/pipeline/pipeline.c',
+  'patterns/wait.c', 'patterns/worklist/bridge.c', 'patterns/worklist/chunk.c',
+  'patterns/worklist/heap.c', 'patterns/worklist/list.c', 'patterns/worklist/local.c',
+  'patterns/worklist/outbox.c', 'patterns/worklist/share.c', 'patterns/worklist/window.c',
+  'lifecycle/create.c', 'lifecycle/spares.c', 'lifecycle/threads.c',
+  'report/diagnose.c', 'report/report.c', 'report/stats.c',
 )
 # Skylake and its kin decode a jump slowly if it touches a 32-byte boundary. Keeping jumps clear of
 # those takes a tenth off a task's cost. The first spelling is clang's.
@@ -25,15 +37,15 @@ align_jumps = cc.first_supported_argument('-mbranches-within-32B-boundaries',
                                           '-Wa,-mbranches-within-32B-boundaries')
 lib_args = align_jumps
 if platform == 'linux'
-  lib_sources += files('os/linux/cgroup.c')
+  lib_sources += files('os/linux/cgroup.c', 'os/linux/lines.c')
   lib_args += '-DWP_LINUX'
 endif
 
 public_include = include_directories('../include')
 lib_include = [public_include, include_directories('.')]
-lib_deps = [dependency('threads'), dependency('liburcu-bp')]
+lib_deps = [dependency('threads'), dependency('liburcu-mb'), cc.find_library('m', required: false)]
 
-# liburcu leaves a destructor on each thread that has used it, so it must outlive a dlclose().
+# A thread that has stolen from a deque runs a destructor of ours when it ends, even after dlclose().
 stay_loaded = cc.get_supported_link_arguments('-Wl,-z,nodelete')
 exports = meson.current_source_dir() / 'workpool.map'
 
@@ -77,8 +89,9 @@ workpool_racy_dep = declare_dependency(
 )
 
 install_headers(
-  '../include/workpool/base.h', '../include/workpool/deque.h', '../include/workpool/fork.h',
-  '../include/workpool/group.h', '../include/workpool/loop.h', '../include/workpool/pool.h',
+  '../include/workpool/base.h', '../include/workpool/check.h', '../include/workpool/deque.h',
+  '../include/workpool/fork.h', '../include/workpool/future.h', '../include/workpool/group.h',
+  '../include/workpool/loop.h', '../include/workpool/pipeline.h', '../include/workpool/pool.h',
   '../include/workpool/stats.h', '../include/workpool/trace.h',
   '../include/workpool/worklist.h', '../include/workpool/workpool.h',
   subdir: 'workpool',

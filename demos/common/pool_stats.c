@@ -4,10 +4,6 @@
 #include "common/json.h"
 #include "common/pool.h"
 
-enum {
-	MAX_LISTED_WORKERS = 32
-};
-
 struct activity {
 	uint64_t tasks, forks;
 	double working, searching, asleep; /* seconds */
@@ -20,7 +16,7 @@ struct summary {
 	wpool_link_stats busiest;
 };
 
-struct station_name {
+struct queue_name {
 	char text[24];
 };
 
@@ -70,15 +66,15 @@ uint64_t pool_transfers(const wpool *pool)
 	return summarize(pool).transfers;
 }
 
-static struct station_name station_name(const wpool *pool, unsigned station)
+static struct queue_name queue_name(const wpool *pool, unsigned queue)
 {
 	unsigned workers = wpool_max_workers(pool);
-	struct station_name name;
+	struct queue_name name;
 
-	if (station < workers)
-		snprintf(name.text, sizeof name.text, "worker %u", station);
+	if (queue < workers)
+		snprintf(name.text, sizeof name.text, "worker %u", queue);
 	else
-		snprintf(name.text, sizeof name.text, "master %u", station - workers);
+		snprintf(name.text, sizeof name.text, "master %u", queue - workers);
 	return name;
 }
 
@@ -98,20 +94,13 @@ json_t *pool_stats_json(const wpool *pool)
 	for (unsigned worker = 0; worker < wpool_workers(pool); worker++)
 		json_array_append_new(workers, activity_json(activity_of(pool, worker)));
 	if (summary.transfers)
-		busiest = json_pack("{ss ss so}", "from",
-				    station_name(pool, summary.busiest.from).text, "to",
-				    station_name(pool, summary.busiest.to).text, "transfers",
-				    json_unsigned(summary.busiest.transfers));
+		busiest =
+			json_pack("{ss ss so}", "from", queue_name(pool, summary.busiest.from).text,
+				  "to", queue_name(pool, summary.busiest.to).text, "transfers",
+				  json_unsigned(summary.busiest.transfers));
 	return json_pack("{so so sf so so}", "workers", workers, "total",
 			 activity_json(summary.total), "balance", summary.balance, "transfers",
 			 json_unsigned(summary.transfers), "busiest_link", busiest);
-}
-
-static void print_activity(FILE *text, const char *name, struct activity activity)
-{
-	fprintf(text, "%-10s %10" PRIu64 " %8" PRIu64 " %10.3f %12.3f %9.3f\n", name,
-		activity.tasks, activity.forks, activity.working, activity.searching,
-		activity.asleep);
 }
 
 void pool_stats_print(const wpool *pool, FILE *text)
@@ -119,17 +108,15 @@ void pool_stats_print(const wpool *pool, FILE *text)
 	struct summary summary = summarize(pool);
 	unsigned workers = wpool_workers(pool);
 
-	fprintf(text, "\n%-10s %10s %8s %10s %12s %9s\n", "", "tasks", "forks", "working s",
-		"searching s", "asleep s");
-	for (unsigned worker = 0; worker < workers && workers <= MAX_LISTED_WORKERS; worker++)
-		print_activity(text, station_name(pool, worker).text, activity_of(pool, worker));
-	print_activity(text, "total", summary.total);
+	fputc('\n', text);
+	/* A failed write shows when the stream is closed. */
+	wpool_report(pool, text);
 	fprintf(text, "balance: %.0f%% (mean working time over the greatest, of %u)\n",
 		100 * summary.balance, workers);
 	if (summary.transfers)
 		fprintf(text, "busiest link: %s to %s, with %" PRIu64 " of %" PRIu64 " transfers\n",
-			station_name(pool, summary.busiest.from).text,
-			station_name(pool, summary.busiest.to).text, summary.busiest.transfers,
+			queue_name(pool, summary.busiest.from).text,
+			queue_name(pool, summary.busiest.to).text, summary.busiest.transfers,
 			summary.transfers);
 	else
 		fputs("busiest link: none, as nothing crossed a link\n", text);

@@ -6,7 +6,8 @@
  * one of its groups or worklists, returns -ECHILD.
  *
  * No call of libworkpool is a cancellation point. Do not pthread_cancel() a worker, or a thread
- * while it takes part in a loop whose body has one.
+ * while it takes part in a loop whose body has one. A C++ exception that leaves a task, a loop body
+ * or any other callback ends the program with std::terminate(), on whichever thread it is thrown.
  *
  * A struct that begins with `size` may grow at its end. Start it from its _INIT macro, and a
  * program keeps working with every later library.
@@ -43,5 +44,8 @@ typedef struct wpool wpool;
 
 /* A running task's handle. It is valid until the task returns, and only on that thread. */
 typedef struct wpool_context wpool_context;
+
+/* The place of the next fork. It is valid only on the thread that received it. */
+typedef struct wpool_cursor wpool_cursor;
 
 #endif

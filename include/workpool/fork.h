@@ -12,16 +12,14 @@
  *	}
  *
  * A function joins all its forks, newest first, before it returns. Forks are never discarded.
+ * Build with -DWPOOL_CHECK to catch a stale cursor or a forgotten join.
  */
 #ifndef WORKPOOL_FORK_H
 #define WORKPOOL_FORK_H
 
-#include <workpool/base.h>
+#include <workpool/check.h>
 
 WPOOL_BEGIN_DECLS
-
-/* The place of the next fork. It is valid only on the thread that received it. */
-typedef struct wpool_cursor wpool_cursor;
 
 typedef uintptr_t wpool_fork_fn(wpool_cursor *at, uintptr_t arg);
 
@@ -49,6 +47,17 @@ WPOOL_API bool wpool_join_slow(wpool_cursor *at);
 WPOOL_API int wpool_run(wpool *pool, wpool_fork_fn *fn, uintptr_t arg, uintptr_t *result);
 
 /*
+ * Call fn(cursor, arg) from anywhere, and return its result. The caller runs it, as a guest if it
+ * is outside the pool, and idle workers take its forks. It is not cancelled with the calling task.
+ *
+ * Threads: any, tasks and other pools' threads included.
+ * Blocks:  only as fn does; or, outside a pool with no_guests, until a worker has run it.
+ *
+ * It cannot fail. With a NULL pool, an inherited one or no memory, no fork is offered.
+ */
+WPOOL_API uintptr_t wpool_invoke(wpool *pool, wpool_fork_fn *fn, uintptr_t arg);
+
+/*
  * Call fn(cursor, arg) from a task, and return its result. Forks that are live stay untouched.
  *
  * Threads: the task's thread.
@@ -68,9 +77,9 @@ WPOOL_API uintptr_t wpool_call(wpool_context *context, wpool_fork_fn *fn, uintpt
 static inline wpool_cursor *wpool_fork(wpool_cursor *at, wpool_fork_fn *fn, uintptr_t arg)
 {
 	at->arg = arg;
-	/* [offer] Pairs with the acquire of a thief that pins the slot: it then sees arg. */
+	/* [offer] Pairs with the acquire of the thread that steals the fork: it sees arg. */
 	__atomic_store_n(&at->fn, fn, __ATOMIC_RELEASE);
-	/* [trap] Pairs with a sleeper's process-wide barrier: it sees fn, or we see its trap. */
+	/* Pairs with an idle worker's process-wide barrier: it sees fn, or we see it ask. */
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
 	if (__builtin_expect(__atomic_load_n(at->trap, __ATOMIC_RELAXED) != 0, 0))
 		return wpool_fork_slow(at);
@@ -78,8 +87,8 @@ static inline wpool_cursor *wpool_fork(wpool_cursor *at, wpool_fork_fn *fn, uint
 }
 
 /*
- * End the fork made at this cursor. Returns true, with its result in *result, if another worker
- * ran it. Returns false if nobody took it: the caller then makes the call itself.
+ * End the fork made at this cursor. Returns true if another thread ran it, and stores its result in
+ * *result unless that is NULL. Returns false if nobody took it: the caller then makes the call.
  *
  * Threads: the cursor's thread.
  * Blocks:  until a taken fork has returned. Meanwhile it runs only that fork's descendants.
@@ -87,16 +96,56 @@ static inline wpool_cursor *wpool_fork(wpool_cursor *at, wpool_fork_fn *fn, uint
 static inline bool wpool_join(wpool_cursor *at, uintptr_t *result)
 {
 	__atomic_store_n(&at->fn, (wpool_fork_fn *)0, __ATOMIC_RELAXED);
-	/* [withdraw] Pairs with a thief's process-wide barrier: it sees no fn, or we its mark. */
+	/* [withdraw] Pairs with the barrier before a steal: that sees no fn, or we see a state. */
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);
 	if (__builtin_expect(__atomic_load_n(&at->state, __ATOMIC_RELAXED) == 0, 1) ||
 	    !wpool_join_slow(at))
 		return false;
-	*result = at->arg;
+	if (result)
+		*result = at->arg;
 	return true;
 }
 
-/* As wpool_worker_index(), but -1 for a guest. The cursor's thread; never blocks or fails. */
+/* Private: the arguments of wpool_fork_each(), and its recursion. */
+struct wpool_each {
+	wpool_fork_fn *fn;
+	uintptr_t first;
+	size_t size, count;
+};
+
+static inline uintptr_t wpool_fork_halves(wpool_cursor *at, uintptr_t arg)
+{
+	const struct wpool_each *all = (const struct wpool_each *)arg;
+	if (all->count == 1)
+		return all->fn(at, all->first);
+	size_t half = all->count / 2;
+	struct wpool_each low = {all->fn, all->first, all->size, half};
+	struct wpool_each high = {all->fn, all->first + half * all->size, all->size,
+				  all->count - half};
+	uintptr_t rest, sum = wpool_fork_halves(wpool_fork(at, wpool_fork_halves, (uintptr_t)&high),
+						(uintptr_t)&low);
+	return sum + (wpool_join(at, &rest) ? rest : wpool_fork_halves(at, (uintptr_t)&high));
+}
+
+/*
+ * Fork fn on the address of each of `count` elements of `size` bytes, and join them all. Returns
+ * the sum of the results. Threads and blocking are as for the two calls above. It cannot fail.
+ */
+static inline uintptr_t wpool_fork_each(wpool_cursor *at, wpool_fork_fn *fn, const void *array,
+					size_t size, size_t count)
+{
+	struct wpool_each all = {fn, (uintptr_t)array, size, count};
+	return count > 0 ? wpool_fork_halves(at, (uintptr_t)&all) : 0;
+}
+
+/* The cursor's pool, as given to the call that made it. The cursor's thread; never blocks or fails.
+ */
+WPOOL_API wpool *wpool_pool_at(const wpool_cursor *at);
+
+/*
+ * As wpool_worker_index(), but -1 for a guest: an outside thread that takes part in its own loop,
+ * pipeline or invoke. The cursor's thread; never blocks or fails.
+ */
 WPOOL_API int wpool_worker_index_at(const wpool_cursor *at);
 
 /* As wpool_worker_data(), but NULL for a guest. The cursor's thread; never blocks or fails. */
@@ -106,5 +155,16 @@ WPOOL_API void *wpool_worker_data_at(const wpool_cursor *at);
 WPOOL_API bool wpool_cancelled_at(const wpool_cursor *at);
 
 WPOOL_END_DECLS
+
+#ifdef WPOOL_CHECK
+#define wpool_call(context, ...) wpool_call(WPOOL_CONTEXT_(context), __VA_ARGS__)
+#define wpool_fork(at, ...) wpool_fork(WPOOL_CURSOR_(FORK, at), __VA_ARGS__)
+#define wpool_join(at, ...) wpool_join(WPOOL_CURSOR_(JOIN, at), __VA_ARGS__)
+#define wpool_fork_each(at, ...) wpool_fork_each(WPOOL_CURSOR_(NEXT_CURSOR, at), __VA_ARGS__)
+#define wpool_pool_at(at) wpool_pool_at(WPOOL_CURSOR_(CURSOR, at))
+#define wpool_worker_index_at(at) wpool_worker_index_at(WPOOL_CURSOR_(CURSOR, at))
+#define wpool_worker_data_at(at) wpool_worker_data_at(WPOOL_CURSOR_(CURSOR, at))
+#define wpool_cancelled_at(at) wpool_cancelled_at(WPOOL_CURSOR_(CURSOR, at))
+#endif
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef WORKPOOL_GROUP_H
 #define WORKPOOL_GROUP_H
 
-#include <workpool/base.h>
+#include <workpool/check.h>
 
 WPOOL_BEGIN_DECLS
 
@@ -27,13 +27,28 @@ typedef struct wpool_group_options {
 	bool collect;      /* keep each submitted task's status for wpool_group_collect() */
 	const char *label; /* names the group's tasks in a trace; copied */
 
-	/* Runs on a worker, in place of each task not yet started at a cancel or a failure. */
+	/*
+	 * Runs in place of each task that had not started at a cancel or a failure. It runs on a
+	 * worker; but for a future, or a task of a group with its own queue, it may run within the
+	 * call that cancels.
+	 */
 	void (*on_discard)(wpool_task_fn *fn, void *arg, void *discard_arg);
 	void *discard_arg;
+
+	/*
+	 * With either of these the group has its own queue, oldest first, for submitted and spawned
+	 * tasks alike. Its cancel then waits behind no other group's tasks. It takes no addressed
+	 * tasks.
+	 */
+	unsigned max_running; /* 0: no limit; 1: one at a time, in order, on any worker */
+	bool joinable;        /* a task may wait for the group, and meanwhile runs only its work */
+	char reserved[3];     /* must be 0 */
 } wpool_group_options;
 
 #define WPOOL_GROUP_OPTIONS_INIT WPOOL_SIZED(wpool_group_options)
 
+/* Start it from its macro. Unlike the other options, zeroed it addresses worker 0 and never waits.
+ */
 typedef struct wpool_submit_options {
 	size_t size;
 	int64_t timeout_ns; /* how long to wait for room; initially WPOOL_FOREVER */
@@ -70,10 +85,20 @@ WPOOL_API int wpool_group_create(wpool_group **group, wpool *pool,
  * Threads: any, once no other thread is waiting on the group or can begin a call on it.
  * Blocks:  until the group is empty.
  *
- * Returns 0 whatever the tasks returned, or -EDEADLK if the group is busy and the caller is a task
- * of its pool.
+ * Returns 0 whatever the tasks returned, or -EDEADLK if the group is busy and the caller may not
+ * wait for it.
  */
 WPOOL_API int wpool_group_destroy(wpool_group *group);
+
+/*
+ * Free the group once it is empty, which may be now. Its tasks still run, and can still add to it.
+ * NULL is ignored.
+ *
+ * Threads: any, its own tasks included, once no other thread is waiting on the group or can begin
+ *          a call on it from outside those tasks.
+ * Blocks:  never for a task. Never fails.
+ */
+WPOOL_API void wpool_group_release(wpool_group *group);
 
 /*
  * Queue fn(context, arg). An accepted task runs exactly once, never on the caller's stack, or is
@@ -93,7 +118,8 @@ WPOOL_API int wpool_submit(wpool_group *group, wpool_task_fn *fn, void *arg);
  * worker start in the order sent.
  *
  * Also returns -EAGAIN if there is no room and the timeout is 0, -ETIMEDOUT if none came in time,
- * and -EINVAL for a worker that the pool has never had.
+ * and -EINVAL for a worker that the pool has never had, or for any worker if the group has its own
+ * queue.
  */
 WPOOL_API int wpool_submit_with(wpool_group *group, wpool_task_fn *fn, void *arg,
 				const wpool_submit_options *options);
@@ -104,7 +130,8 @@ WPOOL_API int wpool_submit_with(wpool_group *group, wpool_task_fn *fn, void *arg
  *
  * Threads:   the task's thread.
  * Ownership: as for wpool_submit().
- * Blocks:    never for room. On WPOOL_DISTRIBUTED it takes no lock; elsewhere a queue's, briefly.
+ * Blocks:    never for room. It takes a queue's lock briefly, except on WPOOL_DISTRIBUTED in a
+ *            group without its own queue.
  *
  * Returns 0, or -EINVAL or -ENOMEM, which also fail the group.
  */
@@ -117,11 +144,14 @@ WPOOL_API int wpool_spawn(wpool_context *context, wpool_task_fn *fn, void *arg);
  * After a cancel or a failure a group takes no more tasks. With keep_going, a failure leaves it
  * usable, and is forgotten at the first submit after a wait has reported it.
  *
- * Threads: any number, outside the pool. A waiter runs no tasks.
+ * Threads: any number outside the pool, which run no tasks. If the group is joinable, also the
+ *          pool's tasks, which meanwhile run its tasks, its futures and their prerequisites.
  * Blocks:  yes.
  *
- * Returns 0; the first nonzero result of a task; -ECANCELED after a cancel, or in place of a task's
- * own -EDEADLK; or, without waiting, -EDEADLK to a task of the same pool.
+ * Returns 0; the first nonzero result of a task; or -ECANCELED after a cancel. -EDEADLK means that
+ * the wait was refused: the caller is a task of the pool and the group is not joinable, or is its
+ * own; or the caller is a guest. So that it has no other meaning, a task's own -EDEADLK is reported
+ * as -ECANCELED.
  */
 WPOOL_API int wpool_group_wait(wpool_group *group);
 
@@ -134,7 +164,8 @@ WPOOL_API int wpool_group_wait(wpool_group *group);
 WPOOL_API int wpool_group_wait_for(wpool_group *group, int64_t timeout_ns, int *status);
 
 /*
- * Discard the tasks that have not started, as the workers come to them, and refuse new ones.
+ * Discard the tasks that have not started, and refuse new ones. Futures and the tasks in a group's
+ * own queue go at once; other tasks go as the workers come to them.
  * Running tasks go on, and can ask wpool_cancelled().
  *
  * Threads: any, tasks included, but no signal handler.
@@ -144,6 +175,11 @@ WPOOL_API void wpool_group_cancel(wpool_group *group);
 
 /* Whether the task's group was cancelled or failed. The task's thread; never blocks or fails. */
 WPOOL_API bool wpool_cancelled(const wpool_context *context);
+
+/*
+ * The task's group, or NULL in a worklist's callback. The task's thread; never blocks or fails.
+ */
+WPOOL_API wpool_group *wpool_group_of(const wpool_context *context);
 
 /*
  * Get a descriptor that is readable exactly while there are completions to collect.
@@ -169,5 +205,11 @@ WPOOL_API int wpool_group_collect(wpool_group *group, wpool_completion *completi
 				  size_t capacity, size_t *count);
 
 WPOOL_END_DECLS
+
+#ifdef WPOOL_CHECK
+#define wpool_spawn(context, ...) wpool_spawn(WPOOL_CONTEXT_(context), __VA_ARGS__)
+#define wpool_cancelled(context) wpool_cancelled(WPOOL_CONTEXT_(context))
+#define wpool_group_of(context) wpool_group_of(WPOOL_CONTEXT_(context))
+#endif
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef WORKPOOL_POOL_H
 #define WORKPOOL_POOL_H
 
-#include <workpool/base.h>
+#include <workpool/check.h>
 
 WPOOL_BEGIN_DECLS
 
@@ -22,17 +22,20 @@ typedef enum wpool_polling {
 	WPOOL_POLL_ROUND_ROBIN,
 } wpool_polling;
 
-/* Zero selects each default. The callbacks must not call into this pool. */
+/*
+ * Zero selects each default. The hooks and the allocator run while the pool is starting, stopping
+ * or holding a lock, so they must not use that pool, its groups or its futures.
+ */
 typedef struct wpool_options {
 	size_t size;
 	unsigned workers;     /* 0: wpool_usable_cpus(), but at most max_workers */
 	unsigned max_workers; /* the most that wpool_resize() may ask for; 0: workers */
 	wpool_topology topology;
-	wpool_polling polling; /* only WPOOL_DISTRIBUTED polls */
+	wpool_polling polling; /* how an idle worker chooses another to steal from */
 	unsigned fanout;       /* tree: children of a master, 2 or more (4); line: successors (1) */
 	bool pin_workers;      /* bind worker i to the i-th CPU that the creator may use */
-	bool no_guests;        /* a thread that calls a loop from outside only waits for it */
-	size_t stack_size;     /* bytes, rounded up to what the system takes; 0: 8 MiB */
+	bool no_guests;        /* an outside thread that calls a loop does not take part in it */
+	size_t stack_size;     /* bytes of stack that a task can use; 0: 8 MiB */
 	const char *name;      /* threads are called NAME-INDEX; copied; NULL: "wpool" */
 
 	/*
@@ -52,6 +55,13 @@ typedef struct wpool_options {
 	void *(*allocate)(size_t size, size_t alignment, void *allocator_arg);
 	void (*release)(void *block, size_t size, void *allocator_arg);
 	void *allocator_arg;
+
+	/*
+	 * Threads that may stand in for workers that are blocked; see wpool_blocking_begin(). They
+	 * start on demand, run the hooks, and have the indices from max_workers on. 0: none.
+	 */
+	unsigned spare_workers;
+	unsigned reserved; /* must be 0 */
 } wpool_options;
 
 #define WPOOL_OPTIONS_INIT WPOOL_SIZED(wpool_options)
@@ -63,13 +73,14 @@ typedef struct wpool_options {
  * Ownership: the caller destroys *pool. The options are copied.
  * Blocks:    until every worker has run its start hook.
  *
- * Returns 0; -EINVAL for a bad option; -ENOMEM; -EAGAIN when threads run out; -ENOTSUP if this
- * platform cannot pin; or what a start hook returned.
+ * Returns 0; -EINVAL for a bad option, such as spares on WPOOL_STATIC; -ENOMEM; -EAGAIN when
+ * threads run out; -ENOTSUP if this platform cannot pin; or what a start hook returned.
  */
 WPOOL_API int wpool_create(wpool **pool, const wpool_options *options);
 
 /*
- * Finish all queued work, and all that it makes, then join every thread. NULL is ignored.
+ * Finish all queued work, and all that it makes, then join every thread. Promises that are
+ * still open once no task can go on are cancelled. NULL is ignored.
  *
  * Threads:   any outside the pool, once no other outside thread is in a call on it.
  * Ownership: groups and worklists that remain refuse new work, and must still be destroyed.
@@ -81,19 +92,22 @@ WPOOL_API int wpool_destroy(wpool *pool);
 
 /*
  * Change the number of workers, from 1 to max_workers, while work runs. A retired worker finishes
- * its task, and from then on sleeps but for tasks addressed to it.
+ * its task, and from then on wakes only for tasks that are addressed to it.
  *
  * Threads: any, tasks included.
- * Blocks:  for the start hooks of new workers, and for a liburcu grace period.
+ * Blocks:  for the start hooks of new workers.
  *
  * Returns 0; -EINVAL; -ENOTSUP on WPOOL_STATIC; -ENOMEM; -EAGAIN; or what a start hook returned.
  */
 WPOOL_API int wpool_resize(wpool *pool, unsigned workers);
 
-/* The present number of workers. Any thread; never blocks or fails. */
+/* The present number of workers, spares aside. Any thread; never blocks or fails. */
 WPOOL_API unsigned wpool_workers(const wpool *pool);
 
-/* The bound on worker indices and loop participants. Any thread; never blocks or fails. */
+/*
+ * The bound on worker indices and loop participants: max_workers plus spare_workers. Any thread;
+ * never blocks or fails.
+ */
 WPOOL_API unsigned wpool_max_workers(const wpool *pool);
 
 /*
@@ -108,6 +122,28 @@ WPOOL_API int wpool_worker_index(const wpool_context *context);
 /* What that worker's start hook stored, or NULL. The task's thread; never blocks or fails. */
 WPOOL_API void *wpool_worker_data(const wpool_context *context);
 
+/* The pool that runs this task. The task's thread; never blocks or fails. */
+WPOOL_API wpool *wpool_pool_of(const wpool_context *context);
+
+/*
+ * Enclose code that blocks, such as a read or a sleep, so that a spare worker can run other tasks
+ * meanwhile. The pairs nest, and do nothing on a thread that is no worker. The library's own waits
+ * need no such pair.
+ *
+ * Threads: any.
+ * Blocks:  when it has to start a spare, for that thread's start hook.
+ *
+ * They never fail: if no spare is left or can be started, the pool is a worker short meanwhile.
+ */
+WPOOL_API void wpool_blocking_begin(void);
+WPOOL_API void wpool_blocking_end(void);
+
 WPOOL_END_DECLS
+
+#ifdef WPOOL_CHECK
+#define wpool_worker_index(context) wpool_worker_index(WPOOL_CONTEXT_(context))
+#define wpool_worker_data(context) wpool_worker_data(WPOOL_CONTEXT_(context))
+#define wpool_pool_of(context) wpool_pool_of(WPOOL_CONTEXT_(context))
+#endif
 
 #endif

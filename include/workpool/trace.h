@@ -1,8 +1,12 @@
-/* Tracing: tasks, steals and sleeps, as Chrome trace JSON, which Perfetto opens. */
+/*
+ * Tracing: tasks, steals, waits and sleeps, as Chrome trace JSON, which Perfetto opens. Each worker
+ * has a track, and so has each outside thread that takes part in a loop. Arrows lead from each
+ * future's prerequisites to it.
+ */
 #ifndef WORKPOOL_TRACE_H
 #define WORKPOOL_TRACE_H
 
-#include <workpool/base.h>
+#include <workpool/check.h>
 
 #include <stdio.h>
 
@@ -12,7 +16,7 @@ WPOOL_BEGIN_DECLS
 #define WPOOL_MAX_LABEL 39
 
 /*
- * Start recording. Each worker keeps its first max_events, of 64 bytes each, and counts the ones
+ * Start recording. Each thread keeps its first max_events, of 64 bytes each, and counts the ones
  * that it drops. 0 shares about a million among the workers.
  *
  * Threads: any.
@@ -23,8 +27,8 @@ WPOOL_BEGIN_DECLS
 WPOOL_API int wpool_trace_start(wpool *pool, size_t max_events);
 
 /*
- * Stop recording, write the trace to `out` unless that is NULL, and free it. The number of dropped
- * events is in its "otherData".
+ * Stop recording, write the trace to `out` unless that is NULL, and free it. Its "otherData"
+ * has the number of dropped events, and the work, span and parallelism of futures and pipelines.
  *
  * Threads:   any.
  * Ownership: `out` is flushed, and stays the caller's.
@@ -42,6 +46,17 @@ WPOOL_API int wpool_trace_stop(wpool *pool, FILE *out);
  */
 WPOOL_API void wpool_trace_label(wpool_context *context, const char *label);
 
+/*
+ * The same for whatever runs at this cursor: this thread's share of a loop, a stolen fork, a stage
+ * or a task. The cursor's thread; never blocks or fails.
+ */
+WPOOL_API void wpool_trace_label_at(wpool_cursor *at, const char *label);
+
 WPOOL_END_DECLS
+
+#ifdef WPOOL_CHECK
+#define wpool_trace_label(context, ...) wpool_trace_label(WPOOL_CONTEXT_(context), __VA_ARGS__)
+#define wpool_trace_label_at(at, ...) wpool_trace_label_at(WPOOL_CURSOR_(CURSOR, at), __VA_ARGS__)
+#endif
 
 #endif

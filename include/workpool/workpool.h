@@ -4,8 +4,10 @@
 
 #include <workpool/deque.h>
 #include <workpool/fork.h>
+#include <workpool/future.h>
 #include <workpool/group.h>
 #include <workpool/loop.h>
+#include <workpool/pipeline.h>
 #include <workpool/pool.h>
 #include <workpool/stats.h>
 #include <workpool/trace.h>

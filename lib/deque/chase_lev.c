@@ -11,9 +11,9 @@ enum {
 	RETIRED_RINGS_ALLOWED = 3,
 };
 
-static size_t ring_bytes(const struct wp_deque *deque, size_t slots)
+static size_t ring_bytes(const struct wp_deque *deque, size_t capacity)
 {
-	return sizeof(struct wp_ring) + slots * deque->width * sizeof(_Atomic uintptr_t);
+	return sizeof(struct wp_ring) + capacity * deque->width * sizeof(_Atomic uintptr_t);
 }
 
 static struct wp_ring *own_ring(const struct wp_deque *deque)
@@ -21,13 +21,13 @@ static struct wp_ring *own_ring(const struct wp_deque *deque)
 	return atomic_load_explicit(&deque->ring, memory_order_relaxed);
 }
 
-static struct wp_ring *new_ring(const struct wp_deque *deque, size_t slots)
+static struct wp_ring *new_ring(const struct wp_deque *deque, size_t capacity)
 {
-	if (slots > SIZE_MAX / 2 / WIDEST_ENTRY / sizeof(uintptr_t))
+	if (capacity > SIZE_MAX / 2 / WIDEST_ENTRY / sizeof(uintptr_t))
 		return NULL;
-	struct wp_ring *ring = wp_allocate(deque->memory, ring_bytes(deque, slots));
+	struct wp_ring *ring = wp_allocate(deque->memory, ring_bytes(deque, capacity));
 	if (ring) {
-		ring->mask = slots - 1;
+		ring->mask = capacity - 1;
 		ring->retired_before = NULL;
 	}
 	return ring;
@@ -45,17 +45,17 @@ static void release_rings(const struct wp_deque *deque, struct wp_ring *ring)
 /* An owner that never reclaims stops shrinking, or its retired rings would pile up for ever. */
 static void plan_shrinking(struct wp_deque *deque)
 {
-	size_t slots = own_ring(deque)->mask + 1;
-	if (slots > deque->most_slots)
-		deque->most_slots = slots;
-	bool allowed = slots > deque->least_slots && wp_rcu_usable() &&
-		       deque->retired_slots <= RETIRED_RINGS_ALLOWED * deque->most_slots;
-	deque->shrink_below = allowed ? (int64_t)((slots + SPARSE - 1) / SPARSE) + 1 : 0;
+	size_t capacity = own_ring(deque)->mask + 1;
+	if (capacity > deque->most_capacity)
+		deque->most_capacity = capacity;
+	bool allowed = capacity > deque->least_capacity && wp_rcu_usable() &&
+		       deque->retired_capacity <= RETIRED_RINGS_ALLOWED * deque->most_capacity;
+	deque->shrink_below = allowed ? (int64_t)((capacity + SPARSE - 1) / SPARSE) + 1 : 0;
 }
 
-static struct wp_ring *move_to_new_ring(struct wp_deque *deque, size_t slots)
+static struct wp_ring *move_to_new_ring(struct wp_deque *deque, size_t capacity)
 {
-	struct wp_ring *old = own_ring(deque), *ring = new_ring(deque, slots);
+	struct wp_ring *old = own_ring(deque), *ring = new_ring(deque, capacity);
 	if (!ring)
 		return NULL;
 	uint64_t bottom = atomic_load_explicit(&deque->bottom, memory_order_relaxed);
@@ -63,32 +63,32 @@ static struct wp_ring *move_to_new_ring(struct wp_deque *deque, size_t slots)
 	uint64_t top = atomic_load_explicit(&deque->top, memory_order_acquire);
 	for (uint64_t number = top; (int64_t)(bottom - number) > 0; number++) {
 		uintptr_t entry[WIDEST_ENTRY];
-		wp_slot_read(wp_ring_slot(old, number, deque->width), entry, deque->width);
-		wp_slot_write(wp_ring_slot(ring, number, deque->width), entry, deque->width);
+		wp_entry_read(wp_ring_entry(old, number, deque->width), entry, deque->width);
+		wp_entry_write(wp_ring_entry(ring, number, deque->width), entry, deque->width);
 	}
 	/* [move] Pairs with the acquire of ring in wp_deque_steal(): it sees the copies. */
 	atomic_store_explicit(&deque->ring, ring, memory_order_release);
 
 	old->retired_before = deque->retired;
 	deque->retired = old;
-	deque->retired_slots += old->mask + 1;
+	deque->retired_capacity += old->mask + 1;
 	plan_shrinking(deque);
 	return ring;
 }
 
 int wp_deque_init(struct wp_deque *deque, const struct wp_memory *memory, unsigned width,
-		  unsigned least_slots)
+		  unsigned least_capacity)
 {
 	deque->memory = memory;
 	deque->width = width;
-	deque->least_slots = least_slots;
-	deque->most_slots = least_slots;
+	deque->least_capacity = least_capacity;
+	deque->most_capacity = least_capacity;
 	deque->retired = NULL;
-	deque->retired_slots = 0;
+	deque->retired_capacity = 0;
 	deque->shrink_below = 0;
 	atomic_init(&deque->top, 0);
 	atomic_init(&deque->bottom, 0);
-	atomic_init(&deque->ring, new_ring(deque, least_slots));
+	atomic_init(&deque->ring, new_ring(deque, least_capacity));
 	return own_ring(deque) ? 0 : -ENOMEM;
 }
 
@@ -105,17 +105,17 @@ struct wp_ring *wp_deque_grow(struct wp_deque *deque)
 
 void wp_deque_shrink(struct wp_deque *deque)
 {
-	size_t size = (size_t)wp_deque_size(deque), slots = deque->least_slots;
-	while (slots < 2 * size)
-		slots *= 2;
+	size_t size = (size_t)wp_deque_size(deque), capacity = deque->least_capacity;
+	while (capacity < 2 * size)
+		capacity *= 2;
 	/* Without memory, do not try again at every pop. */
-	if (slots <= own_ring(deque)->mask && !move_to_new_ring(deque, slots))
+	if (capacity <= own_ring(deque)->mask && !move_to_new_ring(deque, capacity))
 		deque->shrink_below = 0;
 }
 
 bool wp_deque_is_oversized(const struct wp_deque *deque)
 {
-	return deque->most_slots > deque->least_slots && wp_rcu_usable();
+	return deque->most_capacity > deque->least_capacity && wp_rcu_usable();
 }
 
 void wp_deque_reclaim(struct wp_deque *deque)
@@ -127,8 +127,8 @@ void wp_deque_reclaim(struct wp_deque *deque)
 		return;
 	release_rings(deque, deque->retired);
 	deque->retired = NULL;
-	deque->retired_slots = 0;
-	deque->most_slots = 0;
+	deque->retired_capacity = 0;
+	deque->most_capacity = 0;
 	plan_shrinking(deque);
 }
 
@@ -142,10 +142,11 @@ wpool_steal_result wp_deque_steal(struct wp_deque *deque, uintptr_t *entry)
 	if ((int64_t)(bottom - top) <= 0)
 		return WPOOL_EMPTY;
 
-	wp_rcu_read_lock();
+	if (!wp_rcu_read_lock())
+		return WPOOL_LOST_RACE;
 	/* Pairs with [move] in move_to_new_ring(). */
 	struct wp_ring *ring = atomic_load_explicit(&deque->ring, memory_order_acquire);
-	wp_slot_read(wp_ring_slot(ring, top, deque->width), entry, deque->width);
+	wp_entry_read(wp_ring_entry(ring, top, deque->width), entry, deque->width);
 	wp_rcu_read_unlock();
 
 	wp_racy_point(WP_BEFORE_CLAIMING_OLDEST);

@@ -29,14 +29,14 @@ struct wp_deque {
 	_Atomic(struct wp_ring *) ring;
 	int64_t shrink_below;
 	struct wp_ring *retired;
-	size_t retired_slots, most_slots; /* both since the last reclaim */
+	size_t retired_capacity, most_capacity; /* both since the last reclaim */
 	const struct wp_memory *memory;
-	unsigned width, least_slots;
+	unsigned width, least_capacity;
 };
 
-/* least_slots is a power of two. Returns 0 or -ENOMEM. Destroying zeroed memory is harmless. */
+/* least_capacity is a power of two. Returns 0 or -ENOMEM. Destroying zeroed memory is harmless. */
 int wp_deque_init(struct wp_deque *deque, const struct wp_memory *memory, unsigned width,
-		  unsigned least_slots);
+		  unsigned least_capacity);
 void wp_deque_destroy(struct wp_deque *deque);
 
 /* Any thread. */
@@ -55,23 +55,24 @@ static inline int64_t wp_deque_size(struct wp_deque *deque)
 	return (int64_t)(atomic_load_explicit(&deque->bottom, memory_order_relaxed) - top);
 }
 
-static inline _Atomic uintptr_t *wp_ring_slot(struct wp_ring *ring, uint64_t number, unsigned width)
+static inline _Atomic uintptr_t *wp_ring_entry(struct wp_ring *ring, uint64_t number,
+					       unsigned width)
 {
 	return &ring->words[(number & ring->mask) * width];
 }
 
-static inline void wp_slot_read(_Atomic uintptr_t *slot, uintptr_t *entry, unsigned width)
+static inline void wp_entry_read(_Atomic uintptr_t *place, uintptr_t *entry, unsigned width)
 {
 #pragma GCC unroll 4
 	for (unsigned i = 0; i < width; i++)
-		entry[i] = atomic_load_explicit(&slot[i], memory_order_relaxed);
+		entry[i] = atomic_load_explicit(&place[i], memory_order_relaxed);
 }
 
-static inline void wp_slot_write(_Atomic uintptr_t *slot, const uintptr_t *entry, unsigned width)
+static inline void wp_entry_write(_Atomic uintptr_t *place, const uintptr_t *entry, unsigned width)
 {
 #pragma GCC unroll 4
 	for (unsigned i = 0; i < width; i++)
-		atomic_store_explicit(&slot[i], entry[i], memory_order_relaxed);
+		atomic_store_explicit(&place[i], entry[i], memory_order_relaxed);
 }
 
 /* The pushes that are sure to need no memory. */
@@ -90,7 +91,7 @@ static inline bool wp_deque_push_if_room(struct wp_deque *deque, const uintptr_t
 	struct wp_ring *ring = atomic_load_explicit(&deque->ring, memory_order_relaxed);
 	if (wp_unlikely(bottom - top > ring->mask))
 		return false;
-	wp_slot_write(wp_ring_slot(ring, bottom, width), entry, width);
+	wp_entry_write(wp_ring_entry(ring, bottom, width), entry, width);
 	/* [publish] Pairs with the acquire of bottom in wp_deque_steal(): it sees the entry. */
 	atomic_store_explicit(&deque->bottom, bottom + 1, memory_order_release);
 	return true;
@@ -121,7 +122,7 @@ static inline bool wp_deque_pop(struct wp_deque *deque, uintptr_t *entry, unsign
 	int64_t older = (int64_t)(last - top);
 
 	struct wp_ring *ring = atomic_load_explicit(&deque->ring, memory_order_relaxed);
-	wp_slot_read(wp_ring_slot(ring, last, width), entry, width);
+	wp_entry_read(wp_ring_entry(ring, last, width), entry, width);
 	if (wp_likely(older > 0)) {
 		if (wp_unlikely(older < deque->shrink_below))
 			wp_deque_shrink(deque);

@@ -5,7 +5,7 @@
 
 enum {
 	WIDTH = 1,
-	LEAST_SLOTS = 64
+	LEAST_CAPACITY = 64
 };
 
 struct wpool_deque {
@@ -19,7 +19,7 @@ int wpool_deque_create(wpool_deque **deque)
 	if (!deque)
 		return -EINVAL;
 	wpool_deque *made = wp_allocate_lines(&system_memory, 1, sizeof *made);
-	if (!made || wp_deque_init(&made->entries, &system_memory, WIDTH, LEAST_SLOTS) != 0) {
+	if (!made || wp_deque_init(&made->entries, &system_memory, WIDTH, LEAST_CAPACITY) != 0) {
 		wpool_deque_destroy(made);
 		return -ENOMEM;
 	}

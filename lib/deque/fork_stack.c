@@ -4,6 +4,11 @@
 #include "os/racy.h"
 #include "os/sanitizer.h"
 
+/* How many slots wp_forks_pick_taken() looks at. */
+enum {
+	SLOTS_A_PICK = 8
+};
+
 /* `oldest` and `split` change only under the lock. They are atomic for those who peek. */
 static uint32_t read_depth(_Atomic uint32_t *depth)
 {
@@ -37,10 +42,15 @@ static wpool_cursor *slot_at(struct wp_fork_stack *stack, uint32_t depth)
 	return &stack->segments[segment][depth - slots_below(segment)];
 }
 
-static wpool_fork_fn *fork_at(struct wp_fork_stack *stack, uint32_t depth)
+static uint32_t capacity_of(struct wp_fork_stack *stack)
 {
 	/* Pairs with the release in add_segment(). */
-	if (depth >= atomic_load_explicit(&stack->capacity, memory_order_acquire))
+	return atomic_load_explicit(&stack->capacity, memory_order_acquire);
+}
+
+static wpool_fork_fn *fork_at(struct wp_fork_stack *stack, uint32_t depth)
+{
+	if (depth >= capacity_of(stack))
 		return NULL;
 	/* Pairs with [offer] in wpool_fork(). */
 	return __atomic_load_n(&slot_at(stack, depth)->fn, __ATOMIC_ACQUIRE);
@@ -50,18 +60,18 @@ static bool add_segment(struct wp_fork_stack *stack)
 {
 	uint32_t first = read_depth(&stack->capacity);
 	unsigned segment = segment_of(first);
-	if (segment == WP_FORK_SEGMENTS)
+	if (segment == WP_FORK_SEGMENTS || !stack->memory)
 		return false;
 	uint32_t count = WP_FIRST_FORK_SLOTS << segment;
 	wpool_cursor *slots = wp_allocate_lines(stack->memory, count, sizeof *slots);
 	if (!slots)
 		return false;
 	for (uint32_t i = 0; i < count; i++) {
-		slots[i].trap = i + 1 < count ? &stack->request.word : &stack->edge.word;
+		slots[i].trap = i + 1 < count ? &stack->request.word : &stack->always_set.word;
 		slots[i].depth = first + i;
 	}
 	stack->segments[segment] = slots;
-	/* Pairs with the acquire in fork_at(). */
+	/* Pairs with the acquire in capacity_of(). */
 	atomic_store_explicit(&stack->capacity, first + count, memory_order_release);
 	return true;
 }
@@ -75,23 +85,15 @@ static void release_segments_from(struct wp_fork_stack *stack, unsigned segment)
 	}
 }
 
-static wpool_cursor *free_slot(struct wp_fork_stack *stack, uint32_t depth)
-{
-	if (depth == read_depth(&stack->capacity) && !add_segment(stack))
-		return &stack->sentinel;
-	return slot_at(stack, depth);
-}
-
-void wp_forks_init(struct wp_fork_stack *stack, const struct wp_memory *memory, bool fenced)
+void wp_forks_init(struct wp_fork_stack *stack, const struct wp_memory *memory, uint32_t request)
 {
 	*stack = (struct wp_fork_stack){
-		.request = {WP_REQUEST_WATCHED, stack},
-		.edge = {WP_REQUEST_ASKED, stack},
-		.fenced = fenced,
+		.request = {request, stack},
+		.always_set = {WP_REQUEST_ASKED, stack},
 		.memory = memory,
-		.sentinel = {.trap = &stack->edge.word},
+		.frame = &stack->bottom,
+		.sentinel = {.trap = &stack->always_set.word},
 	};
-	wp_lock_init(&stack->lock);
 }
 
 void wp_forks_destroy(struct wp_fork_stack *stack)
@@ -99,45 +101,69 @@ void wp_forks_destroy(struct wp_fork_stack *stack)
 	release_segments_from(stack, 0);
 }
 
-wpool_cursor *wp_forks_top(struct wp_fork_stack *stack)
+/* Past the split, live slots come first, so a galloping search finds their end. */
+uint32_t wp_forks_depth(struct wp_fork_stack *stack)
 {
-	uint32_t depth = read_depth(&stack->split);
-	while (fork_at(stack, depth))
-		depth++;
-	return free_slot(stack, depth);
+	uint32_t depth = read_depth(&stack->split), step = 1;
+	for (; fork_at(stack, depth + step - 1); step *= 2)
+		depth += step;
+	while ((step /= 2) > 0)
+		if (fork_at(stack, depth + step - 1))
+			depth += step;
+	return depth;
+}
+
+wpool_cursor *wp_forks_slot(struct wp_fork_stack *stack, uint32_t depth)
+{
+	if (depth == read_depth(&stack->capacity) && !add_segment(stack))
+		return &stack->sentinel;
+	return slot_at(stack, depth);
 }
 
 wpool_cursor *wp_forks_above(struct wp_fork_stack *stack, wpool_cursor *at)
 {
 	if (at->trap == &stack->request.word)
 		return at + 1;
-	return at == &stack->sentinel ? at : free_slot(stack, at->depth + 1);
+	return at == &stack->sentinel ? at : wp_forks_slot(stack, at->depth + 1);
+}
+
+wpool_cursor *wp_forks_enter(struct wp_fork_stack *stack, struct wp_frame *frame)
+{
+	frame->outer = wp_forks_frame(stack);
+	frame->base = wp_forks_depth(stack);
+	wp_tsan_release(&stack->frame);
+	/* Pairs with the acquire in newest_frame(). */
+	atomic_store_explicit(&stack->frame, frame, memory_order_release);
+	return wp_forks_slot(stack, frame->base);
+}
+
+/* Under the lock, because a thief that holds it may be reading the frame. */
+void wp_forks_leave(struct wp_fork_stack *stack)
+{
+	wp_lock(&stack->lock);
+	atomic_store_explicit(&stack->frame, wp_forks_frame(stack)->outer, memory_order_relaxed);
+	wp_unlock(&stack->lock);
 }
 
 void wp_forks_share(struct wp_fork_stack *stack, wpool_cursor *at)
 {
-	if (at == &stack->sentinel)
-		return;
 	wp_lock(&stack->lock);
 	for (uint32_t depth = read_depth(&stack->split); depth <= at->depth; depth++)
 		mark(slot_at(stack, depth), WP_FORK_SHARED);
 	write_depth(&stack->split, at->depth + 1);
 	wp_unlock(&stack->lock);
-	/* Relaxed: the caller's fence is step P1 of pool/sleep.h. */
-	if (!stack->fenced)
-		__atomic_store_n(&stack->request.word, WP_REQUEST_CLEAR, __ATOMIC_RELAXED);
 }
 
 bool wp_forks_withdraw(struct wp_fork_stack *stack, wpool_cursor *at)
 {
 	wp_racy_point(WP_BEFORE_WITHDRAWING_FORK);
 	wp_lock(&stack->lock);
-	/* PRIVATE here means that we saw a mark which a forcing thief has since taken back. */
+	/* It is PRIVATE here if we saw a mark that a forcing thief has since taken back. */
 	uint32_t state = wp_fork_state(at);
-	if (state == WP_FORK_SHARED) {
+	if (state <= WP_FORK_SHARED)
 		mark(at, WP_FORK_PRIVATE);
+	if (state == WP_FORK_SHARED)
 		write_depth(&stack->split, at->depth);
-	}
 	wp_unlock(&stack->lock);
 	return state <= WP_FORK_SHARED;
 }
@@ -167,85 +193,172 @@ void wp_forks_trim(struct wp_fork_stack *stack)
 	release_segments_from(stack, 1);
 }
 
+/* Past the first segment, only the lock keeps the owner from freeing the slots that we read. */
+static bool lock_if_deep(struct wp_fork_stack *stack, uint32_t depth)
+{
+	if (depth >= WP_FIRST_FORK_SLOTS)
+		wp_lock(&stack->lock);
+	return depth >= WP_FIRST_FORK_SLOTS;
+}
+
 enum wp_forks_seen wp_forks_peek(struct wp_fork_stack *stack)
 {
 	uint32_t oldest = read_depth(&stack->oldest);
-	/* Only the first segment is sure to stay. */
-	bool deep = oldest >= WP_FIRST_FORK_SLOTS;
-	if (deep)
-		wp_lock(&stack->lock);
-	bool live = fork_at(stack, oldest) != NULL;
-	if (deep)
+	bool locked = lock_if_deep(stack, oldest), live = fork_at(stack, oldest) != NULL;
+	if (locked)
 		wp_unlock(&stack->lock);
 	if (!live)
 		return WP_NO_FORKS;
 	if (oldest < read_depth(&stack->split))
 		return WP_SHARED_FORKS;
-	/* On a fenced stack the owner is about to share it, and to wake someone. */
-	return stack->fenced ? WP_NO_FORKS : WP_PRIVATE_FORKS;
+	return wp_forks_request(stack) == WP_REQUEST_EAGER ? WP_NO_FORKS : WP_PRIVATE_FORKS;
 }
 
-void wp_forks_ask(struct wp_fork_stack *stack)
+/* Relaxed throughout: a request that the owner misses ends in a forced split. */
+int64_t wp_forks_ask(struct wp_fork_stack *stack, int64_t now)
 {
 	uint32_t clear = WP_REQUEST_CLEAR;
-	/* Relaxed: a lost request is repeated, or followed by a barrier. */
-	if (wp_forks_request(stack) == WP_REQUEST_CLEAR)
-		__atomic_compare_exchange_n(&stack->request.word, &clear, WP_REQUEST_ASKED, false,
-					    __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+	if (wp_forks_request(stack) != WP_REQUEST_CLEAR)
+		return now - atomic_load_explicit(&stack->asked_at, memory_order_relaxed);
+	atomic_store_explicit(&stack->asked_at, now, memory_order_relaxed);
+	__atomic_compare_exchange_n(&stack->request.word, &clear, WP_REQUEST_ASKED, false,
+				    __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+	return 0;
 }
 
-void wp_forks_watch(struct wp_fork_stack *stack)
+/* Marks the private forks, and returns the depth after them. 0 if there is nothing to force. */
+static uint32_t begin_forcing(struct wp_fork_stack *stack)
 {
-	/* Relaxed: step S2 of pool/sleep.h, between a fence and a barrier. */
-	if (wp_forks_request(stack) != WP_REQUEST_WATCHED)
-		__atomic_store_n(&stack->request.word, WP_REQUEST_WATCHED, __ATOMIC_RELAXED);
+	uint32_t end = 0;
+	wp_lock(&stack->lock);
+	if (!stack->forcing) {
+		for (uint32_t depth = read_depth(&stack->split); fork_at(stack, depth);
+		     end = ++depth)
+			mark(slot_at(stack, depth), WP_FORK_BEING_FORCED);
+		stack->forcing = end > 0;
+	}
+	wp_unlock(&stack->lock);
+	return end;
 }
 
-void wp_forks_force(struct wp_fork_stack *stack)
+static void end_forcing(struct wp_fork_stack *stack, uint32_t end, bool marks_are_seen)
 {
 	wp_lock(&stack->lock);
-	uint32_t split = read_depth(&stack->split), marked = split;
-	for (; fork_at(stack, marked); marked++)
-		mark(slot_at(stack, marked), WP_FORK_SHARED);
-	wp_racy_point(WP_FORKS_MARKED);
-	/*
-	 * Pairs with [withdraw] in wpool_join(). A fork that is still there after the barrier is
-	 * pinned: its join will see the mark and wait for the lock. Without the barrier, owner and
-	 * thief could both run it.
-	 */
-	if (marked > split && wp_process_barrier())
-		while (split < marked && fork_at(stack, split))
-			split++;
-	for (uint32_t depth = split; depth < marked; depth++)
-		mark(slot_at(stack, depth), WP_FORK_PRIVATE);
+	uint32_t split = read_depth(&stack->split), capacity = capacity_of(stack);
+	for (uint32_t depth = split; depth < end && depth < capacity; depth++) {
+		wpool_cursor *slot = slot_at(stack, depth);
+		if (wp_fork_state(slot) != WP_FORK_BEING_FORCED)
+			continue;
+		bool shared = marks_are_seen && depth == split && fork_at(stack, depth);
+		mark(slot, shared ? WP_FORK_SHARED : WP_FORK_PRIVATE);
+		split += shared;
+	}
 	write_depth(&stack->split, split);
+	stack->forcing = false;
+	atomic_store_explicit(&stack->was_forced, true, memory_order_relaxed);
 	wp_unlock(&stack->lock);
 }
 
-bool wp_forks_take(struct wp_fork_stack *stack, unsigned thief, const wpool_cursor *awaited,
-		   struct wp_taken_fork *fork)
+/*
+ * The barrier pairs with [withdraw] in wpool_join(). It is slow, so the lock is not held across it.
+ *   1. A join that began before the barrier may have missed the mark, but its cleared fn is then
+ *      visible, and end_forcing() leaves that slot private.
+ *   2. A join that begins after it sees the mark, and takes the lock. If it gets there before
+ *      end_forcing(), it removes the mark, and end_forcing() passes that slot by.
+ *   3. One thief forces at a time, so a mark that end_forcing() finds is older than the barrier.
+ */
+bool wp_forks_force(struct wp_fork_stack *stack)
+{
+	uint32_t end = begin_forcing(stack);
+	if (end == 0)
+		return true;
+	wp_racy_point(WP_FORKS_MARKED);
+	bool marks_are_seen = wp_process_barrier();
+	end_forcing(stack, end, marks_are_seen);
+	return marks_are_seen;
+}
+
+/* Under the lock, which keeps this frame and so all its parents alive. */
+static struct wp_frame *newest_frame(struct wp_fork_stack *stack)
+{
+	/* Pairs with the release in wp_forks_enter(). */
+	struct wp_frame *frame = atomic_load_explicit(&stack->frame, memory_order_acquire);
+	wp_tsan_acquire(&stack->frame);
+	return frame;
+}
+
+static bool is_needed(const struct wp_frame *frame, const struct wp_thief *thief)
+{
+	while (frame->level > thief->level + 1)
+		frame = frame->parent;
+	return frame->stolen == thief->awaited;
+}
+
+bool wp_forks_are_needed(struct wp_fork_stack *stack, const struct wp_thief *thief)
+{
+	wp_lock(&stack->lock);
+	bool needed = is_needed(newest_frame(stack), thief);
+	wp_unlock(&stack->lock);
+	return needed;
+}
+
+uint32_t wp_forks_pick_taken(struct wp_fork_stack *stack, uint32_t base, uint64_t *random)
+{
+	uint32_t end = read_depth(&stack->oldest), state = 0;
+	if (end <= base)
+		return 0;
+	bool locked = lock_if_deep(stack, end - 1);
+	uint32_t count = end - base, start = wp_random_below(random, count);
+	for (uint32_t i = 0; i < count && i < SLOTS_A_PICK && state < WP_FORK_TAKEN; i++) {
+		uint32_t depth = base + (start + i) % count;
+		if (depth < capacity_of(stack))
+			state = wp_fork_state(slot_at(stack, depth));
+	}
+	if (locked)
+		wp_unlock(&stack->lock);
+	return state < WP_FORK_TAKEN ? 0 : state;
+}
+
+void wp_fork_read(struct wp_stolen_fork *fork, wpool_cursor *slot, struct wp_fork_stack *stack,
+		  struct wp_frame *parent)
+{
+	fork->arg = slot->arg;
+	fork->slot = slot;
+	fork->frame = (struct wp_frame){
+		.group = parent->group,
+		.fp_mode = parent->fp_mode,
+		.parent = parent,
+		.stolen = slot,
+		.joiner = stack,
+		.level = parent->level + 1,
+	};
+}
+
+bool wp_forks_take(struct wp_fork_stack *stack, const struct wp_thief *thief,
+		   struct wp_stolen_fork *fork)
 {
 	wp_lock(&stack->lock);
 	uint32_t oldest = read_depth(&stack->oldest);
 	/* A shared slot has no fn while its owner is on the way to withdraw it. */
-	fork->fn = oldest < read_depth(&stack->split) ? fork_at(stack, oldest) : NULL;
-	/* Checked second: a fork made after the awaited one ended brings that news with it. */
-	bool taken = fork->fn && !(awaited && wp_fork_state(awaited) == WP_FORK_DONE);
+	wpool_fork_fn *fn = oldest < read_depth(&stack->split) ? fork_at(stack, oldest) : NULL;
+	struct wp_frame *frame = newest_frame(stack);
+	while (fn && frame->base > oldest)
+		frame = frame->outer;
+	bool taken = fn && (!thief->awaited || is_needed(frame, thief));
 	if (taken) {
-		fork->slot = slot_at(stack, oldest);
-		fork->arg = fork->slot->arg;
-		fork->scope = stack->scope;
-		mark(fork->slot, WP_FORK_TAKEN_BY + thief);
+		fork->fn = fn;
+		wp_fork_read(fork, slot_at(stack, oldest), stack, frame);
+		mark(fork->slot, thief->mark);
 		write_depth(&stack->oldest, oldest + 1);
 	}
 	wp_unlock(&stack->lock);
 	return taken;
 }
 
-void wp_fork_finish(const struct wp_taken_fork *fork, uintptr_t result)
+void wp_fork_finish(wpool_cursor *slot, uintptr_t result)
 {
-	fork->slot->arg = result;
-	wp_tsan_release(fork->slot);
+	slot->arg = result;
+	wp_tsan_release(slot);
 	/* Pairs with the acquire in wp_fork_state(). */
-	__atomic_store_n(&fork->slot->state, WP_FORK_DONE, __ATOMIC_RELEASE);
+	__atomic_store_n(&slot->state, WP_FORK_DONE, __ATOMIC_RELEASE);
 }

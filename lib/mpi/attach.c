@@ -1,7 +1,7 @@
 /* A node's life, and the public calls. */
 #include "mpi/node.h"
 
-#include "pool/sized.h"
+#include "util/sized.h"
 
 #define USUAL_MAX_BUFFERED ((size_t)4 << 20)
 
@@ -26,6 +26,8 @@ static void free_node(struct wp_node *node)
 	wp_wire_destroy(&node->wire);
 	wp_send_queue_destroy(&node->send_queue, memory);
 	wp_release_lines(memory, node->first_owners, (size_t)node->ranks + 1, sizeof(int));
+	wp_release_lines(memory, node->demand.donors, node->facts.max_workers,
+			 sizeof(struct wp_donor));
 	wp_release_lines(memory, node, 1, sizeof *node);
 }
 
@@ -45,6 +47,7 @@ static struct wp_node *make_node(wpool_worklist *list, MPI_Comm comm,
 	if (!node)
 		return NULL;
 	node->bridge.carry = carry;
+	node->bridge.before_chunk = wp_donate_before_chunk;
 	node->bridge.wait = wp_node_wait;
 	node->bridge.destroy = destroy;
 	atomic_init(&node->bridge.priority, INT64_MAX);
@@ -58,9 +61,11 @@ static struct wp_node *make_node(wpool_worklist *list, MPI_Comm comm,
 	node->first_owners = wp_allocate_lines(facts.memory, (size_t)node->ranks + 1, sizeof(int));
 	wp_send_queue_init(&node->send_queue,
 			   options->max_buffered ? options->max_buffered : USUAL_MAX_BUFFERED);
+	node->demand.donors =
+		wp_allocate_lines(facts.memory, facts.max_workers, sizeof(struct wp_donor));
 	bool has_wire = wp_wire_init(&node->wire, comm, node->ranks, facts.memory, &node->stats);
 	if (wp_balance_init(&node->balance, list, &node->wire, node->rank, node->ranks, options) &&
-	    has_wire && node->first_owners)
+	    has_wire && node->first_owners && node->demand.donors)
 		return node;
 	free_node(node);
 	return NULL;

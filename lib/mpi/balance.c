@@ -1,5 +1,6 @@
 #include "mpi/balance.h"
 
+#include "mpi/donate.h"
 #include "os/clock.h"
 
 #include <string.h>
@@ -58,7 +59,7 @@ void wp_balance_stock(struct wp_balance *balance, struct wp_packed *donation, in
 
 static void feed_own_workers(struct wp_balance *balance, const struct wpool_batch *donation)
 {
-	wpool_bridge_deliver(balance->list, donation);
+	wp_deliver(balance->list, donation);
 	balance->idle_since = balance->poll_at = 0;
 }
 

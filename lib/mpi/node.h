@@ -9,6 +9,7 @@
 #define WP_MPI_NODE_H
 
 #include "mpi/balance.h"
+#include "mpi/donate.h"
 #include "mpi/send_queue.h"
 #include "mpi/termination.h"
 
@@ -29,6 +30,7 @@ struct wp_node {
 	int *first_owners; /* ranks + 1 */
 	pthread_t thread;
 
+	struct wp_demand demand;
 	alignas(WP_CACHE_LINE) struct wp_send_queue send_queue;
 
 	/* The rest is that thread's alone. */

@@ -51,14 +51,14 @@ static void open_message(struct wp_node *node, const struct wp_arrival *arrival,
 		if (batch.owner == WPOOL_ANY_WORKER)
 			wp_balance_receive(&node->balance, &batch, now);
 		else
-			wpool_bridge_deliver(node->list, &batch);
+			wp_deliver(node->list, &batch);
 	}
 	wp_balance_hear(&node->balance, arrival->from, arrival->message->signals, now);
 }
 
 static bool is_behind(struct wp_node *node)
 {
-	int64_t items = atomic_load_explicit(&node->bridge.backlog, memory_order_relaxed);
+	int64_t items = atomic_load_explicit(&node->demand.backlog, memory_order_relaxed);
 	return items > 0 && (size_t)items * node->facts.item_size >= node->send_queue.limit;
 }
 
@@ -88,12 +88,12 @@ static void finish_sends(struct wp_node *node, int64_t now)
 
 static void balance(struct wp_node *node, const struct wpool_bridge_view *view, int64_t now)
 {
-	int known = atomic_load_explicit(&node->bridge.askers, memory_order_relaxed);
+	int known = atomic_load_explicit(&node->demand.askers, memory_order_relaxed);
 	int askers = wp_balance_advance(&node->balance, view, now);
 	if (askers > known)
 		node->active_at = node->starved_at = now;
 	if (askers != known)
-		atomic_store_explicit(&node->bridge.askers, askers, memory_order_relaxed);
+		atomic_store_explicit(&node->demand.askers, askers, memory_order_relaxed);
 }
 
 static void apply_verdict(struct wp_node *node, const struct wp_verdict *verdict, int64_t now)
@@ -106,7 +106,7 @@ static void apply_verdict(struct wp_node *node, const struct wp_verdict *verdict
 	node->stage = WP_DRAINING;
 	node->active_at = node->starved_at = now;
 	node->status = verdict->status;
-	atomic_store_explicit(&node->bridge.askers, 0, memory_order_relaxed);
+	atomic_store_explicit(&node->demand.askers, 0, memory_order_relaxed);
 	if (verdict->status) {
 		wpool_bridge_fail(node->list, verdict->status);
 		wp_send_queue_close(&node->send_queue);
@@ -118,9 +118,9 @@ static void poll_running(struct wp_node *node, int64_t now)
 	/* First, for a list that is empty has put all its batches into the send queue. */
 	struct wpool_bridge_view view = wpool_bridge_view(node->list);
 	if (view.empty)
-		atomic_store_explicit(&node->bridge.backlog, 0, memory_order_relaxed);
+		atomic_store_explicit(&node->demand.backlog, 0, memory_order_relaxed);
 	else
-		atomic_fetch_add_explicit(&node->bridge.flushes, 1, memory_order_relaxed);
+		atomic_fetch_add_explicit(&node->demand.flushes, 1, memory_order_relaxed);
 
 	struct wp_packed_list batches = {0};
 	bool stalled = wp_send_queue_take(&node->send_queue, &batches), wrote = batches.count > 0;

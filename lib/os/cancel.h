@@ -1,6 +1,7 @@
 /*
  * No call of the library is a cancellation point: a thread that pthread_cancel() ended inside one
- * would keep a lock, or leave tasks a dead frame. So these enclose each system call that is one.
+ * would keep a lock, or leave tasks using its stack. So these two enclose each system call that is
+ * a cancellation point.
  */
 #ifndef WP_OS_CANCEL_H
 #define WP_OS_CANCEL_H

@@ -40,7 +40,11 @@ static inline int64_t wp_deadline(int64_t timeout)
 
 static inline struct timespec wp_timespec(int64_t time)
 {
-	return (struct timespec){.tv_sec = time / WP_SECOND, .tv_nsec = time % WP_SECOND};
+	/* Where time_t has 32 bits, a later time would wrap into the past. */
+	if (sizeof(time_t) < sizeof time && time / WP_SECOND > INT32_MAX)
+		time = INT32_MAX * WP_SECOND;
+	return (struct timespec){.tv_sec = (time_t)(time / WP_SECOND),
+				 .tv_nsec = (long)(time % WP_SECOND)};
 }
 
 #endif

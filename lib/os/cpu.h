@@ -9,6 +9,8 @@
 
 #define WP_CACHE_LINE 64
 
+#define WP_HIDDEN __attribute__((visibility("hidden")))
+
 #define wp_likely(condition) __builtin_expect(!!(condition), 1)
 #define wp_unlikely(condition) __builtin_expect(!!(condition), 0)
 #define wp_always_inline inline __attribute__((always_inline))
@@ -31,11 +33,30 @@ static inline void wp_relax(void)
 #define wp_full_fence() atomic_thread_fence(memory_order_seq_cst)
 #endif
 
+/* The next pseudo-random number below `bound`. Only the high half of the state is random enough. */
+static inline unsigned wp_random_below(uint64_t *state, unsigned bound)
+{
+	*state = *state * 6364136223846793005U + 1442695040888963407U;
+	return (unsigned)((*state >> 32) * bound >> 32);
+}
+
 /* Adds to a statistic that only this thread writes, without a locked instruction. */
 static inline void wp_count(_Atomic uint64_t *counter, uint64_t amount)
 {
 	uint64_t before = atomic_load_explicit(counter, memory_order_relaxed);
 	atomic_store_explicit(counter, before + amount, memory_order_relaxed);
+}
+
+static inline uint64_t wp_read_count(const _Atomic uint64_t *counter)
+{
+	return atomic_load_explicit(counter, memory_order_relaxed);
+}
+
+/* Raises a maximum that only this thread writes. */
+static inline void wp_count_most(_Atomic uint64_t *most, uint64_t value)
+{
+	if (value > wp_read_count(most))
+		atomic_store_explicit(most, value, memory_order_relaxed);
 }
 
 #endif

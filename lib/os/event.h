@@ -1,5 +1,5 @@
 /*
- * An event count: where threads sleep. A waiter takes a ticket, checks its condition, and waits
+ * An event count, on which threads sleep. A waiter takes a ticket, checks its condition, and waits
  * with that ticket. A signal after the ticket was taken ends the wait, so none is missed.
  */
 #ifndef WP_OS_EVENT_H
@@ -31,7 +31,14 @@ static inline uint32_t wp_event_ticket(struct wp_event *event)
 /* May return early for no reason. Returns false only once the deadline has passed. */
 bool wp_event_wait(struct wp_event *event, uint32_t ticket, int64_t deadline);
 
-/* Wakes every waiter. It is a system call, so callers first check that someone waits. */
+/* Wake every waiter, or at least one. Each is a system call, so callers first check for waiters. */
 void wp_event_signal(struct wp_event *event);
+void wp_event_signal_one(struct wp_event *event);
+
+/* For os/lock.c: sleeps while a word has that value. It may return early, with no wake. */
+void wp_word_wait(_Atomic uint32_t *word, uint32_t value, int64_t deadline);
+
+/* Uses only the word's address, so the word may have been freed. */
+void wp_word_wake_one(_Atomic uint32_t *word);
 
 #endif

@@ -1,7 +1,7 @@
 #include "os/lock.h"
 
-#include "os/cancel.h"
 #include "os/clock.h"
+#include "os/event.h"
 
 /* A few microseconds in all. The growing gaps let the holder keep its cache line for a while. */
 enum {
@@ -9,34 +9,38 @@ enum {
 	LAST_PAUSES = 128
 };
 
-#define FIRST_NAP (10 * WP_MICROSECOND)
-#define LONG_NAP WP_MILLISECOND
+/* Only a waiter that an unlock missed sleeps this long. */
+#define LONGEST_SLEEP (2 * WP_MILLISECOND)
+
+WP_THREAD_LOCAL _Atomic uint64_t *wp_lock_wait_counter;
 
 static bool spin_for(struct wp_lock *lock)
 {
 	for (unsigned pauses = FIRST_PAUSES; pauses <= LAST_PAUSES; pauses *= 2) {
 		for (unsigned i = 0; i < pauses; i++)
 			wp_relax();
-		if (wp_lock_try(lock))
+		/* Reading first leaves the line shared while the lock is held. */
+		if (atomic_load_explicit(&lock->state, memory_order_relaxed) == WP_UNLOCKED &&
+		    wp_lock_try(lock))
 			return true;
 	}
 	return false;
 }
 
-static void nap(int64_t time)
-{
-	struct timespec length = wp_timespec(time);
-	int cancel_state = wp_cancel_defer();
-	nanosleep(&length, NULL);
-	wp_cancel_restore(cancel_state);
-}
-
 void wp_lock_contended(struct wp_lock *lock)
 {
-	if (spin_for(lock))
-		return;
-	pthread_mutex_lock(&lock->napper);
-	for (int64_t time = FIRST_NAP; !spin_for(lock); time *= time < LONG_NAP ? 2 : 1)
-		nap(time);
-	pthread_mutex_unlock(&lock->napper);
+	int64_t began = wp_now();
+	if (!spin_for(lock))
+		/* Pairs with the release in wp_unlock(). */
+		while (atomic_exchange_explicit(&lock->state, WP_LOCKED_WITH_SLEEPERS,
+						memory_order_acquire) != WP_UNLOCKED)
+			wp_word_wait(&lock->state, WP_LOCKED_WITH_SLEEPERS,
+				     wp_now() + LONGEST_SLEEP);
+	if (wp_lock_wait_counter)
+		wp_count(wp_lock_wait_counter, (uint64_t)(wp_now() - began));
+}
+
+void wp_lock_wake_sleeper(struct wp_lock *lock)
+{
+	wp_word_wake_one(&lock->state);
 }

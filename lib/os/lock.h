@@ -1,31 +1,38 @@
 /*
- * A lock for short sections. Unlocking is a plain store, which halves the cost of a mutex; in
- * return nobody wakes a waiter, so after a short spin it naps, and looks again.
+ * A lock for short sections, which starts as zero. A waiter spins briefly and then sleeps.
+ *
+ * Unlocking is a load and a plain store, which halves the cost of a mutex. In return it can miss a
+ * waiter that arrives between the two, so waiters sleep with a timeout.
  */
 #ifndef WP_OS_LOCK_H
 #define WP_OS_LOCK_H
 
 #include "os/sanitizer.h"
+#include "os/thread.h"
 
-#include <pthread.h>
-
-struct wp_lock {
-	_Atomic bool held;
-	pthread_mutex_t napper; /* one waiter naps; the others sleep here */
+enum {
+	WP_UNLOCKED,
+	WP_LOCKED,
+	WP_LOCKED_WITH_SLEEPERS
 };
 
-static inline void wp_lock_init(struct wp_lock *lock)
-{
-	*lock = (struct wp_lock){.napper = PTHREAD_MUTEX_INITIALIZER};
-}
+struct wp_lock {
+	_Atomic uint32_t state;
+};
+
+/* The statistic to which this thread adds the nanoseconds that it waits for locks, or NULL. */
+extern WP_THREAD_LOCAL _Atomic uint64_t *wp_lock_wait_counter WP_HIDDEN;
 
 static inline bool wp_lock_try(struct wp_lock *lock)
 {
+	uint32_t unlocked = WP_UNLOCKED;
 	/* Pairs with the release in wp_unlock(). */
-	return !atomic_exchange_explicit(&lock->held, true, memory_order_acquire);
+	return atomic_compare_exchange_strong_explicit(&lock->state, &unlocked, WP_LOCKED,
+						       memory_order_acquire, memory_order_relaxed);
 }
 
 void wp_lock_contended(struct wp_lock *lock);
+void wp_lock_wake_sleeper(struct wp_lock *lock);
 
 static inline void wp_lock(struct wp_lock *lock)
 {
@@ -34,11 +41,15 @@ static inline void wp_lock(struct wp_lock *lock)
 	wp_tsan_acquire(lock);
 }
 
+/* The next holder may free the lock before this returns. */
 static inline void wp_unlock(struct wp_lock *lock)
 {
 	wp_tsan_release(lock);
-	/* Pairs with the acquire in wp_lock_try(). */
-	atomic_store_explicit(&lock->held, false, memory_order_release);
+	uint32_t state = atomic_load_explicit(&lock->state, memory_order_relaxed);
+	/* Pairs with the acquires in wp_lock_try() and wp_lock_contended(). */
+	atomic_store_explicit(&lock->state, WP_UNLOCKED, memory_order_release);
+	if (wp_unlikely(state == WP_LOCKED_WITH_SLEEPERS))
+		wp_lock_wake_sleeper(lock);
 }
 
 #endif

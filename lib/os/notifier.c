@@ -14,19 +14,20 @@ void wp_notifier_close(struct wp_notifier *notifier)
 	wp_cancel_restore(cancel_state);
 }
 
-/* As they alternate, neither of these finds the descriptor full or empty, so neither can fail. */
-
-/* Only workers ring, and nobody cancels those. */
+/* It fails only if the descriptor is full, and then that is readable already. */
 void wp_notifier_set(struct wp_notifier *notifier)
 {
 	uint64_t one = 1;
+	int cancel_state = wp_cancel_defer();
 	(void)!write(notifier->write_fd, &one, sizeof one);
+	wp_cancel_restore(cancel_state);
 }
 
 void wp_notifier_clear(struct wp_notifier *notifier)
 {
-	uint64_t rings;
+	uint64_t written[16];
 	int cancel_state = wp_cancel_defer();
-	(void)!read(notifier->read_fd, &rings, sizeof rings);
+	while (read(notifier->read_fd, written, sizeof written) == sizeof written)
+		continue;
 	wp_cancel_restore(cancel_state);
 }

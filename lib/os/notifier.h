@@ -1,4 +1,4 @@
-/* A descriptor that is readable from a ring until the next hush. Callers alternate the two. */
+/* A descriptor for an event loop to watch. It is readable from a set until the next clear. */
 #ifndef WP_OS_NOTIFIER_H
 #define WP_OS_NOTIFIER_H
 

@@ -4,10 +4,10 @@
 
 #include <stdbool.h>
 
-/* The forks between the loading of the library and this process. Changes only in a new child. */
+/* How many fork(2) calls lie between the loading of the library and this process. */
 extern unsigned wp_process_generation __attribute__((visibility("hidden")));
 
-/* False if there was no memory to register for forks when the library was loaded. */
+/* False if there was no memory to register with pthread_atfork() when the library was loaded. */
 bool wp_new_processes_are_noticed(void);
 
 #endif

@@ -1,5 +1,7 @@
 /*
- * liburcu's bp flavour. A read section never runs a task, locks or sleeps.
+ * Read-copy-update, from liburcu's mb flavour. That one makes no membarrier call, which a sandbox
+ * could refuse, and takes no lock when the process exits. A read section never runs a task, locks
+ * or sleeps.
  *
  * A forked child keeps away from liburcu, whose registry may list readers that did not survive the
  * fork. There the read side does nothing, and no grace period ever ends.
@@ -11,10 +13,8 @@
 
 bool wp_rcu_usable(void);
 
-/* Optional: it keeps the cost of registering away from the thread's first read section. */
-void wp_rcu_register(void);
-
-void wp_rcu_read_lock(void);
+/* A thread's first call registers it. False, with no section begun, if that found no memory. */
+bool wp_rcu_read_lock(void);
 void wp_rcu_read_unlock(void);
 
 /* Waits for a grace period. Returns false if there can be none, and nothing may be freed. */

@@ -7,18 +7,16 @@
 
 /* Some C libraries default to less than a task written for the main thread expects. */
 #define USUAL_STACK ((size_t)8 << 20)
-/* Leaves room for the library's frames beside the C library's own minimum. */
-#define LEAST_STACK ((size_t)32 << 10)
+/* Added for the library's frames, and for the C library's record of the thread. */
+#define OWN_STACK ((size_t)32 << 10)
 
 static size_t round_stack(size_t size)
 {
 	size_t page = (size_t)sysconf(_SC_PAGESIZE);
 	long system_least = sysconf(_SC_THREAD_STACK_MIN);
-	size_t least = system_least > (long)LEAST_STACK ? (size_t)system_least : LEAST_STACK;
-	if (size == 0)
-		return USUAL_STACK;
-	if (size < least)
-		return least;
+	size = (size ? size : USUAL_STACK) + wp_thread_locals_size() + OWN_STACK;
+	if (system_least > 0 && size < (size_t)system_least)
+		size = (size_t)system_least;
 	return (size + page - 1) / page * page;
 }
 

@@ -1,11 +1,14 @@
 /* Entering fork/join work, and the slow halves of the inline calls. */
+#include "patterns/entry.h"
+#include "pool/join.h"
 #include "pool/pool.h"
+#include "pool/share.h"
 
 wpool_cursor *wpool_fork_slow(wpool_cursor *at)
 {
 	struct wp_runner *runner = wp_runner_at(at);
-	/* The last slot of a segment comes here even if nobody wants work. */
-	if (wp_forks_request(&runner->forks) != WP_REQUEST_CLEAR &&
+	/* The sentinel and the last slot of a segment come here even if nobody wants work. */
+	if (wp_forks_request(&runner->forks) != WP_REQUEST_CLEAR && at != &runner->forks.sentinel &&
 	    !wp_pool_is_inherited(runner->pool))
 		wp_runner_share(runner, at);
 	return wp_forks_above(&runner->forks, at);
@@ -23,17 +26,16 @@ bool wpool_join_slow(wpool_cursor *at)
 
 uintptr_t wpool_call(wpool_context *context, wpool_fork_fn *fn, uintptr_t arg)
 {
-	return fn(wp_forks_top(&wp_worker_of(context)->runner.forks), arg);
+	struct wp_runner *runner = &wp_worker_of(context)->runner;
+	wpool_cursor *at = wp_forks_top(&runner->forks);
+	uintptr_t result = fn(at, arg);
+	wp_runner_check_joined(runner, at);
+	return result;
 }
-
-struct root {
-	wpool_fork_fn *fn;
-	uintptr_t value; /* the argument, then the result */
-};
 
 static int run_root(wpool_context *context, void *arg)
 {
-	struct root *root = arg;
+	struct wp_entry *root = arg;
 	root->value = wpool_call(context, root->fn, root->value);
 	return 0;
 }
@@ -45,28 +47,17 @@ int wpool_run(wpool *pool, wpool_fork_fn *fn, uintptr_t arg, uintptr_t *result)
 		return error;
 	if (wp_runner_in(pool))
 		return -EDEADLK;
-	struct root root = {fn, arg};
-	wpool_group group;
-	wp_group_init(&group, pool, "run");
-	error = wpool_submit(&group, run_root, &root);
-	if (!error)
-		error = wpool_group_wait(&group);
+	struct wp_entry root = {.fn = fn, .value = arg};
+	error = wp_run_and_wait(pool, WPOOL_ANY_WORKER, run_root, &root);
 	if (!error && result)
 		*result = root.value;
 	return error;
 }
 
-int wpool_worker_index_at(const wpool_cursor *at)
+uintptr_t wpool_invoke(wpool *pool, wpool_fork_fn *fn, uintptr_t arg)
 {
-	return wp_runner_at(at)->index;
-}
-
-void *wpool_worker_data_at(const wpool_cursor *at)
-{
-	return wp_runner_at(at)->data;
-}
-
-bool wpool_cancelled_at(const wpool_cursor *at)
-{
-	return wp_group_was_cancelled(wp_forks_of(at)->scope);
+	struct wp_entry entry = {.fn = fn, .value = arg, .label = "invoke", .ignores_cancel = true};
+	if (wp_pool_check(pool) != 0 || wp_enter(pool, wp_runner_in(pool), &entry) != 0)
+		wp_enter_alone(pool, &entry);
+	return entry.value;
 }

@@ -1,117 +1,121 @@
 #include "pool/runner.h"
 
+#include "os/unwind.h"
 #include "pool/pool.h"
-
-/* About the cost of forcing: an owner that forks at all often answers far sooner. */
-#define ANSWER_TIME (20 * WP_MICROSECOND)
+#include "pool/share.h"
+#include "sleep/block.h"
 
 WP_THREAD_LOCAL struct wp_runner *wp_this_runner;
 
+struct wp_scratch {
+	struct wp_scratch *next;
+	alignas(WP_CACHE_LINE) char lines[];
+};
+
 int wp_runner_init(struct wp_runner *runner, wpool *pool, unsigned id, int index)
 {
-	wp_forks_init(&runner->forks, &pool->memory, pool->sleep.fenced);
-	/* Nothing can take a fork there, so none need be shared. */
-	if (!pool->network.topology->moves_work)
-		runner->forks.request.word = WP_REQUEST_CLEAR;
+	/* Where nothing moves, no fork need ever be shared. */
+	wp_forks_init(&runner->forks, &pool->core.memory,
+		      wp_pool_moves_work(pool) ? WP_REQUEST_EAGER : WP_REQUEST_CLEAR);
 	runner->pool = pool;
 	runner->id = id;
 	runner->index = index;
-	return wp_event_init(&runner->progress);
+	runner->random = (id + 1) * UINT64_C(0xd1342543de82ef95);
+	runner->eagerness = wp_first_eagerness();
+	return wp_event_init(&runner->event);
 }
 
 void wp_runner_destroy(struct wp_runner *runner)
 {
+	wpool *pool = runner->pool;
+	if (!pool)
+		return;
+	for (struct wp_scratch *next; runner->scratch; runner->scratch = next) {
+		next = runner->scratch->next;
+		wp_release_lines(&pool->core.memory, runner->scratch, pool->worker_count + 1,
+				 WP_CACHE_LINE);
+	}
+	wp_release_lines(&pool->core.memory, runner->checks.places, runner->checks.capacity,
+			 sizeof *runner->checks.places);
 	wp_forks_destroy(&runner->forks);
-	wp_event_destroy(&runner->progress);
+	wp_event_destroy(&runner->event);
 }
 
-/* [progress] Pairs with [park]: a joiner sees what we just stored, or we see the joiner. */
-static void wake_joiners(struct wp_runner *runner)
+__attribute__((noinline)) uintptr_t wp_runner_call(struct wp_runner *runner, struct wp_frame *frame,
+						   const char *label, wpool_fork_fn *fn,
+						   uintptr_t arg)
 {
-	wp_full_fence();
-	if (atomic_load_explicit(&runner->joiners, memory_order_relaxed) > 0)
-		wp_event_signal(&runner->progress);
+	WP_STOP_EXCEPTIONS();
+	wpool_cursor *at = wp_forks_enter(&runner->forks, frame);
+	wp_fp_mode own_mode = wp_fp_mode_swap(frame->fp_mode);
+	struct wp_trace_span span;
+	span.began = 0;
+	if (label)
+		wp_trace_begin(&runner->trace, &span, label);
+	uintptr_t result = fn(at, arg);
+	wp_runner_check_joined(runner, at);
+	wp_trace_end(&runner->trace, &span);
+	wp_fp_mode_swap(own_mode);
+	wp_forks_leave(&runner->forks);
+	return result;
 }
 
-void wp_runner_share(struct wp_runner *runner, wpool_cursor *at)
+enum wp_phase wp_runner_begin_wait(struct wp_runner *runner)
 {
-	wp_forks_share(&runner->forks, at);
-	wake_joiners(runner); /* its fence is also step P1, for the cleared trap */
-	wp_sleep_notify(&runner->pool->sleep);
+	enum wp_phase before = wp_activity_phase(&runner->activity);
+	if (WP_OBSERVING && before != WP_WAITING)
+		wp_activity_enter(&runner->activity, WP_WAITING);
+	return before;
 }
 
-void wp_runner_run_fork(struct wp_runner *runner, const struct wp_taken_fork *fork)
+void wp_runner_end_wait(struct wp_runner *runner, enum wp_phase before)
 {
-	wp_fork_finish(fork, fork->fn(wp_forks_top(&runner->forks), fork->arg));
-	wake_joiners(runner);
+	if (WP_OBSERVING && before != WP_WAITING)
+		wp_trace_note(&runner->trace, WP_TRACED_WAIT,
+			      wp_activity_enter(&runner->activity, before), 0);
 }
 
-static bool has_run_out(struct wp_patience *patience)
+/* `waits` is odd while the two fields before it describe a sleep. */
+bool wp_runner_sleep(struct wp_runner *runner, struct wp_event *event, uint32_t ticket,
+		     int64_t deadline)
 {
-	if (patience->exhausted)
-		return true;
-	int64_t now = wp_now();
-	if (patience->asked_at == 0)
-		patience->asked_at = now;
-	return now - patience->asked_at >= ANSWER_TIME;
+	uint64_t waits = atomic_load_explicit(&runner->waits, memory_order_relaxed);
+	atomic_store_explicit(&runner->sleeps_on, event, memory_order_relaxed);
+	atomic_store_explicit(&runner->ticket, ticket, memory_order_relaxed);
+	/* Pairs with the acquire in wp_runner_is_stalled(). */
+	atomic_store_explicit(&runner->waits, waits + 1, memory_order_release);
+	wp_sleep_tell_closer(&runner->pool->sleep);
+	bool in_time = wp_block(event, ticket, deadline);
+	atomic_store_explicit(&runner->waits, waits + 2, memory_order_relaxed);
+	return in_time;
 }
 
-bool wp_runner_take_fork(struct wp_runner *runner, struct wp_runner *victim,
-			 const wpool_cursor *awaited, struct wp_patience *patience,
-			 struct wp_taken_fork *fork)
+bool wp_runner_is_stalled(struct wp_runner *runner, uint64_t *waits)
 {
-	enum wp_forks_seen seen = wp_forks_peek(&victim->forks);
-	if (seen == WP_NO_FORKS)
+	/* Pairs with the release in wp_runner_sleep(). */
+	*waits = atomic_load_explicit(&runner->waits, memory_order_acquire);
+	if (*waits % 2 == 0)
 		return false;
-	if (seen == WP_PRIVATE_FORKS) {
-		wp_forks_ask(&victim->forks);
-		if (!has_run_out(patience))
-			return false;
-		wp_forks_force(&victim->forks);
-		*patience = (struct wp_patience){0};
-	}
-	return wp_forks_take(&victim->forks, runner->id, awaited, fork);
+	struct wp_event *event = atomic_load_explicit(&runner->sleeps_on, memory_order_relaxed);
+	return wp_event_ticket(event) ==
+	       atomic_load_explicit(&runner->ticket, memory_order_relaxed);
 }
 
-/* The steps of sleep.h, with the thief for the only publisher. */
-static void park(struct wp_runner *thief, const wpool_cursor *at)
+void *wp_runner_borrow_lines(struct wp_runner *runner)
 {
-	uint32_t ticket = wp_event_ticket(&thief->progress);
-	atomic_fetch_add_explicit(&thief->joiners, 1, memory_order_relaxed);
-	/* [park] Pairs with [progress]. */
-	wp_full_fence();
-	wp_forks_ask(&thief->forks);
-	/* Without the barrier we may miss forks to help with, but never the end of our own. */
-	wp_sleep_barrier(&thief->pool->sleep);
-	wp_racy_point(WP_BEFORE_WAITING);
-	if (wp_fork_state(at) != WP_FORK_DONE && wp_forks_peek(&thief->forks) == WP_NO_FORKS)
-		wp_event_wait(&thief->progress, ticket, WP_NEVER);
-	atomic_fetch_sub_explicit(&thief->joiners, 1, memory_order_relaxed);
+	wpool *pool = runner->pool;
+	struct wp_scratch *scratch = runner->scratch;
+	if (scratch)
+		runner->scratch = scratch->next;
+	else
+		scratch = wp_allocate_lines(&pool->core.memory, pool->worker_count + 1,
+					    WP_CACHE_LINE);
+	return scratch ? scratch->lines : NULL;
 }
 
-/*
- * A thief takes a fork only when all of its own older forks are taken. So until it finishes ours,
- * every fork that its stack offers descends from ours.
- */
-void wp_runner_await_fork(struct wp_runner *runner, wpool_cursor *at)
+void wp_runner_return_lines(struct wp_runner *runner, void *lines)
 {
-	struct wp_spin spin = {0};
-	struct wp_patience patience = {0};
-	for (uint32_t state; (state = wp_fork_state(at)) != WP_FORK_DONE;) {
-		struct wp_runner *thief = wp_pool_runner(runner->pool, state - WP_FORK_TAKEN_BY);
-		struct wp_taken_fork fork;
-		bool crowded = wp_pool_is_crowded(runner->pool);
-		patience.exhausted = crowded;
-		wp_racy_point(WP_BEFORE_HELPING);
-		if (wp_runner_take_fork(runner, thief, at, &patience, &fork)) {
-			wp_count(&runner->forks_helped, 1);
-			wp_runner_run_fork(runner, &fork);
-			patience = (struct wp_patience){0};
-		} else if (!crowded && wp_spin_again(&spin)) {
-			continue;
-		} else {
-			park(thief, at);
-		}
-		spin = (struct wp_spin){0};
-	}
+	struct wp_scratch *scratch = wp_container_of(lines, struct wp_scratch, lines);
+	scratch->next = runner->scratch;
+	runner->scratch = scratch;
 }

@@ -3,25 +3,50 @@
 #define WP_POOL_RUNNER_H
 
 #include "deque/fork_stack.h"
+#include "observe/trace.h"
 #include "os/event.h"
-#include "os/thread.h"
+
+/* See pool/share.c. */
+struct wp_eagerness {
+	unsigned window, left;
+	int64_t window_began;
+};
+
+/* See pool/check.c. */
+struct wp_checks {
+	wpool_misuse_fn *stop; /* NULL unless this thread has run code built with WPOOL_CHECK */
+	const char **places;   /* where the fork at each depth was made */
+	size_t capacity;
+};
 
 struct wp_runner {
-	struct wp_fork_stack forks; /* its scope is the group that the work came from, or NULL */
+	struct wp_fork_stack forks;
 
 	alignas(WP_CACHE_LINE) wpool *pool;
 	unsigned id; /* see wp_pool_runner() */
 	int index;   /* -1 for a guest */
 	void *data;
 	struct wp_runner *outer; /* what this thread is in another pool, if it is a guest */
-	_Atomic uint64_t forks_taken, forks_helped;
 
-	/* Those whose forks it has taken sleep here, until it finishes one or has some to share. */
-	alignas(WP_CACHE_LINE) _Atomic unsigned joiners;
-	struct wp_event progress;
+	/* For its own thread, but that others read the statistics. */
+	alignas(WP_CACHE_LINE) struct wp_activity activity;
+	struct wp_eagerness eagerness;
+	uint64_t random;
+	struct wp_scratch *scratch;
+	struct wp_checks checks;
+	struct wp_trace_log trace;
+
+	/* While it sleeps in a join: the fork that it waits for. Its waker clears this. */
+	alignas(WP_CACHE_LINE) _Atomic(const wpool_cursor *) asleep_for;
+	struct wp_event event;
+
+	/* What it sleeps on in any wait, for wp_runner_is_stalled(). */
+	_Atomic(struct wp_event *) sleeps_on;
+	_Atomic uint32_t ticket;
+	_Atomic uint64_t waits;
 };
 
-extern WP_THREAD_LOCAL struct wp_runner *wp_this_runner __attribute__((visibility("hidden")));
+extern WP_THREAD_LOCAL struct wp_runner *wp_this_runner WP_HIDDEN;
 
 /* The memory must be zeroed. Returns 0 or a negative errno value; either way it is destroyed. */
 int wp_runner_init(struct wp_runner *runner, wpool *pool, unsigned id, int index);
@@ -36,29 +61,59 @@ static inline struct wp_runner *wp_runner_in(const wpool *pool)
 	return runner;
 }
 
-static inline struct wp_runner *wp_runner_at(const wpool_cursor *at)
+static inline struct wp_runner *wp_runner_of(struct wp_fork_stack *forks)
 {
-	return wp_container_of(wp_forks_of(at), struct wp_runner, forks);
+	return wp_container_of(forks, struct wp_runner, forks);
 }
 
-/* Shares the runner's forks up to `at`, and wakes whoever should take them. */
-void wp_runner_share(struct wp_runner *runner, wpool_cursor *at);
+static inline struct wp_runner *wp_runner_at(const wpool_cursor *at)
+{
+	return wp_runner_of(wp_forks_of(at));
+}
 
-/* Runs a fork that this runner has taken, and hands the result back. */
-void wp_runner_run_fork(struct wp_runner *runner, const struct wp_taken_fork *fork);
+/* A runner on the caller's stack, which no other thread knows: all that it does is serial. */
+static inline bool wp_runner_is_alone(const struct wp_runner *runner)
+{
+	return !runner->forks.memory;
+}
 
-/* Waits until a thief has finished the fork at `at`, and helps with its descendants. */
-void wp_runner_await_fork(struct wp_runner *runner, wpool_cursor *at);
+/* The rest are for the runner's own thread, unless they say otherwise. */
 
-/* How long one thief has seen forks stay private. Starts as zero. */
-struct wp_patience {
-	int64_t asked_at;
-	bool exhausted;
-};
+/* A frame above the runner's present one. */
+static inline struct wp_frame wp_runner_new_frame(struct wp_runner *runner, wpool_group *group,
+						  wp_fp_mode fp_mode)
+{
+	struct wp_frame *parent = wp_forks_frame(&runner->forks);
+	return (struct wp_frame){
+		.group = group, .fp_mode = fp_mode, .parent = parent, .level = parent->level + 1};
+}
 
-/* Takes the victim's oldest fork. A private one is asked for, and forced once patience ends. */
-bool wp_runner_take_fork(struct wp_runner *runner, struct wp_runner *victim,
-			 const wpool_cursor *awaited, struct wp_patience *patience,
-			 struct wp_taken_fork *fork);
+/* Calls fn in that frame and its floating-point mode. With a label, it is a span in a trace. */
+uintptr_t wp_runner_call(struct wp_runner *runner, struct wp_frame *frame, const char *label,
+			 wpool_fork_fn *fn, uintptr_t arg);
+
+/* Sleeps in one of the pool's waits, which the caller has begun. False once the time is up. */
+bool wp_runner_sleep(struct wp_runner *runner, struct wp_event *event, uint32_t ticket,
+		     int64_t deadline);
+
+/* These enclose a wait, for the statistics. The second takes what the first returned. */
+enum wp_phase wp_runner_begin_wait(struct wp_runner *runner);
+void wp_runner_end_wait(struct wp_runner *runner, enum wp_phase before);
+
+/* Any thread. Whether it sleeps in a wait and nothing has woken it. *waits changes if it wakes. */
+bool wp_runner_is_stalled(struct wp_runner *runner, uint64_t *waits);
+
+/* A zeroed cache line for each worker, or NULL. It must be zeroed again when it is returned. */
+void *wp_runner_borrow_lines(struct wp_runner *runner);
+void wp_runner_return_lines(struct wp_runner *runner, void *lines);
+
+/* check.c: reports a fork at `at` that a function has left live. */
+void wp_runner_report_unjoined(struct wp_runner *runner, wpool_cursor *at);
+
+static inline void wp_runner_check_joined(struct wp_runner *runner, wpool_cursor *at)
+{
+	if (wp_unlikely(runner->checks.stop != NULL))
+		wp_runner_report_unjoined(runner, at);
+}
 
 #endif

@@ -1,238 +1,256 @@
 #include "pool/search.h"
 
+#include "pool/join.h"
+#include "pool/poll.h"
 #include "pool/pool.h"
+#include "pool/submit.h"
+#include "sleep/spin.h"
 
-#include <sched.h>
-
-/* Gives the masters time to pass work along before a worker pulls it from further away. */
 enum {
-	ROUNDS_A_SWEEP = 8
+	/* Gives the masters time to pass work along before a worker takes it from further away. */
+	ROUNDS_ALONG_LINKS = 8,
+	/* Each woken worker that sees more work wakes this many, so the wake-ups form a tree. */
+	WAKE_FANOUT = 2,
+	/* After this many short stints of work between long sleeps, a worker stops spinning. */
+	SPARSE_WAKES = 2,
 };
 
 /* Memory is given back only after this much rest, so that close bursts can reuse it. */
 #define TRIM_AFTER (10 * WP_MILLISECOND)
-/* How often to look for work while the process-wide barrier fails. */
-#define UNSURE_NAP WP_MILLISECOND
+/* Long enough for every store that a failed barrier did not flush to become visible. */
+#define NAP_AFTER_FAILED_BARRIER WP_MILLISECOND
 
 struct search {
+	struct wp_found found;
 	struct wp_worker *worker;
 	wpool *pool;
-	bool is_idle; /* and so counted as a searcher, whenever it is awake */
-	struct wp_patience patience;
-	struct wp_task task;
-	struct wp_taken_fork fork; /* what was found, if it has an fn */
+	bool is_searcher; /* counted as one while awake, and idle while asleep */
+	bool may_spin, was_woken, saw_work;
+	unsigned hint;
 };
 
 static bool shares_work(const struct wp_worker *worker)
 {
-	return worker->handle.network->topology->moves_work && wp_worker_state(worker) == WP_ACTIVE;
+	return wp_pool_moves_work(worker->runner.pool) && wp_worker_takes_any_work(worker);
 }
 
-static bool take_fork(struct search *search, struct wp_runner *victim)
+static int most_searchers(const wpool *pool)
+{
+	int half = (int)wp_network_active(&pool->network) / 2;
+	return half > 2 ? half : 2;
+}
+
+static void start_searching(struct search *search)
+{
+	search->is_searcher = true;
+	if (wp_sleep_start_searching(&search->pool->sleep) >= most_searchers(search->pool))
+		search->may_spin = false;
+}
+
+/* How much more work there is where this came from, or came with it. */
+static int64_t work_nearby(struct search *search)
+{
+	struct wp_found *found = &search->found;
+	struct wp_handle *handle = &search->worker->handle;
+	if (found->fork.fn)
+		return wp_runner_has_forks(wp_pool_runner(search->pool, found->victim))
+			       ? WAKE_FANOUT
+			       : 0;
+	return wp_handle_backlog(handle) + wp_fifo_size(&handle->by_priority->inbox[WP_HIGH]) +
+	       (found->queue ? wp_run_queue_size(found->queue) : 0);
+}
+
+static void stop_searching(struct search *search, bool has_found)
+{
+	struct wp_sleep *sleep = &search->pool->sleep;
+	search->is_searcher = false;
+	enum wp_after_search next = wp_sleep_stop_searching(sleep); /* F1 */
+	bool branches = has_found && search->was_woken && wp_sleep_idle(sleep) > 0;
+	int64_t more = branches ? work_nearby(search) : 0;
+	int woken = 0;
+	/* The first goes where we found ours, and the second to what we took or are about to make.
+	 */
+	unsigned self = search->worker->runner.id;
+	unsigned source =
+		has_found && search->found.victim != WP_NO_HINT ? search->found.victim : self;
+	while (woken < more && woken < WAKE_FANOUT &&
+	       wp_sleep_wake_one(sleep, woken ? self : source))
+		woken++;
+	if (woken == 0 &&
+	    (next == WP_WAKE_ONE || (next == WP_WAKE_IF_MORE_WORK && wp_sees_work(search->worker))))
+		wp_sleep_wake_one(sleep, source); /* F2 */
+}
+
+/* Under a trickle of short tasks, spinning would cost several times the CPU of all else. */
+static bool spinning_pays(struct search *search)
 {
 	struct wp_worker *worker = search->worker;
-	struct wp_taken_fork fork;
-	if (!wp_runner_take_fork(&worker->runner, victim, NULL, &search->patience, &fork))
+	if (!search->may_spin || wp_pool_is_crowded(search->pool) ||
+	    wp_sleep_is_closing(&search->pool->sleep))
 		return false;
-	search->fork = fork;
-	wp_count(&worker->runner.forks_taken, 1);
-	/* A guest has no run queue, so its forks cross no link. */
-	struct wp_handle *handle = &worker->handle;
-	if (victim->index >= 0)
-		wp_handle_count_transfers(handle, &handle->network->run_queues[victim->index],
-					  handle->own, 1);
-	wp_trace_steal(worker, victim->index);
-	return true;
+	return worker->sparse_wakes < SPARSE_WAKES || wp_now() - worker->woke_at > WP_SPIN_TIME;
 }
 
-static bool take_any_fork(struct search *search)
+static void note_sleep(struct wp_worker *worker, int64_t fell_asleep, int64_t woke)
 {
-	unsigned runners = wp_pool_runners(search->pool), start = ++search->worker->handle.sweep;
-	for (unsigned i = 0; i < runners; i++)
-		if (take_fork(search, wp_pool_runner(search->pool, (start + i) % runners)))
-			return true;
-	return false;
-}
-
-static bool poll_peers(struct search *search, bool forks_too)
-{
-	struct wp_handle *handle = &search->worker->handle;
-	struct wp_network *network = handle->network;
-	unsigned active = wp_network_active(network);
-	for (unsigned polls = 1; polls < active; polls++) {
-		unsigned peer = network->topology->next_peer(&handle->poller, active);
-		bool won = wp_handle_take_from(handle, &network->run_queues[peer], &search->task);
-		if (won)
-			wp_trace_steal(search->worker, (int)peer);
-		else if (forks_too)
-			won = take_fork(search, &search->pool->workers[peer].runner);
-		wp_handle_count_poll(handle, won);
-		if (won)
-			return true;
-	}
-	return false;
-}
-
-/* Beyond what is at hand. Deferred tasks come last, after a look everywhere else. */
-static bool look_further(struct search *search, bool everywhere)
-{
-	struct wp_handle *handle = &search->worker->handle;
-	if (wp_worker_state(search->worker) != WP_ACTIVE)
-		return false;
-	if (wp_handle_take_by_priority(handle, WP_HIGH, &search->task))
-		return true;
-	bool deferred = wp_fifo_has_tasks(&handle->by_priority->inbox[WP_LOW]);
-	const struct wp_topology *topology = handle->network->topology;
-	if (topology->next_peer && poll_peers(search, true))
-		return true;
-	everywhere = topology->moves_work && (everywhere || deferred);
-	if (everywhere && wp_worker_sweep(search->worker, &search->task))
-		return true;
-	if ((everywhere || topology->feed) && take_any_fork(search))
-		return true;
-	return deferred && wp_handle_take_by_priority(handle, WP_LOW, &search->task);
+	bool sparse = fell_asleep - worker->woke_at < 3 * WP_SPIN_TIME &&
+		      woke - fell_asleep > 4 * WP_SPIN_TIME;
+	if (!sparse)
+		worker->sparse_wakes = 0;
+	else if (worker->sparse_wakes < SPARSE_WAKES)
+		worker->sparse_wakes++;
+	worker->woke_at = woke;
 }
 
 static bool spin_for_work(struct search *search)
 {
-	bool patient = !wp_pool_is_crowded(search->pool) && !wp_pool_is_closing(search->pool);
+	struct wp_found *found = &search->found;
 	struct wp_spin spin = {0};
+	enum wp_reach reach = search->saw_work ? WP_EVERYWHERE : WP_ALONG_LINKS;
 	for (unsigned round = 1;; round++) {
-		search->patience.exhausted = !patient;
-		if (wp_worker_take(search->worker, &search->task) ||
-		    look_further(search, !patient || round % ROUNDS_A_SWEEP == 0))
+		found->fork.fn = NULL;
+		found->queue = NULL;
+		found->victim = WP_NO_HINT;
+		if (wp_worker_take(search->worker, &found->task) ||
+		    wp_poll(search->worker, search->hint, reach, found))
 			return true;
-		if (!patient)
+		if ((round == 1 && !spinning_pays(search)) || !wp_spin_again(&spin))
 			return false;
-		patient = wp_spin_again(&spin);
+		reach = round < ROUNDS_ALONG_LINKS ? WP_ALONG_LINKS : WP_ACROSS_LINKS;
+		search->hint = WP_NO_HINT;
 	}
 }
 
-/* For F2, a trap that no sleeper has sprung counts too: forks may follow it unannounced. */
-static bool sees_forks(wpool *pool, bool or_unwatched_request)
+static void ask_all_to_share(void *pool)
 {
-	for (unsigned i = 0, runners = wp_pool_runners(pool); i < runners; i++) {
-		struct wp_fork_stack *forks = &wp_pool_runner(pool, i)->forks;
-		if ((or_unwatched_request && wp_forks_request(forks) != WP_REQUEST_WATCHED) ||
-		    wp_forks_peek(forks) != WP_NO_FORKS)
-			return true;
-	}
-	return false;
+	int64_t now = wp_now();
+	struct wp_runner *runner;
+	for (unsigned cursor = 0; (runner = wp_pool_next_runner(pool, &cursor));)
+		wp_forks_ask(&runner->forks, now);
 }
 
-static void set_is_idle(struct search *search, bool is_idle)
-{
-	struct wp_sleep *sleep = &search->pool->sleep;
-	if (is_idle == search->is_idle)
-		return;
-	search->is_idle = is_idle;
-	if (is_idle)
-		wp_sleep_start_searching(sleep);
-	else if (wp_sleep_stop_searching(sleep) &&
-		 (wp_handle_sees_tasks(&search->worker->handle) || sees_forks(search->pool, true)))
-		wp_sleep_wake_any(sleep); /* F2 */
-}
-
-/* S4. */
-static bool has_reason_to_stay_up(struct search *search)
+/* S3. */
+static bool has_reason_to_stay_up(struct search *search, bool everywhere)
 {
 	struct wp_worker *worker = search->worker;
-	enum wp_state state = wp_worker_state(worker);
-	if (state == WP_STOPPED || shares_work(worker) != search->is_idle ||
-	    wp_fifo_has_tasks(&worker->handle.own->mailbox))
-		return true;
-	if (state == WP_ACTIVE && wp_handle_sees_tasks(&worker->handle))
-		return true;
-	return search->is_idle && sees_forks(search->pool, false);
+	search->saw_work = everywhere && wp_sees_work(worker);
+	return search->saw_work || wp_worker_state(worker) == WP_STOPPED ||
+	       shares_work(worker) != search->is_searcher ||
+	       wp_fifo_has_tasks(&worker->handle.own->mailbox);
 }
 
 static void trim(struct search *search)
 {
 	/* It may wait for a grace period, so meanwhile nobody must count on this worker. */
-	set_is_idle(search, false);
+	if (search->is_searcher)
+		stop_searching(search, false);
 	wp_forks_trim(&search->worker->runner.forks);
 	wp_handle_trim(&search->worker->handle);
+}
+
+static bool sleep_until(struct search *search, int64_t nap)
+{
+	struct wp_worker *worker = search->worker;
+	struct wp_activity *activity = &worker->runner.activity;
+	int64_t began = wp_now();
+	wp_count(&activity->sleeps, 1);
+	wp_activity_enter_at(activity, WP_ASLEEP, began);
+	bool woken = wp_sleep_park(&search->pool->sleep, worker->runner.id,
+				   nap ? began + nap : WP_NEVER, &search->hint);
+	int64_t ended = wp_now();
+	wp_activity_enter_at(activity, WP_SEARCHING, ended);
+	wp_trace_note(&worker->runner.trace, WP_TRACED_SLEEP, ended - began, 0);
+	note_sleep(worker, began, ended);
+	return woken;
 }
 
 static void park(struct search *search)
 {
 	struct wp_worker *worker = search->worker;
 	struct wp_sleep *sleep = &search->pool->sleep;
-	unsigned self = (unsigned)worker->runner.index;
-	bool needs_trimming = wp_forks_are_oversized(&worker->runner.forks) ||
-			      wp_handle_needs_trimming(&worker->handle);
-	int64_t nap = needs_trimming ? TRIM_AFTER : -1;
-
 	wp_racy_point(WP_BEFORE_GOING_IDLE);
-	wp_sleep_prepare(sleep, self, search->is_idle ? WP_IDLE : WP_ADDRESSED_ONLY); /* S1 */
-	if (search->is_idle) {
-		for (unsigned i = 0, runners = wp_pool_runners(search->pool); i < runners; i++)
-			wp_forks_watch(&wp_pool_runner(search->pool, i)->forks); /* S2 */
-		if (!wp_sleep_barrier(sleep))                                    /* S3 */
-			nap = UNSURE_NAP;
-	}
+	enum wp_last_look look = WP_LOOK_AT_MAILBOX;
+	if (search->is_searcher)
+		look = wp_sleep_go_idle(sleep, worker->runner.id, ask_all_to_share, search->pool);
+	else
+		wp_sleep_await_addressed(sleep, worker->runner.id);
+	/* Where nothing moves, "everywhere" is the worker's own run queue. */
+	bool everywhere = look != WP_LOOK_AT_MAILBOX || !wp_pool_moves_work(search->pool);
+	bool saw_work_before = search->saw_work;
 	wp_racy_point(WP_BEFORE_LAST_LOOK);
-	if (has_reason_to_stay_up(search)) {
-		wp_sleep_withdraw(sleep, self);
+	if (has_reason_to_stay_up(search, everywhere)) {
+		wp_sleep_withdraw(sleep, worker->runner.id);
+		/* We could not take what we saw last time either, so its owner may need our CPU. */
+		if (saw_work_before)
+			wp_give_way(wp_pool_is_crowded(search->pool));
 		return;
 	}
-	wp_count(&worker->sleeps, 1);
-	wp_worker_enter_phase(worker, WP_ASLEEP);
-	bool woken = wp_sleep_park(sleep, self, wp_deadline(nap));
-	wp_trace_sleep(worker, wp_worker_enter_phase(worker, WP_SEARCHING));
-	if (!woken && needs_trimming)
+	bool needs_trimming = wp_forks_are_oversized(&worker->runner.forks) ||
+			      wp_handle_needs_trimming(&worker->handle, everywhere);
+	int64_t nap = needs_trimming ? TRIM_AFTER : 0;
+	search->was_woken =
+		sleep_until(search, look == WP_LOOK_AGAIN_LATER ? NAP_AFTER_FAILED_BARRIER : nap);
+	search->may_spin = search->was_woken;
+	if (!search->was_woken && needs_trimming)
 		trim(search);
 }
 
 static bool idle_until_work(struct search *search)
 {
 	struct wp_worker *worker = search->worker;
+	struct wp_activity *activity = &worker->runner.activity;
+	int64_t now = wp_now();
+	wp_count(&activity->times_idle, 1);
+	wp_activity_check(activity, now);
+	wp_activity_enter_at(activity, WP_SEARCHING, now);
 	wp_worker_leave_group(worker);
 	wp_worker_notify_of_moves(worker);
-	wp_worker_enter_phase(worker, WP_SEARCHING);
 	bool found = false;
 	while (!found && wp_worker_state(worker) != WP_STOPPED) {
-		set_is_idle(search, shares_work(worker));
+		if (shares_work(worker) && !search->is_searcher)
+			start_searching(search);
+		else if (!shares_work(worker) && search->is_searcher)
+			stop_searching(search, false);
 		found = spin_for_work(search);
 		if (!found)
 			park(search);
 	}
-	set_is_idle(search, false);
-	wp_worker_enter_phase(worker, WP_WORKING);
+	if (search->is_searcher)
+		stop_searching(search, found);
+	activity->checked_at = wp_now();
+	wp_activity_enter_at(activity, WP_WORKING, activity->checked_at);
 	return found;
 }
 
 bool wp_search(struct wp_worker *worker)
 {
-	struct search search = {.worker = worker, .pool = worker->runner.pool};
-	if (!look_further(&search, false) && !idle_until_work(&search))
+	struct search search = {.worker = worker,
+				.pool = worker->runner.pool,
+				.may_spin = true,
+				.hint = WP_NO_HINT};
+	/* A stream of submits keeps entering the same inbox, so that is worth asking first. */
+	if (!wp_poll(worker, worker->last_victim, WP_ALONG_LINKS, &search.found) &&
+	    !idle_until_work(&search))
 		return false;
-	if (!search.fork.fn) {
-		wp_worker_run(worker, &search.task);
+	worker->last_victim = search.found.victim;
+	if (!search.found.fork.fn) {
+		wp_worker_run(worker, &search.found.task);
 		return true;
 	}
 	/* The fork's owner keeps its group busy, so running it takes no credit. */
 	wp_worker_leave_group(worker);
 	wp_worker_notify_of_moves(worker);
-	worker->runner.forks.scope = search.fork.scope;
-	int64_t began = wp_trace_begin(worker);
-	wp_runner_run_fork(&worker->runner, &search.fork);
-	wp_trace_span(worker, began, "fork");
+	wp_runner_run_fork(&worker->runner, &search.found.fork, "fork");
 	return true;
 }
 
 bool wp_search_briefly(struct wp_worker *worker)
 {
-	struct search search = {.worker = worker, .pool = worker->runner.pool};
-	if (shares_work(worker) &&
-	    (worker->handle.network->topology->next_peer ? poll_peers(&search, false)
-							 : wp_worker_sweep(worker, &search.task))) {
-		wp_worker_run(worker, &search.task);
-		return true;
+	struct wp_found found;
+	if (!wp_poll(worker, WP_NO_HINT, WP_TASKS_ONLY, &found)) {
+		wp_give_way(wp_pool_is_crowded(worker->runner.pool));
+		return false;
 	}
-	if (wp_pool_is_crowded(search.pool))
-		sched_yield();
-	else
-		wp_relax();
-	return false;
+	wp_worker_run(worker, &found.task);
+	return true;
 }

@@ -1,90 +1,155 @@
 /* How new tasks enter the run queues. */
-#include "pool/pool.h"
-#include "pool/sized.h"
+#include "pool/submit.h"
 
-/* Who must hear of a task that was queued at this run queue. */
-static void notify(wpool *pool, const struct wp_run_queue *run_queue)
+#include "pool/pool.h"
+#include "pool/proxy.h"
+#include "util/sized.h"
+
+WP_ASSERT_NO_END_PADDING(wpool_submit_options, worker);
+
+void wp_worker_notify_after_moves(struct wp_worker *worker)
 {
-	if (pool->network.topology->moves_work)
-		wp_sleep_notify(&pool->sleep);
-	else
-		wp_sleep_wake(&pool->sleep, run_queue->number);
+	worker->handle.moved = false;
+	wp_sleep_notify(&worker->runner.pool->sleep, worker->runner.id);
 }
 
-/* `sender` is NULL outside the pool. Once the task is queued, its group may be gone. */
-static wp_always_inline bool enqueue(wpool *pool, struct wp_worker *sender, int to,
-				     enum wp_priority priority, const struct wp_task *task)
+static struct wp_run_queue *entry_of_this_thread(wpool *pool)
 {
-	struct wp_network *network = &pool->network;
+	return wp_network_entry(&pool->network, (uintptr_t)&wp_this_runner);
+}
+
+/* A worker's run queue has its runner's id; a master's has none. */
+static unsigned hint_for(const wpool *pool, const struct wp_run_queue *queue)
+{
+	return queue->number < pool->worker_count ? queue->number : WP_NO_HINT;
+}
+
+unsigned wp_entry_hint(wpool *pool)
+{
+	return hint_for(pool, entry_of_this_thread(pool));
+}
+
+static wp_always_inline struct wp_run_queue *place(wpool *pool, struct wp_worker *sender,
+						   enum wp_priority priority, enum wp_order order,
+						   const struct wp_task *task)
+{
+	if (sender && order == WP_NEWEST_FIRST && priority == WP_NORMAL && sender->handle.deque)
+		return wp_deque_push(sender->handle.deque, task->words, WP_TASK_WORDS)
+			       ? sender->handle.own
+			       : NULL;
+	if (sender)
+		return wp_handle_put(&sender->handle, priority, task);
+	struct wp_run_queue *queue = entry_of_this_thread(pool);
+	if (priority != WP_NORMAL)
+		queue = wp_network_priority_queue(&pool->network, queue);
+	return wp_fifo_push(&queue->inbox[priority], task) ? queue : NULL;
+}
+
+static wp_always_inline void notify(wpool *pool, struct wp_worker *sender,
+				    const struct wp_run_queue *queue)
+{
+	if (sender)
+		sender->handle.moved = false;
+	if (!wp_pool_moves_work(pool))
+		wp_sleep_wake(&pool->sleep, queue->number);
+	else if (wp_sleep_is_alert(&pool->sleep))
+		wp_sleep_notify_alerted(&pool->sleep, hint_for(pool, queue));
+}
+
+struct wp_run_queue *wp_place(wpool *pool, struct wp_worker *sender, enum wp_priority priority,
+			      enum wp_order order, const struct wp_task *task)
+{
+	return place(pool, sender, priority, order, task);
+}
+
+void wp_notify(wpool *pool, struct wp_worker *sender, const struct wp_run_queue *queue)
+{
+	notify(pool, sender, queue);
+}
+
+/* Once the task is queued, its group may be gone. */
+static wp_always_inline bool enqueue(wpool *pool, struct wp_worker *sender, int to,
+				     enum wp_priority priority, enum wp_order order,
+				     const struct wp_task *task)
+{
 	if (to != WPOOL_ANY_WORKER) {
-		if (!wp_fifo_push(&network->run_queues[to].mailbox, task))
+		if (!wp_fifo_push(&pool->network.queues[to].mailbox, task))
 			return false;
 		wp_sleep_wake(&pool->sleep, (unsigned)to);
 		return true;
 	}
-	struct wp_run_queue *run_queue;
-	if (sender) {
-		run_queue = wp_handle_put(&sender->handle, priority, task);
-		wp_worker_notify_of_moves(sender);
-	} else {
-		run_queue = wp_network_entry(network, (uintptr_t)&wp_this_runner);
-		if (priority != WP_NORMAL)
-			run_queue = wp_network_priority_queue(network, run_queue);
-		if (!wp_fifo_push(&run_queue->inbox[priority], task))
-			return false;
-	}
-	if (run_queue)
-		notify(pool, run_queue);
-	return run_queue != NULL;
+	struct wp_run_queue *queue = place(pool, sender, priority, order, task);
+	if (queue)
+		notify(pool, sender, queue);
+	return queue != NULL;
+}
+
+bool wp_post(wpool *pool, struct wp_worker *sender, enum wp_priority priority, enum wp_order order,
+	     wpool_task_fn *fn, void *arg)
+{
+	struct wp_task task = wp_task_make(fn, arg, WP_INTERNAL);
+	wp_tsan_release(arg);
+	return enqueue(pool, sender, WPOOL_ANY_WORKER, priority, order, &task);
+}
+
+static wp_always_inline bool send(struct wp_worker *worker, int to, enum wp_order order,
+				  wpool_task_fn *fn, void *arg)
+{
+	wpool_group *group = worker->present.group;
+	struct wp_task task = wp_task_make(fn, arg, (uintptr_t)group);
+	wp_pending_spend_credit(&group->pending, &worker->present.credits);
+	wp_tsan_release(&group->pool);
+	bool queued = wp_unlikely(group->has_own_queue)
+			      ? wp_own_queue_add(group, worker, &task)
+			      : enqueue(worker->runner.pool, worker, to, WP_NORMAL, order, &task);
+	worker->present.credits += !queued;
+	return queued;
 }
 
 bool wp_worker_send(struct wp_worker *worker, int to, wpool_task_fn *fn, void *arg)
 {
-	wpool_group *group = worker->group;
-	struct wp_task task = wp_task_make(fn, arg, (uintptr_t)group);
-	wp_pending_spend_credit(&group->pending, &worker->credits);
-	wp_tsan_release(&group->pool);
-	bool queued = enqueue(worker->runner.pool, worker, to, WP_NORMAL, &task);
-	worker->credits += !queued;
-	return queued;
-}
-
-static wp_always_inline bool spawn(struct wp_worker *worker, wpool_task_fn *fn, void *arg)
-{
-	if (!worker->handle.deque)
-		return wp_worker_send(worker, WPOOL_ANY_WORKER, fn, arg);
-	wpool_group *group = worker->group;
-	struct wp_task task = wp_task_make(fn, arg, (uintptr_t)group);
-	wp_pending_spend_credit(&group->pending, &worker->credits);
-	wp_tsan_release(&group->pool);
-	if (wp_unlikely(!wp_deque_push(worker->handle.deque, task.words, WP_TASK_WORDS))) {
-		worker->credits++;
-		return false;
-	}
-	wp_sleep_notify(&worker->runner.pool->sleep);
-	return true;
+	return send(worker, to, WP_OLDEST_FIRST, fn, arg);
 }
 
 bool wp_worker_spawn(struct wp_worker *worker, wpool_task_fn *fn, void *arg)
 {
-	return spawn(worker, fn, arg);
+	return send(worker, WPOOL_ANY_WORKER, WP_NEWEST_FIRST, fn, arg);
+}
+
+bool wp_worker_take_back(struct wp_worker *worker, enum wp_order end,
+			 bool (*accept)(const struct wp_task *task, void *arg), void *arg,
+			 struct wp_task *task)
+{
+	struct wp_deque *deque = worker->handle.deque;
+	if (!deque || !(end == WP_NEWEST_FIRST ? wp_deque_pop(deque, task->words, WP_TASK_WORDS)
+					       : wp_handle_take_oldest(&worker->handle, task)))
+		return false;
+	if (accept(task, arg)) {
+		worker->present.credits +=
+			task->words[WP_TASK_GROUP] == (uintptr_t)worker->present.group;
+		return true;
+	}
+	/* This needs no memory: it takes the room that was just freed. */
+	wp_deque_push(deque, task->words, WP_TASK_WORDS);
+	wp_worker_notify_after_moves(worker);
+	return false;
 }
 
 __attribute__((noinline)) static int spawn_with_care(struct wp_worker *worker, wpool_task_fn *fn,
 						     void *arg)
 {
-	if (wp_unlikely(wp_pool_is_inherited(worker->runner.pool)))
+	if (wp_pool_is_inherited(worker->runner.pool))
 		return -ECHILD;
-	if (wp_likely(fn && spawn(worker, fn, arg)))
+	if (wp_likely(fn && send(worker, WPOOL_ANY_WORKER, WP_NEWEST_FIRST, fn, arg)))
 		return 0;
 	int error = fn ? -ENOMEM : -EINVAL;
-	wp_group_fail(worker->group, error);
+	wp_group_fail(worker->present.group, error);
 	return error;
 }
 
-__attribute__((noinline)) static int notify_of_spawn(wpool *pool)
+__attribute__((noinline)) static int notify_of_spawn(struct wp_worker *worker)
 {
-	wp_sleep_notify(&pool->sleep);
+	wp_sleep_notify_alerted(&worker->runner.pool->sleep, worker->runner.id);
 	return 0;
 }
 
@@ -92,33 +157,16 @@ __attribute__((noinline)) static int notify_of_spawn(wpool *pool)
 int wpool_spawn(wpool_context *context, wpool_task_fn *fn, void *arg)
 {
 	struct wp_worker *worker = wp_worker_of(context);
+	struct wp_present_group *present = &worker->present;
 	wpool *pool = worker->runner.pool;
-	struct wp_deque *deque = worker->handle.deque;
-	struct wp_task task = wp_task_make(fn, arg, (uintptr_t)worker->group);
-	if (wp_unlikely(!fn || !deque || worker->credits == 0 || wp_pool_is_inherited(pool) ||
+	struct wp_deque *deque = present->spawns;
+	struct wp_task task = wp_task_make(fn, arg, (uintptr_t)present->group);
+	if (wp_unlikely(!fn || !deque || present->credits == 0 || wp_pool_is_inherited(pool) ||
 			wp_under_tsan() ||
 			!wp_deque_push_if_room(deque, task.words, WP_TASK_WORDS)))
 		return spawn_with_care(worker, fn, arg);
-	worker->credits--;
-	return wp_sleep_needs_no_notice(&pool->sleep) ? 0 : notify_of_spawn(pool);
-}
-
-static int admit(wpool_group *group, int64_t timeout)
-{
-	int error = group->max_queued > 0 ? wp_group_enter_queue(group, timeout) : 0;
-	if (error || !group->collects || wp_completions_reserve(&group->completions))
-		return error;
-	if (group->max_queued > 0)
-		wp_group_leave_queue(group);
-	return -ENOMEM;
-}
-
-static void undo_admission(wpool_group *group)
-{
-	if (group->collects)
-		wp_completions_unreserve(&group->completions);
-	if (group->max_queued > 0)
-		wp_group_leave_queue(group);
+	present->credits--;
+	return wp_sleep_is_alert(&pool->sleep) ? notify_of_spawn(worker) : 0;
 }
 
 static wp_always_inline int submit(wpool_group *group, wpool_task_fn *fn, void *arg, int to,
@@ -131,31 +179,39 @@ static wp_always_inline int submit(wpool_group *group, wpool_task_fn *fn, void *
 	if (wp_group_is_stopped(group))
 		return -ECANCELED;
 	struct wp_runner *runner = wp_runner_in(pool);
-	struct wp_worker *sender =
-		runner && runner->index >= 0 ? &pool->workers[runner->index] : NULL;
-	if (sender && sender->group == group && !group->tracks && group->priority == WP_NORMAL)
+	struct wp_worker *sender = wp_worker_of_runner(runner);
+	if (sender && sender->present.group == group && !group->tracks &&
+	    group->priority == WP_NORMAL)
 		return wp_worker_send(sender, to, fn, arg) ? 0 : -ENOMEM;
 
 	/* Counted before any wait for room, so that the group outlives that wait. */
 	wp_pending_add(&group->pending, 1);
-	error = group->tracks ? admit(group, runner ? 0 : timeout) : 0;
+	error = group->tracks ? wp_group_admit(group, runner ? 0 : timeout) : 0;
 	if (!error) {
 		if (group->keep_going)
 			wp_group_forget_failure(group);
 		struct wp_task task = wp_task_make(fn, arg, (uintptr_t)group | group->tracks);
 		wp_tsan_release(&group->pool);
-		if (enqueue(pool, sender, to, group->priority, &task))
+		if (wp_unlikely(group->has_own_queue)
+			    ? wp_own_queue_add(group, sender, &task)
+			    : enqueue(pool, sender, to, group->priority, WP_OLDEST_FIRST, &task))
 			return 0;
-		undo_admission(group);
+		wp_group_unadmit(group);
 		error = -ENOMEM;
 	}
-	wp_pending_drop(&group->pending, 1, group->event);
+	wp_group_drop(group, 1);
 	return error;
 }
 
 int wpool_submit(wpool_group *group, wpool_task_fn *fn, void *arg)
 {
 	return group ? submit(group, fn, arg, WPOOL_ANY_WORKER, WPOOL_FOREVER) : -EINVAL;
+}
+
+static bool can_address(const wpool_group *group, int64_t worker)
+{
+	return !group->has_own_queue && worker >= 0 && worker < group->pool->worker_count &&
+	       wp_worker_state(&group->pool->workers[worker]) >= WP_RETIRED;
 }
 
 int wpool_submit_with(wpool_group *group, wpool_task_fn *fn, void *arg,
@@ -165,13 +221,10 @@ int wpool_submit_with(wpool_group *group, wpool_task_fn *fn, void *arg,
 	if (!group ||
 	    !wp_sized_read(&chosen, sizeof chosen, options,
 			   WP_SIZE_THROUGH(wpool_submit_options, worker)) ||
-	    chosen.timeout_ns < WPOOL_FOREVER || chosen.worker < WPOOL_ANY_WORKER ||
-	    chosen.worker >= (int64_t)wp_pool_started(group->pool))
+	    chosen.timeout_ns < WPOOL_FOREVER)
 		return -EINVAL;
-	return submit(group, fn, arg, (int)chosen.worker, chosen.timeout_ns);
-}
-
-bool wpool_cancelled(const wpool_context *context)
-{
-	return wp_group_was_cancelled(wp_worker_of(context)->group);
+	int error = wp_pool_check(group->pool);
+	if (!error && chosen.worker != WPOOL_ANY_WORKER && !can_address(group, chosen.worker))
+		error = -EINVAL;
+	return error ? error : submit(group, fn, arg, (int)chosen.worker, chosen.timeout_ns);
 }

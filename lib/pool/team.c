@@ -1,161 +1,142 @@
 #include "pool/team.h"
 
+#include "pool/join.h"
 #include "pool/pool.h"
+#include "pool/submit.h"
+#include "sleep/spin.h"
 
-/* The state is one word, so that a helper cannot leave just as a job that counts on it opens. */
-enum {
-	COUNT_BITS = 11
-};
-#define INSIDE UINT64_C(1)             /* helpers in the job */
-#define JOINED (INSIDE << COUNT_BITS)  /* helpers that have come to this job */
-#define INVITED (JOINED << COUNT_BITS) /* invitations, queued or being served */
-#define OPEN (INVITED << COUNT_BITS)   /* the guest is still in the job */
-#define GUEST_ASLEEP (OPEN << 1)       /* until the last helper is out */
-#define JOB_NUMBER (GUEST_ASLEEP << 1) /* wraps harmlessly */
-
-_Static_assert(WPOOL_MAX_WORKERS < 1 << COUNT_BITS, "a count must hold every worker");
-
-/* A lingering helper is not idle, so other tasks wait for it: this long, or one job, at most. */
+/* A lingering helper is not idle, so other tasks wait for it: this long, or one loop, at most. */
 #define LINGER_TIME (10 * WP_MICROSECOND)
-#define SHIFT_TIME (200 * WP_MICROSECOND)
+/* On many cores, a helper also waits while the ends of the tree finish and start again. */
+#define LINGER_TIME_A_WORKER 150
+#define TIME_BETWEEN_LOOKS (200 * WP_MICROSECOND)
 
-static unsigned count_of(uint64_t state, uint64_t unit)
+struct wp_team_slot *wp_team_of(struct wp_runner *guest)
 {
-	return (unsigned)(state / unit % (1U << COUNT_BITS));
+	struct wp_team_slot **team = &wp_guest_of(guest)->team;
+	if (!*team)
+		*team = wp_allocate_lines(&guest->pool->core.memory, guest->pool->worker_count,
+					  sizeof **team);
+	return *team;
 }
 
-static bool try_to_change(struct wp_team *team, uint64_t *state, uint64_t changed)
+void wp_team_destroy(wpool *pool, struct wp_team_slot *team)
 {
-	/* Relaxed: it succeeds only for the job that help() has acquired. */
-	return atomic_compare_exchange_weak_explicit(&team->state, state, changed,
-						     memory_order_relaxed, memory_order_relaxed);
+	wp_release_lines(&pool->core.memory, team, pool->worker_count, sizeof *team);
 }
 
-static void serve(struct wp_team *team, struct wp_worker *helper, unsigned number)
+static bool is_open(struct wp_team_slot *slot)
 {
-	wp_tsan_acquire(&team->job);
-	team->job(wp_forks_top(&helper->runner.forks), number, team->arg);
-	wp_tsan_release(&team->state);
-	/* [out] Pairs with the acquires in close_job(). */
-	uint64_t state = atomic_fetch_sub_explicit(&team->state, INSIDE, memory_order_release);
-	if (state & GUEST_ASLEEP && count_of(state, INSIDE) == 1)
-		wp_event_signal(&team->guest.progress);
+	return wp_fork_state(&slot->offer) == WP_FORK_SHARED;
 }
 
-static bool is_wanted_elsewhere(struct wp_worker *helper)
+static bool end_offer(struct wp_team_slot *slot, uint32_t state)
 {
-	return wp_worker_state(helper) != WP_ACTIVE ||
-	       wp_fifo_has_tasks(&helper->handle.own->mailbox) ||
-	       wp_handle_sees_tasks(&helper->handle);
+	uint32_t open = WP_FORK_SHARED;
+	/* Pairs with the release in wp_team_offer(): the helper sees what is offered. */
+	return __atomic_compare_exchange_n(&slot->offer.state, &open, state, false,
+					   __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
 }
 
+static bool become_helper(struct wp_team_slot *slot)
+{
+	return !atomic_load_explicit(&slot->has_helper, memory_order_relaxed) &&
+	       !atomic_exchange_explicit(&slot->has_helper, true, memory_order_relaxed);
+}
+
+/* Returns false if an offer has come meanwhile, for which the caller stays. */
+static bool leave(struct wp_team_slot *slot)
+{
+	wp_racy_point(WP_BEFORE_LEAVING_TEAM);
+	atomic_store_explicit(&slot->has_helper, false, memory_order_relaxed);
+	/* [leave] Pairs with [offer]: we see the offer, or its maker sees that it must invite. */
+	wp_full_fence();
+	return !is_open(slot) || !become_helper(slot);
+}
+
+static bool outlasts_delay(struct wp_team_slot *slot)
+{
+	uint32_t delay = atomic_load_explicit(&slot->delay, memory_order_relaxed);
+	if (delay < 2)
+		return true;
+	for (int64_t until = wp_now() + delay; wp_now() < until;)
+		wp_relax();
+	return atomic_load_explicit(&slot->delay, memory_order_relaxed) == delay;
+}
+
+static bool serve(struct wp_worker *helper, struct wp_team_slot *slot)
+{
+	wp_racy_point(WP_BEFORE_JOINING_TEAM);
+	if (!end_offer(slot, wp_runner_mark(&helper->runner)))
+		return false;
+	wp_tsan_acquire(&slot->frame);
+	struct wp_stolen_fork fork = {.fn = slot->offer.fn};
+	wp_fork_read(&fork, &slot->offer, &slot->offerer->forks, slot->frame);
+	wp_runner_run_fork(&helper->runner, &fork, "loop");
+	return true;
+}
+
+/* The invitation. */
 static int help(wpool_context *context, void *arg)
 {
-	struct wp_team *team = arg;
+	struct wp_team_slot *slot = arg;
 	struct wp_worker *helper = wp_worker_of(context);
-	bool lingers = !wp_pool_is_crowded(helper->runner.pool);
-	int64_t shift_began = wp_now();
-	struct wp_spin spin = {0};
-	for (uint64_t served = UINT64_MAX;;) {
-		/* Pairs with [open]: we see that job, and its `wanted` or a later one's. */
-		uint64_t state = atomic_load_explicit(&team->state, memory_order_acquire);
-		unsigned joined = count_of(state, JOINED);
-		bool needed = state & OPEN && state / JOB_NUMBER != served &&
-			      joined < atomic_load_explicit(&team->wanted, memory_order_relaxed);
-		wp_racy_point(WP_BEFORE_JOINING_TEAM);
-		if (!needed) {
-			if (lingers && wp_spin_again(&spin) && spin.now - spin.began < LINGER_TIME)
+	wpool *pool = helper->runner.pool;
+	bool lingers = !wp_pool_is_crowded(pool);
+	int64_t linger_time =
+		LINGER_TIME + (int64_t)wp_network_active(&pool->network) * LINGER_TIME_A_WORKER;
+	wp_worker_leave_group(helper);
+	int64_t looked_at = wp_now();
+	struct wp_spin spin = {looked_at, looked_at};
+	for (;;) {
+		if (!is_open(slot)) {
+			if (lingers && wp_spin_again(&spin) && spin.now - spin.began < linger_time)
 				continue;
-			if (try_to_change(team, &state, state - INVITED))
-				return 0;
-		} else if (try_to_change(team, &state, state + JOINED + INSIDE)) {
-			serve(team, helper, joined + 1);
-			served = state / JOB_NUMBER;
-			spin.began = spin.now = wp_now();
-			if (spin.now - shift_began < SHIFT_TIME)
-				continue;
-			shift_began = spin.now;
-			if (is_wanted_elsewhere(helper) &&
-			    wp_worker_send(helper, WPOOL_ANY_WORKER, help, team))
+			if (leave(slot))
 				return 0;
 		}
+		if (!lingers || outlasts_delay(slot))
+			serve(helper, slot);
+		spin.began = spin.now = wp_now();
+		if (spin.now - looked_at < TIME_BETWEEN_LOOKS)
+			continue;
+		looked_at = spin.now;
+		if (wp_worker_is_wanted_elsewhere(helper) &&
+		    wp_post(pool, helper, WP_NORMAL, WP_OLDEST_FIRST, help, slot))
+			return 0;
 	}
 }
 
-static void open_job(struct wp_team *team, unsigned helpers)
+bool wp_team_offer(struct wp_runner *runner, struct wp_team_slot *slot, uint32_t delay,
+		   wpool_fork_fn *fn, uintptr_t arg)
 {
-	atomic_store_explicit(&team->wanted, helpers, memory_order_relaxed);
-	wp_tsan_release(&team->job);
-	uint64_t state = atomic_load_explicit(&team->state, memory_order_relaxed), opened;
-	unsigned invited;
-	do {
-		invited = count_of(state, INVITED);
-		opened = (state / JOB_NUMBER + 1) * JOB_NUMBER + OPEN +
-			 (invited > helpers ? invited : helpers) * INVITED;
-		/* [open] Pairs with the helpers' acquires. */
-	} while (!atomic_compare_exchange_weak_explicit(
-		&team->state, &state, opened, memory_order_release, memory_order_relaxed));
-
-	/* Without memory for an invitation, the job has one helper fewer. */
-	for (; invited < helpers; invited++)
-		if (wpool_submit(&team->guest.pool->internal, help, team) != 0)
-			atomic_fetch_sub_explicit(&team->state, INVITED, memory_order_relaxed);
-}
-
-/* The acquires pair with [out]: the guest sees what its helpers wrote. */
-static void close_job(struct wp_team *team)
-{
-	uint64_t state = atomic_fetch_sub_explicit(&team->state, OPEN, memory_order_acquire);
-	struct wp_spin spin = {0};
-	while (count_of(state, INSIDE) > 0) {
-		if (wp_pool_is_crowded(team->guest.pool) || !wp_spin_again(&spin)) {
-			uint32_t ticket = wp_event_ticket(&team->guest.progress);
-			/* Relaxed: a ticket that came after the signal would bring [out] with it.
-			 */
-			state = atomic_fetch_or_explicit(&team->state, GUEST_ASLEEP,
-							 memory_order_relaxed);
-			wp_racy_point(WP_BEFORE_WAITING);
-			if (count_of(state, INSIDE) > 0)
-				wp_event_wait(&team->guest.progress, ticket, WP_NEVER);
-		}
-		state = atomic_load_explicit(&team->state, memory_order_acquire);
-	}
-	wp_tsan_acquire(&team->state);
-}
-
-static struct wp_team *occupy(wpool *pool)
-{
-	for (unsigned i = 0; i < pool->team_count; i++)
-		/* Pairs with the release in wp_team_run(): the last guest has finished with it. */
-		if (!atomic_exchange_explicit(&pool->teams[i].occupied, true,
-					      memory_order_acquire)) {
-			wp_tsan_acquire(&pool->teams[i].occupied);
-			return &pool->teams[i];
-		}
-	return NULL;
-}
-
-bool wp_team_run(wpool *pool, unsigned helpers, wp_job_fn *job, void *arg)
-{
-	struct wp_team *team = occupy(pool);
-	if (!team)
+	slot->offer.fn = fn;
+	slot->offer.arg = arg;
+	slot->offerer = runner;
+	slot->frame = wp_forks_frame(&runner->forks);
+	/* The low bit alternates, so that a helper can tell that the offer is not the one it saw.
+	 */
+	uint32_t before = atomic_load_explicit(&slot->delay, memory_order_relaxed);
+	atomic_store_explicit(&slot->delay, (delay & ~1U) | (~before & 1), memory_order_relaxed);
+	wp_tsan_release(&slot->frame);
+	/* Pairs with the acquire in end_offer(). */
+	__atomic_store_n(&slot->offer.state, WP_FORK_SHARED, __ATOMIC_RELEASE);
+	/* [offer] Pairs with [leave]. */
+	wp_full_fence();
+	if (!become_helper(slot))
 		return false;
-	/* The invitations are sent while this thread is still outside, like any other submit. */
-	if (helpers > 0) {
-		team->job = job;
-		team->arg = arg;
-		open_job(team, helpers);
-	}
-	team->guest.outer = wp_this_runner;
-	wp_this_runner = &team->guest;
-	job(wp_forks_top(&team->guest.forks), 0, arg);
-	wp_this_runner = team->guest.outer;
-	if (helpers > 0)
-		close_job(team);
+	if (wp_post(runner->pool, wp_worker_of_runner(runner), WP_NORMAL, WP_NEWEST_FIRST, help,
+		    slot))
+		return true;
+	/* Without memory for an invitation, the loop has fewer helpers. */
+	atomic_store_explicit(&slot->has_helper, false, memory_order_relaxed);
+	return false;
+}
 
-	wp_forks_trim(&team->guest.forks);
-	wp_tsan_release(&team->occupied);
-	/* Pairs with the acquire in occupy(). */
-	atomic_store_explicit(&team->occupied, false, memory_order_release);
-	return true;
+void wp_team_join(struct wp_runner *runner, struct wp_team_slot *slot)
+{
+	if (end_offer(slot, WP_FORK_PRIVATE))
+		return;
+	wp_runner_await_fork(runner, &slot->offer);
+	wp_tsan_acquire(&slot->offer);
 }

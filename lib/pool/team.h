@@ -1,29 +1,37 @@
 /*
- * A team is a place in the pool for one outside thread, the guest, to run a job beside workers.
+ * A team is the workers that help a guest with its loops. It has a slot for each participant, and
+ * an offer at a slot is a fork that only the helper at that slot can steal.
  *
- * Workers are invited by ordinary tasks. An invitation outlives a short job and serves the next,
- * and a helper lingers briefly after each job, so a run of short jobs queues nothing. The guest
- * never waits for a helper to arrive: only for those that have taken a number to finish.
+ * An internal task, the invitation, brings a worker to a slot. It lingers there briefly after each
+ * loop, so a run of short loops queues nothing, and each participant stays on the same thread.
+ * Nobody waits for a helper to arrive: an offer that has not been taken is withdrawn.
  */
 #ifndef WP_POOL_TEAM_H
 #define WP_POOL_TEAM_H
 
-#include "pool/runner.h"
+#include "pool/guest.h"
 
-/* Runs once on the guest, at number 0, and once on each helper that arrives while that lasts. */
-typedef void wp_job_fn(wpool_cursor *at, unsigned number, void *arg);
-
-struct wp_team {
-	struct wp_runner guest;
-	alignas(WP_CACHE_LINE) _Atomic bool occupied;
-
-	alignas(WP_CACHE_LINE) _Atomic uint64_t state;
-	_Atomic unsigned wanted;
-	wp_job_fn *job;
-	void *arg;
+struct wp_team_slot {
+	alignas(WP_CACHE_LINE) wpool_cursor offer;
+	struct wp_runner *offerer;
+	struct wp_frame *frame;
+	_Atomic uint32_t delay;
+	_Atomic bool has_helper; /* or an invitation that is on its way */
 };
 
-/* From outside the pool. Returns false, with nothing run, if the pool has no place for a guest. */
-bool wp_team_run(wpool *pool, unsigned helpers, wp_job_fn *job, void *arg);
+/* The guest's slots, indexed by participant, or NULL without memory. */
+struct wp_team_slot *wp_team_of(struct wp_runner *guest);
+void wp_team_destroy(wpool *pool, struct wp_team_slot *team);
+
+/*
+ * Offers fn(cursor, arg). The helper lets `delay` nanoseconds pass first, so that it keeps out of a
+ * loop that ends sooner. Returns true if it queued an invitation, for which the caller must wake a
+ * worker.
+ */
+bool wp_team_offer(struct wp_runner *runner, struct wp_team_slot *slot, uint32_t delay,
+		   wpool_fork_fn *fn, uintptr_t arg);
+
+/* Withdraws the offer, or waits for it as a join does. */
+void wp_team_join(struct wp_runner *runner, struct wp_team_slot *slot);
 
 #endif

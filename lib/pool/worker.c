@@ -3,14 +3,16 @@
 
 #include "pool/pool.h"
 #include "pool/search.h"
+#include "pool/submit.h"
 
 enum {
-	/* After this many tasks, one that is not the newest has a turn. */
-	TASKS_A_TURN = 32,
-	/* After this many urgent tasks in a row, one that is not urgent runs. */
-	URGENT_STREAK = 64,
-	/* A deferred task that has waited through this many turns runs. */
-	DEFERRED_PATIENCE = 32,
+	/* After this many tasks, one that is not the newest may run. */
+	FAIRNESS_INTERVAL = 32,
+	/* After this many tasks of high priority in a row, one of another priority runs. */
+	HIGH_STREAK = 64,
+	/* A task of low priority runs once it has waited through this many fairness intervals. */
+	LOW_PATIENCE = 32,
+	QUEUES_A_NEGLECT_CHECK = 16,
 };
 
 /* Taking the oldest task opens a new subtree, which costs memory, so it is rationed by time. */
@@ -20,67 +22,96 @@ static wp_always_inline bool take_mail(struct wp_worker *worker, struct wp_task 
 {
 	if (!wp_fifo_take_one(&worker->handle.own->mailbox, task))
 		return false;
-	wp_count(&worker->tasks_addressed, 1);
+	wp_count(&worker->runner.activity.tasks_addressed, 1);
 	return true;
 }
 
-static bool take_long_deferred(struct wp_worker *worker, struct wp_task *task)
+static bool take_long_waiting_low(struct wp_worker *worker, struct wp_task *task)
 {
 	struct wp_handle *handle = &worker->handle;
 	if (!wp_fifo_has_tasks(&handle->by_priority->inbox[WP_LOW])) {
-		worker->deferred_passed = 0;
+		worker->low_passed = 0;
 		return false;
 	}
-	return ++worker->deferred_passed % DEFERRED_PATIENCE == 0 &&
+	return ++worker->low_passed % LOW_PATIENCE == 0 &&
 	       wp_handle_take_by_priority(handle, WP_LOW, task);
 }
 
-bool wp_worker_sweep(struct wp_worker *worker, struct wp_task *task)
+struct wp_run_queue *wp_worker_sweep(struct wp_worker *worker, unsigned most, struct wp_task *task)
 {
 	struct wp_handle *handle = &worker->handle;
 	struct wp_run_queue *from =
-		handle->network->topology->moves_work ? wp_handle_sweep(handle, task) : NULL;
+		handle->network->topology->moves_work ? wp_handle_sweep(handle, most, task) : NULL;
 	if (from && from != handle->own && from->number < handle->network->shape.workers)
-		wp_trace_steal(worker, (int)from->number);
-	return from != NULL;
+		wp_trace_note(&worker->runner.trace, WP_TRACED_STEAL, 0, (int)from->number);
+	return from;
 }
 
+/* Its own oldest task, or one in a run queue whose worker may be blocked, by turns. */
 static bool take_neglected(struct wp_worker *worker, struct wp_task *task)
 {
 	int64_t now = wp_now_roughly();
 	if (now - worker->neglect_checked_at < NEGLECT_INTERVAL)
 		return false;
 	worker->neglect_checked_at = now;
+	wp_activity_check(&worker->runner.activity, now);
 	struct wp_handle *handle = &worker->handle;
-	if (++worker->turns % 2)
-		return wp_handle_take_oldest(handle, task) || wp_worker_sweep(worker, task);
-	return wp_worker_sweep(worker, task) || wp_handle_take_oldest(handle, task);
+	return (++worker->neglect_checks % 2 && wp_handle_take_oldest(handle, task)) ||
+	       wp_worker_sweep(worker, QUEUES_A_NEGLECT_CHECK, task) ||
+	       wp_handle_take_oldest(handle, task);
 }
 
 /* Keeps mail, and tasks that respawn themselves, from starving anything else. */
 static bool take_overdue(struct wp_worker *worker, struct wp_task *task)
 {
-	worker->until_turn = TASKS_A_TURN;
-	return take_long_deferred(worker, task) || take_neglected(worker, task) ||
+	worker->until_fairness = FAIRNESS_INTERVAL;
+	return take_long_waiting_low(worker, task) || take_neglected(worker, task) ||
 	       wp_handle_take_entering(&worker->handle, task);
 }
 
-static bool take_urgent(struct wp_worker *worker, struct wp_task *task)
+static bool take_high(struct wp_worker *worker, struct wp_task *task)
 {
-	return ++worker->urgent_streak % (URGENT_STREAK + 1) != 0 &&
+	unsigned streak = ++worker->high_streak;
+	if (streak % FAIRNESS_INTERVAL == 0 && take_long_waiting_low(worker, task))
+		return true;
+	return streak % (HIGH_STREAK + 1) != 0 &&
 	       wp_handle_take_by_priority(&worker->handle, WP_HIGH, task);
+}
+
+/* A spare steps down if more of them stand in than workers are blocked. */
+static bool is_standing_in(struct wp_worker *worker)
+{
+	struct wp_spares *spares = &worker->runner.pool->spares;
+	if (wp_worker_state(worker) != WP_STANDING_IN)
+		return false;
+	int shortfall = atomic_load_explicit(&spares->shortfall, memory_order_relaxed);
+	if (shortfall >= 0)
+		return true;
+	wp_lock(&spares->lock);
+	/* Counted first: a worker that blocks after the exchange must find a spare to call up. */
+	atomic_fetch_add_explicit(&spares->available, 1, memory_order_relaxed);
+	/* Pairs with the acquire in lifecycle/spares.c. */
+	bool steps_down = atomic_compare_exchange_strong_explicit(
+		&spares->shortfall, &shortfall, shortfall + 1, memory_order_release,
+		memory_order_relaxed);
+	if (steps_down)
+		atomic_store_explicit(&worker->state, WP_RETIRED, memory_order_relaxed);
+	else
+		atomic_fetch_sub_explicit(&spares->available, 1, memory_order_relaxed);
+	wp_unlock(&spares->lock);
+	return !steps_down;
 }
 
 static wp_always_inline bool take(struct wp_worker *worker, struct wp_task *task)
 {
 	struct wp_handle *handle = &worker->handle;
-	if (wp_unlikely(wp_worker_state(worker) != WP_ACTIVE))
+	if (wp_unlikely(wp_worker_state(worker) != WP_ACTIVE) && !is_standing_in(worker))
 		return take_mail(worker, task);
 	if (wp_likely(!wp_fifo_has_tasks(&handle->by_priority->inbox[WP_HIGH])))
-		worker->urgent_streak = 0;
-	else if (take_urgent(worker, task))
+		worker->high_streak = 0;
+	else if (take_high(worker, task))
 		return true;
-	if (wp_unlikely(worker->until_turn-- == 0) && take_overdue(worker, task))
+	if (wp_unlikely(worker->until_fairness-- == 0) && take_overdue(worker, task))
 		return true;
 	if (wp_unlikely(take_mail(worker, task)))
 		return true;
@@ -94,65 +125,107 @@ bool wp_worker_take(struct wp_worker *worker, struct wp_task *task)
 	return take(worker, task);
 }
 
+bool wp_worker_has_pressing_work(struct wp_worker *worker)
+{
+	return !wp_worker_takes_any_work(worker) ||
+	       wp_fifo_has_tasks(&worker->handle.by_priority->inbox[WP_HIGH]) ||
+	       wp_fifo_has_tasks(&worker->handle.own->mailbox);
+}
+
+bool wp_worker_is_wanted_elsewhere(struct wp_worker *worker)
+{
+	return wp_worker_has_pressing_work(worker) || wp_handle_sees_tasks(&worker->handle);
+}
+
 void wp_worker_leave_group(struct wp_worker *worker)
 {
-	wpool_group *group = worker->group;
-	if (worker->local_buffer)
-		worker->local_buffer->publish(worker->local_buffer);
-	if (worker->credits > 0)
-		wp_pending_drop(&group->pending, worker->credits, group->event);
-	worker->credits = 0;
-	worker->group = NULL;
+	struct wp_present_group *present = &worker->present;
+	wpool_group *group = present->group;
+	if (!group)
+		return;
+	if (present->buffer)
+		present->buffer->publish(present->buffer);
+	wp_group_give_cells(group, present->free_futures);
+	if (present->credits > 0)
+		wp_group_drop(group, present->credits);
+	*present = (struct wp_present_group){0};
+	wp_forks_frame(&worker->runner.forks)->group = NULL;
+}
+
+void wp_worker_enter_group(struct wp_worker *worker, wpool_group *group)
+{
+	if (group != worker->present.group) {
+		wp_worker_leave_group(worker);
+		worker->present.group = group;
+		worker->present.spawns = group->has_own_queue ? NULL : worker->handle.deque;
+		wp_forks_frame(&worker->runner.forks)->group = group;
+	}
+	wp_tsan_acquire(&group->pool);
+}
+
+static __attribute__((noinline)) int call_traced(struct wp_worker *worker, wpool_task_fn *fn,
+						 void *arg)
+{
+	struct wp_trace_span span;
+	wp_trace_open(&worker->runner.trace, &span, worker->present.group->label);
+	int status = fn(wp_context_of(worker), arg);
+	wp_trace_close(&worker->runner.trace, &span);
+	return status;
 }
 
 static inline int call(struct wp_worker *worker, wpool_task_fn *fn, void *arg)
 {
-	wp_count(&worker->tasks_run, 1);
-	int status = wp_unlikely(wp_trace_is_on(&worker->trace)) ? wp_trace_task(worker, fn, arg)
-								 : fn(wp_context_of(worker), arg);
+	wp_count(&worker->runner.activity.tasks_run, 1);
+	int status = wp_trace_is_on(&worker->runner.trace) ? call_traced(worker, fn, arg)
+							   : fn(wp_context_of(worker), arg);
 	if (wp_unlikely(status != 0))
-		wp_group_fail(worker->group, status);
+		wp_group_fail(worker->present.group, status);
 	return status;
+}
+
+int wp_worker_call(struct wp_worker *worker, wpool_task_fn *fn, void *arg)
+{
+	return call(worker, fn, arg);
 }
 
 static void run_with_care(struct wp_worker *worker, const struct wp_task *task)
 {
+	wpool_task_fn *fn = (wpool_task_fn *)task->words[WP_TASK_FN];
+	void *arg = (void *)task->words[WP_TASK_ARG];
+	if (task->words[WP_TASK_GROUP] == WP_INTERNAL) {
+		wp_tsan_acquire(arg);
+		fn(wp_context_of(worker), arg);
+		return;
+	}
 	wpool_group *group = (wpool_group *)(task->words[WP_TASK_GROUP] & ~WP_TRACKED);
 	bool tracked = task->words[WP_TASK_GROUP] & WP_TRACKED;
-	if (group != worker->group) {
-		wp_worker_leave_group(worker);
-		worker->group = group;
-		worker->runner.forks.scope = group;
-	}
-	wp_tsan_acquire(&group->pool);
-	if (tracked && group->max_queued > 0)
-		wp_group_leave_queue(group);
-
-	wpool_completion done = {(wpool_task_fn *)task->words[WP_TASK_FN],
-				 (void *)task->words[WP_TASK_ARG], -ECANCELED,
-				 wp_group_is_stopped(group)};
-	if (!done.discarded) {
-		done.status = call(worker, done.fn, done.arg);
+	wp_worker_enter_group(worker, group);
+	if (wp_group_was_cancelled(group)) {
+		wp_count(&worker->runner.activity.tasks_discarded, 1);
+		wp_group_discard(group, task);
 	} else {
-		wp_count(&worker->tasks_discarded, 1);
-		if (group->on_discard)
-			group->on_discard(done.fn, done.arg, group->discard_arg);
+		if (tracked)
+			wp_group_leave_queue(group);
+		int status = call(worker, fn, arg);
+		if (tracked && group->completions)
+			wp_completions_add(group->completions,
+					   (wpool_completion){fn, arg, status, false});
 	}
-	if (tracked && group->collects)
-		wp_completions_add(&group->completions, done);
+	worker->present.credits++;
 }
 
 static wp_always_inline void run(struct wp_worker *worker, const struct wp_task *task)
 {
 	wp_worker_notify_of_moves(worker);
-	wpool_group *group = worker->group;
+	wpool_group *group = worker->present.group;
 	if (wp_likely(task->words[WP_TASK_GROUP] == (uintptr_t)group &&
-		      !wp_group_is_stopped(group) && !wp_under_tsan()))
+		      !wp_group_is_stopped(group) && !wp_under_tsan())) {
 		call(worker, (wpool_task_fn *)task->words[WP_TASK_FN],
 		     (void *)task->words[WP_TASK_ARG]);
-	else
+		worker->present.credits++;
+	} else {
 		run_with_care(worker, task);
-	worker->credits++;
+	}
 }
 
 void wp_worker_run(struct wp_worker *worker, const struct wp_task *task)
@@ -160,36 +233,45 @@ void wp_worker_run(struct wp_worker *worker, const struct wp_task *task)
 	run(worker, task);
 }
 
-void wp_worker_run_buffered(struct wp_worker *worker, wpool_task_fn *fn, void *arg)
+struct nested {
+	void (*run)(struct wp_worker *worker, void *arg);
+	void *arg;
+};
+
+static uintptr_t run_nested(wpool_cursor *at, uintptr_t arg)
 {
-	call(worker, fn, arg);
+	const struct nested *nested = (const struct nested *)arg;
+	struct wp_worker *worker = wp_worker_of_runner(wp_runner_at(at));
+	struct wp_present_group interrupted = worker->present;
+	worker->present = (struct wp_present_group){0};
+	nested->run(worker, nested->arg);
+	wp_worker_leave_group(worker);
+	worker->present = interrupted;
+	return 0;
 }
 
-static void advance_local_buffer(struct wp_worker *worker)
+void wp_worker_nest(struct wp_worker *worker, void (*run_it)(struct wp_worker *worker, void *arg),
+		    void *arg)
 {
-	wp_worker_notify_of_moves(worker);
-	worker->local_buffer->advance(worker->local_buffer);
+	/* Inside a loop's body the thread may have its caller's mode, which a task must not get. */
+	bool in_loop = wp_forks_frame(&worker->runner.forks)->fp_mode != 0;
+	struct wp_frame frame =
+		wp_runner_new_frame(&worker->runner, NULL, in_loop ? worker->fp_mode : 0);
+	wp_runner_call(&worker->runner, &frame, NULL, run_nested,
+		       (uintptr_t) & (struct nested){run_it, arg});
 }
 
 void wp_worker_work(struct wp_worker *worker)
 {
 	for (;;) {
 		struct wp_task task;
-		if (wp_likely(take(worker, &task)))
+		if (wp_likely(take(worker, &task))) {
 			run(worker, &task);
-		else if (worker->local_buffer)
-			advance_local_buffer(worker);
-		else if (!wp_search(worker))
+		} else if (worker->present.buffer) {
+			wp_worker_notify_of_moves(worker);
+			worker->present.buffer->advance(worker->present.buffer);
+		} else if (!wp_search(worker)) {
 			return;
+		}
 	}
-}
-
-int wpool_worker_index(const wpool_context *context)
-{
-	return wp_worker_of(context)->runner.index;
-}
-
-void *wpool_worker_data(const wpool_context *context)
-{
-	return wp_worker_of(context)->runner.data;
 }

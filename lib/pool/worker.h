@@ -2,61 +2,57 @@
 #ifndef WP_POOL_WORKER_H
 #define WP_POOL_WORKER_H
 
-#include "os/sanitizer.h"
-#include "pool/group.h"
+#include "group/group.h"
 #include "pool/runner.h"
-#include "pool/sleep.h"
-#include "pool/trace.h"
 #include "queues/handle.h"
 
 /*
  * Work of its present group that a worker keeps out of the run queues, such as part-filled chunks.
  * The worker loop advances it when no task is at hand, and has it published before the worker turns
- * to another group. So a worker never sleeps on it.
+ * to another group. So a worker never sleeps while it has any.
  */
 struct wp_local_buffer {
-	void (*advance)(struct wp_local_buffer *local_buffer);
+	void (*advance)(struct wp_local_buffer *buffer);
 	void (*publish)(
-		struct wp_local_buffer *local_buffer); /* must end with wp_worker_detach_buffer() */
+		struct wp_local_buffer *buffer); /* must end with wp_worker_detach_buffer() */
 };
 
-enum wp_phase {
-	WP_WORKING,
-	WP_SEARCHING,
-	WP_ASLEEP,
-	WP_PHASES
-};
-
-/* What a resize or the end of the pool asks of a worker. */
-enum wp_state {
+enum wp_worker_state {
+	WP_NO_THREAD,
 	WP_STARTING,
-	WP_RETIRED,
-	WP_ACTIVE,
-	WP_STOPPED
+	WP_STOPPED,
+	WP_RETIRED,     /* it runs only the tasks that are addressed to it */
+	WP_STANDING_IN, /* a spare: active for as long as another worker is blocked */
+	WP_ACTIVE
+};
+
+/* What a worker keeps for the group whose tasks it is running. All zero between groups. */
+struct wp_present_group {
+	wpool_group *group;
+	uint64_t credits;
+	struct wp_deque *spawns; /* the worker's deque, if the group's spawns go there */
+	struct wp_local_buffer *buffer;
+	struct wp_cell *free_futures;
+	unsigned free_future_count;
 };
 
 struct wp_worker {
 	struct wp_runner runner;
 
 	/* Written by the worker alone, but for `state`. */
-	alignas(WP_CACHE_LINE) wpool_group *group; /* whose credits it holds */
-	uint64_t credits;
-	struct wp_local_buffer *local_buffer;
+	alignas(WP_CACHE_LINE) struct wp_present_group present;
 	_Atomic unsigned state;
-	unsigned until_turn, turns, urgent_streak, deferred_passed;
+	unsigned until_fairness, neglect_checks, high_streak, low_passed;
 	int64_t neglect_checked_at;
-	_Atomic uint64_t tasks_run, tasks_discarded, tasks_addressed, sleeps;
 	struct wp_handle handle;
-	_Atomic uint64_t
-		phase_since; /* the time, times WP_PHASE_BASE, plus the phase; 0: no thread */
-	_Atomic uint64_t time_in[WP_PHASES];
-	struct wp_trace_log trace;
 
-	pthread_t thread;
-	int start_status;
+	/* See pool/search.c. */
+	unsigned last_victim, last_guest, sparse_wakes;
+	int64_t woke_at;
+
+	wp_fp_mode fp_mode; /* as its start hook left it */
+	struct wp_thread_id thread_id;
 };
-
-#define WP_PHASE_BASE 4
 
 static inline struct wp_worker *wp_worker_of(const wpool_context *context)
 {
@@ -68,54 +64,65 @@ static inline wpool_context *wp_context_of(struct wp_worker *worker)
 	return (wpool_context *)worker;
 }
 
-static inline enum wp_state wp_worker_state(const struct wp_worker *worker)
+/* NULL for a guest, and for NULL. */
+static inline struct wp_worker *wp_worker_of_runner(struct wp_runner *runner)
 {
-	/* Relaxed: a sleeper reads it after S1's fence, and its writer calls wp_sleep_wake(). */
-	return (enum wp_state)atomic_load_explicit(&worker->state, memory_order_relaxed);
+	return runner && runner->index >= 0 ? (struct wp_worker *)runner : NULL;
+}
+
+static inline enum wp_worker_state wp_worker_state(const struct wp_worker *worker)
+{
+	/* Relaxed: a sleeper reads it after S3's fence, and its writer calls wp_sleep_wake(). */
+	return (enum wp_worker_state)atomic_load_explicit(&worker->state, memory_order_relaxed);
+}
+
+static inline bool wp_worker_takes_any_work(const struct wp_worker *worker)
+{
+	return wp_worker_state(worker) >= WP_STANDING_IN;
 }
 
 /* All of these are for the worker's own thread. */
 
-/* The worker loop. Returns once the worker is dismissed. */
+/* The worker loop. Returns once the worker is stopped. */
 void wp_worker_work(struct wp_worker *worker);
 
-/* Takes a task that is at hand, by priority and with a turn for the old ones. */
+/* Takes a task that is at hand: by priority, but now and then one that has waited long. */
 bool wp_worker_take(struct wp_worker *worker, struct wp_task *task);
 
-/* Takes a task from any run queue that the links lead to. */
-bool wp_worker_sweep(struct wp_worker *worker, struct wp_task *task);
+/* Takes a task from any of the next `most` run queues. Returns which, or NULL. */
+struct wp_run_queue *wp_worker_sweep(struct wp_worker *worker, unsigned most, struct wp_task *task);
 
 /* Runs or discards a task that was taken. */
 void wp_worker_run(struct wp_worker *worker, const struct wp_task *task);
 
-/* Runs part of a local buffer as a task of the present group, without queueing it. */
-void wp_worker_run_buffered(struct wp_worker *worker, wpool_task_fn *fn, void *arg);
+/* Runs fn as a task of the present group, and fails the group if it fails. It earns no credit. */
+int wp_worker_call(struct wp_worker *worker, wpool_task_fn *fn, void *arg);
+
+/* Calls run(worker, arg) in the middle of a task, as if the worker were between tasks. */
+void wp_worker_nest(struct wp_worker *worker, void (*run)(struct wp_worker *worker, void *arg),
+		    void *arg);
+
+/* Makes it the present group. The caller holds one of its pending units, and will earn a credit. */
+void wp_worker_enter_group(struct wp_worker *worker, wpool_group *group);
 
 /* Publishes any local buffer and returns the credits, after which the group may be freed. */
 void wp_worker_leave_group(struct wp_worker *worker);
 
+/* Hints for an internal task that could go on for long: should it return to the worker loop? */
+bool wp_worker_has_pressing_work(struct wp_worker *worker);
+bool wp_worker_is_wanted_elsewhere(struct wp_worker *worker);
+
 /* A local buffer counts as one task of the present group. */
-static inline void wp_worker_attach_buffer(struct wp_worker *worker,
-					   struct wp_local_buffer *local_buffer)
+static inline void wp_worker_attach_buffer(struct wp_worker *worker, struct wp_local_buffer *buffer)
 {
-	wp_pending_spend_credit(&worker->group->pending, &worker->credits);
-	worker->local_buffer = local_buffer;
+	wp_pending_spend_credit(&worker->present.group->pending, &worker->present.credits);
+	worker->present.buffer = buffer;
 }
 
 static inline void wp_worker_detach_buffer(struct wp_worker *worker)
 {
-	worker->local_buffer = NULL;
-	worker->credits++;
+	worker->present.buffer = NULL;
+	worker->present.credits++;
 }
-
-/*
- * Queue a task of the present group, as wpool_spawn() does, but without failing the group. `to` is
- * a worker to address, or WPOOL_ANY_WORKER. Returns false if there is no memory.
- */
-bool wp_worker_spawn(struct wp_worker *worker, wpool_task_fn *fn, void *arg);
-bool wp_worker_send(struct wp_worker *worker, int to, wpool_task_fn *fn, void *arg);
-
-/* Moves the worker's clock on. Returns how long the phase that ended had lasted. */
-int64_t wp_worker_enter_phase(struct wp_worker *worker, enum wp_phase phase);
 
 #endif

@@ -1,4 +1,4 @@
-/* Room for one task. Nobody waits for it: while one thread has it, the others pass it by. */
+/* Room for one task. A thread claims it to fill or empty it, and nobody waits long for that. */
 #ifndef WP_QUEUES_BUFFER_H
 #define WP_QUEUES_BUFFER_H
 
@@ -16,6 +16,7 @@ enum wp_buffer_state {
 struct wp_buffer {
 	_Atomic unsigned state;
 	struct wp_task task;
+	struct wp_run_queue *next; /* where the thread that has claimed it is taking a task */
 };
 
 /* A hint, unless the caller has fenced. */

@@ -1,26 +1,35 @@
 #include "queues/fifo.h"
 
+#include "os/clock.h"
+
 /* The largest is big enough to be mapped, so that a burst goes back to the system. */
 enum {
-	LEAST_SLOTS = 32,
-	MOST_SLOTS = 8192
+	LEAST_CAPACITY = 32,
+	MOST_CAPACITY = 8192
+};
+
+/* After the first ones, only some segments are timed, as two clock readings cost several tasks. */
+enum {
+	FIRST_TIMED_SEGMENTS = 64,
+	SEGMENTS_A_SAMPLE = 16
 };
 
 struct wp_segment {
 	struct wp_segment *next;
-	size_t slots;
+	size_t capacity;
+	int64_t begun_at; /* or 0 */
 	struct wp_task tasks[];
 };
 
-static size_t segment_bytes(size_t slots)
+static size_t segment_bytes(size_t capacity)
 {
-	return sizeof(struct wp_segment) + slots * sizeof(struct wp_task);
+	return sizeof(struct wp_segment) + capacity * sizeof(struct wp_task);
 }
 
 static void release_segment(struct wp_fifo *queue, struct wp_segment *segment)
 {
 	if (segment)
-		wp_release(queue->memory, segment, segment_bytes(segment->slots));
+		wp_release(queue->memory, segment, segment_bytes(segment->capacity));
 }
 
 static struct wp_segment *swap_spare(struct wp_fifo *queue, struct wp_segment *segment)
@@ -31,20 +40,25 @@ static struct wp_segment *swap_spare(struct wp_fifo *queue, struct wp_segment *s
 
 static bool add_segment(struct wp_fifo *queue)
 {
-	size_t slots = LEAST_SLOTS;
-	for (int64_t backlog = wp_fifo_size(queue);
-	     slots < MOST_SLOTS && (int64_t)slots <= backlog;)
-		slots *= 2;
+	size_t capacity = LEAST_CAPACITY;
+	int64_t backlog = wp_fifo_size(queue);
+	while (capacity < MOST_CAPACITY && (int64_t)capacity <= backlog)
+		capacity *= 2;
 	struct wp_segment *segment = swap_spare(queue, NULL);
-	if (!segment || segment->slots < slots) {
+	if (!segment || segment->capacity < capacity) {
 		release_segment(queue, segment);
-		segment = wp_allocate(queue->memory, segment_bytes(slots));
+		segment = wp_allocate(queue->memory, segment_bytes(capacity));
 		if (!segment)
 			return false;
-		segment->slots = slots;
+		segment->capacity = capacity;
 	}
-	if (segment->slots > LEAST_SLOTS && !wp_fifo_is_oversized(queue))
+	if (segment->capacity > LEAST_CAPACITY && !wp_fifo_is_oversized(queue))
 		atomic_store_explicit(&queue->oversized, true, memory_order_relaxed);
+
+	wp_count_most(&queue->deepest, (uint64_t)backlog + 1);
+	bool timed = ++queue->segments_begun <= FIRST_TIMED_SEGMENTS ||
+		     queue->segments_begun % SEGMENTS_A_SAMPLE == 0;
+	segment->begun_at = timed ? wp_now() : 0;
 
 	/* Consumers follow neither pointer before they see a task beyond it. */
 	segment->next = NULL;
@@ -57,24 +71,34 @@ static bool add_segment(struct wp_fifo *queue)
 	return true;
 }
 
-static inline struct wp_task *slot_to_fill(struct wp_fifo *queue)
+static inline struct wp_task *place_to_fill(struct wp_fifo *queue)
 {
 	struct wp_fifo_end *tail = &queue->tail;
-	if (wp_unlikely(!tail->segment || tail->used == tail->segment->slots) &&
+	if (wp_unlikely(!tail->segment || tail->used == tail->segment->capacity) &&
 	    !add_segment(queue))
 		return NULL;
 	return &tail->segment->tasks[tail->used++];
 }
 
+static void sample_delay(struct wp_fifo *queue, int64_t queued_at)
+{
+	uint64_t delay = (uint64_t)(wp_now() - queued_at);
+	wp_count(&queue->delay_samples, 1);
+	wp_count(&queue->delay_total, delay);
+	wp_count_most(&queue->delay_most, delay);
+}
+
 static inline struct wp_task next_task(struct wp_fifo *queue)
 {
 	struct wp_fifo_end *head = &queue->head;
-	if (wp_unlikely(head->used == head->segment->slots)) {
+	if (wp_unlikely(head->used == head->segment->capacity)) {
 		struct wp_segment *spent = head->segment;
 		head->segment = spent->next;
 		head->used = 0;
 		release_segment(queue, swap_spare(queue, spent));
 	}
+	if (wp_unlikely(head->used == 0) && head->segment->begun_at)
+		sample_delay(queue, head->segment->begun_at);
 	return head->segment->tasks[head->used++];
 }
 
@@ -94,8 +118,7 @@ static size_t available(struct wp_fifo *queue)
 
 void wp_fifo_init(struct wp_fifo *queue, const struct wp_memory *memory)
 {
-	wp_lock_init(&queue->tail.lock);
-	wp_lock_init(&queue->head.lock);
+
 	queue->memory = memory;
 }
 
@@ -112,13 +135,13 @@ void wp_fifo_destroy(struct wp_fifo *queue)
 bool wp_fifo_push(struct wp_fifo *queue, const struct wp_task *task)
 {
 	wp_lock(&queue->tail.lock);
-	struct wp_task *slot = slot_to_fill(queue);
-	if (slot) {
-		*slot = *task;
+	struct wp_task *place = place_to_fill(queue);
+	if (place) {
+		*place = *task;
 		advance(&queue->tail, 1);
 	}
 	wp_unlock(&queue->tail.lock);
-	return slot != NULL;
+	return place != NULL;
 }
 
 size_t wp_fifo_take(struct wp_fifo *queue, struct wp_task *tasks, size_t most)
@@ -137,9 +160,9 @@ size_t wp_fifo_move(struct wp_fifo *from, struct wp_fifo *to, size_t most)
 	wp_lock(&from->head.lock);
 	wp_lock(&to->tail.lock);
 	size_t there = available(from), count = 0;
-	for (struct wp_task *slot; count < most && count < there && (slot = slot_to_fill(to));
+	for (struct wp_task *place; count < most && count < there && (place = place_to_fill(to));
 	     count++)
-		*slot = next_task(from);
+		*place = next_task(from);
 	advance(&to->tail, count);
 	advance(&from->head, count);
 	wp_unlock(&to->tail.lock);

@@ -17,7 +17,7 @@
 struct wp_fifo_end {
 	alignas(WP_CACHE_LINE) struct wp_lock lock;
 	struct wp_segment *segment;
-	size_t used;             /* slots of that segment behind this end */
+	size_t used;             /* tasks of that segment behind this end */
 	_Atomic uint64_t passed; /* tasks ever pushed, or taken; may wrap */
 };
 
@@ -27,6 +27,10 @@ struct wp_fifo {
 	alignas(WP_CACHE_LINE) const struct wp_memory *memory;
 	_Atomic(struct wp_segment *) spare;
 	_Atomic bool oversized;
+
+	/* Statistics. They are sampled at the first task of a segment, so others cost nothing. */
+	unsigned segments_begun;
+	_Atomic uint64_t deepest, delay_samples, delay_total, delay_most;
 };
 
 /* The memory must be zeroed. Nothing is allocated before the first push. */

@@ -1,6 +1,6 @@
 /*
- * A handle is one worker's access to the network: it puts the worker's new tasks where the topology
- * wants them, and draws tasks to it along the links. Only that worker uses it.
+ * A worker's handle on the run queues. It puts the worker's new tasks where the topology wants
+ * them, and draws tasks to the worker along the links. Only that worker uses it.
  *
  * No move needs memory: without it, fewer tasks move, and the worker takes its one directly.
  */
@@ -12,16 +12,17 @@
 struct wp_handle {
 	struct wp_deque *deque; /* NULL unless new tasks go there */
 	struct wp_run_queue *own;
-	struct wp_run_queue *home; /* NULL: each worker in turn */
+	struct wp_run_queue *home; /* where new tasks go; NULL: to each worker in turn */
 	struct wp_run_queue *by_priority;
 	struct wp_network *network;
-	/* Tasks were out of sight between run queues, so the caller must announce them again. */
+	/* Tasks were out of sight between run queues, so the caller must notify of them again. */
 	bool moved;
-	unsigned turn, sweep, puts;
-	/* The pushes that an inbox had seen at the last batch; 0 if there was none. */
+	unsigned last_dealt, sweep, puts;
+	/* The pushes that an inbox had seen when we last took a batch from it; 0 if we took none.
+	 */
 	uint64_t followed_to;
 	struct wp_poller poller;
-	_Atomic uint64_t polls_tried, polls_won;
+	_Atomic uint64_t polls_tried, polls_won, direct_moves;
 };
 
 void wp_handle_init(struct wp_handle *handle, struct wp_network *network, unsigned worker,
@@ -33,37 +34,43 @@ struct wp_run_queue *wp_handle_put(struct wp_handle *handle, enum wp_priority pr
 
 /* Each of these takes one task, and may bring more nearer. */
 
-/* From the worker's own run queue or from those that feed it, its deque aside. */
+/* From the worker's own run queue or from those that feed it, but not from its deque. */
 bool wp_handle_draw(struct wp_handle *handle, struct wp_task *task);
 bool wp_handle_take_by_priority(struct wp_handle *handle, enum wp_priority priority,
 				struct wp_task *task);
 
 /* From that run queue, wherever it is. */
-bool wp_handle_take_from(struct wp_handle *handle, struct wp_run_queue *run_queue,
+bool wp_handle_take_from(struct wp_handle *handle, struct wp_run_queue *queue,
 			 struct wp_task *task);
 
-/* From any linked run queue. Returns which, or NULL. */
-struct wp_run_queue *wp_handle_sweep(struct wp_handle *handle, struct wp_task *task);
+/* From any of the next `most` run queues in use. Returns which, or NULL. */
+struct wp_run_queue *wp_handle_sweep(struct wp_handle *handle, unsigned most, struct wp_task *task);
 
-/* From a place that a worker who always has newer work would not come to. */
+/* From places that a worker who always has newer work would not come to. */
 bool wp_handle_take_entering(struct wp_handle *handle, struct wp_task *task);
 bool wp_handle_take_oldest(struct wp_handle *handle, struct wp_task *task);
+
+/* The other workers that may have work, and the next of them to poll if there is any. */
+unsigned wp_handle_count_peers(struct wp_handle *handle);
+unsigned wp_handle_next_peer(struct wp_handle *handle);
 
 /* Whether there is a task that this worker may take, its mailbox aside. The caller has fenced. */
 bool wp_handle_sees_tasks(struct wp_handle *handle);
 
-/* A hint: tasks wait where this worker's new ones would go. */
-bool wp_handle_has_spare(struct wp_handle *handle);
+/* Hints: the tasks of normal priority at one run queue, and where this worker's go or upstream. */
+int64_t wp_run_queue_size(struct wp_run_queue *queue);
+int64_t wp_handle_backlog(const struct wp_handle *handle);
 
-/* Whether a burst has left memory to give back. Tidying may wait for a grace period. */
-bool wp_handle_needs_trimming(struct wp_handle *handle);
+/*
+ * Whether a burst has left memory to give back, at this worker or, with `anywhere`, in any empty
+ * inbox. Trimming gives it back, and may wait for a grace period.
+ */
+bool wp_handle_needs_trimming(struct wp_handle *handle, bool anywhere);
 void wp_handle_trim(struct wp_handle *handle);
 
-static inline void wp_handle_count_transfers(struct wp_handle *handle, struct wp_run_queue *from,
-					     struct wp_run_queue *to, uint64_t tasks)
-{
-	wp_network_count(handle->network, handle->own, from, to, tasks);
-}
+/* Counts a move on its link, or as a direct move if no link joins the two. */
+void wp_handle_count_move(struct wp_handle *handle, struct wp_run_queue *from,
+			  struct wp_run_queue *to, uint64_t tasks);
 
 static inline void wp_handle_count_poll(struct wp_handle *handle, bool won)
 {

@@ -1,9 +1,7 @@
 #include "queues/network.h"
 
-#include "os/rcu.h"
-
 enum {
-	DEQUE_LEAST_SLOTS = 256
+	DEQUE_LEAST_CAPACITY = 256
 };
 
 static size_t peer_cells(const struct wp_network *network)
@@ -18,35 +16,29 @@ static _Atomic uint64_t *peer_cell(const struct wp_network *network, unsigned fr
 
 static void link_upstream(struct wp_network *network)
 {
-	for (unsigned i = 0; i < network->run_queue_count; i++) {
-		struct wp_run_queue *run_queue = &network->run_queues[i];
+	for (unsigned i = 0; i < network->queue_count; i++) {
+		struct wp_run_queue *queue = &network->queues[i];
 		struct wp_feed feed = network->topology->feed(&network->shape, i);
-		run_queue->stock = feed.stock;
-		run_queue->has_buffer = i < network->shape.workers && feed.stock > 0;
+		queue->stock = feed.stock;
+		queue->has_buffer = i < network->shape.workers && feed.stock > 0;
 		if (feed.upstream != WP_NO_RUN_QUEUE) {
-			run_queue->upstream = &network->run_queues[feed.upstream];
-			run_queue->upstream->children++;
+			queue->upstream = &network->queues[feed.upstream];
+			queue->upstream->children++;
 		}
-	}
-	for (unsigned i = 0; i < network->run_queue_count; i++) {
-		struct wp_run_queue *run_queue = &network->run_queues[i];
-		for (struct wp_run_queue *above = run_queue->upstream; above;
-		     above = above->upstream)
-			run_queue->depth++;
 	}
 }
 
 static int init_run_queue(struct wp_network *network, unsigned number)
 {
-	struct wp_run_queue *run_queue = &network->run_queues[number];
-	run_queue->number = number;
+	struct wp_run_queue *queue = &network->queues[number];
+	queue->number = number;
 	for (int priority = 0; priority < WP_PRIORITIES; priority++)
-		wp_fifo_init(&run_queue->inbox[priority], network->memory);
-	wp_fifo_init(&run_queue->mailbox, network->memory);
+		wp_fifo_init(&queue->inbox[priority], network->memory);
+	wp_fifo_init(&queue->mailbox, network->memory);
 	if (number >= network->shape.workers ||
 	    network->topology->home(&network->shape, number) != number)
 		return 0;
-	return wp_deque_init(&run_queue->deque, network->memory, WP_TASK_WORDS, DEQUE_LEAST_SLOTS);
+	return wp_deque_init(&queue->deque, network->memory, WP_TASK_WORDS, DEQUE_LEAST_CAPACITY);
 }
 
 int wp_network_init(struct wp_network *network, const struct wp_topology *topology,
@@ -57,16 +49,19 @@ int wp_network_init(struct wp_network *network, const struct wp_topology *topolo
 	network->shape = shape;
 	network->entry = topology->entry(&shape);
 	unsigned count = shape.workers + (topology->masters ? topology->masters(&shape) : 0);
-	network->run_queues = wp_allocate_lines(memory, count, sizeof *network->run_queues);
-	if (!network->run_queues)
+	network->queues = wp_allocate_lines(memory, count, sizeof *network->queues);
+	if (!network->queues)
 		return -ENOMEM;
-	network->run_queue_count = count;
+	network->queue_count = count;
+	network->in_use = wp_allocate_lines(memory, count, sizeof(struct wp_run_queue *));
+	if (!network->in_use)
+		return -ENOMEM;
 	for (unsigned i = 0; i < count; i++)
 		if (init_run_queue(network, i) != 0)
 			return -ENOMEM;
 	if (topology->feed)
 		link_upstream(network);
-	if (!topology->next_peer)
+	if (!topology->has_peer_links)
 		return 0;
 	network->peer_transfers = wp_allocate_lines(memory, peer_cells(network), sizeof(uint64_t));
 	return network->peer_transfers ? 0 : -ENOMEM;
@@ -74,83 +69,31 @@ int wp_network_init(struct wp_network *network, const struct wp_topology *topolo
 
 void wp_network_destroy(struct wp_network *network)
 {
-	for (unsigned i = 0; i < network->run_queue_count; i++) {
-		struct wp_run_queue *run_queue = &network->run_queues[i];
+	for (unsigned i = 0; i < network->queue_count; i++) {
+		struct wp_run_queue *queue = &network->queues[i];
 		for (int priority = 0; priority < WP_PRIORITIES; priority++)
-			wp_fifo_destroy(&run_queue->inbox[priority]);
-		wp_fifo_destroy(&run_queue->mailbox);
-		wp_deque_destroy(&run_queue->deque);
+			wp_fifo_destroy(&queue->inbox[priority]);
+		wp_fifo_destroy(&queue->mailbox);
+		wp_deque_destroy(&queue->deque);
 	}
-	wp_link_table_free(network, atomic_load_explicit(&network->table, memory_order_relaxed));
+	wp_release_lines(network->memory, network->in_use, network->queue_count,
+			 sizeof(struct wp_run_queue *));
 	wp_release_lines(network->memory, network->peer_transfers, peer_cells(network),
 			 sizeof(uint64_t));
-	wp_release_lines(network->memory, network->run_queues, network->run_queue_count,
-			 sizeof *network->run_queues);
+	wp_release_lines(network->memory, network->queues, network->queue_count,
+			 sizeof *network->queues);
 }
 
-static size_t table_bytes(const struct wp_network *network)
+void wp_network_add_worker(struct wp_network *network, unsigned worker)
 {
-	return sizeof(struct wp_link_table) +
-	       network->run_queue_count * sizeof(struct wp_run_queue *);
-}
-
-struct wp_link_table *wp_link_table_make(struct wp_network *network, unsigned workers)
-{
-	struct wp_link_table *table = wp_allocate_lines(network->memory, 1, table_bytes(network));
-	if (!table)
-		return NULL;
-	/* Put each run queue on a worker's way to the root at its own number, then close the gaps.
-	 */
-	for (unsigned i = 0; i < workers; i++)
-		for (struct wp_run_queue *run_queue = &network->run_queues[i];
-		     run_queue && !table->run_queues[run_queue->number];
-		     run_queue = run_queue->upstream)
-			table->run_queues[run_queue->number] = run_queue;
-	for (unsigned i = 0; i < network->run_queue_count; i++)
-		if (table->run_queues[i])
-			table->run_queues[table->count++] = table->run_queues[i];
-	return table;
-}
-
-void wp_link_table_free(struct wp_network *network, struct wp_link_table *table)
-{
-	while (table) {
-		struct wp_link_table *replaced = table->replaced;
-		wp_release_lines(network->memory, table, 1, table_bytes(network));
-		table = replaced;
+	unsigned count = wp_network_in_use(network);
+	for (struct wp_run_queue *queue = &network->queues[worker]; queue && !queue->in_use;
+	     queue = queue->upstream) {
+		queue->in_use = true;
+		network->in_use[count++] = queue;
 	}
-}
-
-void wp_link_table_install(struct wp_network *network, struct wp_link_table *table)
-{
-	table->replaced = atomic_load_explicit(&network->table, memory_order_relaxed);
-	/* Pairs with the acquire in wp_network_find(). */
-	atomic_store_explicit(&network->table, table, memory_order_release);
-}
-
-void wp_link_table_reclaim(struct wp_network *network)
-{
-	struct wp_link_table *table = atomic_load_explicit(&network->table, memory_order_relaxed);
-	if (table->replaced && wp_rcu_synchronize()) {
-		wp_link_table_free(network, table->replaced);
-		table->replaced = NULL;
-	}
-}
-
-struct wp_run_queue *wp_network_find(struct wp_network *network, unsigned start,
-				     bool (*test)(struct wp_run_queue *run_queue))
-{
-	struct wp_run_queue *found = NULL;
-	wp_rcu_read_lock();
-	/* Pairs with the release in wp_link_table_install(). */
-	struct wp_link_table *table = atomic_load_explicit(&network->table, memory_order_acquire);
-	for (unsigned left = table->count, i = start % left; left > 0 && !found; left--) {
-		if (test(table->run_queues[i]))
-			found = table->run_queues[i];
-		i = i + 1 < table->count ? i + 1 : 0;
-	}
-	wp_rcu_read_unlock();
-	return found;
+	/* Pairs with the acquire in wp_network_in_use(). */
+	atomic_store_explicit(&network->in_use_count, count, memory_order_release);
 }
 
 struct wp_run_queue *wp_network_entry(struct wp_network *network, uintptr_t submitter)
@@ -163,63 +106,59 @@ struct wp_run_queue *wp_network_entry(struct wp_network *network, uintptr_t subm
 	else if (number == WP_EACH_IN_TURN)
 		number = atomic_fetch_add_explicit(&network->dealt, 1, memory_order_relaxed) %
 			 network->shape.workers;
-	return &network->run_queues[number];
+	return &network->queues[number];
 }
 
-/* Where work moves there is one such place, which makes the order among priorities exact. */
+/* Where work moves there is only one such place, which makes the order among priorities exact. */
 struct wp_run_queue *wp_network_priority_queue(struct wp_network *network,
-					       struct wp_run_queue *run_queue)
+					       struct wp_run_queue *queue)
 {
 	if (!network->topology->moves_work)
-		return run_queue;
-	return &network->run_queues[network->entry == WP_BY_SUBMITTER ? 0 : network->entry];
+		return queue;
+	return &network->queues[network->entry == WP_BY_SUBMITTER ? 0 : network->entry];
 }
 
-static void add_traffic(struct wp_traffic *traffic, bool by_owner, uint64_t tasks)
+static void add_traffic(struct wp_traffic *traffic, bool exclusive, uint64_t tasks)
 {
-	if (by_owner)
-		wp_count(&traffic->by_owner, tasks);
+	if (exclusive)
+		wp_count(&traffic->exclusive, tasks);
 	else
-		atomic_fetch_add_explicit(&traffic->by_others, tasks, memory_order_relaxed);
+		atomic_fetch_add_explicit(&traffic->shared, tasks, memory_order_relaxed);
 }
 
-static uint64_t total_traffic(struct wp_traffic *traffic)
+static uint64_t total_traffic(const struct wp_traffic *traffic)
 {
-	return atomic_load_explicit(&traffic->by_owner, memory_order_relaxed) +
-	       atomic_load_explicit(&traffic->by_others, memory_order_relaxed);
+	return wp_read_count(&traffic->exclusive) + wp_read_count(&traffic->shared);
 }
 
-void wp_network_count(struct wp_network *network, const struct wp_run_queue *own,
+bool wp_network_count(struct wp_network *network, const struct wp_run_queue *callers,
 		      struct wp_run_queue *from, struct wp_run_queue *to, uint64_t tasks)
 {
-	if (network->peer_transfers && from != to) {
+	if (network->peer_transfers)
 		atomic_fetch_add_explicit(peer_cell(network, from->number, to->number), tasks,
 					  memory_order_relaxed);
-		return;
-	}
-	while (from != to) {
-		if (from->depth >= to->depth) {
-			add_traffic(&from->went_up, from == own, tasks);
-			from = from->upstream;
-		} else {
-			add_traffic(&to->came_down, to == own, tasks);
-			to = to->upstream;
-		}
-	}
+	else if (from->upstream == to)
+		add_traffic(&from->went_up, from == callers, tasks);
+	else if (to->upstream ==
+		 from) /* A buffer's exclusive count is for whoever has claimed it. */
+		add_traffic(&to->came_down, to == callers && !to->has_buffer, tasks);
+	else
+		return false;
+	return true;
 }
 
 size_t wp_network_links(const struct wp_network *network)
 {
-	if (network->topology->next_peer)
+	if (network->topology->has_peer_links)
 		return peer_cells(network) - network->shape.workers;
-	return network->topology->feed ? 2 * ((size_t)network->run_queue_count - 1) : 0;
+	return network->topology->feed ? 2 * ((size_t)network->queue_count - 1) : 0;
 }
 
 wpool_link_stats wp_network_link(const struct wp_network *network, size_t link)
 {
 	unsigned workers = network->shape.workers, from, to;
 	uint64_t transfers;
-	if (network->topology->next_peer) {
+	if (network->topology->has_peer_links) {
 		from = (unsigned)(link / (workers - 1));
 		to = (unsigned)(link % (workers - 1));
 		to += to >= from;
@@ -227,11 +166,36 @@ wpool_link_stats wp_network_link(const struct wp_network *network, size_t link)
 			atomic_load_explicit(peer_cell(network, from, to), memory_order_relaxed);
 	} else {
 		/* Two for each run queue but the root: the way down to it, and the way up. */
-		struct wp_run_queue *lower = &network->run_queues[link / 2 + (link / 2 >= workers)];
+		struct wp_run_queue *lower = &network->queues[link / 2 + (link / 2 >= workers)];
 		bool up = link % 2;
 		from = up ? lower->number : lower->upstream->number;
 		to = up ? lower->upstream->number : lower->number;
 		transfers = total_traffic(up ? &lower->went_up : &lower->came_down);
 	}
 	return (wpool_link_stats){sizeof(wpool_link_stats), from, to, transfers};
+}
+
+static void add_fifo_stats(struct wp_fifo *fifo, wpool_pool_stats *stats)
+{
+	int64_t size = wp_fifo_size(fifo);
+	stats->queued += size > 0 ? (uint64_t)size : 0;
+	stats->delay_samples += wp_read_count(&fifo->delay_samples);
+	stats->delay_total_ns += wp_read_count(&fifo->delay_total);
+	if (wp_read_count(&fifo->delay_most) > stats->delay_longest_ns)
+		stats->delay_longest_ns = wp_read_count(&fifo->delay_most);
+	if (wp_read_count(&fifo->deepest) > stats->deepest_queue)
+		stats->deepest_queue = wp_read_count(&fifo->deepest);
+}
+
+void wp_network_add_stats(struct wp_network *network, wpool_pool_stats *stats)
+{
+	for (unsigned i = 0, count = wp_network_in_use(network); i < count; i++) {
+		struct wp_run_queue *queue = network->in_use[i];
+		int64_t in_deque = wp_deque_size(&queue->deque);
+		stats->queued += (in_deque > 0 ? (uint64_t)in_deque : 0) +
+				 wp_buffer_is(&queue->buffer, WP_BUFFER_FULL);
+		add_fifo_stats(&queue->mailbox, stats);
+		for (int priority = 0; priority < WP_PRIORITIES; priority++)
+			add_fifo_stats(&queue->inbox[priority], stats);
+	}
 }

@@ -1,15 +1,16 @@
-/* The run queues of one pool, the links between them, and how many tasks have crossed each. */
+/* The run queues of one pool, the links between them, and how many tasks have crossed each link. */
 #ifndef WP_QUEUES_NETWORK_H
 #define WP_QUEUES_NETWORK_H
 
 #include "deque/chase_lev.h"
 #include "queues/buffer.h"
 #include "queues/fifo.h"
+#include "topology/polling.h"
 #include "topology/topology.h"
 
 #include <workpool/stats.h>
 
-/* Urgent and deferred tasks wait in queues of their own, and leave them one at a time. */
+/* Tasks of high and low priority wait in inboxes of their own, and leave them one at a time. */
 enum wp_priority {
 	WP_HIGH,
 	WP_NORMAL,
@@ -17,46 +18,43 @@ enum wp_priority {
 	WP_PRIORITIES
 };
 
-/* Transfers one way between a run queue and its upstream, by who made them. */
+/* Transfers one way between a run queue and its upstream. */
 struct wp_traffic {
-	_Atomic uint64_t by_owner; /* one writer, so no locked instruction */
-	_Atomic uint64_t by_others;
+	_Atomic uint64_t exclusive; /* one writer at a time, so no locked instruction */
+	_Atomic uint64_t shared;
 };
 
+/* All the places where tasks wait at one worker or master. */
 struct wp_run_queue {
 	struct wp_fifo inbox[WP_PRIORITIES];
-	struct wp_fifo mailbox; /* addressed to this worker: nobody else takes them */
+	struct wp_fifo mailbox; /* tasks addressed to this worker, which nobody else takes */
 	struct wp_deque deque;  /* only where a worker keeps its own tasks */
 
-	alignas(WP_CACHE_LINE) struct wp_buffer buffer;
+	alignas(WP_CACHE_LINE) struct wp_buffer buffer; /* only on a line */
 	struct wp_traffic came_down;
 	alignas(WP_CACHE_LINE) struct wp_traffic went_up;
 
 	alignas(WP_CACHE_LINE) struct wp_run_queue *upstream;
-	unsigned number, depth, stock, children;
-	bool has_buffer;
-};
-
-/*
- * The run queues that links lead to: those of every worker that has started, and the masters above
- * them. A resize replaces the table while workers read it, so it is under RCU.
- */
-struct wp_link_table {
-	struct wp_link_table *replaced; /* not freed yet, which happens only in a forked child */
-	unsigned count;
-	struct wp_run_queue *run_queues[];
+	unsigned number, stock, children;
+	bool has_buffer, in_use;
 };
 
 struct wp_network {
 	const struct wp_topology *topology;
 	const struct wp_memory *memory;
 	struct wp_shape shape;
-	struct wp_run_queue *run_queues;
-	unsigned run_queue_count;
+	struct wp_run_queue *queues;
+	unsigned queue_count;
 	unsigned entry;
-	_Atomic unsigned active; /* workers that are not retired */
-	_Atomic(struct wp_link_table *) table;
 	_Atomic uint64_t *peer_transfers; /* a row for each worker that takes */
+
+	/* Workers [0, active) take any work, and so may [first_spare, first_spare + spares). */
+	_Atomic unsigned active, spares;
+	unsigned first_spare;
+
+	/* The run queues of the workers that have started, and all upstream. It only grows. */
+	struct wp_run_queue **in_use;
+	_Atomic unsigned in_use_count;
 
 	alignas(WP_CACHE_LINE) _Atomic uint64_t dealt;
 };
@@ -66,18 +64,14 @@ int wp_network_init(struct wp_network *network, const struct wp_topology *topolo
 		    struct wp_shape shape, const struct wp_memory *memory);
 void wp_network_destroy(struct wp_network *network);
 
-/* A table for that many workers, or NULL. One thread at a time installs one, or frees it unused. */
-struct wp_link_table *wp_link_table_make(struct wp_network *network, unsigned workers);
-void wp_link_table_free(struct wp_network *network, struct wp_link_table *table);
-void wp_link_table_install(struct wp_network *network, struct wp_link_table *table);
+/* Puts a worker's run queue in use, before that worker takes anything. One thread at a time. */
+void wp_network_add_worker(struct wp_network *network, unsigned worker);
 
-/* Frees the tables that have been replaced, after a grace period. */
-void wp_link_table_reclaim(struct wp_network *network);
-
-/* The first linked run queue that passes the test, from any starting place on. It must not block.
- */
-struct wp_run_queue *wp_network_find(struct wp_network *network, unsigned start,
-				     bool (*test)(struct wp_run_queue *run_queue));
+static inline unsigned wp_network_in_use(const struct wp_network *network)
+{
+	/* Pairs with the release in wp_network_add_worker(): that many entries are filled. */
+	return atomic_load_explicit(&network->in_use_count, memory_order_acquire);
+}
 
 static inline unsigned wp_network_active(const struct wp_network *network)
 {
@@ -88,15 +82,18 @@ static inline unsigned wp_network_active(const struct wp_network *network)
 /* Where a task from outside goes. `submitter` is any number that tells threads apart. */
 struct wp_run_queue *wp_network_entry(struct wp_network *network, uintptr_t submitter);
 
-/* Where the urgent and the deferred tasks wait that the worker at `run_queue` may take. */
+/* Where the tasks of high and low priority wait that the worker at `queue` may take. */
 struct wp_run_queue *wp_network_priority_queue(struct wp_network *network,
-					       struct wp_run_queue *run_queue);
+					       struct wp_run_queue *queue);
 
-/* Counts tasks on each link of the path between two run queues. `own` is the calling worker's. */
-void wp_network_count(struct wp_network *network, const struct wp_run_queue *own,
+/* Counts tasks on the link between two run queues. False, with none counted, if there is none. */
+bool wp_network_count(struct wp_network *network, const struct wp_run_queue *callers,
 		      struct wp_run_queue *from, struct wp_run_queue *to, uint64_t tasks);
 
 size_t wp_network_links(const struct wp_network *network);
 wpool_link_stats wp_network_link(const struct wp_network *network, size_t link);
+
+/* Adds what waits in the run queues now, and the samples of how long tasks have waited there. */
+void wp_network_add_stats(struct wp_network *network, wpool_pool_stats *stats);
 
 #endif

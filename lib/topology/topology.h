@@ -1,6 +1,6 @@
 /*
  * A topology says to which run queue a new task goes, and along which links a worker may take. It
- * only describes: the run queue layer does the moving.
+ * only describes: lib/queues does the moving.
  *
  * Run queues are numbered: the workers, then the masters with the root first. Links are of two
  * kinds. An upstream link joins a run queue to the one that feeds it, and those links form a tree.
@@ -28,17 +28,10 @@ struct wp_feed {
 	unsigned stock; /* tasks that the run queue draws ahead of need; a worker's is 0 or 1 */
 };
 
-/* What one worker remembers between polls. */
-struct wp_poller {
-	unsigned self, last;
-	wpool_polling rule;
-	uint64_t random;
-};
-
 struct wp_topology {
 	unsigned usual_fanout, least_fanout;
 	unsigned most_workers;
-	bool moves_work;
+	bool moves_work, has_peer_links;
 
 	/* Where a task from outside goes, and one that a worker makes: itself means its deque. */
 	unsigned (*entry)(const struct wp_shape *shape);
@@ -47,9 +40,6 @@ struct wp_topology {
 	/* Both NULL without upstream links. */
 	unsigned (*masters)(const struct wp_shape *shape);
 	struct wp_feed (*feed)(const struct wp_shape *shape, unsigned run_queue);
-
-	/* Whom to poll next, among at least two workers. NULL without peer links. */
-	unsigned (*next_peer)(struct wp_poller *poller, unsigned workers);
 };
 
 extern const struct wp_topology wp_central, wp_distributed, wp_line, wp_static, wp_tree;

@@ -17,7 +17,7 @@ machine_library = static_library('model-machine',
 left_out = [
   'mpi/*', 'os/posix/*',
   'os/memory.c', 'os/rcu.c', 'os/thread.c',
-  'os/linux/barrier.c', 'os/linux/cgroup.c', 'os/linux/thread.c',
+  'os/linux/barrier.c', 'os/linux/cgroup.c', 'os/linux/lines.c', 'os/linux/thread.c',
 ]
 
 trees = {'model': '../..'}

@@ -6,6 +6,7 @@
 #include "seam.h"
 
 #include "os/barrier.h"
+#include "os/cpu.h"
 #include "os/memory.h"
 #include "os/rcu.h"
 #include "os/thread.h"
@@ -204,18 +205,59 @@ void wp_thread_name(const char *name)
 	(void)name;
 }
 
+/* Release 1.0 declares the next calls otherwise, and no workload pins. */
+#ifdef WP_HIDDEN
+
+int wp_thread_get_cpus(struct wp_cpu_set *cpus)
+{
+	(void)cpus;
+	return -ENOTSUP;
+}
+
+int wp_thread_set_cpus(const struct wp_cpu_set *cpus)
+{
+	(void)cpus;
+	return -ENOTSUP;
+}
+
+int wp_thread_pin(const struct wp_cpu_set *cpus, unsigned n)
+{
+	(void)cpus, (void)n;
+	return -ENOTSUP;
+}
+
+struct wp_thread_id wp_thread_identify(void)
+{
+	return (struct wp_thread_id){0};
+}
+
+uint64_t wp_thread_cpu_time(struct wp_thread_id thread)
+{
+	(void)thread;
+	return 0;
+}
+
+uint64_t wp_thread_ready_time(struct wp_thread_id thread)
+{
+	(void)thread;
+	return 0;
+}
+
+#else
+
 int wp_cpus_list(unsigned *cpus, unsigned count)
 {
-	for (unsigned i = 0; i < count; i++)
-		cpus[i] = i % machine.cores;
-	return 0;
+	(void)cpus, (void)count;
+	return -ENOTSUP;
 }
 
 int wp_thread_pin(unsigned cpu)
 {
-	machine.self->socket = socket_of_core(cpu);
-	return 0;
+	(void)cpu;
+	return -ENOTSUP;
 }
+
+#endif
 
 unsigned wp_cpus_usable(void)
 {
@@ -259,7 +301,7 @@ void wp_release_lines(const struct wp_memory *memory, void *block, size_t count,
 	memory_release(block, count * size);
 }
 
-/* os/rcu.h. As in liburcu, a grace period takes two barriers and waits for the older readers. */
+/* os/rcu.h. A grace period waits for the older readers. */
 
 static struct reader {
 	unsigned depth, sections_ended;
@@ -270,6 +312,28 @@ bool wp_rcu_usable(void)
 	return true;
 }
 
+static void begin_reading(void)
+{
+	pay(EXECUTING, COST_LOCKED);
+	readers[machine.self->id].depth++;
+}
+
+/* Release 1.0 uses the flavour of liburcu whose grace period also takes two barriers. */
+#ifdef WP_HIDDEN
+
+#define grace_period_barrier cache_fence
+
+bool wp_rcu_read_lock(void)
+{
+	CHARGE_CALLER();
+	begin_reading();
+	return true;
+}
+
+#else
+
+#define grace_period_barrier kernel_barrier
+
 void wp_rcu_register(void)
 {
 }
@@ -277,9 +341,10 @@ void wp_rcu_register(void)
 void wp_rcu_read_lock(void)
 {
 	CHARGE_CALLER();
-	pay(EXECUTING, COST_LOCKED);
-	readers[machine.self->id].depth++;
+	begin_reading();
 }
+
+#endif
 
 void wp_rcu_read_unlock(void)
 {
@@ -293,12 +358,12 @@ void wp_rcu_read_unlock(void)
 bool wp_rcu_synchronize(void)
 {
 	CHARGE_CALLER();
-	kernel_barrier();
+	grace_period_barrier();
 	for (const struct reader *reader = readers; reader < readers + MOST_THREADS; reader++) {
 		for (unsigned ended = reader->sections_ended;
 		     reader->depth > 0 && reader->sections_ended == ended; thread_catch_up())
 			spend(SPINNING, MICROSECOND);
 	}
-	kernel_barrier();
+	grace_period_barrier();
 	return true;
 }

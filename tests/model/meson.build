@@ -13,12 +13,14 @@ fs = import('fs')
 model_sources = []
 foreach source : lib_sources
   # checker/system.c stands in for these.
-  if fs.name(source) not in ['barrier.c', 'cgroup.c', 'memory.c', 'rcu.c', 'thread.c']
+  if fs.name(source) not in ['barrier.c', 'cgroup.c', 'lines.c', 'memory.c', 'rcu.c', 'thread.c']
     model_sources += source
   endif
 endforeach
 
-model_args = lib_args + ['-DWP_MODEL_CHECK', '-DWP_RACY_POINTS', '-DWP_FIRST_FORK_SLOTS=2U']
+model_args = lib_args + ['-DWP_MODEL_CHECK', '-DWP_RACY_POINTS', '-DWP_FIRST_FORK_SLOTS=2U',
+  # So that a few tasks or forks are enough to disarm a pool.
+  '-DWP_FENCES_BEFORE_DISARMING=1', '-DWP_MOST_EAGER_FORKS=1U', '-DWP_SLOW_FORK_INTERVAL=100000']
 model_include = lib_include + include_directories('../../demos')
 
 under_test = static_library('under-test',
@@ -49,7 +51,7 @@ foreach removed, where : {
   'the fence of a pop': ['*:wp_deque_pop:fence:*', 'deque_*'],
   'the fence of a steal': ['*:wp_deque_steal:fence:*', 'deque_*'],
   'the barrier of a forced split': ['*:wp_forks_force:barrier:*', 'fork_stack_*'],
-  'the barrier before sleep': ['*:wp_sleep_barrier:barrier:*', 'sleep_*'],
+  'the barrier before sleep': ['*:arm:barrier:*', 'sleep_*'],
   'the release of a count': ['*:wp_pending_drop:*:release', 'pending_*'],
 }
   test('model fails without ' + removed, expect_caught, args: [model, where], suite: 'model',

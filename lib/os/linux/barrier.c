@@ -1,5 +1,6 @@
 #include "os/barrier.h"
 
+#include <errno.h>
 #include <linux/membarrier.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -11,5 +12,12 @@ bool wp_process_barrier_enable(void)
 
 bool wp_process_barrier(void)
 {
-	return syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0;
+	/* The kernel allocates a mask of CPUs, and a lack of memory may pass. */
+	for (int tries = 0; tries < 3; tries++) {
+		if (syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0)
+			return true;
+		if (errno != ENOMEM)
+			break;
+	}
+	return false;
 }

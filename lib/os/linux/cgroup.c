@@ -1,91 +1,118 @@
 #include "os/linux/cgroup.h"
 
-#include "os/cancel.h"
+#include "os/linux/lines.h"
 
-#include <fcntl.h>
 #include <limits.h>
-#include <stdbool.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
 	PATH_SIZE = 1024
 };
 
-/* Avoids stdio, which would allocate behind the host's allocator. A missing file reads as "". */
-static void read_text(const char *path, char *text, size_t size)
-{
-	int cancel_state = wp_cancel_defer();
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	ssize_t length = fd < 0 ? 0 : read(fd, text, size - 1);
-	text[length < 0 ? 0 : length] = '\0';
-	if (fd >= 0)
-		close(fd);
-	wp_cancel_restore(cancel_state);
-}
+struct search {
+	char v1_path[PATH_SIZE], v2_path[PATH_SIZE]; /* the process's cgroups; "" if it has none */
+	unsigned tightest;
+};
 
-/* The number in one of a file's first two fields; not positive for "max", -1 or no file. */
-static long long read_number(const char *folder, const char *name, bool second)
+static long long read_field(const char *folder, const char *name, unsigned field)
 {
-	char path[PATH_SIZE + 32], text[64];
+	char path[PATH_SIZE + 32];
 	snprintf(path, sizeof path, "%s/%s", folder, name);
-	read_text(path, text, sizeof text);
-	return strtoll(second ? text + strcspn(text, " ") : text, NULL, 10);
+	return wp_read_field(path, field);
 }
 
-static unsigned quota_of(const char *folder, bool unified)
+static unsigned quota_of(const char *folder, bool v2)
 {
-	long long quota = read_number(folder, unified ? "cpu.max" : "cpu.cfs_quota_us", false);
+	long long quota = read_field(folder, v2 ? "cpu.max" : "cpu.cfs_quota_us", 0);
 	if (quota <= 0)
 		return UINT_MAX;
-	long long period = read_number(folder, unified ? "cpu.max" : "cpu.cfs_period_us", unified);
+	long long period = read_field(folder, v2 ? "cpu.max" : "cpu.cfs_period_us", v2);
 	if (period <= 0 || quota / period >= UINT_MAX)
 		return UINT_MAX;
 	return (unsigned)((quota - 1) / period + 1);
 }
 
-/* In a container the listed path may not exist: its own cgroup is then the mount's root. */
-static unsigned tightest_quota(const char *mounts, const char *controllers, const char *path)
+static bool lists_cpu(char *controllers)
 {
+	for (const char *name; (name = strsep(&controllers, ","));)
+		if (strcmp(name, "cpu") == 0)
+			return true;
+	return false;
+}
+
+/* Each line is NUMBER:CONTROLLERS:PATH, with no controllers for v2. */
+static void note_membership(char *line, void *arg)
+{
+	struct search *search = arg;
+	strsep(&line, ":");
+	char *controllers = strsep(&line, ":");
+	if (line && controllers[0] == '\0')
+		snprintf(search->v2_path, PATH_SIZE, "%s", line);
+	else if (line && lists_cpu(controllers))
+		snprintf(search->v1_path, PATH_SIZE, "%s", line);
+}
+
+/* mountinfo writes a space or a backslash in a path as a backslash and three octal digits. */
+static char *unescape(char *path)
+{
+	char *to = path;
+	for (const char *from = path; *from; to++) {
+		if (from[0] == '\\' && strspn(from + 1, "01234567") >= 3) {
+			*to = (char)((from[1] - '0') << 6 | (from[2] - '0') << 3 | (from[3] - '0'));
+			from += 4;
+		} else {
+			*to = *from++;
+		}
+	}
+	*to = '\0';
+	return path;
+}
+
+/* The mount shows the cgroup `root` at `point`. If ours is not beneath it, that one alone counts.
+ */
+static void read_quotas(struct search *search, const char *root, const char *point, bool v2)
+{
+	const char *own = v2 ? search->v2_path : search->v1_path;
+	size_t hidden = strcmp(root, "/") == 0 ? 0 : strlen(root);
+	bool beneath = strncmp(own, root, hidden) == 0 && own[hidden] == '/';
 	char folder[PATH_SIZE];
-	size_t root = strlen(mounts) + 1 + strlen(controllers);
-	if (snprintf(folder, sizeof folder, "%s/%s%s", mounts, controllers, path) >= PATH_SIZE)
-		return UINT_MAX;
-	unsigned tightest = UINT_MAX;
+	if (!own[0] || snprintf(folder, sizeof folder, "%s%s", point,
+				beneath ? own + hidden : "") >= PATH_SIZE)
+		return;
 	for (;;) {
-		unsigned quota = quota_of(folder, controllers[0] == '\0');
-		if (quota < tightest)
-			tightest = quota;
-		char *slash = strrchr(folder + root, '/');
+		unsigned quota = quota_of(folder, v2);
+		if (quota < search->tightest)
+			search->tightest = quota;
+		char *slash = strrchr(folder + strlen(point), '/');
 		if (!slash)
-			return tightest;
+			return;
 		*slash = '\0';
 	}
 }
 
-static bool limits_cpu(const char *controllers)
+/* Each line is ID PARENT DEVICE ROOT POINT ... - TYPE SOURCE OPTIONS. */
+static void read_mount(char *line, void *search)
 {
-	char padded[128];
-	snprintf(padded, sizeof padded, ",%s,", controllers);
-	return controllers[0] == '\0' || strstr(padded, ",cpu,");
+	char *rest = strstr(line, " - ");
+	if (!rest)
+		return;
+	*rest = '\0';
+	rest += strlen(" - ");
+	for (int skipped = 0; skipped < 3; skipped++)
+		strsep(&line, " ");
+	char *root = strsep(&line, " "), *point = strsep(&line, " ");
+	const char *type = strsep(&rest, " ");
+	strsep(&rest, " ");
+	bool v2 = strcmp(type, "cgroup2") == 0;
+	if (point && (v2 || (strcmp(type, "cgroup") == 0 && lists_cpu(rest))))
+		read_quotas(search, unescape(root), unescape(point), v2);
 }
 
-unsigned wp_cgroup_cpus(const char *membership, const char *mounts)
+unsigned wp_cgroup_cpus(const char *membership, const char *mountinfo)
 {
-	char text[8192], *rest = text;
-	read_text(membership, text, sizeof text);
-	unsigned tightest = UINT_MAX;
-	/* Each line is NUMBER:CONTROLLERS:PATH, with no controllers for v2. */
-	for (char *line; (line = strsep(&rest, "\n"));) {
-		strsep(&line, ":");
-		const char *controllers = strsep(&line, ":");
-		if (!line || !limits_cpu(controllers))
-			continue;
-		unsigned quota = tightest_quota(mounts, controllers, line);
-		if (quota < tightest)
-			tightest = quota;
-	}
-	return tightest;
+	struct search search = {.tightest = UINT_MAX};
+	wp_each_line(membership, note_membership, &search);
+	wp_each_line(mountinfo, read_mount, &search);
+	return search.tightest;
 }

@@ -1,49 +1,103 @@
 #include "os/thread.h"
 
+#include "os/clock.h"
 #include "os/linux/cgroup.h"
+#include "os/linux/lines.h"
 
 #include <errno.h>
+#include <link.h>
 #include <sched.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
-/* The most CPUs that a kernel can be built for; one cpu_set_t holds fewer. */
-enum {
-	MOST_CPUS = 8192
-};
+static size_t thread_locals_size;
 
-struct cpu_mask {
-	cpu_set_t sets[MOST_CPUS / CPU_SETSIZE];
-};
+static int add_thread_locals(struct dl_phdr_info *module, size_t size, void *unused)
+{
+	(void)size, (void)unused;
+	for (size_t i = 0; i < module->dlpi_phnum; i++)
+		if (module->dlpi_phdr[i].p_type == PT_TLS)
+			thread_locals_size +=
+				module->dlpi_phdr[i].p_memsz + 2 * module->dlpi_phdr[i].p_align;
+	return 0;
+}
+
+/* Done at load, as a forked child must not take the loader's lock. Later modules use the heap. */
+__attribute__((constructor(101))) static void measure_thread_locals(void)
+{
+	dl_iterate_phdr(add_thread_locals, NULL);
+}
+
+size_t wp_thread_locals_size(void)
+{
+	return thread_locals_size;
+}
 
 void wp_thread_name(const char *name)
 {
 	prctl(PR_SET_NAME, name);
 }
 
-int wp_cpus_list(unsigned *cpus, unsigned count)
+int wp_thread_get_cpus(struct wp_cpu_set *cpus)
 {
-	struct cpu_mask mask;
-	if (sched_getaffinity(0, sizeof mask, mask.sets) != 0)
-		return -errno;
-	for (unsigned cpu = 0, listed = 0; listed < count; cpu = (cpu + 1) % MOST_CPUS)
-		if (CPU_ISSET_S(cpu, sizeof mask, mask.sets))
-			cpus[listed++] = cpu;
-	return 0;
+	return sched_getaffinity(0, sizeof *cpus, (cpu_set_t *)cpus) == 0 ? 0 : -errno;
 }
 
-int wp_thread_pin(unsigned cpu)
+int wp_thread_set_cpus(const struct wp_cpu_set *cpus)
 {
-	struct cpu_mask mask = {0};
-	CPU_SET_S(cpu, sizeof mask, mask.sets);
-	return sched_setaffinity(0, sizeof mask, mask.sets) == 0 ? 0 : -errno;
+	/* A sandbox may forbid the call, so it is made only if it changes something. */
+	struct wp_cpu_set present;
+	if (wp_thread_get_cpus(&present) == 0 && memcmp(&present, cpus, sizeof present) == 0)
+		return 0;
+	return sched_setaffinity(0, sizeof *cpus, (const cpu_set_t *)cpus) == 0 ? 0 : -errno;
+}
+
+static unsigned count_cpus(const struct wp_cpu_set *cpus)
+{
+	return (unsigned)CPU_COUNT_S(sizeof *cpus, (const cpu_set_t *)cpus);
+}
+
+int wp_thread_pin(const struct wp_cpu_set *cpus, unsigned n)
+{
+	const unsigned bits = 8 * sizeof *cpus->words;
+	unsigned cpu = 0;
+	for (n %= count_cpus(cpus); !(cpus->words[cpu / bits] >> cpu % bits & 1) || n-- > 0;)
+		cpu++;
+	struct wp_cpu_set one = {0};
+	one.words[cpu / bits] = 1UL << cpu % bits;
+	return wp_thread_set_cpus(&one);
 }
 
 unsigned wp_cpus_usable(void)
 {
-	struct cpu_mask mask;
-	if (sched_getaffinity(0, sizeof mask, mask.sets) != 0)
+	struct wp_cpu_set cpus;
+	if (wp_thread_get_cpus(&cpus) != 0)
 		return 1;
-	unsigned allowed = (unsigned)CPU_COUNT_S(sizeof mask, mask.sets);
-	unsigned quota = wp_cgroup_cpus("/proc/self/cgroup", "/sys/fs/cgroup");
-	return quota < allowed ? quota : allowed;
+	unsigned quota = wp_cgroup_cpus("/proc/self/cgroup", "/proc/self/mountinfo");
+	return quota < count_cpus(&cpus) ? quota : count_cpus(&cpus);
+}
+
+struct wp_thread_id wp_thread_identify(void)
+{
+	struct wp_thread_id self = {.number = syscall(SYS_gettid)};
+	pthread_getcpuclockid(pthread_self(), &self.cpu_clock);
+	return self;
+}
+
+uint64_t wp_thread_cpu_time(struct wp_thread_id thread)
+{
+	struct timespec time;
+	if (clock_gettime(thread.cpu_clock, &time) != 0)
+		return 0;
+	return (uint64_t)(time.tv_sec * WP_SECOND + time.tv_nsec);
+}
+
+uint64_t wp_thread_ready_time(struct wp_thread_id thread)
+{
+	char path[64];
+	snprintf(path, sizeof path, "/proc/self/task/%ld/schedstat", thread.number);
+	return (uint64_t)wp_read_field(path, 1);
 }

@@ -1,6 +1,7 @@
 /*
- * A bridge joins a worklist to its likes in other processes. It is for libworkpool-mpi of the same
- * build alone: the wpool_bridge_ calls are exported under a private version, and may change.
+ * A bridge joins a worklist to its counterparts in other processes. It is for libworkpool-mpi of
+ * the same build alone: the wpool_bridge_ calls are exported under a private version, and may
+ * change.
  */
 #ifndef WP_PATTERNS_WORKLIST_BRIDGE_H
 #define WP_PATTERNS_WORKLIST_BRIDGE_H
@@ -29,22 +30,24 @@ struct wpool_bridge {
 	 * and whoever calls wpool_worklist_add(). A nonzero result fails the run, or the add.
 	 */
 	int (*carry)(struct wpool_bridge *bridge, const struct wpool_batch *batch);
+	/*
+	 * A worker calls it before each chunk. It may use the three calls that take a chunk, and
+	 * may lower the chunk's count, to 0 too, if it has carried those last items away.
+	 */
+	void (*before_chunk)(struct wpool_bridge *bridge, wpool_chunk *chunk, unsigned worker);
 	/* Stands in for wpool_worklist_wait_for(), with its arguments checked. */
 	int (*wait)(struct wpool_bridge *bridge, int64_t timeout_ns, int *status);
 	/* Follows a wait that returned 0. */
 	void (*destroy)(struct wpool_bridge *bridge);
 
-	/* Hints between the waiting thread and the workers, so all are relaxed. */
-	alignas(WP_CACHE_LINE) _Atomic int askers; /* processes that wait for a donation */
-	_Atomic unsigned flushes;                  /* when it changes, workers send their mail */
-	_Atomic int64_t priority; /* the lowest priority in work elsewhere, or INT64_MAX */
-	_Atomic int64_t backlog;  /* items delivered, less those run since */
+	/* The lowest priority in work elsewhere, or INT64_MAX. A hint, so it is relaxed. */
+	alignas(WP_CACHE_LINE) _Atomic int64_t priority;
 };
 
 /* What does not change while a list is attached. */
 struct wpool_bridge_facts {
 	size_t item_size;
-	unsigned local_owners;
+	unsigned local_owners, max_workers;
 	const struct wp_memory *memory;
 	struct wpool_bridge *bridge; /* or NULL */
 };
@@ -75,19 +78,18 @@ WPOOL_API void wpool_bridge_deliver(wpool_worklist *list, const struct wpool_bat
 /* Sleeps until the list is empty here or the deadline comes. It never spins. */
 WPOOL_API void wpool_bridge_nap(wpool_worklist *list, int64_t deadline);
 
+/* These three are for `before_chunk`, with the chunk that it was given. */
+
+/* Carries away all that the worker has for other processes' owners. */
+WPOOL_API void wpool_bridge_send_mail(wpool_chunk *running);
+
+/* Roughly how many tasks wait where this worker's new ones would go, or upstream from there. */
+WPOOL_API int64_t wpool_bridge_queued(wpool_chunk *running);
+
+/* Carries away the worker's oldest other chunk without an owner. False if it has none at hand. */
+WPOOL_API bool wpool_bridge_carry_oldest(wpool_chunk *running);
+
 /* The rest is for the worklist itself, and for a list that has a bridge. */
-
-struct wp_local_list;
-struct wp_chunk;
-
-/* What a local remembers for the bridge. Starts as zero. */
-struct wp_bridge_notes {
-	unsigned flushes;
-	int64_t owed; /* chunks to give away as they come up */
-};
-
-/* Before a chunk runs. It may give some of the chunk's items away, or all of them. */
-void wp_bridge_serve(struct wp_local_list *local, struct wp_chunk *chunk);
 
 /* As wpool_worklist_wait_for(). */
 int wp_bridge_wait(wpool_worklist *list, int64_t timeout_ns, int *status);

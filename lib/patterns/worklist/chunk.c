@@ -22,22 +22,10 @@ struct wp_chunk_shape wp_chunk_shape(enum wp_chunk_kind kind, size_t item_size,
 	else if (kind == WP_MAIL)
 		capacity = least(MOST_MAIL_ITEMS, MOST_MAIL_BYTES / item_size);
 	size_t unit = alignof(max_align_t), items = (capacity * item_size + unit - 1) / unit * unit;
-	size_t priorities = kind == WP_MAIL ? capacity * sizeof(int64_t) : 0;
+	size_t priorities =
+		kind == WP_MAIL ? (capacity * sizeof(int64_t) + unit - 1) / unit * unit : 0;
 	return (struct wp_chunk_shape){(uint32_t)capacity,
 				       sizeof(struct wp_chunk) + items + priorities, items};
-}
-
-struct wp_chunk *wp_chunk_make(wpool_worklist *list, enum wp_chunk_kind kind)
-{
-	struct wp_chunk *chunk = wp_allocate(list->memory, list->shapes[kind].bytes);
-	if (chunk)
-		*chunk = (struct wp_chunk){.list = list, .kind = (uint8_t)kind};
-	return chunk;
-}
-
-void wp_chunk_free(struct wp_chunk *chunk)
-{
-	wp_release(chunk->list->memory, chunk, chunk->list->shapes[chunk->kind].bytes);
 }
 
 struct wp_chunk *wp_chunks_pop(struct wp_chunk *top)
@@ -70,7 +58,8 @@ void wp_chunks_free(struct wp_chunk *top)
 			next->sibling = top;
 		} else {
 			next = top->sibling;
-			wp_chunk_free(top);
+			top->cell.next = NULL;
+			wp_slabs_give(&top->list->memory_of[top->kind], &top->cell);
 		}
 		top = next;
 	}

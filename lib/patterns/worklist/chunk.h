@@ -1,13 +1,13 @@
 /*
- * A chunk is a chunk's memory. Chunks link into pairing heaps, most urgent on top, so keeping one
+ * The memory of a chunk. Chunks link into pairing heaps, most urgent on top, so keeping one
  * needs no further memory, and a worker hands over all that it has as one pointer.
  */
 #ifndef WP_PATTERNS_WORKLIST_CHUNK_H
 #define WP_PATTERNS_WORKLIST_CHUNK_H
 
-#include <workpool/worklist.h>
+#include "util/slab.h"
 
-#include <stdalign.h>
+#include <workpool/worklist.h>
 
 enum wp_chunk_kind {
 	WP_FULL_SIZE,
@@ -17,6 +17,7 @@ enum wp_chunk_kind {
 };
 
 struct wp_chunk {
+	struct wp_cell cell;
 	struct wp_chunk *child, *sibling;
 	int64_t priority; /* of mail, the lowest */
 	int64_t order;    /* breaks ties */
@@ -38,9 +39,18 @@ struct wp_chunk_shape {
 struct wp_chunk_shape wp_chunk_shape(enum wp_chunk_kind kind, size_t item_size,
 				     unsigned chunk_items);
 
-/* NULL without memory. Only `list` and `kind` are set. */
-struct wp_chunk *wp_chunk_make(wpool_worklist *list, enum wp_chunk_kind kind);
-void wp_chunk_free(struct wp_chunk *chunk);
+/* Makes an empty chunk of a cell. */
+static inline struct wp_chunk *wp_chunk_init(struct wp_cell *cell, wpool_worklist *list,
+					     enum wp_chunk_kind kind, int64_t priority, int owner)
+{
+	struct wp_chunk *chunk = (struct wp_chunk *)cell;
+	*chunk = (struct wp_chunk){.cell.slab = cell->slab,
+				   .priority = priority,
+				   .list = list,
+				   .owner = owner,
+				   .kind = (uint8_t)kind};
+	return chunk;
+}
 
 /* Either heap may be NULL. Of two equals, the first stays on top. */
 static inline struct wp_chunk *wp_chunks_meld(struct wp_chunk *top, struct wp_chunk *other)

@@ -1,9 +1,12 @@
-/* How a local keeps the items that its own worker may run. */
+/* How a worker keeps the items that its own worker may run. */
 #include "patterns/worklist/local.h"
 
 enum {
-	MOST_SPARE_BYTES = 256 * 1024,
-	/* Priorities may all differ, so only this much is opened at full size before it is earned.
+	BYTES_A_REFILL = 8 * 1024,
+	MOST_FREE_BYTES = 256 * 1024,
+	/*
+	 * Every item may have a priority of its own, and a full-size chunk for each would waste
+	 * memory. So past this many bytes not yet run, a priority starts with a small chunk.
 	 */
 	MOST_ROOMY_BYTES = 256 * 1024,
 };
@@ -11,16 +14,32 @@ enum {
 struct wp_chunk *wp_local_chunk(struct wp_local_list *local, enum wp_chunk_kind kind,
 				int64_t priority, int owner)
 {
-	struct wp_chunk *chunk = local->spares[kind];
-	if (chunk) {
-		local->spares[kind] = chunk->child;
-		local->spare_bytes -= local->list->shapes[kind].bytes;
-	} else if (!(chunk = wp_chunk_make(local->list, kind))) {
-		return NULL;
+	struct wp_free_chunks *free = &local->free[kind];
+	size_t bytes = local->list->shapes[kind].bytes;
+	if (!free->first) {
+		unsigned count = (unsigned)(BYTES_A_REFILL / bytes + 1);
+		free->first = wp_slabs_take(&local->list->memory_of[kind], &count);
+		free->bytes = count * bytes;
 	}
-	*chunk = (struct wp_chunk){
-		.priority = priority, .list = local->list, .owner = owner, .kind = (uint8_t)kind};
-	return chunk;
+	struct wp_cell *cell = free->first;
+	if (!cell)
+		return NULL;
+	free->first = cell->next;
+	free->bytes -= bytes;
+	return wp_chunk_init(cell, local->list, kind, priority, owner);
+}
+
+static void give_back(struct wp_local_list *local, int kind)
+{
+	wp_slabs_give(&local->list->memory_of[kind], local->free[kind].first);
+	local->free[kind] = (struct wp_free_chunks){0};
+}
+
+void wp_local_give_back(struct wp_local_list *local, bool all)
+{
+	for (int kind = 0; kind < WP_CHUNK_KINDS; kind++)
+		if (all || wp_slabs_are_oversized(&local->list->memory_of[kind]))
+			give_back(local, kind);
 }
 
 void wp_local_recycle(struct wp_local_list *local, struct wp_chunk *chunk)
@@ -28,14 +47,12 @@ void wp_local_recycle(struct wp_local_list *local, struct wp_chunk *chunk)
 	size_t bytes = local->list->shapes[chunk->kind].bytes;
 	if (chunk->kind == WP_FULL_SIZE)
 		local->roomy_bytes -= local->roomy_bytes < bytes ? local->roomy_bytes : bytes;
-	if (local->spares[chunk->kind] && local->spare_bytes + bytes > MOST_SPARE_BYTES) {
-		wp_chunk_free(chunk);
-		return;
-	}
-	chunk->child = local->spares[chunk->kind];
-	chunk->sibling = NULL;
-	local->spares[chunk->kind] = chunk;
-	local->spare_bytes += bytes;
+	struct wp_free_chunks *free = &local->free[chunk->kind];
+	if (free->bytes + bytes > MOST_FREE_BYTES)
+		give_back(local, chunk->kind);
+	chunk->cell.next = free->first;
+	free->first = &chunk->cell;
+	free->bytes += bytes;
 }
 
 void *wp_local_refuse(struct wp_local_list *local, int error)
@@ -59,7 +76,7 @@ void wp_heap_put(struct wp_local_list *local, struct wp_chunk *chunk)
 {
 	struct wp_priority_heap *heap = wp_local_heap(local, chunk->owner);
 	close_bin(local, heap, wp_heap_bin(heap, chunk->priority));
-	/* Those without an owner leave oldest first even so: the deque then turns them round. */
+	/* Chunks without an owner always leave oldest first, as the deque then reverses them. */
 	bool newest_first = heap == &local->owned && !local->list->oldest_first;
 	local->next_order++;
 	chunk->order = newest_first ? -local->next_order : local->next_order;
@@ -116,7 +133,7 @@ static __attribute__((noinline)) void *open_chunk(struct wp_local_list *local, i
 static __attribute__((noinline)) void *share_and_open(struct wp_local_list *local, int64_t priority)
 {
 	/* A long callback must not keep full chunks from workers that have none. */
-	bool wanted = wp_sleep_idle(&local->worker->runner.pool->sleep) > 0;
+	bool wanted = wp_sleep_hungry(&local->worker->runner.pool->sleep) > 0;
 	wp_local_share(local, wanted && local->unowned.top ? local->unowned.top->priority
 							   : local->running.priority);
 	return open_chunk(local, priority, WPOOL_ANY_WORKER);

@@ -1,10 +1,13 @@
 /* A worklist's life, and how items enter it from outside. */
 #include "patterns/worklist/list.h"
 
+#include "patterns/wait.h"
 #include "patterns/worklist/local.h"
-#include "pool/sized.h"
+#include "util/sized.h"
 
 #include <string.h>
+
+WP_ASSERT_NO_END_PADDING(wpool_worklist_options, label);
 
 enum {
 	USUAL_CHUNK_ITEMS = 64
@@ -30,14 +33,14 @@ int wpool_worklist_create(wpool_worklist **list, wpool *pool, size_t item_size, 
 	int error = wp_pool_check(pool);
 	if (error)
 		return error;
-	wpool_worklist *made = wp_allocate_lines(&pool->memory, 1, sizeof *made);
+	wpool_worklist *made = wp_allocate_lines(&pool->core.memory, 1, sizeof *made);
 	if (!made)
 		return -ENOMEM;
 	made->worker_count = wpool_max_workers(pool);
 	made->published =
-		wp_allocate_lines(&pool->memory, made->worker_count, sizeof *made->published);
+		wp_allocate_lines(&pool->core.memory, made->worker_count, sizeof *made->published);
 	if (!made->published) {
-		wp_release_lines(&pool->memory, made, 1, sizeof *made);
+		wp_release_lines(&pool->core.memory, made, 1, sizeof *made);
 		return -ENOMEM;
 	}
 	for (unsigned i = 0; i < made->worker_count; i++)
@@ -49,11 +52,13 @@ int wpool_worklist_create(wpool_worklist **list, wpool *pool, size_t item_size, 
 	made->item_size = item_size;
 	made->window = chosen.window;
 	made->oldest_first = chosen.oldest_first;
-	made->memory = &pool->memory;
+	made->memory = &pool->core.memory;
 	made->owners = made->local_owners = wpool_workers(pool);
 	unsigned chunk_items = chosen.chunk_items ? chosen.chunk_items : USUAL_CHUNK_ITEMS;
-	for (int kind = 0; kind < WP_CHUNK_KINDS; kind++)
+	for (int kind = 0; kind < WP_CHUNK_KINDS; kind++) {
 		made->shapes[kind] = wp_chunk_shape(kind, item_size, chunk_items);
+		wp_slabs_init(&made->memory_of[kind], made->memory, made->shapes[kind].bytes);
+	}
 	wp_pool_retain(pool);
 	*list = made;
 	return 0;
@@ -69,9 +74,11 @@ int wpool_worklist_destroy(wpool_worklist *list)
 	wpool *pool = list->group.pool;
 	for (unsigned i = 0; i < list->worker_count; i++)
 		wp_local_free(list->published[i].local);
-	wp_release_lines(&pool->memory, list->published, list->worker_count,
+	for (int kind = 0; kind < WP_CHUNK_KINDS; kind++)
+		wp_slabs_close(&list->memory_of[kind]);
+	wp_release_lines(&pool->core.memory, list->published, list->worker_count,
 			 sizeof *list->published);
-	wp_release_lines(&pool->memory, list, 1, sizeof *list);
+	wp_release_lines(&pool->core.memory, list, 1, sizeof *list);
 	wp_pool_release(pool);
 	return 0;
 }
@@ -90,16 +97,16 @@ static struct wp_chunk *pack(wpool_worklist *list, const struct wpool_batch *bat
 		enum wp_chunk_kind kind = batch->priorities                          ? WP_MAIL
 					  : count <= list->shapes[WP_SMALL].capacity ? WP_SMALL
 										     : WP_FULL_SIZE;
-		struct wp_chunk *chunk = wp_chunk_make(list, kind);
-		if (!chunk) {
+		struct wp_cell *cell = wp_slabs_take(&list->memory_of[kind], &(unsigned){1});
+		if (!cell) {
 			wp_chunks_free(first);
 			return NULL;
 		}
 		if (count > list->shapes[kind].capacity)
 			count = list->shapes[kind].capacity;
+		struct wp_chunk *chunk =
+			wp_chunk_init(cell, list, kind, batch->priority, batch->owner);
 		chunk->count = (uint32_t)count;
-		chunk->priority = batch->priority;
-		chunk->owner = batch->owner;
 		chunk->unordered = true;
 		memcpy(chunk->items, (const char *)batch->items + done * list->item_size,
 		       count * list->item_size);
@@ -142,18 +149,6 @@ int wpool_worklist_add(wpool_worklist *list, const void *items, size_t count, in
 	if (owner == WPOOL_ANY_WORKER || wp_list_is_local(list, owner))
 		return wp_list_add(list, &batch);
 	return list->bridge->carry(list->bridge, &batch);
-}
-
-int64_t wp_list_lowest_priority(const wpool_worklist *list, int except)
-{
-	int64_t lowest = WP_NO_PRIORITY;
-	for (unsigned i = 0; i < list->worker_count; i++) {
-		int64_t level =
-			atomic_load_explicit(&list->published[i].priority, memory_order_relaxed);
-		if (level < lowest && (int)i != except)
-			lowest = level;
-	}
-	return lowest;
 }
 
 int wpool_worklist_wait(wpool_worklist *list)

@@ -1,4 +1,4 @@
-/* The inside of a worklist: a group whose tasks are chunks, and a local for each worker. */
+/* The inside of a worklist: a group whose tasks are chunks, and some state for each worker. */
 #ifndef WP_PATTERNS_WORKLIST_LIST_H
 #define WP_PATTERNS_WORKLIST_LIST_H
 
@@ -30,6 +30,8 @@ struct wpool_worklist {
 
 	struct wp_published *published;
 	unsigned worker_count;
+
+	alignas(WP_CACHE_LINE) struct wp_slabs memory_of[WP_CHUNK_KINDS];
 };
 
 static inline bool wp_list_is_local(const wpool_worklist *list, int owner)
@@ -50,8 +52,5 @@ static inline int64_t *wp_mail_priorities(struct wp_chunk *mail)
 
 /* Queues a batch for a local owner or for none, with the errors of wpool_worklist_add(). */
 int wp_list_add(wpool_worklist *list, const struct wpool_batch *batch);
-
-/* The lowest level of any worker but `except`, which may be WPOOL_ANY_WORKER. */
-int64_t wp_list_lowest_priority(const wpool_worklist *list, int except);
 
 #endif

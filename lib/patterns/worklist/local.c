@@ -1,25 +1,22 @@
-/* Which of a local's chunks runs next, and when. */
+/* Which of a worker's chunks runs next, and when. */
 #include "patterns/worklist/local.h"
 
 #include "pool/search.h"
 
 #include <string.h>
 
-/* The longest pause for a worker that is behind the window. */
-#define PATIENCE (200 * WP_MICROSECOND)
-
 /* Mail that nobody seems to be waiting for still leaves after this many chunks. */
 enum {
 	CHUNKS_A_FLUSH = 64
 };
 
-static void publish_priority(struct wp_local_list *local, int64_t level)
+static void publish_priority(struct wp_local_list *local, int64_t priority)
 {
-	if (atomic_load_explicit(&local->published->priority, memory_order_relaxed) != level)
-		atomic_store_explicit(&local->published->priority, level, memory_order_relaxed);
+	if (atomic_load_explicit(&local->published->priority, memory_order_relaxed) != priority)
+		atomic_store_explicit(&local->published->priority, priority, memory_order_relaxed);
 }
 
-/* Has the most urgent chunk, or NULL. Equals take turns. */
+/* The heap with the most urgent chunk, or NULL. If they tie, they alternate. */
 static struct wp_priority_heap *next_heap(struct wp_local_list *local)
 {
 	const struct wp_chunk *unowned = local->unowned.top, *owned = local->owned.top;
@@ -41,8 +38,12 @@ static int run_next(wpool_context *context, void *arg)
 	wp_local_donate(local, chunk);
 
 	local->running = (wpool_chunk){chunk->items, chunk->count, chunk->priority, chunk->owner};
-	/* A bridge may have taken every item. */
-	int status = chunk->count ? local->list->fn(context, &local->running, local->list->arg) : 0;
+	struct wpool_bridge *bridge = local->list->bridge;
+	if (wp_unlikely(bridge != NULL))
+		bridge->before_chunk(bridge, &local->running, local->worker->runner.id);
+	int status = local->running.count > 0
+			     ? local->list->fn(context, &local->running, local->list->arg)
+			     : 0;
 	wp_local_recycle(local, chunk);
 	wp_outbox_flush(local, false);
 	return status;
@@ -64,54 +65,28 @@ static void publish(struct wp_local_buffer *local_buffer)
 	hand_over(local, &local->unowned);
 	hand_over(local, &local->owned);
 	publish_priority(local, WP_NO_PRIORITY);
+	wp_local_give_back(local, false);
 	local->roomy_bytes = 0;
 	local->paused_at = 0;
 	wp_worker_detach_buffer(local->worker);
-}
-
-static int64_t priority_of_others(const struct wp_local_list *local)
-{
-	const wpool_worklist *list = local->list;
-	int64_t here = wp_list_lowest_priority(list, local->worker->runner.index);
-	if (!list->bridge)
-		return here;
-	int64_t elsewhere = atomic_load_explicit(&list->bridge->priority, memory_order_relaxed);
-	return elsewhere < here ? elsewhere : here;
-}
-
-static bool should_pause(struct wp_local_list *local, int64_t priority)
-{
-	if (local->list->window == 0 || priority <= local->running.priority)
-		return false;
-	int64_t behind = priority_of_others(local);
-	if (behind >= priority || (uint64_t)priority - (uint64_t)behind < local->list->window ||
-	    behind == local->given_up_on)
-		return false;
-	int64_t now = wp_now();
-	if (local->paused_at == 0)
-		local->paused_at = now;
-	if (now - local->paused_at < PATIENCE)
-		return true;
-	local->given_up_on = behind;
-	return false;
 }
 
 static void advance(struct wp_local_buffer *local_buffer)
 {
 	struct wp_local_list *local =
 		wp_container_of(local_buffer, struct wp_local_list, local_buffer);
-	if (wp_unlikely(wp_worker_state(local->worker) != WP_ACTIVE))
+	if (wp_unlikely(!wp_worker_takes_any_work(local->worker)))
 		hand_over(local, &local->unowned);
 	struct wp_priority_heap *heap = next_heap(local);
 	if (!heap || wp_group_is_stopped(&local->list->group)) {
 		publish(local_buffer);
-	} else if (should_pause(local, heap->top->priority)) {
+	} else if (wp_local_should_pause(local, heap->top->priority)) {
 		wp_outbox_flush(local, true);
 		publish_priority(local, heap->top->priority);
 		wp_search_briefly(local->worker);
 	} else {
 		local->paused_at = 0;
-		wp_worker_run_buffered(local->worker, run_next, local);
+		wp_worker_call(local->worker, run_next, local);
 	}
 }
 
@@ -134,6 +109,7 @@ static struct wp_local_list *make_local(wpool_worklist *list, struct wp_worker *
 	local->worker = worker;
 	local->published = &list->published[index];
 	local->given_up_on = WP_NO_PRIORITY;
+	local->laggard = local->last_compared = (unsigned)index;
 	return local;
 }
 
@@ -141,8 +117,7 @@ void wp_local_free(struct wp_local_list *local)
 {
 	if (!local)
 		return;
-	for (int kind = 0; kind < WP_CHUNK_KINDS; kind++)
-		wp_chunks_free(local->spares[kind]);
+	wp_local_give_back(local, true);
 	wp_release_lines(local->list->memory, local, 1, local_bytes(local->list));
 }
 
@@ -197,7 +172,7 @@ int wp_local_receive(wpool_context *context, void *chunks)
 		return -ENOMEM;
 	}
 	struct wp_local_list *local = published->local;
-	if (!worker->local_buffer)
+	if (!worker->present.buffer)
 		wp_worker_attach_buffer(worker, &local->local_buffer);
 	bool is_mail = first->kind == WP_MAIL;
 	if (is_mail || first->unordered)

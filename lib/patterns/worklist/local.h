@@ -1,14 +1,16 @@
 /*
- * A local is what one worker has of a worklist, and only that worker uses it.
+ * What one worker has of a worklist. Only that worker uses it.
  *
  * It keeps later priorities and the worker's own items in two heaps. Full chunks of the present
  * priority that have no owner become tasks, which the topology moves as it does any others. Items
- * for other owners gather in outboxes. While a local has anything, it is the worker's local buffer.
+ * for other owners gather in outboxes, and travel as *mail*. While it has anything, it is the
+ * worker's local buffer (see pool/worker.h).
  */
 #ifndef WP_PATTERNS_WORKLIST_LOCAL_H
 #define WP_PATTERNS_WORKLIST_LOCAL_H
 
 #include "patterns/worklist/list.h"
+#include "pool/submit.h"
 
 /* Priorities, and owners, that are this far apart share a bin, and close each other's chunk. */
 enum {
@@ -34,8 +36,13 @@ struct wp_priority_heap {
 	struct wp_bin bins[WP_BINS];
 };
 
+struct wp_free_chunks {
+	struct wp_cell *first;
+	size_t bytes;
+};
+
 struct wp_local_list {
-	wpool_chunk running; /* the last to start; a callback's handle on the local */
+	wpool_chunk running; /* the last to start; a callback's handle on this struct */
 	size_t item_size;
 	int self; /* its number as an owner, or WPOOL_ANY_WORKER if it is none */
 	struct wp_local_buffer local_buffer;
@@ -45,12 +52,12 @@ struct wp_local_list {
 
 	int64_t next_order;
 	unsigned chunks;
-	size_t roomy_bytes; /* opened at full size on trust, less what has been run since */
+	size_t roomy_bytes; /* see MOST_ROOMY_BYTES in heap.c */
 	int64_t donated_at, paused_at, given_up_on;
-	struct wp_bridge_notes notes;
+	unsigned laggard; /* the worker that was last seen furthest behind */
+	unsigned last_compared;
 
-	struct wp_chunk *spares[WP_CHUNK_KINDS];
-	size_t spare_bytes;
+	struct wp_free_chunks free[WP_CHUNK_KINDS];
 
 	struct wp_bin_set addressed;
 	struct wp_chunk *outboxes[WP_BINS];
@@ -60,16 +67,19 @@ struct wp_local_list {
 
 /* local.c: taking chunks in, and running them. */
 
-/* The task that a chunks, a chain or mail travels as. */
+/* The task that a heap, a chain or mail travels as. */
 int wp_local_receive(wpool_context *context, void *chunks);
 void wp_local_free(struct wp_local_list *local);
 
 /* heap.c: keeping items. */
 
-/* An empty chunk outside any chunks, or NULL without memory. */
+/* An empty chunk outside any heap, or NULL without memory. */
 struct wp_chunk *wp_local_chunk(struct wp_local_list *local, enum wp_chunk_kind kind,
 				int64_t priority, int owner);
 void wp_local_recycle(struct wp_local_list *local, struct wp_chunk *chunk);
+
+/* Returns its free chunks to the list: all of them, or those that would keep a burst's memory. */
+void wp_local_give_back(struct wp_local_list *local, bool all);
 
 /* Fails the run, and returns room for an item that is lost. */
 void *wp_local_refuse(struct wp_local_list *local, int error);
@@ -77,9 +87,14 @@ void *wp_local_refuse(struct wp_local_list *local, int error);
 /* Keeps a chunk as the newest of its priority. */
 void wp_heap_put(struct wp_local_list *local, struct wp_chunk *chunk);
 
-/* Removes the top chunk, or the whole chunks, closed. */
+/* Removes the top chunk, or the whole heap, closed. */
 struct wp_chunk *wp_heap_take(struct wp_local_list *local, struct wp_priority_heap *heap);
 struct wp_chunk *wp_heap_take_all(struct wp_local_list *local, struct wp_priority_heap *heap);
+
+/* window.c */
+
+/* Whether the worker should wait for others to catch up before it starts on that priority. */
+bool wp_local_should_pause(struct wp_local_list *local, int64_t priority);
 
 /* share.c: passing items to other workers. */
 
@@ -89,10 +104,16 @@ void wp_local_send(struct wp_local_list *local, struct wp_chunk *chunks);
 /* Makes tasks of the closed chunks without an owner, up to that priority. */
 void wp_local_share(struct wp_local_list *local, int64_t priority);
 
-/* Gives idle workers, or the bridge, other chunks or some of this one, which is about to run. */
+/* Gives idle workers other chunks or some of this one, which is about to run. */
 void wp_local_donate(struct wp_local_list *local, struct wp_chunk *chunk);
 
+/* Removes a chunk without an owner that it has not begun, the oldest if it can. Or NULL. */
+struct wp_chunk *wp_local_take_oldest(struct wp_local_list *local);
+
 /* outbox.c: items for other owners. */
+
+/* Gives a chunk's items to the bridge, and recycles it. */
+void wp_local_carry_away(struct wp_local_list *local, struct wp_chunk *chunk);
 
 void *wp_outbox_room(struct wp_local_list *local, int64_t priority, int owner);
 

@@ -6,15 +6,16 @@ static _Atomic int64_t *priority_of(const wpool_worklist *list, int owner)
 	return &list->published[wp_list_worker(list, owner)].priority;
 }
 
-static void carry_away(struct wp_local_list *local, struct wp_chunk *mail)
+void wp_local_carry_away(struct wp_local_list *local, struct wp_chunk *chunk)
 {
 	struct wpool_bridge *bridge = local->list->bridge;
-	int error = bridge->carry(bridge, &(struct wpool_batch){mail->items, mail->count,
-								wp_mail_priorities(mail),
-								mail->priority, mail->owner});
+	struct wpool_batch batch = {chunk->items, chunk->count,
+				    chunk->kind == WP_MAIL ? wp_mail_priorities(chunk) : NULL,
+				    chunk->priority, chunk->owner};
+	int error = bridge->carry(bridge, &batch);
 	if (error)
 		wp_group_fail(&local->list->group, error);
-	wp_local_recycle(local, mail);
+	wp_local_recycle(local, chunk);
 }
 
 static void send_mail(struct wp_local_list *local, size_t bin)
@@ -23,14 +24,15 @@ static void send_mail(struct wp_local_list *local, size_t bin)
 	local->outboxes[bin] = NULL;
 	wp_bin_set_remove(&local->addressed, bin);
 	if (!wp_list_is_local(local->list, mail->owner)) {
-		carry_away(local, mail);
+		wp_local_carry_away(local, mail);
 		return;
 	}
-	/* An idle owner counts as at this level from now, so nobody runs ahead while it wakes. */
-	_Atomic int64_t *level = priority_of(local->list, mail->owner);
+	/* An idle owner counts as at this priority from now, so nobody runs ahead while it wakes.
+	 */
+	_Atomic int64_t *priority = priority_of(local->list, mail->owner);
 	int64_t idle = WP_NO_PRIORITY;
-	if (atomic_load_explicit(level, memory_order_relaxed) == idle)
-		atomic_compare_exchange_strong_explicit(level, &idle, mail->priority,
+	if (atomic_load_explicit(priority, memory_order_relaxed) == idle)
+		atomic_compare_exchange_strong_explicit(priority, &idle, mail->priority,
 							memory_order_relaxed, memory_order_relaxed);
 	wp_local_send(local, mail);
 }
@@ -72,8 +74,9 @@ static bool is_awaited(const wpool_worklist *list, const struct wp_chunk *mail)
 {
 	if (!wp_list_is_local(list, mail->owner))
 		return false;
-	int64_t level = atomic_load_explicit(priority_of(list, mail->owner), memory_order_relaxed);
-	return mail->priority < level || level == WP_NO_PRIORITY;
+	int64_t priority =
+		atomic_load_explicit(priority_of(list, mail->owner), memory_order_relaxed);
+	return mail->priority < priority || priority == WP_NO_PRIORITY;
 }
 
 void wp_outbox_flush(struct wp_local_list *local, bool all)

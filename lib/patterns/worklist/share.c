@@ -1,4 +1,4 @@
-/* When items without an owner leave a local. */
+/* When items without an owner leave a worker. */
 #include "patterns/worklist/local.h"
 
 #include <string.h>
@@ -51,13 +51,13 @@ static bool can_split(const struct wp_chunk *chunk)
 	return chunk->owner == WPOOL_ANY_WORKER && chunk->count > 1;
 }
 
-static void donate_to_idle(struct wp_local_list *local, struct wp_chunk *chunk)
+void wp_local_donate(struct wp_local_list *local, struct wp_chunk *chunk)
 {
 	struct wp_handle *handle = &local->worker->handle;
 	if (!local->unowned.top && !can_split(chunk))
 		return;
-	int idle = wp_sleep_idle(&local->worker->runner.pool->sleep);
-	if (idle <= 0 || wp_handle_has_spare(handle))
+	int idle = wp_sleep_hungry(&local->worker->runner.pool->sleep);
+	if (idle <= 0 || wp_handle_backlog(handle) > 0)
 		return;
 	int64_t now = wp_now();
 	if (now - local->donated_at < DONATION_INTERVAL)
@@ -71,9 +71,18 @@ static void donate_to_idle(struct wp_local_list *local, struct wp_chunk *chunk)
 		split(local, chunk, (unsigned)idle);
 }
 
-void wp_local_donate(struct wp_local_list *local, struct wp_chunk *chunk)
+static bool is_single_chunk(const struct wp_task *task, void *list)
 {
-	donate_to_idle(local, chunk);
-	if (wp_unlikely(local->list->bridge != NULL))
-		wp_bridge_serve(local, chunk);
+	const struct wp_chunk *chunk = (const struct wp_chunk *)task->words[WP_TASK_ARG];
+	return task->words[WP_TASK_FN] == (uintptr_t)wp_local_receive && chunk->list == list &&
+	       !chunk->child;
+}
+
+struct wp_chunk *wp_local_take_oldest(struct wp_local_list *local)
+{
+	struct wp_task task;
+	if (wp_worker_take_back(local->worker, WP_OLDEST_FIRST, is_single_chunk, local->list,
+				&task))
+		return (struct wp_chunk *)task.words[WP_TASK_ARG];
+	return local->unowned.top ? wp_heap_take(local, &local->unowned) : NULL;
 }

@@ -18,24 +18,24 @@ static int age_own_counters(unsigned index, void **data, void *unused)
 	(void)unused;
 	wpool *pool = wp_this_runner->pool;
 	struct wp_worker *worker = &pool->workers[index];
-	worker->turns = worker->handle.sweep = worker->handle.puts = UINT_MAX - 5;
-	worker->runner.progress.epoch = UINT32_MAX;
+	worker->neglect_checks = worker->high_streak = worker->handle.sweep = worker->handle.puts =
+		UINT_MAX - 5;
+	worker->runner.event.epoch = UINT32_MAX;
 	pool->sleep.sleepers[index].event.epoch = UINT32_MAX - 2;
 	if (index > 0)
 		return 0;
-	for (unsigned i = 0; i < pool->network.run_queue_count; i++) {
-		struct wp_run_queue *run_queue = &pool->network.run_queues[i];
+	for (unsigned i = 0; i < pool->network.queue_count; i++) {
+		struct wp_run_queue *run_queue = &pool->network.queues[i];
 		run_queue->deque.top = run_queue->deque.bottom =
 			(i % 2 ? UINT64_MAX : INT64_MAX) - 5;
 		age_queue(&run_queue->mailbox);
 		for (int priority = 0; priority < WP_PRIORITIES; priority++)
 			age_queue(&run_queue->inbox[priority]);
 	}
-	for (unsigned i = 0; i < pool->team_count; i++)
-		pool->teams[i].state = UINT64_MAX << 36;
+
 	for (unsigned i = 1; i < WP_GROUP_EVENTS; i++)
-		pool->events[i].epoch = UINT32_MAX - 1;
-	pool->next_event = UINT_MAX - 2;
+		pool->core.events[i].epoch = UINT32_MAX - 1;
+	pool->core.next_event = UINT_MAX - 2;
 	pool->network.dealt = UINT64_MAX - 5;
 	return 0;
 }

@@ -11,6 +11,7 @@ enum {
 /* Copies the state that the worker really polls with. */
 static int copy_poller(wpool_context *context, void *poller)
 {
+	wp_handle_count_peers(&wp_worker_of(context)->handle);
 	*(struct wp_poller *)poller = wp_worker_of(context)->handle.poller;
 	return 0;
 }
@@ -32,11 +33,11 @@ Test(polling, round_robin_asks_the_others_in_order)
 {
 	for (unsigned self = 0; self < WORKERS; self++) {
 		struct wp_poller poller = poller_of(self, WPOOL_POLL_ROUND_ROBIN);
-		unsigned expected = wp_distributed.next_peer(&poller, WORKERS);
+		unsigned expected = wp_poller_next(&poller);
 		for (int i = 0; i < 50; i++) {
 			expected = (expected + 1) % WORKERS;
 			expected = (expected + (expected == self)) % WORKERS;
-			CHECK_EQ(wp_distributed.next_peer(&poller, WORKERS), expected);
+			CHECK_EQ(wp_poller_next(&poller), expected);
 		}
 	}
 }
@@ -46,9 +47,9 @@ Test(polling, random_is_about_uniform_whoever_was_asked_before)
 	for (unsigned self = 0; self < WORKERS; self++) {
 		struct wp_poller poller = poller_of(self, WPOOL_POLL_RANDOM);
 		int pairs[WORKERS][WORKERS] = {0}, fair = POLLS / (WORKERS - 1) / (WORKERS - 1);
-		unsigned before = wp_distributed.next_peer(&poller, WORKERS);
+		unsigned before = wp_poller_next(&poller);
 		for (int i = 0; i < POLLS; i++) {
-			unsigned peer = wp_distributed.next_peer(&poller, WORKERS);
+			unsigned peer = wp_poller_next(&poller);
 			pairs[before][peer]++;
 			before = peer;
 		}

@@ -118,6 +118,6 @@ wpool_worker_stats total_stats(const wpool *pool)
 /* No public call tells a parked worker from one that has been woken and waits for a CPU. */
 void await_asleep(const wpool *pool)
 {
-	while (pool->sleep.unparked > 0)
+	while (wp_sleep_unparked(&pool->sleep) > 0)
 		nap_microseconds(50);
 }

@@ -98,16 +98,39 @@ void wp_thread_name(const char *name)
 	(void)name;
 }
 
-int wp_cpus_list(unsigned *cpus, unsigned count)
+int wp_thread_get_cpus(struct wp_cpu_set *cpus)
 {
-	(void)cpus, (void)count;
+	(void)cpus;
 	return -ENOTSUP;
 }
 
-int wp_thread_pin(unsigned cpu)
+int wp_thread_set_cpus(const struct wp_cpu_set *cpus)
 {
-	(void)cpu;
+	(void)cpus;
 	return -ENOTSUP;
+}
+
+int wp_thread_pin(const struct wp_cpu_set *cpus, unsigned n)
+{
+	(void)cpus, (void)n;
+	return -ENOTSUP;
+}
+
+struct wp_thread_id wp_thread_identify(void)
+{
+	return (struct wp_thread_id){0};
+}
+
+uint64_t wp_thread_cpu_time(struct wp_thread_id thread)
+{
+	(void)thread;
+	return 0;
+}
+
+uint64_t wp_thread_ready_time(struct wp_thread_id thread)
+{
+	(void)thread;
+	return 0;
 }
 
 void *wp_allocate(const struct wp_memory *memory, size_t size)
@@ -140,13 +163,9 @@ bool wp_rcu_usable(void)
 	return true;
 }
 
-void wp_rcu_register(void)
+bool wp_rcu_read_lock(void)
 {
-}
-
-void wp_rcu_read_lock(void)
-{
-	model_lock(&world.read_sections[model_this_thread()]);
+	return model_lock(&world.read_sections[model_this_thread()]) == 0;
 }
 
 void wp_rcu_read_unlock(void)

@@ -12,8 +12,10 @@ static const struct wp_memory memory;
 wpool_cursor *share_if_asked(wpool_cursor *at)
 {
 	struct wp_fork_stack *stack = wp_forks_of(at);
-	if (wp_forks_request(stack) != WP_REQUEST_CLEAR)
+	if (wp_forks_request(stack) != WP_REQUEST_CLEAR) {
 		wp_forks_share(stack, at);
+		wp_forks_set_request(stack, model_choose(4) ? WP_REQUEST_CLEAR : WP_REQUEST_EAGER);
+	}
 	return wp_forks_above(stack, at);
 }
 
@@ -54,20 +56,21 @@ static void *steal(void *stack)
 		model_dawdle();
 		enum wp_forks_seen seen = wp_forks_peek(stack);
 		if (seen == WP_PRIVATE_FORKS && model_choose(4) == 0)
-			wp_forks_ask(stack);
+			wp_forks_ask(stack, 0);
 		else if (seen == WP_PRIVATE_FORKS)
 			wp_forks_force(stack);
-		struct wp_taken_fork fork;
-		if (seen != WP_NO_FORKS && wp_forks_take(stack, 0, NULL, &fork))
-			wp_fork_finish(&fork, fork.fn(NULL, fork.arg));
+		struct wp_stolen_fork fork;
+		if (seen != WP_NO_FORKS &&
+		    wp_forks_take(stack, &(struct wp_thief){.mark = WP_FORK_TAKEN}, &fork))
+			wp_fork_finish(fork.slot, fork.fn(NULL, fork.arg));
 	}
 	return NULL;
 }
 
-static void fork_beside_thieves(bool fenced, unsigned most_depth)
+static void fork_beside_thieves(bool eager, unsigned most_depth)
 {
 	struct wp_fork_stack stack;
-	wp_forks_init(&stack, &memory, fenced);
+	wp_forks_init(&stack, &memory, eager ? WP_REQUEST_EAGER : WP_REQUEST_CLEAR);
 	unsigned thieves[2], thief_count = 1 + model_choose(2);
 	for (unsigned i = 0; i < thief_count; i++)
 		thieves[i] = model_start(steal, &stack);

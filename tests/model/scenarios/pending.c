@@ -1,5 +1,5 @@
 /* A group's count alone: a wait ends, not early, and the count can be freed at once. */
-#include "pool/pending.h"
+#include "group/pending.h"
 #include "job.h"
 #include "os/clock.h"
 

@@ -1,0 +1,110 @@
+/* Writing a trace in Chrome's trace event format. */
+#include "observe/trace.h"
+
+#include <inttypes.h>
+
+struct writer {
+	FILE *out;
+	int64_t origin;
+	uint64_t arrows;
+};
+
+static void write_escaped(FILE *out, const char *text)
+{
+	for (const unsigned char *at = (const unsigned char *)text; *at; at++)
+		if (*at < ' ' || *at == '"' || *at == '\\')
+			fprintf(out, "\\u%04x", *at);
+		else
+			fputc(*at, out);
+}
+
+/* In microseconds, and from integers, since the host's locale may have a decimal comma. */
+static void write_time(FILE *out, const char *key, int64_t time)
+{
+	fprintf(out, ",\"%s\":%" PRId64 ".%03" PRId64, key, time / WP_MICROSECOND,
+		time % WP_MICROSECOND);
+}
+
+static void begin_event(const struct writer *writer, unsigned track, const char *category,
+			const char *name, int64_t time)
+{
+	fprintf(writer->out, ",\n{\"pid\":1,\"tid\":%u,\"cat\":\"%s\",\"name\":\"", track + 1,
+		category);
+	write_escaped(writer->out, name);
+	fputc('"', writer->out);
+	write_time(writer->out, "ts", time - writer->origin);
+}
+
+/* A viewer draws it between the two spans that enclose its ends. */
+static void write_arrow(struct writer *writer, unsigned track, const struct wp_trace_event *event)
+{
+	writer->arrows++;
+	begin_event(writer, (unsigned)event->other, "dependency", "after", event->began);
+	fprintf(writer->out, ",\"ph\":\"s\",\"id\":%" PRIu64 "}", writer->arrows);
+	begin_event(writer, track, "dependency", "after", event->ended);
+	fprintf(writer->out, ",\"ph\":\"f\",\"bp\":\"e\",\"id\":%" PRIu64 "}", writer->arrows);
+}
+
+static void write_event(struct writer *writer, unsigned track, const struct wp_trace_event *event)
+{
+	static const char *const categories[] = {[WP_TRACED_TASK] = "task",
+						 [WP_TRACED_STEAL] = "steal",
+						 [WP_TRACED_SLEEP] = "sleep",
+						 [WP_TRACED_WAIT] = "wait"};
+	if (event->kind == WP_TRACED_ARROW) {
+		if (event->began >= writer->origin)
+			write_arrow(writer, track, event);
+		return;
+	}
+	if (event->ended < writer->origin)
+		return;
+	int64_t began = event->began < writer->origin ? writer->origin : event->began;
+	const char *category = categories[event->kind];
+	begin_event(writer, track, category,
+		    event->kind == WP_TRACED_TASK ? event->label : category, began);
+	if (event->kind == WP_TRACED_STEAL) {
+		fprintf(writer->out, ",\"ph\":\"i\",\"s\":\"t\",\"args\":{\"from\":%d}}",
+			event->other);
+	} else {
+		write_time(writer->out, "dur", event->ended - began);
+		fputs(",\"ph\":\"X\"}", writer->out);
+	}
+}
+
+static void write_log(struct writer *writer, const struct wp_trace *trace,
+		      const struct wp_trace_log *log)
+{
+	bool is_guest = log->track >= trace->workers;
+	if (is_guest && log->count == 0)
+		return;
+	fprintf(writer->out,
+		",\n{\"pid\":1,\"tid\":%u,\"ph\":\"M\",\"name\":\"thread_name\",\"args\":{\"name\":"
+		"\"",
+		log->track + 1);
+	write_escaped(writer->out, is_guest ? "caller" : trace->name);
+	fprintf(writer->out, "-%u\"}}", is_guest ? log->track - trace->workers : log->track);
+	for (size_t i = 0; i < log->count; i++)
+		write_event(writer, log->track, &log->events[i]);
+}
+
+bool wp_trace_write(struct wp_trace *trace, uint64_t work, uint64_t span, FILE *out)
+{
+	fputs("{\"traceEvents\":[\n{\"pid\":1,\"ph\":\"M\",\"name\":\"process_name\","
+	      "\"args\":{\"name\":\"workpool\"}}",
+	      out);
+	struct writer writer = {.out = out, .origin = trace->began};
+	uint64_t dropped = 0;
+	struct wp_trace_log *log;
+	cds_list_for_each_entry(log, &trace->logs, in_trace) {
+		write_log(&writer, trace, log);
+		dropped += log->dropped;
+	}
+	fputs("\n],\"displayTimeUnit\":\"ns\",\"otherData\":{", out);
+	if (span > 0)
+		fprintf(out,
+			"\"work_ns\":%" PRIu64 ",\"span_ns\":%" PRIu64 ",\"parallelism\":%" PRIu64
+			".%02" PRIu64 ",",
+			work, span, work / span, work % span * 100 / span);
+	fprintf(out, "\"dropped_events\":%" PRIu64 "}}\n", dropped);
+	return fflush(out) == 0 && !ferror(out);
+}

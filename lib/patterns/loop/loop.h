@@ -1,0 +1,90 @@
+/*
+ * The engine of loops and reductions. The iterations are cut into pieces. Each participant has a
+ * range of pieces, which it claims a few at a time, and from which the others steal.
+ *
+ * Participants form a tree, numbered so that each subtree is a run of numbers. A participant gets
+ * the pieces of its whole subtree, and hands most of them down. So the loop starts evenly split,
+ * the same way from call to call, and yet no thread writes to more than a few ranges.
+ */
+#ifndef WP_PATTERNS_LOOP_LOOP_H
+#define WP_PATTERNS_LOOP_LOOP_H
+
+#include "os/cpu.h"
+
+#include <workpool/loop.h>
+
+#define WP_MOST_PIECES (UINT32_C(1) << 31)
+
+/* Unclaimed pieces: the first in the low half, the end in the high half. Zero if there are none. */
+struct wp_range {
+	alignas(WP_CACHE_LINE) _Atomic uint64_t pieces;
+};
+
+/* Every participant reads it, so it keeps its cache lines to itself. */
+struct wp_loop {
+	alignas(WP_CACHE_LINE) wpool_loop_fn *body;
+	void *arg;
+	int64_t begin;
+	uint64_t iterations, piece_size;
+	uint64_t grain; /* 0: one span for all that is claimed at once */
+	struct wp_range *ranges;
+	uint32_t pieces, most_claimed;
+
+	char *partials; /* one for each piece, or NULL */
+	size_t partial_stride;
+	struct wp_team_slot *team; /* NULL: participants come by forks */
+	unsigned participants;
+	bool ignores_cancel;
+	_Atomic int status;
+};
+
+/* Participants [first, end), of which the first is the root. */
+struct wp_subtree {
+	struct wp_loop *loop;
+	unsigned first, end;
+};
+
+static inline uint64_t wp_divide_up(uint64_t count, uint64_t size)
+{
+	return count == 0 ? 0 : (count - 1) / size + 1;
+}
+
+/* Within a factor of two, which is all that choosing a size needs. */
+static inline uint64_t wp_rough_square_root(uint64_t count)
+{
+	return UINT64_C(1) << (64 - __builtin_clzll(count | 1)) / 2;
+}
+
+/* pieces.c */
+
+/* Cuts the iterations into at most that many pieces, each a whole number of grains. */
+struct wp_loop wp_loop_plan(int64_t begin, int64_t end, uint64_t grain, uint32_t most_pieces);
+
+/* Runs pieces [first, end) as one participant. Returns false once the loop has stopped. */
+bool wp_loop_run_pieces(struct wp_loop *loop, wpool_cursor *at, unsigned participant,
+			uint32_t first, uint32_t end);
+
+/* ranges.c */
+
+/* Gives participant 0 all the pieces. The other ranges must be empty. */
+void wp_loop_fill_first_range(struct wp_loop *loop);
+
+/* Moves the children's shares of the pieces from the range of the subtree's root to theirs. */
+void wp_loop_hand_down(const struct wp_subtree *tree, const struct wp_subtree *children,
+		       unsigned count);
+
+/* Claims and runs pieces, first its own and then other participants', until none is left. */
+void wp_loop_take_part(wpool_cursor *at, const struct wp_subtree *tree);
+
+/* participants.c and blocks.c. Each runs a whole loop, and leaves the result in its status. */
+
+void wp_loop_share(wpool_cursor *at, struct wp_loop *loop, bool from_outside);
+int wp_loop_deal(wpool *pool, struct wp_loop *loop);
+
+/* loop.c. The cursor is NULL if the caller has none. Results are as for wpool_for(). */
+int wp_loop_run(struct wp_loop *loop, wpool *pool, wpool_cursor *at);
+
+/* 0 if a loop can run there, or the error to return. */
+int wp_loop_check(const wpool *pool, const wpool_cursor *at);
+
+#endif

@@ -1,0 +1,154 @@
+#include "pool/poll.h"
+
+#include "pool/join.h"
+#include "pool/pool.h"
+
+enum {
+	AWAKE_VICTIMS_A_ROUND = 8,
+	GUESTS_A_ROUND = 2,
+	QUEUES_A_ROUND = 8,
+};
+
+static bool take_fork(struct wp_worker *worker, struct wp_runner *victim, struct wp_found *found)
+{
+	if (!wp_runner_steal(&worker->runner, victim, NULL, &found->fork))
+		return false;
+	found->victim = victim->id;
+	/* Forks follow peer links. They ignore those of the other topologies, and guests have none.
+	 */
+	struct wp_handle *handle = &worker->handle;
+	if (victim->index >= 0 && handle->network->topology->has_peer_links)
+		wp_handle_count_move(handle, &handle->network->queues[victim->index], handle->own,
+				     1);
+	return true;
+}
+
+static bool take_task(struct wp_worker *worker, unsigned victim, struct wp_found *found)
+{
+	struct wp_run_queue *queue = &worker->handle.network->queues[victim];
+	if (!wp_handle_take_from(&worker->handle, queue, &found->task))
+		return false;
+	found->queue = queue;
+	found->victim = victim;
+	wp_trace_note(&worker->runner.trace, WP_TRACED_STEAL, 0, (int)victim);
+	return true;
+}
+
+/* An idle worker has no forks and an empty deque, but outside submitters still use its inbox. */
+static bool poll_worker(struct wp_worker *worker, unsigned victim, bool is_idle,
+			enum wp_reach reach, struct wp_found *found)
+{
+	wpool *pool = worker->runner.pool;
+	bool forks_too = reach != WP_TASKS_ONLY && !is_idle;
+	if (!pool->network.topology->has_peer_links)
+		return forks_too && take_fork(worker, &pool->workers[victim].runner, found);
+	bool tasks_too =
+		!is_idle || wp_fifo_has_tasks(&pool->network.queues[victim].inbox[WP_NORMAL]);
+	bool won = (tasks_too && take_task(worker, victim, found)) ||
+		   (forks_too && take_fork(worker, &pool->workers[victim].runner, found));
+	wp_handle_count_poll(&worker->handle, won);
+	return won;
+}
+
+/* Nobody writes an idle worker's cache lines, so polling it is nearly free, and is not counted. */
+static bool poll_workers(struct wp_worker *worker, enum wp_reach reach, struct wp_found *found)
+{
+	unsigned awake = 0;
+	for (unsigned left = wp_handle_count_peers(&worker->handle);
+	     left > 0 && awake < AWAKE_VICTIMS_A_ROUND; left--) {
+		unsigned victim = wp_handle_next_peer(&worker->handle);
+		bool is_idle = wp_sleep_is_idle(&worker->runner.pool->sleep, victim);
+		if (victim != worker->runner.id &&
+		    poll_worker(worker, victim, is_idle, reach, found))
+			return true;
+		awake += !is_idle;
+	}
+	return false;
+}
+
+static bool poll_guests(struct wp_worker *worker, struct wp_found *found)
+{
+	struct wp_guests *guests = &worker->runner.pool->guests;
+	unsigned count = wp_guest_count(guests);
+	for (unsigned i = 0; i < count && i < GUESTS_A_ROUND; i++) {
+		worker->last_guest = worker->last_guest + 1 < count ? worker->last_guest + 1 : 0;
+		if (take_fork(worker, &wp_guest_at(guests, worker->last_guest)->runner, found))
+			return true;
+	}
+	return false;
+}
+
+static bool poll_hint(struct wp_worker *worker, unsigned hint, struct wp_found *found)
+{
+	wpool *pool = worker->runner.pool;
+	if (hint == WP_NO_HINT || hint == worker->runner.id)
+		return false;
+	if (hint < pool->worker_count)
+		return poll_worker(worker, hint, false, WP_ALONG_LINKS, found);
+	/* A hint orders nothing, so the guest may not be visible yet. */
+	return hint - pool->worker_count < wp_guest_count(&pool->guests) &&
+	       take_fork(worker, wp_pool_runner(pool, hint), found);
+}
+
+static bool sweep(struct wp_worker *worker, unsigned most, struct wp_found *found)
+{
+	found->queue = wp_worker_sweep(worker, most, &found->task);
+	if (found->queue && found->queue->number < worker->runner.pool->worker_count)
+		found->victim = found->queue->number;
+	return found->queue != NULL;
+}
+
+static bool take_any_fork(struct wp_worker *worker, struct wp_found *found)
+{
+	struct wp_runner *victim;
+	for (unsigned cursor = 0; (victim = wp_pool_next_runner(worker->runner.pool, &cursor));)
+		if (take_fork(worker, victim, found))
+			return true;
+	return false;
+}
+
+static bool poll_others(struct wp_worker *worker, unsigned hint, enum wp_reach reach,
+			struct wp_found *found)
+{
+	bool has_peers = worker->handle.network->topology->has_peer_links;
+	if (reach == WP_TASKS_ONLY)
+		return has_peers ? poll_workers(worker, reach, found)
+				 : sweep(worker, QUEUES_A_ROUND, found);
+	if (poll_hint(worker, hint, found) || poll_workers(worker, reach, found) ||
+	    poll_guests(worker, found))
+		return true;
+	if (reach == WP_EVERYWHERE)
+		return sweep(worker, UINT_MAX, found) || take_any_fork(worker, found);
+	return reach == WP_ACROSS_LINKS && !has_peers && sweep(worker, QUEUES_A_ROUND, found);
+}
+
+bool wp_poll(struct wp_worker *worker, unsigned hint, enum wp_reach reach, struct wp_found *found)
+{
+	struct wp_handle *handle = &worker->handle;
+	found->fork.fn = NULL;
+	found->queue = NULL;
+	found->victim = WP_NO_HINT;
+	if (!wp_worker_takes_any_work(worker))
+		return false;
+	if (wp_handle_take_by_priority(handle, WP_HIGH, &found->task))
+		return true;
+	bool has_low =
+		reach != WP_TASKS_ONLY && wp_fifo_has_tasks(&handle->by_priority->inbox[WP_LOW]);
+	if (handle->network->topology->moves_work &&
+	    poll_others(worker, hint, has_low ? WP_EVERYWHERE : reach, found))
+		return true;
+	return has_low && wp_handle_take_by_priority(handle, WP_LOW, &found->task);
+}
+
+bool wp_sees_work(struct wp_worker *worker)
+{
+	wpool *pool = worker->runner.pool;
+	if (wp_handle_sees_tasks(&worker->handle))
+		return true;
+	struct wp_runner *other;
+	for (unsigned cursor = 0;
+	     wp_pool_moves_work(pool) && (other = wp_pool_next_runner(pool, &cursor));)
+		if (wp_runner_has_forks(other))
+			return true;
+	return false;
+}

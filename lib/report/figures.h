@@ -1,0 +1,40 @@
+/* All that a report is made from, and the diagnosis, which depends on nothing else. */
+#ifndef WP_REPORT_FIGURES_H
+#define WP_REPORT_FIGURES_H
+
+#include <workpool/stats.h>
+
+struct wp_figures {
+	unsigned workers, cpus;
+	bool is_static, has_master;
+	wpool_worker_stats all_workers, guests;
+	wpool_pool_stats pool;
+	uint64_t busiest_ns; /* the greatest working time of one worker */
+	uint64_t ready_ns;   /* for which workers could have run, but had no CPU */
+};
+
+enum wp_cause {
+	WP_NOTHING_WRONG,
+	WP_TASKS_TOO_SHORT,
+	WP_HOT_QUEUE,
+	WP_TASKS_BLOCK,
+	WP_TOO_FEW_CPUS,
+	WP_SLOW_SERIAL_STAGE,
+	WP_LONG_CHAIN,
+	WP_UNEVEN_ON_STATIC,
+	WP_SERIAL_SUBMITTER,
+	WP_ONE_LONG_TASK,
+	WP_TOO_LITTLE_WORK,
+};
+
+struct wp_diagnosis {
+	enum wp_cause cause;
+	unsigned percent; /* of the workers' time that it costs; if nothing is wrong, that was used
+			   */
+	uint64_t task_ns; /* the mean length of a task, or 0 */
+};
+
+void wp_figures_read(const wpool *pool, struct wp_figures *figures);
+struct wp_diagnosis wp_diagnose(const struct wp_figures *figures);
+
+#endif

@@ -1,0 +1,126 @@
+/* The public calls that read statistics and control traces. */
+#include "pool/pool.h"
+#include "report/figures.h"
+#include "util/sized.h"
+
+WP_ASSERT_NO_END_PADDING(wpool_worker_stats, direct_moves);
+WP_ASSERT_NO_END_PADDING(wpool_pool_stats, serial_stage);
+WP_ASSERT_NO_END_PADDING(wpool_link_stats, transfers);
+
+static bool has_thread(const struct wp_worker *worker)
+{
+	/* Pairs with the release in wp_threads_set_state(): the thread has stored its id. */
+	if (atomic_load_explicit(&worker->state, memory_order_acquire) < WP_RETIRED)
+		return false;
+	wp_tsan_acquire((void *)&worker->thread_id);
+	return true;
+}
+
+static void add_worker(const struct wp_worker *worker, wpool_worker_stats *stats)
+{
+	wp_activity_add_to(&worker->runner.activity, stats);
+	stats->polls_won += wp_read_count(&worker->handle.polls_won);
+	stats->polls_tried += wp_read_count(&worker->handle.polls_tried);
+	stats->direct_moves += wp_read_count(&worker->handle.direct_moves);
+	stats->cpu_ns += has_thread(worker) ? wp_thread_cpu_time(worker->thread_id) : 0;
+}
+
+static void add_guests(const wpool *pool, wpool_worker_stats *stats)
+{
+	for (unsigned i = 0, count = wp_guest_count(&pool->guests); i < count; i++)
+		wp_activity_add_to(&wp_guest_at(&pool->guests, i)->runner.activity, stats);
+}
+
+/* It takes locks, which a const pool allows as it does reading atomics. */
+static void read_pool(const wpool *constant, wpool_pool_stats *stats)
+{
+	wpool *pool = (wpool *)constant;
+	stats->elapsed_ns = (uint64_t)(wp_now() - pool->made_at);
+	wp_network_add_stats(&pool->network, stats);
+	wp_trace_read_paths(&pool->trace, &stats->work_ns, &stats->span_ns);
+	wp_serial_stages_read(&pool->serial_stages, stats);
+}
+
+void wp_figures_read(const wpool *pool, struct wp_figures *figures)
+{
+	const struct wp_topology *topology = pool->network.topology;
+	*figures = (struct wp_figures){.workers = wp_network_active(&pool->network),
+				       .cpus = pool->cpus,
+				       .is_static = !topology->moves_work,
+				       .has_master = topology->masters != NULL};
+	for (unsigned i = 0; i < pool->worker_count; i++) {
+		const struct wp_worker *worker = &pool->workers[i];
+		uint64_t before = figures->all_workers.working_ns;
+		add_worker(worker, &figures->all_workers);
+		if (figures->all_workers.working_ns - before > figures->busiest_ns)
+			figures->busiest_ns = figures->all_workers.working_ns - before;
+		figures->ready_ns +=
+			has_thread(worker) ? wp_thread_ready_time(worker->thread_id) : 0;
+	}
+	add_guests(pool, &figures->guests);
+	read_pool(pool, &figures->pool);
+}
+
+static int write_worker_stats(wpool_worker_stats *stats, const wpool_worker_stats *found)
+{
+	size_t least = WP_SIZE_THROUGH(wpool_worker_stats, asleep_ns);
+	return wp_sized_write(stats, found, sizeof *found, least) ? 0 : -EINVAL;
+}
+
+int wpool_stats_of_worker(const wpool *pool, unsigned worker, wpool_worker_stats *stats)
+{
+	int error = wp_pool_check(pool);
+	if (error || worker >= pool->worker_count)
+		return error ? error : -EINVAL;
+	wpool_worker_stats found = {0};
+	add_worker(&pool->workers[worker], &found);
+	return write_worker_stats(stats, &found);
+}
+
+int wpool_stats_of_guests(const wpool *pool, wpool_worker_stats *stats)
+{
+	int error = wp_pool_check(pool);
+	if (error)
+		return error;
+	wpool_worker_stats found = {0};
+	add_guests(pool, &found);
+	return write_worker_stats(stats, &found);
+}
+
+int wpool_stats_of_pool(const wpool *pool, wpool_pool_stats *stats)
+{
+	int error = wp_pool_check(pool);
+	if (error)
+		return error;
+	wpool_pool_stats found = {0};
+	read_pool(pool, &found);
+	size_t least = WP_SIZE_THROUGH(wpool_pool_stats, serial_stage);
+	return wp_sized_write(stats, &found, sizeof found, least) ? 0 : -EINVAL;
+}
+
+size_t wpool_links(const wpool *pool)
+{
+	return wp_network_links(&pool->network);
+}
+
+int wpool_stats_of_link(const wpool *pool, size_t link, wpool_link_stats *stats)
+{
+	int error = wp_pool_check(pool);
+	if (error || link >= wpool_links(pool))
+		return error ? error : -EINVAL;
+	wpool_link_stats found = wp_network_link(&pool->network, link);
+	size_t least = WP_SIZE_THROUGH(wpool_link_stats, transfers);
+	return wp_sized_write(stats, &found, sizeof found, least) ? 0 : -EINVAL;
+}
+
+int wpool_trace_start(wpool *pool, size_t max_events)
+{
+	int error = wp_pool_check(pool);
+	return error ? error : wp_trace_start(&pool->trace, max_events);
+}
+
+int wpool_trace_stop(wpool *pool, FILE *out)
+{
+	int error = wp_pool_check(pool);
+	return error ? error : wp_trace_stop(&pool->trace, out);
+}

@@ -1,0 +1,173 @@
+#include "util/slab.h"
+
+/* Slabs double at first. Past KEPT_BYTES in all they are large, and so mapped by os/memory.c. */
+#define LEAST_SLAB ((size_t)1 << 10)
+#define LARGEST_SMALL_SLAB ((size_t)64 << 10)
+#define LARGE_SLAB ((size_t)512 << 10)
+#define KEPT_BYTES ((size_t)2 << 20)
+
+/* Beyond KEPT_BYTES, empty slabs go once less than one byte in this many is in use. */
+enum {
+	SPARSE = 4
+};
+
+struct wp_slab {
+	struct cds_list_head in_all, in_available;
+	struct wp_cell *free;
+	size_t bytes;
+	unsigned capacity, touched, in_use; /* cells past `touched` are free, but in no chain */
+	alignas(WP_CACHE_LINE) char cells[];
+};
+
+/* Relaxed: it changes under the lock, and is only a hint to others. */
+static size_t total_bytes(struct wp_slabs *slabs)
+{
+	return atomic_load_explicit(&slabs->bytes, memory_order_relaxed);
+}
+
+static struct wp_cell *cell_at(const struct wp_slabs *slabs, struct wp_slab *slab, size_t index)
+{
+	return (struct wp_cell *)(slab->cells + index * slabs->cell_size);
+}
+
+void wp_slabs_init(struct wp_slabs *slabs, const struct wp_memory *memory, size_t cell_size)
+{
+	*slabs = (struct wp_slabs){.memory = memory, .cell_size = cell_size};
+	CDS_INIT_LIST_HEAD(&slabs->all);
+	CDS_INIT_LIST_HEAD(&slabs->partial);
+	CDS_INIT_LIST_HEAD(&slabs->empty);
+}
+
+static struct wp_slab *add_slab(struct wp_slabs *slabs)
+{
+	size_t total = total_bytes(slabs), bytes = total;
+	if (total >= LARGEST_SMALL_SLAB)
+		bytes = total < KEPT_BYTES ? LARGEST_SMALL_SLAB : LARGE_SLAB;
+	if (bytes < LEAST_SLAB)
+		bytes = LEAST_SLAB;
+	size_t capacity = bytes / slabs->cell_size + (bytes < slabs->cell_size);
+	bytes = sizeof(struct wp_slab) + capacity * slabs->cell_size;
+	struct wp_slab *slab = wp_allocate_lines(slabs->memory, 1, bytes);
+	if (!slab)
+		return NULL;
+	slab->bytes = bytes;
+	slab->capacity = (unsigned)capacity;
+	cds_list_add_tail(&slab->in_all, &slabs->all);
+	cds_list_add(&slab->in_available, &slabs->partial);
+	atomic_store_explicit(&slabs->bytes, total + bytes, memory_order_relaxed);
+	return slab;
+}
+
+static struct wp_slab *slab_with_room(struct wp_slabs *slabs)
+{
+	if (cds_list_empty(&slabs->partial)) {
+		if (cds_list_empty(&slabs->empty))
+			return add_slab(slabs);
+		cds_list_move(slabs->empty.next, &slabs->partial);
+	}
+	return cds_list_entry(slabs->partial.next, struct wp_slab, in_available);
+}
+
+struct wp_cell *wp_slabs_take(struct wp_slabs *slabs, unsigned *count)
+{
+	struct wp_cell *chain = NULL, **end = &chain;
+	unsigned taken = 0;
+	wp_lock(&slabs->lock);
+	struct wp_slab *slab = slab_with_room(slabs);
+	for (; slab && taken < *count && slab->in_use < slab->capacity; taken++) {
+		struct wp_cell *cell = slab->free;
+		if (cell) {
+			slab->free = cell->next;
+		} else {
+			cell = cell_at(slabs, slab, slab->touched++);
+			cell->slab = slab;
+		}
+		*end = cell;
+		end = &cell->next;
+		if (++slab->in_use == slab->capacity)
+			cds_list_del_init(&slab->in_available);
+	}
+	*end = NULL;
+	slabs->cells_in_use += taken;
+	wp_unlock(&slabs->lock);
+	*count = taken;
+	return chain;
+}
+
+/* Ends a locked section. Returns whether the allocator is closed and has no memory left. */
+static bool release_surplus_and_unlock(struct wp_slabs *slabs)
+{
+	size_t allowed = SPARSE * slabs->cells_in_use * slabs->cell_size;
+	if (!slabs->closed)
+		allowed += KEPT_BYTES + 2 * LARGE_SLAB;
+	while (!cds_list_empty(&slabs->empty) && total_bytes(slabs) > allowed) {
+		struct wp_slab *slab =
+			cds_list_entry(slabs->empty.next, struct wp_slab, in_available);
+		cds_list_del(&slab->in_available);
+		cds_list_del(&slab->in_all);
+		atomic_store_explicit(&slabs->bytes, total_bytes(slabs) - slab->bytes,
+				      memory_order_relaxed);
+		wp_release_lines(slabs->memory, slab, 1, slab->bytes);
+	}
+	bool ended = slabs->closed && slabs->cells_in_use == 0;
+	wp_unlock(&slabs->lock);
+	return ended;
+}
+
+bool wp_slabs_give(struct wp_slabs *slabs, struct wp_cell *chain)
+{
+	if (!chain)
+		return false;
+	wp_lock(&slabs->lock);
+	for (struct wp_cell *next; chain; chain = next) {
+		struct wp_slab *slab = chain->slab;
+		next = chain->next;
+		chain->next = slab->free;
+		slab->free = chain;
+		slabs->cells_in_use--;
+		if (slab->in_use-- == slab->capacity)
+			cds_list_add_tail(&slab->in_available, &slabs->partial);
+		if (slab->in_use > 0)
+			continue;
+		/* Its next users get the cells in address order again. */
+		slab->free = NULL;
+		slab->touched = 0;
+		cds_list_del(&slab->in_available);
+		/* Large slabs are released first, as only they go back to the system for sure. */
+		if (slab->bytes > 2 * LARGEST_SMALL_SLAB)
+			cds_list_add(&slab->in_available, &slabs->empty);
+		else
+			cds_list_add_tail(&slab->in_available, &slabs->empty);
+	}
+	return release_surplus_and_unlock(slabs);
+}
+
+bool wp_slabs_close(struct wp_slabs *slabs)
+{
+	wp_lock(&slabs->lock);
+	slabs->closed = true;
+	return release_surplus_and_unlock(slabs);
+}
+
+struct wp_cell *wp_slabs_find(struct wp_slabs *slabs, struct wp_cell *after,
+			      bool (*accept)(struct wp_cell *cell))
+{
+	struct wp_cell *found = NULL;
+	wp_lock(&slabs->lock);
+	size_t index =
+		after ? (size_t)((char *)after - after->slab->cells) / slabs->cell_size + 1 : 0;
+	for (struct cds_list_head *link = after ? &after->slab->in_all : slabs->all.next;
+	     link != &slabs->all && !found; link = link->next, index = 0) {
+		struct wp_slab *slab = cds_list_entry(link, struct wp_slab, in_all);
+		for (; index < slab->touched && !found; index++)
+			if (accept(cell_at(slabs, slab, index)))
+				found = cell_at(slabs, slab, index);
+	}
+	wp_unlock(&slabs->lock);
+	return found;
+}
+
+bool wp_slabs_are_oversized(struct wp_slabs *slabs)
+{
+	return total_bytes(slabs) > KEPT_BYTES + 2 * LARGE_SLAB;
+}
