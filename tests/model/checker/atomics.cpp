@@ -201,3 +201,9 @@ void model_wake_all(const void *address)
 	model_trace(nullptr, "wake", address, 0);
 	model_atomic_at(address, nullptr).record.futex_ws_.unpark_all(rl::ctx(), RL_INFO);
 }
+
+void model_wake_one(const void *address)
+{
+	model_trace(nullptr, "wake one", address, 0);
+	model_atomic_at(address, nullptr).record.futex_ws_.unpark_one(rl::ctx(), RL_INFO);
+}

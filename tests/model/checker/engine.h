@@ -54,6 +54,7 @@ int model_unlock(const void *lock);
 /* These order nothing. A timed sleep may end at any moment, and then returns false. */
 bool model_sleep(const void *address, bool timed);
 void model_wake_all(const void *address);
+void model_wake_one(const void *address); /* any one of its sleepers */
 
 /* A place where another thread may run. */
 void model_step(void);

@@ -9,6 +9,7 @@
 #include "os/barrier.h"
 #include "os/thread.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -76,6 +77,9 @@
 /* The model's threads share one real thread, so the checker swaps this section as it switches. */
 #undef WP_THREAD_LOCAL
 #define WP_THREAD_LOCAL __attribute__((section("model_thread_locals")))
+#undef errno
+#define errno model_errno
+extern int model_errno;
 
 #define pthread_mutex_lock model_lock
 #define pthread_mutex_unlock model_unlock

@@ -9,6 +9,8 @@
 #include <errno.h>
 #include <linux/futex.h>
 
+WP_THREAD_LOCAL int model_errno;
+
 static struct {
 	unsigned cpus;
 	enum model_barrier barrier;
@@ -40,7 +42,10 @@ long model_futex(const void *word, int operation, uint32_t value, const struct t
 {
 	model_step();
 	if ((operation & FUTEX_CMD_MASK) == FUTEX_WAKE) {
-		model_wake_all(word);
+		if (value == 1)
+			model_wake_one(word);
+		else
+			model_wake_all(word);
 		return 0;
 	}
 	if (*(const uint32_t *)word != value || model_sleep(word, deadline != NULL))
