@@ -5,6 +5,7 @@ endforeach
 examples += {
   'checksum': executable('checksum', 'checksum.c',
     dependencies: [workpool_dep, zlib_dep, dependency('threads')]),
+  'gzip': executable('gzip', 'gzip.c', dependencies: [workpool_dep, zlib_dep]),
   'plugin': shared_module('plugin', 'plugin.c', name_prefix: '', dependencies: workpool_dep),
   'plugin_host': executable('plugin_host', 'plugin_host.c', dependencies: dependency('dl')),
 }

@@ -20,15 +20,23 @@ const struct contender contenders[] = {
 	{"distributed-aligned", "workpool-aligned", .variant = "distributed"},
 	{"distributed-crowded", "workpool", "distributed", .crowded = true},
 	{"distributed-tenth", "workpool", "distributed", .tenth = true},
+	{"distributed-inside", "workpool", .variant = "inside"},
+	{"distributed-alone", "workpool", "distributed", .alone = true},
+	{"example", .runner = "workpool-gzip"},
 	{"tracing-absent", "workpool-untraced", .variant = "distributed"},
 	{"tracing-on", "workpool", "distributed", .tracing = true},
 	{"tbb", .runner = "tbb"},
 	{"tbb-nested", "tbb", .variant = "nested"},
 	{"tbb-inside", "tbb", .variant = "inside"},
+	{"tbb-lightweight", "tbb", .variant = "lightweight"},
 	{"libgomp", .runner = "libgomp"},
 	{"libomp", .runner = "libomp"},
 	{"pthreadpool", .runner = "pthreadpool"},
 	{"gthreadpool", .runner = "gthreadpool"},
+	{"taskflow", .runner = "taskflow"},
+	{"taskflow-inside", "taskflow", .variant = "inside"},
+	{"htslib", .runner = "htslib"},
+	{"pigz", .runner = "pigz"},
 	{0},
 };
 _Static_assert(sizeof contenders / sizeof *contenders <= MOST_CONTENDERS, "too many contenders");
@@ -43,7 +51,9 @@ const struct column libraries[LIBRARIES] = {
 #define TASK_PEERS "tbb,libgomp,libomp"
 #define LOOP_PEERS TASK_PEERS ",pthreadpool"
 #define QUEUE_PEERS "tbb,gthreadpool"
+#define GRAPH_PEERS TASK_PEERS ",taskflow*"
 #define MASTERED "central,tree,line"
+#define TOPOLOGIES OURS ",round-robin,static," MASTERED
 
 /* clang-format off */
 /* Where a peer has several forms, the fastest counts. */
@@ -55,16 +65,31 @@ const struct column libraries[LIBRARIES] = {
 #define CROWDED {2, "8 workers on 2 CPUs, over 2 workers", OURS "-crowded", OURS, PERF_AT_MOST, 1.25}
 #define TRACING_OFF {0, "switched off, over compiled out", OURS, "tracing-absent", PERF_AT_MOST, 1.02}
 
-#define BACKLOG_ROWS(name, spawned) \
-	{name "-peak", "backlog-peak", "bytes a task at the peak", PERF_NUMBER, 10000000, 20000, \
-	 spawned, {2}, "", 1, \
-	 .targets = {{0, "bytes a task", OURS, NULL, PERF_AT_MOST, 100}}}, \
-	{name "-kept", "backlog-kept", "bytes a task kept afterwards", PERF_NUMBER, 10000000, 20000, \
-	 spawned, {2}, "", 1, \
+#define BACKLOG_ROWS(name, kind, tasks, bytes) \
+	{name "-peak", "backlog-peak", "bytes a task at the peak", PERF_NUMBER, tasks, 20000, \
+	 kind, {2}, "", 1, \
+	 .targets = {{0, "bytes a task", OURS, NULL, PERF_AT_MOST, bytes}}}, \
+	{name "-kept", "backlog-kept", "bytes a task kept afterwards", PERF_NUMBER, tasks, 20000, \
+	 kind, {2}, "", 1, \
 	 .targets = {{0, "bytes a task", OURS, NULL, PERF_AT_MOST, 1}}}, \
 	{name "-time", "backlog-time", "time", PERF_SECONDS, 10000000, 20000, \
-	 spawned, {2}, OURS "-tenth", 3, \
+	 kind, {2}, OURS "-tenth", 3, \
 	 .targets = {{0, "time over that of a tenth", OURS, OURS "-tenth", PERF_AT_MOST, 12}}}
+
+#define GRAPH_ROW(name, more_peers) \
+	{name, NULL, "time a task", PERF_SECONDS, 512, 16, 0, {2}, \
+	 OURS "-inside," GRAPH_PEERS more_peers, 5, .brief = true, \
+	 .targets = {FASTER(2, "tbb", 8), FASTER(2, "libgomp", 8), FASTER(2, "libomp", 8), \
+		     FASTER(2, "taskflow", 4)}}
+#define CHOLESKY_ROW(tile, order, ...) \
+	{"cholesky-" #tile, "cholesky", "time", PERF_SECONDS, order, 3 * (tile) / 2, tile, {2}, \
+	 OURS "-inside," GRAPH_PEERS, 7, true, .brief = true, \
+	 .targets = {{2, "time over the best peer's", OURS, GRAPH_PEERS, PERF_AT_MOST, 1.05}, \
+		     __VA_ARGS__}}
+#define BLOCKED_ROW(name) \
+	{name, NULL, "time", PERF_SECONDS, 10000, 100, 64, {2}, \
+	 OURS "-alone", 7, .without = "static", \
+	 .targets = {{0, "speed over that alone", OURS "-alone", OURS, PERF_AT_LEAST, 0.9}}}
 
 /* name, work, figure, unit, size, quick size, detail, workers, contenders, rounds, scales */
 const struct row rows[] = {
@@ -111,12 +136,30 @@ const struct row rows[] = {
 	 .targets = {{0, "time over a bare futex wake", OURS, "futex", PERF_AT_MOST, 1.5}}},
 	{"trickle", NULL, "CPU time a second", PERF_SECONDS, 250, 4, 0, {2},
 	 QUEUE_PEERS, 3, false,
-	 .targets = {{0, "CPU time over tbb's", OURS, "tbb", PERF_AT_MOST, 1}}},
+	 .targets = {{0, "CPU time over tbb's", OURS, "tbb", PERF_AT_MOST, 1},
+		     {0, "CPU time over gthreadpool's", OURS, "gthreadpool", PERF_AT_MOST, 1}}},
 	{"idle", NULL, "CPU time a second", PERF_SECONDS, 1000, 4, 0, {2},
 	 QUEUE_PEERS, 1, false,
 	 .targets = {{0, "CPU seconds a second", OURS, NULL, PERF_AT_MOST, 0.001}}},
-	BACKLOG_ROWS("queued", 0),
-	BACKLOG_ROWS("queued-spawns", 1),
+	BACKLOG_ROWS("queued", 0, 10000000, 100),
+	BACKLOG_ROWS("queued-spawns", 1, 10000000, 100),
+	BACKLOG_ROWS("waiting", 2, 1000000, 160),
+	GRAPH_ROW("wavefront", ",tbb-lightweight"),
+	GRAPH_ROW("chain", ""),
+	GRAPH_ROW("random-graph", ",tbb-lightweight"),
+	CHOLESKY_ROW(8, 640, FASTER(2, "libgomp", 2)),
+	CHOLESKY_ROW(32, 1024, {0}),
+	CHOLESKY_ROW(128, 1536, {0}),
+	{"pipeline", NULL, "time a token", PERF_SECONDS, 50000, 500, 0, {2},
+	 "tbb,htslib", 5, .targets = {FASTER(2, "tbb", 2), FASTER(2, "htslib", 10)}},
+	{"pipeline-allocations", NULL, "allocations beyond a tenth's", PERF_NUMBER, 1000000, 500, 0,
+	 {2}, "", 1, .brief = true, .without = "serial",
+	 .targets = {{0, "allocations", OURS, NULL, PERF_AT_MOST, 0}}},
+	{"gzip", NULL, "time", PERF_SECONDS, 8000000, 300000, 0, {2},
+	 "example,pigz", 7, true, .without = TOPOLOGIES,
+	 .targets = {{0, "time over pigz's", "example", "pigz", PERF_AT_MOST, 1.05}}},
+	BLOCKED_ROW("blocked"),
+	BLOCKED_ROW("blocked-waking"),
 	{"tracing-fib", "fib", "time a fork", PERF_SECONDS, 28, 16, 0, {1},
 	 "tracing-*", 61, .brief = true, .targets = {TRACING_OFF}},
 	{"tracing-spawn", "spawn", "time a task", PERF_SECONDS, 16, 10, 0, {1},
@@ -147,7 +190,7 @@ struct row sweep_row(size_t load, size_t length, unsigned workers, double rate)
 		.size = (uint64_t)llround(tasks),
 		.quick_size = 100,
 		.detail = (uint64_t)llround(seconds * rate),
-		.contenders = "distributed,round-robin,static," MASTERED,
+		.contenders = TOPOLOGIES,
 		.rounds = 3,
 	};
 }

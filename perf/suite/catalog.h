@@ -5,7 +5,7 @@
 #include "harness.h"
 
 enum {
-	MOST_CONTENDERS = 32,
+	MOST_CONTENDERS = 48,
 	MOST_TARGETS = 6
 };
 
@@ -16,6 +16,7 @@ struct contender {
 	bool topology; /* joins every row if --topologies names it */
 	bool crowded;  /* has four workers for each CPU that it may use */
 	bool tenth;    /* does a tenth of the work */
+	bool alone;    /* has no blocked tasks beside it */
 	bool tracing;
 };
 
@@ -43,6 +44,7 @@ struct row {
 	bool scales; /* more workers should make it faster */
 	struct target targets[MOST_TARGETS];
 	bool brief; /* short trials, so that a round's all meet the machine in the same state */
+	const char *without; /* patterns: the twin or topologies that cannot do this work */
 };
 
 /* A column of a table, or a series of a chart. */

@@ -5,7 +5,8 @@ endif
 
 # Compiled once, so that every runtime's tasks run the same machine code.
 kernels = static_library('perf-kernels',
-  'kernels/burn.c', 'kernels/queens.c', 'kernels/sort.c', 'kernels/tally.c', 'kernels/uts.c',
+  'kernels/burn.c', 'kernels/cholesky.c', 'kernels/graph.c', 'kernels/queens.c',
+  'kernels/sort.c', 'kernels/tally.c', 'kernels/uts.c',
   dependencies: [nettle_dep, math_dep],
 )
 subdir('runners')

@@ -51,7 +51,7 @@ static struct command make_command(const struct plan *plan, const struct result 
 		*word++ = xasprintf("--variant=%s", contender->variant);
 	if (contender->tracing)
 		*word++ = xstrdup("--tracing=1");
-	if (row->detail)
+	if (row->detail && !contender->alone)
 		*word++ = xasprintf("--detail=%" PRIu64, row->detail);
 	if (!plan->harness.quick)
 		*word = xasprintf("--milliseconds=%" PRIu64, trial_milliseconds(plan, row));
@@ -94,6 +94,8 @@ static bool takes_part(const struct plan *plan, const struct row *row,
 	if (!perf_matches(plan->contenders, contender->name) ||
 	    !perf_matches(BUILT_RUNNERS, contender->runner) ||
 	    (plan->no_peers && !is_ours(contender)))
+		return false;
+	if (row->without && perf_matches(row->without, contender->name))
 		return false;
 	return contender == &contenders[0] || perf_matches(row->contenders, contender->name) ||
 	       (contender->topology && perf_matches(plan->topologies, contender->name));

@@ -27,11 +27,15 @@ static const struct argp_option options[] = {
 	{0},
 };
 
-static const work *find_work(const work *list, const char *name)
+static const work *find_work(const char *name)
 {
-	for (; list->name; list++)
-		if (strcmp(list->name, name) == 0)
-			return list;
+	const work *const lists[] = {throughput_works, resource_works, combined_works, gzip_works,
+				     NULL};
+
+	for (const work *const *list = lists; *list; list++)
+		for (const work *each = *list; each->name; each++)
+			if (strcmp(each->name, name) == 0)
+				return each;
 	return NULL;
 }
 
@@ -71,8 +75,8 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case ARGP_KEY_ARG:
 		if (state->arg_num > 0)
 			order->input.size = number(arg, state);
-		else if (!(order->work = find_work(throughput_works, arg)))
-			order->work = find_work(resource_works, arg);
+		else
+			order->work = find_work(arg);
 		return 0;
 	case ARGP_KEY_END:
 		if (state->arg_num != 2 || !order->work || !order->input.size ||
@@ -144,6 +148,8 @@ int main(int argc, char **argv)
 	if (order.cpus)
 		keep_cpus(order.cpus);
 	order.setup.fed = order.work->fed;
+	order.setup.counted = order.work->counted;
+	order.setup.spares = order.work->blocks ? (unsigned)order.input.detail : 0;
 	runtime_open(&order.setup, &on);
 	perf_trial trial = measure(&order, &on);
 	if (on.close)

@@ -1,10 +1,10 @@
-trial = static_library('perf-trial', 'main.c', 'resources.c', 'throughput.c',
-                       dependencies: perf_common_dep)
+trial = static_library('perf-trial', 'combined.c', 'gzip.c', 'main.c', 'resources.c',
+                       'throughput.c', dependencies: [perf_common_dep, zlib_dep])
 workpool_headers = workpool_dep.partial_dependency(includes: true)
 fib = static_library('perf-fib', 'fib.c', dependencies: workpool_headers)
 aligned_fib = static_library('perf-fib-aligned', 'fib.c', c_args: align_jumps,
                              dependencies: workpool_headers)
-workpool_runner = files('workpool.c', 'workpool_forks.c')
+workpool_runner = files('workpool.c', 'workpool_combined.c', 'workpool_forks.c')
 
 # Each runner's name, with its sources and what else it needs.
 runners = {
@@ -12,6 +12,10 @@ runners = {
   'workpool': {'sources': workpool_runner, 'link': fib, 'needs': workpool_dep},
   'serial-aligned': {'sources': 'serial.c', 'link': aligned_fib, 'needs': workpool_dep},
   'workpool-aligned': {'sources': workpool_runner, 'link': aligned_fib, 'needs': workpool_dep},
+  'workpool-gzip': {
+    'sources': 'program.c',
+    'flags': ['-DPROGRAM="@0@"'.format(examples['gzip'].full_path()), '-DWORKERS_FLAG=""'],
+  },
 }
 if host_machine.system() == 'linux'
   runners += {'futex': {'sources': 'futex.c', 'needs': dependency('threads')}}
@@ -26,6 +30,7 @@ if not sanitized and not meson.is_cross_build()
   openmp_name = cc.get_id() == 'clang' ? 'libomp' : 'libgomp'
   peers = {
     'tbb': ['tbb.cpp', dependency('tbb', version: '>=2021.6', required: false)],
+    'htslib': ['htslib.c', cc.find_library('hts', has_headers: 'htslib/hts.h', required: false)],
     'gthreadpool': ['gthreadpool.c', dependency('glib-2.0', required: false)],
     'pthreadpool': [
       'pthreadpool.c', cc.find_library('pthreadpool', has_headers: 'pthreadpool.h', required: false),
@@ -37,6 +42,21 @@ if not sanitized and not meson.is_cross_build()
       runners += {name: {'sources': peer[0], 'needs': peer[1]}}
     endif
   endforeach
+
+  if find_program('pigz', required: false).found()
+    runners += {
+      'pigz': {'sources': 'program.c', 'flags': ['-DPROGRAM="pigz"', '-DWORKERS_FLAG="-p"']},
+    }
+  endif
+
+  # Taskflow is headers alone. perf/run puts them in the build folder.
+  taskflow_flags = ['-std=c++20', '-isystem', meson.project_build_root() / 'taskflow/include']
+  if (import('fs').is_dir(taskflow_flags[2] / 'taskflow')
+      or meson.get_compiler('cpp').has_header('taskflow/core/async_task.hpp'))
+    runners += {
+      'taskflow': {'sources': 'taskflow.cpp', 'flags': taskflow_flags, 'needs': dependency('threads')},
+    }
+  endif
 
   # Meson has one C compiler a build, so beside gcc clang is called by hand.
   clang = find_program('clang', required: false)
@@ -66,11 +86,13 @@ if not sanitized and not meson.is_cross_build()
   endif
 endif
 
-runner_programs = []
+runner_programs = [examples['gzip']]
 foreach name, runner : runners
   runner_programs += executable('runner-' + name, runner['sources'],
     link_whole: trial,
     link_with: [kernels, runner.get('link', [])],
-    dependencies: runner['needs'],
+    c_args: runner.get('flags', []),
+    cpp_args: runner.get('flags', []),
+    dependencies: runner.get('needs', []),
   )
 endforeach

@@ -1,6 +1,9 @@
 /* OpenMP: gcc compiles this for libgomp, and clang for libomp. */
 #include "runtime.h"
 
+#include <err.h>
+#include <stdlib.h>
+
 static int threads;
 
 static uint64_t fib_task(unsigned n)
@@ -147,6 +150,26 @@ static void uneven_loop(size_t count, runtime_body *body)
 		body(i);
 }
 
+static void run_graph(const task_graph *graph)
+{
+	char *data = malloc(graph->data_count); /* only their addresses matter */
+
+	if (!data)
+		err(EXIT_FAILURE, "graph");
+#pragma omp parallel num_threads(threads)
+#pragma omp single
+	for (size_t i = 0; i < graph->task_count; i++) {
+		const graph_task *task = &graph->tasks[i];
+
+		/* clang-format off */
+#pragma omp task depend(iterator(uint32_t k = 0 : task->read_count), in : data[task->reads[k]]) \
+	depend(inout : data[task->writes])
+		/* clang-format on */
+		graph->run(task);
+	}
+	free(data);
+}
+
 void runtime_open(const runtime_setup *setup, runtime *offered)
 {
 	threads = (int)setup->workers;
@@ -159,5 +182,6 @@ void runtime_open(const runtime_setup *setup, runtime *offered)
 		.fork_behind = fork_behind,
 		.even_loop = even_loop,
 		.uneven_loop = uneven_loop,
+		.run_graph = run_graph,
 	};
 }

@@ -101,7 +101,9 @@ static double memory_bytes(const char *field)
 /* Leaves the time taken in the trial, and returns the memory in use beforehand. */
 static double run_backlog(const runtime *on, work_input input, perf_trial *trial)
 {
-	void (*backlog)(size_t) = input.detail ? on->backlog_spawned : on->backlog_submitted;
+	void (*const kinds[])(size_t) = {on->backlog_submitted, on->backlog_spawned,
+					 on->backlog_waiting};
+	void (*backlog)(size_t) = input.detail < 3 ? kinds[input.detail] : NULL;
 	double before = memory_bytes("VmRSS:");
 
 	OFFERED(backlog);
@@ -133,11 +135,11 @@ static void backlog_kept(const runtime *on, work_input input, perf_trial *trial)
 }
 
 const work resource_works[] = {
-	{"wake", wake, 3, true},
-	{"trickle", trickle, 5, true},
-	{"idle", idle, 0, true},
-	{"backlog-time", backlog_time, 0, true},
-	{"backlog-peak", backlog_peak, 0, true},
-	{"backlog-kept", backlog_kept, 0, true},
+	{"wake", wake, 3, .fed = true},
+	{"trickle", trickle, 5, .fed = true},
+	{"idle", idle, 0, .fed = true},
+	{"backlog-time", backlog_time, 0, .fed = true},
+	{"backlog-peak", backlog_peak, 0, .fed = true},
+	{"backlog-kept", backlog_kept, 0, .fed = true},
 	{0},
 };

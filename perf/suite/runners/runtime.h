@@ -14,19 +14,23 @@ extern "C" {
 #endif
 
 #include "../kernels/burn.h"
+#include "../kernels/graph.h"
 #include "../kernels/queens.h"
 #include "../kernels/sort.h"
 #include "../kernels/tally.h"
 #include "../kernels/uts.h"
 
 enum {
-	SHORT_FORKS = 10
+	SHORT_FORKS = 10,
+	PIPELINE_SLOTS = 16
 };
 
 typedef struct runtime_setup {
 	unsigned workers;    /* threads that run tasks, the caller included if it runs any */
 	bool fed;            /* the caller only submits, so it is not one of the workers */
 	const char *variant; /* a topology, or another way to write the work; may be empty */
+	unsigned spares;     /* tasks that may be blocked at once */
+	bool counted;        /* allocations() will be asked */
 	bool tracing;
 } runtime_setup;
 
@@ -56,6 +60,19 @@ typedef struct runtime {
 	/* Queue `count` empty tasks while none can start, then let them all run. */
 	void (*backlog_submitted)(size_t count);
 	void (*backlog_spawned)(size_t count);
+	void (*backlog_waiting)(size_t count); /* as futures, which wait for one promise */
+
+	void (*run_graph)(const task_graph *graph); /* build, run and free it */
+	/* Three empty stages, the second parallel. Returns how many tokens ended in order. */
+	uint64_t (*pipeline)(uint64_t tokens);
+	uint64_t (*allocations)(void);
+
+	/* Submit a task that calls block() until that returns false. drain() does not wait for it.
+	 */
+	void (*submit_blocking)(bool (*block)(void));
+	void (*drain_blocking)(void);
+
+	const char *gzip_command[3];
 
 	void (*prepare)(void); /* untimed, before each repeat */
 	void (*close)(void);

@@ -73,6 +73,18 @@ static void backlog(size_t count)
 	free(queue);
 }
 
+static void run_graph(const task_graph *graph)
+{
+	for (size_t i = 0; i < graph->task_count; i++)
+		graph->run(&graph->tasks[i]);
+}
+
+static uint64_t pipeline(uint64_t tokens)
+{
+	submit_empty(3 * tokens);
+	return tally_take() / 3;
+}
+
 void runtime_open(const runtime_setup *setup, runtime *offered)
 {
 	*offered = (runtime){
@@ -90,5 +102,9 @@ void runtime_open(const runtime_setup *setup, runtime *offered)
 		.drain = drain,
 		.backlog_submitted = backlog,
 		.backlog_spawned = backlog,
+		.backlog_waiting = backlog,
+		.run_graph = run_graph,
+		.pipeline = pipeline,
+		.gzip_command = {"gzip"},
 	};
 }

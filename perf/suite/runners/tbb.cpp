@@ -2,11 +2,15 @@
 #include "runtime.h"
 
 #include <cstring>
+#include <deque>
 #include <optional>
+#include <vector>
 
+#include <oneapi/tbb/flow_graph.h>
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_invoke.h>
+#include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 
@@ -159,6 +163,54 @@ void drain()
 	arena->execute([] { group->wait(); });
 }
 
+using message = tbb::flow::continue_msg;
+using plain_node = tbb::flow::continue_node<message>;
+/* It runs inside its predecessor's call, so a long chain of these overflows the stack. */
+using lightweight_node = tbb::flow::continue_node<message, tbb::flow::lightweight>;
+
+template <typename Node> void run_graph(const task_graph *graph)
+{
+	tbb::flow::graph flow;
+	std::deque<Node> nodes;
+	std::vector<Node *> writers(graph->data_count), sources;
+
+	for (const graph_task *task = graph->tasks; task < graph->tasks + graph->task_count;
+	     task++) {
+		Node &node = nodes.emplace_back(flow, [=](message) noexcept { graph->run(task); });
+
+		for (uint32_t i = 0; i < task->read_count; i++)
+			tbb::flow::make_edge(*writers[task->reads[i]], node);
+		if (writers[task->writes])
+			tbb::flow::make_edge(*writers[task->writes], node);
+		else if (task->read_count == 0)
+			sources.push_back(&node);
+		writers[task->writes] = &node;
+	}
+	for (Node *source : sources)
+		source->try_put(message());
+	flow.wait_for_all();
+}
+
+uint64_t pipeline(uint64_t tokens)
+{
+	alignas(128) uint64_t sent = 0;
+	alignas(128) uint64_t in_order = 0;
+	auto first = [&sent, tokens](tbb::flow_control &control) {
+		if (sent == tokens)
+			control.stop();
+		return sent++;
+	};
+	auto middle = [](uint64_t number) { return number; };
+	auto last = [&in_order](uint64_t number) { in_order += number == in_order; };
+
+	tbb::parallel_pipeline(
+		PIPELINE_SLOTS,
+		tbb::make_filter<void, uint64_t>(tbb::filter_mode::serial_in_order, first) &
+			tbb::make_filter<uint64_t, uint64_t>(tbb::filter_mode::parallel, middle) &
+			tbb::make_filter<uint64_t, void>(tbb::filter_mode::serial_in_order, last));
+	return in_order;
+}
+
 void stop()
 {
 	context.reset();
@@ -198,5 +250,9 @@ void runtime_open(const runtime_setup *setup, runtime *offered)
 	offered->submit_empty = variant("inside") ? run_empty : enqueue_empty;
 	offered->submit_each = enqueue_each;
 	offered->drain = drain;
+	offered->run_graph = in_arena<run_graph<plain_node>>;
+	if (variant("lightweight"))
+		offered->run_graph = in_arena<run_graph<lightweight_node>>;
+	offered->pipeline = in_arena<pipeline>;
 	offered->close = stop;
 }

@@ -2,9 +2,10 @@
 #include "workpool.h"
 
 #include <semaphore.h>
+#include <stdatomic.h>
 
 static wpool *pool;
-static wpool_group *group;
+static wpool_group *group, *combined_group;
 
 static void submit(wpool_task_fn *fn, uintptr_t arg)
 {
@@ -33,7 +34,7 @@ static void spawn_empty(unsigned depth)
 	drain();
 }
 
-static int empty_task(wpool_context *context, void *arg)
+int empty_task(wpool_context *context, void *arg)
 {
 	(void)context;
 	(void)arg;
@@ -142,8 +143,29 @@ static void restart_trace(void)
 	require(wpool_trace_start(pool, 0), "wpool_trace_start");
 }
 
+static atomic_size_t allocation_count;
+
+static void *allocate(size_t size, size_t alignment, void *arg)
+{
+	(void)arg;
+	allocation_count++;
+	return aligned_alloc(alignment, size);
+}
+
+static void release(void *block, size_t size, void *arg)
+{
+	(void)size, (void)arg;
+	free(block);
+}
+
+static uint64_t allocations(void)
+{
+	return allocation_count;
+}
+
 static void stop(void)
 {
+	require(wpool_group_destroy(combined_group), "wpool_group_destroy");
 	require(wpool_group_destroy(group), "wpool_group_destroy");
 	require(wpool_destroy(pool), "wpool_destroy");
 }
@@ -156,6 +178,7 @@ static void choose_topology(wpool_options *options, const char *name)
 		wpool_polling polling;
 	} choices[] = {
 		{"", WPOOL_DISTRIBUTED, WPOOL_POLL_RANDOM},
+		{"inside", WPOOL_DISTRIBUTED, WPOOL_POLL_RANDOM},
 		{"distributed", WPOOL_DISTRIBUTED, WPOOL_POLL_RANDOM},
 		{"round-robin", WPOOL_DISTRIBUTED, WPOOL_POLL_ROUND_ROBIN},
 		{"central", .topology = WPOOL_CENTRAL},
@@ -179,9 +202,15 @@ void runtime_open(const runtime_setup *setup, runtime *offered)
 	wpool_options options = WPOOL_OPTIONS_INIT;
 
 	options.workers = setup->workers;
+	options.spare_workers = setup->spares;
+	if (setup->counted) {
+		options.allocate = allocate;
+		options.release = release;
+	}
 	choose_topology(&options, setup->variant);
 	require(wpool_create(&pool, &options), "wpool_create");
 	require(wpool_group_create(&group, pool, NULL), "wpool_group_create");
+	require(wpool_group_create(&combined_group, pool, NULL), "wpool_group_create");
 	if (setup->tracing)
 		require(wpool_trace_start(pool, 0), "wpool_trace_start");
 	sem_init(&held, 0, 0);
@@ -195,8 +224,10 @@ void runtime_open(const runtime_setup *setup, runtime *offered)
 		.drain = drain,
 		.backlog_submitted = backlog_submitted,
 		.backlog_spawned = backlog_spawned,
+		.allocations = allocations,
 		.prepare = setup->tracing ? restart_trace : NULL,
 		.close = stop,
 	};
 	offer_forks_and_loops(pool, offered);
+	offer_combined(pool, combined_group, strcmp(setup->variant, "inside") == 0, offered);
 }

@@ -1,4 +1,4 @@
-/* What the two halves of workpool's runner share. */
+/* What the parts of workpool's runner share. */
 #ifndef PERF_WORKPOOL_H
 #define PERF_WORKPOOL_H
 
@@ -15,6 +15,10 @@ static inline void require(int result, const char *call)
 		errx(EXIT_FAILURE, "%s: %s", call, strerror(abs(result)));
 }
 
+int empty_task(wpool_context *context, void *arg);
+
 void offer_forks_and_loops(wpool *on, runtime *offered);
+/* With `inside`, a task builds each graph. */
+void offer_combined(wpool *on, wpool_group *own_group, bool inside, runtime *offered);
 
 #endif

@@ -10,19 +10,22 @@
 
 typedef struct work_input {
 	uint64_t size;
-	uint64_t detail; /* a cut-off, or a task's length in steps */
+	uint64_t detail; /* a cut-off, a task's length in steps, or the like */
 } work_input;
 
 typedef struct work {
 	const char *name;
 	void (*run)(const runtime *on, work_input input, perf_trial *trial);
 	uint64_t warm_up_size; /* 0: the work needs a fresh process, so it runs just once */
-	bool fed;              /* see runtime_setup */
+	bool fed, counted;     /* see runtime_setup */
+	bool blocks;           /* `detail` of its tasks block */
 } work;
 
 /* Each list ends with an entry that has no name. */
 extern const work throughput_works[];
 extern const work resource_works[];
+extern const work combined_works[];
+extern const work gzip_works[];
 
 #define OFFERED(call) ((call) ? (void)0 : errx(EXIT_FAILURE, "this runtime lacks %s", #call))
 
