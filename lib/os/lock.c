@@ -3,10 +3,14 @@
 #include "os/clock.h"
 #include "os/event.h"
 
-/* A few microseconds in all. The growing gaps let the holder keep its cache line for a while. */
+/*
+ * Some tens of microseconds in all. A sleeper makes the holder pay for a system call, so sleeping is
+ * only for a holder that has lost its CPU. The growing gaps let the holder keep its cache line.
+ */
 enum {
 	FIRST_PAUSES = 4,
-	LAST_PAUSES = 128
+	LAST_PAUSES = 128,
+	TRIES = 16
 };
 
 /* Only a waiter that an unlock missed sleeps this long. */
@@ -16,13 +20,14 @@ WP_THREAD_LOCAL _Atomic uint64_t *wp_lock_wait_counter;
 
 static bool spin_for(struct wp_lock *lock)
 {
-	for (unsigned pauses = FIRST_PAUSES; pauses <= LAST_PAUSES; pauses *= 2) {
+	for (unsigned tries = 0, pauses = FIRST_PAUSES; tries < TRIES; tries++) {
 		for (unsigned i = 0; i < pauses; i++)
 			wp_relax();
 		/* Reading first leaves the line shared while the lock is held. */
 		if (atomic_load_explicit(&lock->state, memory_order_relaxed) == WP_UNLOCKED &&
 		    wp_lock_try(lock))
 			return true;
+		pauses *= pauses < LAST_PAUSES ? 2 : 1;
 	}
 	return false;
 }

@@ -88,7 +88,7 @@ void wp_runner_run_fork(struct wp_runner *runner, struct wp_stolen_fork *fork, c
 static bool steal_descendant(struct wp_runner *runner, const wpool_cursor *at, uint32_t state,
 			     struct wp_stolen_fork *fork)
 {
-	for (int steps = 0; steps < STEPS_A_WALK && state >= WP_FORK_TAKEN; steps++) {
+	for (int steps = 0; steps < STEPS_A_WALK && state >= WP_FORK_TAKEN && wp_fork_state(at) != WP_FORK_DONE; steps++) {
 		struct wp_runner *victim = wp_pool_runner(runner->pool, wp_fork_thief(state));
 		if (wp_runner_steal(runner, victim, at, fork))
 			return true;
@@ -153,7 +153,7 @@ static bool await_descendant(struct wp_runner *runner, const wpool_cursor *at,
 		wp_racy_point(WP_BEFORE_HELPING);
 		if (steal_descendant(runner, at, state, fork))
 			return true;
-		if (!crowded && wp_spin_again(&spin))
+		if (!crowded && wp_spin_while(&spin, &at->state, state))
 			continue;
 		struct wp_runner *victim = sleep_in_join(runner, at);
 		if (victim && wp_runner_steal(runner, victim, at, fork))

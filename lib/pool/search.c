@@ -10,7 +10,7 @@ enum {
 	/* Gives the masters time to pass work along before a worker takes it from further away. */
 	ROUNDS_ALONG_LINKS = 8,
 	/* Each woken worker that sees more work wakes this many, so the wake-ups form a tree. */
-	WAKE_FANOUT = 2,
+	WAKE_FANOUT = 3,
 	/* After this many short stints of work between long sleeps, a worker stops spinning. */
 	SPARSE_WAKES = 2,
 };
@@ -54,8 +54,7 @@ static int64_t work_nearby(struct search *search)
 	struct wp_handle *handle = &search->worker->handle;
 	if (found->fork.fn)
 		return wp_runner_has_forks(wp_pool_runner(search->pool, found->victim))
-			       ? WAKE_FANOUT
-			       : 0;
+			       ? 1 : 0;
 	return wp_handle_backlog(handle) + wp_fifo_size(&handle->by_priority->inbox[WP_HIGH]) +
 	       (found->queue ? wp_run_queue_size(found->queue) : 0);
 }
@@ -68,7 +67,7 @@ static void stop_searching(struct search *search, bool has_found)
 	bool branches = has_found && search->was_woken && wp_sleep_idle(sleep) > 0;
 	int64_t more = branches ? work_nearby(search) : 0;
 	int woken = 0;
-	/* The first goes where we found ours, and the second to what we took or are about to make.
+	/* The first goes where we found ours, and the others to what we took or are about to make.
 	 */
 	unsigned self = search->worker->runner.id;
 	unsigned source =
@@ -76,6 +75,7 @@ static void stop_searching(struct search *search, bool has_found)
 	while (woken < more && woken < WAKE_FANOUT &&
 	       wp_sleep_wake_one(sleep, woken ? self : source))
 		woken++;
+	wp_sleep_allow_extra_wakes(branches ? (unsigned)(WAKE_FANOUT - woken) : 0);
 	if (woken == 0 &&
 	    (next == WP_WAKE_ONE || (next == WP_WAKE_IF_MORE_WORK && wp_sees_work(search->worker))))
 		wp_sleep_wake_one(sleep, source); /* F2 */

@@ -89,8 +89,9 @@ static int help(wpool_context *context, void *arg)
 	int64_t looked_at = wp_now();
 	struct wp_spin spin = {looked_at, looked_at};
 	for (;;) {
-		if (!is_open(slot)) {
-			if (lingers && wp_spin_again(&spin) && spin.now - spin.began < linger_time)
+		uint32_t state = wp_fork_state(&slot->offer);
+		if (state != WP_FORK_SHARED) {
+ if (lingers && wp_spin_while(&spin, &slot->offer.state, state) && spin.now - spin.began < linger_time)
 				continue;
 			if (leave(slot))
 				return 0;

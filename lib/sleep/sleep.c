@@ -18,7 +18,7 @@ enum {
 #define WP_FENCES_BEFORE_DISARMING 512
 #endif
 
-static WP_THREAD_LOCAL unsigned needless_fences;
+static WP_THREAD_LOCAL unsigned needless_fences, extra_wakes;
 
 static size_t mask_words(const struct wp_sleep *sleep)
 {
@@ -258,10 +258,20 @@ bool wp_sleep_wake_one(struct wp_sleep *sleep, unsigned hint)
 	return false;
 }
 
+void wp_sleep_allow_extra_wakes(unsigned count)
+{
+	extra_wakes = count;
+}
+
 bool wp_sleep_wake_unless_searched(struct wp_sleep *sleep, unsigned hint)
 {
 	if (wp_sleep_idle(sleep) <= 0)
 		return false;
+	if (extra_wakes > 0) {
+		extra_wakes--;
+		if (wp_sleep_wake_one(sleep, hint))
+			return true;
+	}
 	/* Pairs with [give up]: if the searchers are gone, we see their bits in the mask. */
 	if (atomic_load_explicit(&sleep->searchers_and_armed, memory_order_acquire) < SEARCHER)
 		wp_sleep_wake_one(sleep, hint);

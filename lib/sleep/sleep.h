@@ -141,6 +141,12 @@ bool wp_sleep_park(struct wp_sleep *sleep, unsigned worker, int64_t deadline, un
 /* P3. Returns false if there was nobody to wake. */
 bool wp_sleep_wake_one(struct wp_sleep *sleep, unsigned hint);
 
+/*
+ * Lets this thread's next few publishes do P3 even while others search. A woken worker thus passes
+ * the wake-up on to several more, and all are up after a logarithmic number of wake latencies.
+ */
+void wp_sleep_allow_extra_wakes(unsigned count);
+
 /* P2 and P3, after the caller's fence. Returns whether any worker was idle. */
 bool wp_sleep_wake_unless_searched(struct wp_sleep *sleep, unsigned hint);
 
