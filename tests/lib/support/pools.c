@@ -111,6 +111,7 @@ wpool_worker_stats total_stats(const wpool *pool)
 		total.working_ns += one.working_ns;
 		total.searching_ns += one.searching_ns;
 		total.asleep_ns += one.asleep_ns;
+		total.direct_moves += one.direct_moves;
 	}
 	return total;
 }
