@@ -39,7 +39,7 @@ foreach name, tree : trees
   modelled = static_library(name + '-code',
     sources.strip().split('\n'),
     'workloads/catalog.c', 'workloads/loops.c', 'workloads/submits.c', 'workloads/trees.c',
-    'workloads/worklists.c',
+    'workloads/worklists.c', 'workloads/combined.c',
     c_args: headers + ['-DWP_MODEL_CHECK', '-fsanitize=thread', '-include', 'seam.h'],
     pic: false,
     build_by_default: false,

@@ -35,6 +35,17 @@ const struct workload workloads[] = {
 	{"bounded-submitters", "a thread for each worker submits 8 long tasks, with max_queued 4",
 	 run_submitters, BOUNDED, EFFICIENCY, 0},
 
+#ifdef WORKPOOL_FUTURE_H
+	{"futures", "rows of 200 us futures, each after two of the row above",
+	 run_stencil, 0, EFFICIENCY, 0},
+	{"pipeline", "a parallel stage of 200 us between two empty serial ones",
+	 run_pipeline, 0, EFFICIENCY, 0},
+	{"serial-groups", "tasks of 200 us, in four serial groups for each worker",
+	 run_serial_groups, 0, EFFICIENCY, 0},
+	{"spares", "tasks of 200 us, while a quarter of the workers block and spares stand in",
+	 run_spares, 0, EFFICIENCY, 0},
+#endif
+
 	{"start-loop", "on a sleeping pool, a long iteration for each worker",
 	 run_held_loop, 0, WAKE_LATENCIES, 0},
 	{"start-batch", "likewise, a submit for each", run_held_batch, 0, WAKE_LATENCIES, 0},

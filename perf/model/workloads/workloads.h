@@ -47,4 +47,10 @@ void run_submitters(struct setting setting);
 void run_held_batch(struct setting setting);
 void run_wake(struct setting setting);
 
+/* combined.c */
+void run_stencil(struct setting setting);
+void run_pipeline(struct setting setting);
+void run_serial_groups(struct setting setting);
+void run_spares(struct setting setting);
+
 #endif
