@@ -4,13 +4,13 @@
 #include "os/event.h"
 
 /*
- * Some tens of microseconds in all. A sleeper makes the holder pay for a system call, so sleeping is
- * only for a holder that has lost its CPU. The growing gaps let the holder keep its cache line.
+ * Some tens of microseconds in all. A sleeper makes the holder pay for a system call, so sleeping
+ * is only for a holder that has lost its CPU. The growing gaps let the holder keep its cache line.
  */
 enum {
-	FIRST_PAUSES = 4,
-	LAST_PAUSES = 128,
-	TRIES = 16
+	FIRST_PAUSES = 8,
+	LAST_PAUSES = 512,
+	TRIES = 8
 };
 
 /* Only a waiter that an unlock missed sleeps this long. */

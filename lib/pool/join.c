@@ -29,9 +29,11 @@
 /* About the cost of forcing. An owner that forks at all often answers far sooner. */
 #define ANSWER_TIME (20 * WP_MICROSECOND)
 
-/* How far one random walk follows the thieves. Before it sleeps, a joiner looks at all of them. */
 enum {
-	STEPS_A_WALK = 16
+	/* How far a random walk follows the thieves. Before it sleeps, a joiner looks at them all.
+	 */
+	STEPS_A_WALK = 6,
+	JOINERS_WOKEN_AHEAD = 8
 };
 
 /* In a fenced pool, a private fork is from before the barrier failed, and cannot be forced. */
@@ -88,7 +90,9 @@ void wp_runner_run_fork(struct wp_runner *runner, struct wp_stolen_fork *fork, c
 static bool steal_descendant(struct wp_runner *runner, const wpool_cursor *at, uint32_t state,
 			     struct wp_stolen_fork *fork)
 {
-	for (int steps = 0; steps < STEPS_A_WALK && state >= WP_FORK_TAKEN && wp_fork_state(at) != WP_FORK_DONE; steps++) {
+	for (int steps = 0;
+	     steps < STEPS_A_WALK && state >= WP_FORK_TAKEN && wp_fork_state(at) != WP_FORK_DONE;
+	     steps++) {
 		struct wp_runner *victim = wp_pool_runner(runner->pool, wp_fork_thief(state));
 		if (wp_runner_steal(runner, victim, at, fork))
 			return true;
@@ -119,6 +123,17 @@ static struct wp_runner *find_descendant(struct wp_runner *runner, const wpool_c
 	return NULL;
 }
 
+/*
+ * When a fork ends, the joins above it often end too, and waking those joiners one after another
+ * would take a wake latency each. Any that is woken in vain just looks for work and sleeps again.
+ */
+static void wake_joiners_ahead(struct wp_runner *runner)
+{
+	struct wp_frame *frame = wp_forks_frame(&runner->forks);
+	for (int left = JOINERS_WOKEN_AHEAD; left > 0 && wp_wake_joiner_above(runner->pool, frame);)
+		left--;
+}
+
 /* Returns a runner to steal from if it found one, and then has not slept. */
 static struct wp_runner *sleep_in_join(struct wp_runner *runner, const wpool_cursor *at)
 {
@@ -136,10 +151,13 @@ static struct wp_runner *sleep_in_join(struct wp_runner *runner, const wpool_cur
 		victim = find_descendant(runner, at, &asked);
 	}
 	wp_racy_point(WP_BEFORE_WAITING);
-	if (!victim && wp_fork_state(at) != WP_FORK_DONE)
+	bool sleeps = !victim && wp_fork_state(at) != WP_FORK_DONE;
+	if (sleeps)
 		wp_runner_sleep(runner, &runner->event, ticket, WP_NEVER);
 	atomic_store_explicit(&runner->asleep_for, NULL, memory_order_relaxed);
 	atomic_fetch_sub_explicit(&pool->sleeping_joiners, 1, memory_order_relaxed);
+	if (sleeps && wp_fork_state(at) == WP_FORK_DONE && !wp_pool_is_crowded(pool))
+		wake_joiners_ahead(runner);
 	return victim;
 }
 

@@ -5,8 +5,10 @@
 
 enum {
 	AWAKE_VICTIMS_A_ROUND = 8,
+	IDLE_VICTIMS_A_ROUND = 8,
 	GUESTS_A_ROUND = 2,
 	QUEUES_A_ROUND = 8,
+	LOOKS_A_CLOCK_READING = 8,
 };
 
 static bool take_fork(struct wp_worker *worker, struct wp_runner *victim, struct wp_found *found)
@@ -50,16 +52,20 @@ static bool poll_worker(struct wp_worker *worker, unsigned victim, bool is_idle,
 	return won;
 }
 
-/* Nobody writes an idle worker's cache lines, so polling it is nearly free, and is not counted. */
+/* Passing an idle worker by touches no memory, so the few that are awake are soon found. */
 static bool poll_workers(struct wp_worker *worker, enum wp_reach reach, struct wp_found *found)
 {
-	unsigned awake = 0;
+	/* Every wake-up writes the mask, so a round reads it once. */
+	uint64_t mask[WPOOL_MAX_WORKERS / 64];
+	wp_sleep_copy_idle_mask(&worker->runner.pool->sleep, mask);
+	unsigned awake = 0, idle = 0;
 	for (unsigned left = wp_handle_count_peers(&worker->handle);
 	     left > 0 && awake < AWAKE_VICTIMS_A_ROUND; left--) {
 		unsigned victim = wp_handle_next_peer(&worker->handle);
-		bool is_idle = wp_sleep_is_idle(&worker->runner.pool->sleep, victim);
-		if (victim != worker->runner.id &&
-		    poll_worker(worker, victim, is_idle, reach, found))
+		bool is_idle = mask[victim / 64] >> victim % 64 & 1;
+		if (victim == worker->runner.id || (is_idle && ++idle > IDLE_VICTIMS_A_ROUND))
+			continue;
+		if (poll_worker(worker, victim, is_idle, reach, found))
 			return true;
 		awake += !is_idle;
 	}
@@ -140,15 +146,25 @@ bool wp_poll(struct wp_worker *worker, unsigned hint, enum wp_reach reach, struc
 	return has_low && wp_handle_take_by_priority(handle, WP_LOW, &found->task);
 }
 
-bool wp_sees_work(struct wp_worker *worker)
+static bool is_overdue(unsigned looks, int64_t deadline)
+{
+	return deadline != WP_NEVER && looks % LOOKS_A_CLOCK_READING == 0 && wp_now() > deadline;
+}
+
+bool wp_may_have_work(struct wp_worker *worker, int64_t deadline)
 {
 	wpool *pool = worker->runner.pool;
-	if (wp_handle_sees_tasks(&worker->handle))
+	if (!wp_pool_moves_work(pool))
+		return wp_handle_sees_tasks(&worker->handle);
+	if (wp_handle_sees_priority_tasks(&worker->handle))
 		return true;
+	unsigned looks = 0;
+	for (unsigned i = 0, count = wp_network_in_use(&pool->network); i < count; i++)
+		if (wp_run_queue_size(pool->network.in_use[i]) > 0 || is_overdue(++looks, deadline))
+			return true;
 	struct wp_runner *other;
-	for (unsigned cursor = 0;
-	     wp_pool_moves_work(pool) && (other = wp_pool_next_runner(pool, &cursor));)
-		if (wp_runner_has_forks(other))
+	for (unsigned cursor = 0; (other = wp_pool_next_runner(pool, &cursor));)
+		if (wp_runner_has_forks(other) || is_overdue(++looks, deadline))
 			return true;
 	return false;
 }

@@ -21,7 +21,10 @@ enum wp_reach {
 /* Polls the runner that `hint` names, and then one round. Tasks of low priority come last. */
 bool wp_poll(struct wp_worker *worker, unsigned hint, enum wp_reach reach, struct wp_found *found);
 
-/* Whether there is any task or fork that this worker may take, its mailbox aside. */
-bool wp_sees_work(struct wp_worker *worker);
+/*
+ * False if there is no task or fork that this worker may take, its mailbox aside. True if there is
+ * one, or if the deadline comes before it has looked everywhere.
+ */
+bool wp_may_have_work(struct wp_worker *worker, int64_t deadline);
 
 #endif

@@ -13,8 +13,13 @@ enum {
 	WAKE_FANOUT = 3,
 	/* After this many short stints of work between long sleeps, a worker stops spinning. */
 	SPARSE_WAKES = 2,
+	/* From this many searchers on, their count is a hot word. See spin_uncounted(). */
+	MANY_SEARCHERS = 4,
 };
 
+/* A worker that holds a task looks for more only this long. Waking another to look is cheaper. */
+#define LONGEST_LOOK (3 * WP_MICROSECOND)
+#define UNCOUNTED_SPIN_TIME (5 * WP_MICROSECOND)
 /* Memory is given back only after this much rest, so that close bursts can reuse it. */
 #define TRIM_AFTER (10 * WP_MILLISECOND)
 /* Long enough for every store that a failed barrier did not flush to become visible. */
@@ -53,8 +58,7 @@ static int64_t work_nearby(struct search *search)
 	struct wp_found *found = &search->found;
 	struct wp_handle *handle = &search->worker->handle;
 	if (found->fork.fn)
-		return wp_runner_has_forks(wp_pool_runner(search->pool, found->victim))
-			       ? 1 : 0;
+		return wp_runner_has_forks(wp_pool_runner(search->pool, found->victim)) ? 1 : 0;
 	return wp_handle_backlog(handle) + wp_fifo_size(&handle->by_priority->inbox[WP_HIGH]) +
 	       (found->queue ? wp_run_queue_size(found->queue) : 0);
 }
@@ -76,8 +80,8 @@ static void stop_searching(struct search *search, bool has_found)
 	       wp_sleep_wake_one(sleep, woken ? self : source))
 		woken++;
 	wp_sleep_allow_extra_wakes(branches ? (unsigned)(WAKE_FANOUT - woken) : 0);
-	if (woken == 0 &&
-	    (next == WP_WAKE_ONE || (next == WP_WAKE_IF_MORE_WORK && wp_sees_work(search->worker))))
+	if (woken == 0 && next != WP_LEAVE_SLEEPERS &&
+	    (next == WP_WAKE_ONE || wp_may_have_work(search->worker, wp_now() + LONGEST_LOOK)))
 		wp_sleep_wake_one(sleep, source); /* F2 */
 }
 
@@ -102,23 +106,44 @@ static void note_sleep(struct wp_worker *worker, int64_t fell_asleep, int64_t wo
 	worker->woke_at = woke;
 }
 
-static bool spin_for_work(struct search *search)
+static bool look(struct search *search, enum wp_reach reach)
 {
 	struct wp_found *found = &search->found;
+	found->fork.fn = NULL;
+	found->queue = NULL;
+	found->victim = WP_NO_HINT;
+	return wp_worker_take(search->worker, &found->task) ||
+	       wp_poll(search->worker, search->hint, reach, found);
+}
+
+/*
+ * When many workers live on a stream of short tasks, counting each as a searcher between two tasks
+ * would hold up the submitters, who read that count. To sleep.h, this worker is still working.
+ */
+static bool spin_uncounted(struct search *search)
+{
+	int searchers = wp_sleep_searchers(&search->pool->sleep);
+	if (searchers < MANY_SEARCHERS || searchers >= most_searchers(search->pool) ||
+	    !spinning_pays(search))
+		return false;
+	struct wp_spin spin = {0};
+	while (wp_spin_again(&spin) && spin.now - spin.began < UNCOUNTED_SPIN_TIME)
+		if (look(search, WP_ALONG_LINKS))
+			return true;
+	return false;
+}
+
+static bool spin_for_work(struct search *search)
+{
 	struct wp_spin spin = {0};
 	enum wp_reach reach = search->saw_work ? WP_EVERYWHERE : WP_ALONG_LINKS;
-	for (unsigned round = 1;; round++) {
-		found->fork.fn = NULL;
-		found->queue = NULL;
-		found->victim = WP_NO_HINT;
-		if (wp_worker_take(search->worker, &found->task) ||
-		    wp_poll(search->worker, search->hint, reach, found))
-			return true;
+	for (unsigned round = 1; !look(search, reach); round++) {
 		if ((round == 1 && !spinning_pays(search)) || !wp_spin_again(&spin))
 			return false;
 		reach = round < ROUNDS_ALONG_LINKS ? WP_ALONG_LINKS : WP_ACROSS_LINKS;
 		search->hint = WP_NO_HINT;
 	}
+	return true;
 }
 
 static void ask_all_to_share(void *pool)
@@ -133,7 +158,7 @@ static void ask_all_to_share(void *pool)
 static bool has_reason_to_stay_up(struct search *search, bool everywhere)
 {
 	struct wp_worker *worker = search->worker;
-	search->saw_work = everywhere && wp_sees_work(worker);
+	search->saw_work = everywhere && wp_may_have_work(worker, WP_NEVER);
 	return search->saw_work || wp_worker_state(worker) == WP_STOPPED ||
 	       shares_work(worker) != search->is_searcher ||
 	       wp_fifo_has_tasks(&worker->handle.own->mailbox);
@@ -205,7 +230,7 @@ static bool idle_until_work(struct search *search)
 	wp_activity_enter_at(activity, WP_SEARCHING, now);
 	wp_worker_leave_group(worker);
 	wp_worker_notify_of_moves(worker);
-	bool found = false;
+	bool found = spin_uncounted(search);
 	while (!found && wp_worker_state(worker) != WP_STOPPED) {
 		if (shares_work(worker) && !search->is_searcher)
 			start_searching(search);

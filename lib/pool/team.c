@@ -54,14 +54,16 @@ static bool leave(struct wp_team_slot *slot)
 	return !is_open(slot) || !become_helper(slot);
 }
 
+/* Relaxed: this only decides when to try for an offer. */
 static bool outlasts_delay(struct wp_team_slot *slot)
 {
+	uint32_t number = atomic_load_explicit(&slot->offers, memory_order_relaxed);
 	uint32_t delay = atomic_load_explicit(&slot->delay, memory_order_relaxed);
-	if (delay < 2)
+	if (delay == 0)
 		return true;
 	for (int64_t until = wp_now() + delay; wp_now() < until;)
 		wp_relax();
-	return atomic_load_explicit(&slot->delay, memory_order_relaxed) == delay;
+	return atomic_load_explicit(&slot->offers, memory_order_relaxed) == number;
 }
 
 static bool serve(struct wp_worker *helper, struct wp_team_slot *slot)
@@ -91,7 +93,8 @@ static int help(wpool_context *context, void *arg)
 	for (;;) {
 		uint32_t state = wp_fork_state(&slot->offer);
 		if (state != WP_FORK_SHARED) {
- if (lingers && wp_spin_while(&spin, &slot->offer.state, state) && spin.now - spin.began < linger_time)
+			if (lingers && wp_spin_while(&spin, &slot->offer.state, state) &&
+			    spin.now - spin.began < linger_time)
 				continue;
 			if (leave(slot))
 				return 0;
@@ -115,10 +118,9 @@ bool wp_team_offer(struct wp_runner *runner, struct wp_team_slot *slot, uint32_t
 	slot->offer.arg = arg;
 	slot->offerer = runner;
 	slot->frame = wp_forks_frame(&runner->forks);
-	/* The low bit alternates, so that a helper can tell that the offer is not the one it saw.
-	 */
-	uint32_t before = atomic_load_explicit(&slot->delay, memory_order_relaxed);
-	atomic_store_explicit(&slot->delay, (delay & ~1U) | (~before & 1), memory_order_relaxed);
+	uint32_t offers = atomic_load_explicit(&slot->offers, memory_order_relaxed);
+	atomic_store_explicit(&slot->offers, offers + 1, memory_order_relaxed);
+	atomic_store_explicit(&slot->delay, delay, memory_order_relaxed);
 	wp_tsan_release(&slot->frame);
 	/* Pairs with the acquire in end_offer(). */
 	__atomic_store_n(&slot->offer.state, WP_FORK_SHARED, __ATOMIC_RELEASE);

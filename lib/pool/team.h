@@ -15,6 +15,7 @@ struct wp_team_slot {
 	alignas(WP_CACHE_LINE) wpool_cursor offer;
 	struct wp_runner *offerer;
 	struct wp_frame *frame;
+	_Atomic uint32_t offers; /* so far, by which a helper tells one from the next */
 	_Atomic uint32_t delay;
 	_Atomic bool has_helper; /* or an invitation that is on its way */
 };

@@ -205,11 +205,15 @@ static struct wp_run_queue *find(struct wp_handle *handle, bool (*test)(struct w
 	return NULL;
 }
 
-bool wp_handle_sees_tasks(struct wp_handle *handle)
+bool wp_handle_sees_priority_tasks(struct wp_handle *handle)
 {
 	return wp_fifo_has_tasks(&handle->by_priority->inbox[WP_HIGH]) ||
-	       wp_fifo_has_tasks(&handle->by_priority->inbox[WP_LOW]) ||
-	       find(handle, has_normal_tasks);
+	       wp_fifo_has_tasks(&handle->by_priority->inbox[WP_LOW]);
+}
+
+bool wp_handle_sees_tasks(struct wp_handle *handle)
+{
+	return wp_handle_sees_priority_tasks(handle) || find(handle, has_normal_tasks);
 }
 
 int64_t wp_handle_backlog(const struct wp_handle *handle)

@@ -56,6 +56,7 @@ unsigned wp_handle_next_peer(struct wp_handle *handle);
 
 /* Whether there is a task that this worker may take, its mailbox aside. The caller has fenced. */
 bool wp_handle_sees_tasks(struct wp_handle *handle);
+bool wp_handle_sees_priority_tasks(struct wp_handle *handle); /* only high or low ones */
 
 /* Hints: the tasks of normal priority at one run queue, and where this worker's go or upstream. */
 int64_t wp_run_queue_size(struct wp_run_queue *queue);

@@ -25,7 +25,7 @@
  * A searcher that has found work:
  *   F1. stops counting as a searcher, and fences;
  *   F2. if it was the last and some worker is idle, does P3, unless the pool is armed and a look
- *       everywhere shows no more work.
+ *       everywhere, which it may cut short, shows no more work.
  *
  * A publisher that has fenced for a while with no worker idle:
  *   D1. clears its flag;
@@ -212,6 +212,12 @@ static inline bool wp_sleep_is_idle(const struct wp_sleep *sleep, unsigned worke
 {
 	uint64_t bits = atomic_load_explicit(&sleep->idle_mask[worker / 64], memory_order_relaxed);
 	return bits >> worker % 64 & 1;
+}
+
+static inline void wp_sleep_copy_idle_mask(const struct wp_sleep *sleep, uint64_t *copy)
+{
+	for (unsigned word = 0; word * 64 < sleep->count; word++)
+		copy[word] = atomic_load_explicit(&sleep->idle_mask[word], memory_order_relaxed);
 }
 
 static inline int wp_sleep_idle(const struct wp_sleep *sleep)

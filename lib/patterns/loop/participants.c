@@ -15,7 +15,7 @@ enum {
 	 * Once the first helpers have entered, the loop lasts until all have come and gone. So they
 	 * hold back for about as long as the caller alone would take for empty iterations.
 	 */
-	DELAY_A_PARTICIPANT = 16,
+	DELAY_A_PARTICIPANT = 32,
 };
 
 static unsigned list_children(const struct wp_subtree *tree, struct wp_subtree *children)
