@@ -139,7 +139,7 @@ static void *loop_often(void *pool)
 	return (void *)(intptr_t)count;
 }
 
-Test(loops, serve_more_outside_callers_than_there_are_places_for_guests)
+Test(loops, serve_many_outside_callers_at_once)
 {
 	FOR_POOLS(trial, ALL_POOLS) {
 		pthread_t callers[7];
