@@ -8,12 +8,12 @@
 static int carry(struct wpool_bridge *bridge, const struct wpool_batch *batch)
 {
 	struct wp_node *node = wp_node_of(bridge);
-	struct wp_packed_list batches = {0};
-	if (!wp_packed_list_write(&batches, &node->facts, batch))
+	struct wp_packet_list packets = {0};
+	if (!wp_packet_list_write(&packets, &node->facts, batch))
 		return -ENOMEM;
-	if (wp_send_queue_put(&node->send_queue, &batches, node->list))
+	if (wp_send_queue_put(&node->send_queue, &packets, node->list))
 		return 0;
-	wp_packed_list_free(&batches, node->facts.memory);
+	wp_packet_list_free(&packets, node->facts.memory);
 	return -ECANCELED;
 }
 

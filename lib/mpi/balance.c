@@ -40,7 +40,7 @@ bool wp_balance_init(struct wp_balance *balance, wpool_worklist *list, struct wp
 void wp_balance_destroy(struct wp_balance *balance)
 {
 	const struct wp_memory *memory = balance->facts.memory;
-	wp_packed_list_free(&balance->stock, memory);
+	wp_packet_list_free(&balance->stock, memory);
 	wp_ranks_destroy(&balance->askers, memory);
 	wp_release_lines(memory, balance->asked, (size_t)balance->ranks, sizeof *balance->asked);
 }
@@ -50,11 +50,11 @@ static bool is_master(const struct wp_balance *balance)
 	return balance->topology == WPOOL_CENTRAL && balance->rank == MASTER;
 }
 
-void wp_balance_stock(struct wp_balance *balance, struct wp_packed *donation, int64_t now)
+void wp_balance_stock(struct wp_balance *balance, struct wp_packet *donation, int64_t now)
 {
 	if (balance->stock.count == 0)
 		balance->stocked_at = now;
-	wp_packed_list_put(&balance->stock, donation);
+	wp_packet_list_put(&balance->stock, donation);
 }
 
 static void feed_own_workers(struct wp_balance *balance, const struct wpool_batch *donation)
@@ -69,7 +69,7 @@ void wp_balance_receive(struct wp_balance *balance, const struct wpool_batch *do
 		balance->stocked_at = now;
 	if (!is_master(balance))
 		feed_own_workers(balance, donation);
-	else if (!wp_packed_list_write(&balance->stock, &balance->facts, donation))
+	else if (!wp_packet_list_write(&balance->stock, &balance->facts, donation))
 		wpool_bridge_fail(balance->list, -ENOMEM);
 }
 
@@ -90,15 +90,15 @@ void wp_balance_hear(struct wp_balance *balance, int from, uint64_t signals, int
 static void hand_over(struct wp_balance *balance, int to, size_t donations)
 {
 	for (; donations > 0; donations--) {
-		struct wp_packed *packed = wp_packed_list_take(&balance->stock);
+		struct wp_packet *packet = wp_packet_list_take(&balance->stock);
 		if (to != balance->rank) {
-			wp_wire_post(balance->wire, to, packed);
+			wp_wire_post(balance->wire, to, packet);
 			continue;
 		}
 		struct wpool_batch donation;
-		wp_packed_read(&packed->head, balance->facts.item_size, &donation);
+		wp_packet_read(&packet->head, balance->facts.item_size, &donation);
 		feed_own_workers(balance, &donation);
-		wp_packed_free(packed, balance->facts.memory);
+		wp_packet_free(packet, balance->facts.memory);
 	}
 }
 

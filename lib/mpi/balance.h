@@ -22,7 +22,7 @@ struct wp_balance {
 	struct wpool_bridge_facts facts;
 	struct wp_wire *wire;
 
-	struct wp_packed_list stock;
+	struct wp_packet_list stock;
 	int64_t stocked_at;
 	struct wp_rank_ring askers;
 	int last_served;
@@ -41,7 +41,7 @@ bool wp_balance_init(struct wp_balance *balance, wpool_worklist *list, struct wp
 void wp_balance_destroy(struct wp_balance *balance);
 
 /* A donation from this rank's workers. The balance frees it. */
-void wp_balance_stock(struct wp_balance *balance, struct wp_packed *donation, int64_t now);
+void wp_balance_stock(struct wp_balance *balance, struct wp_packet *donation, int64_t now);
 
 /* A donation, or signals, from another rank. */
 void wp_balance_receive(struct wp_balance *balance, const struct wpool_batch *donation,

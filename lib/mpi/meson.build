@@ -9,7 +9,7 @@ endif
 mpi_exports = meson.current_source_dir() / 'workpool-mpi.map'
 
 libworkpool_mpi = library('workpool-mpi',
-  'attach.c', 'balance.c', 'donate.c', 'termination.c', 'packed.c', 'run.c', 'send_queue.c', 'wire.c',
+  'attach.c', 'balance.c', 'donate.c', 'termination.c', 'packet.c', 'run.c', 'send_queue.c', 'wire.c',
   '../os/memory.c', '../util/sized.c',
   include_directories: lib_include,
   implicit_include_directories: false,

@@ -1,8 +1,8 @@
 /*
  * A node is one rank's end of an attached worklist.
  *
- * Workers never call MPI. They write batches into the send queue, and the thread that waits for the
- * list takes *turns*: it moves batches from the send queue to the wire and from the wire into the
+ * Workers never call MPI. They write packets into the send queue, and the thread that waits for the
+ * list takes *turns*: it moves packets from the send queue to the wire and from the wire into the
  * list, lets the balance ask and give, and advances the termination. Between turns it naps.
  */
 #ifndef WP_MPI_NODE_H

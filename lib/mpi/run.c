@@ -31,22 +31,22 @@ static int rank_of(const struct wp_node *node, int owner)
 	return low;
 }
 
-static void sort_batches(struct wp_node *node, struct wp_packed_list *batches, int64_t now)
+static void sort_packets(struct wp_node *node, struct wp_packet_list *packets, int64_t now)
 {
-	for (struct wp_packed *packed; (packed = wp_packed_list_take(batches));) {
-		if (wp_packed_is_donation(packed))
-			wp_balance_stock(&node->balance, packed, now);
+	for (struct wp_packet *packet; (packet = wp_packet_list_take(packets));) {
+		if (wp_packet_is_donation(packet))
+			wp_balance_stock(&node->balance, packet, now);
 		else
-			wp_wire_post(&node->wire, rank_of(node, packed->head.owner), packed);
+			wp_wire_post(&node->wire, rank_of(node, packet->head.owner), packet);
 	}
 }
 
 static void open_message(struct wp_node *node, const struct wp_arrival *arrival, int64_t now)
 {
-	const char *batches = (const char *)arrival->message->batches;
-	for (size_t at = 0; at < arrival->batch_bytes;) {
+	const char *packets = (const char *)arrival->message->packets;
+	for (size_t at = 0; at < arrival->packet_bytes;) {
 		struct wpool_batch batch;
-		at += wp_packed_read((const struct wp_packed_head *)(batches + at),
+		at += wp_packet_read((const struct wp_packet_head *)(packets + at),
 				     node->facts.item_size, &batch);
 		if (batch.owner == WPOOL_ANY_WORKER)
 			wp_balance_receive(&node->balance, &batch, now);
@@ -71,7 +71,7 @@ static bool receive(struct wp_node *node, bool however_far_behind, int64_t now)
 			wp_wire_receive(&node->wire, however_far_behind || !is_behind(node));
 		if (!arrival)
 			break;
-		got_items |= arrival->batch_bytes > 0;
+		got_items |= arrival->packet_bytes > 0;
 		open_message(node, arrival, now);
 	}
 	return got_items;
@@ -115,16 +115,16 @@ static void apply_verdict(struct wp_node *node, const struct wp_verdict *verdict
 
 static void poll_running(struct wp_node *node, int64_t now)
 {
-	/* First, for a list that is empty has put all its batches into the send queue. */
+	/* First, for a list that is empty has put all its packets into the send queue. */
 	struct wpool_bridge_view view = wpool_bridge_view(node->list);
 	if (view.empty)
 		atomic_store_explicit(&node->demand.backlog, 0, memory_order_relaxed);
 	else
 		atomic_fetch_add_explicit(&node->demand.flushes, 1, memory_order_relaxed);
 
-	struct wp_packed_list batches = {0};
-	bool stalled = wp_send_queue_take(&node->send_queue, &batches), wrote = batches.count > 0;
-	sort_batches(node, &batches, now);
+	struct wp_packet_list packets = {0};
+	bool stalled = wp_send_queue_take(&node->send_queue, &packets), wrote = packets.count > 0;
+	sort_packets(node, &packets, now);
 	finish_sends(node, now);
 	/* Two ranks whose workers wait for room must not wait for each other. */
 	bool got_items = receive(node, stalled, now);
@@ -135,7 +135,7 @@ static void poll_running(struct wp_node *node, int64_t now)
 	if (got_items)
 		view.empty = view.has_idle_workers = false;
 	bool settled = view.empty && !wrote && node->balance.stock.count == 0 &&
-		       !wp_wire_has_batches(&node->wire);
+		       !wp_wire_has_packets(&node->wire);
 	balance(node, &view, now);
 	wp_wire_start_sends(&node->wire);
 	if (node->wire.error) {

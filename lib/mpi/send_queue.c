@@ -8,7 +8,7 @@ void wp_send_queue_init(struct wp_send_queue *send_queue, size_t limit)
 
 void wp_send_queue_destroy(struct wp_send_queue *send_queue, const struct wp_memory *memory)
 {
-	wp_packed_list_free(&send_queue->batches, memory);
+	wp_packet_list_free(&send_queue->packets, memory);
 	pthread_cond_destroy(&send_queue->changed);
 	pthread_mutex_destroy(&send_queue->lock);
 }
@@ -23,16 +23,16 @@ static void wait_for_room(struct wp_send_queue *send_queue, bool is_worker)
 	send_queue->stalled -= is_worker;
 }
 
-bool wp_send_queue_put(struct wp_send_queue *send_queue, struct wp_packed_list *batches,
+bool wp_send_queue_put(struct wp_send_queue *send_queue, struct wp_packet_list *packets,
 		       const wpool_worklist *list)
 {
-	size_t mail_bytes = wp_packed_is_donation(batches->first) ? 0 : batches->bytes;
+	size_t mail_bytes = wp_packet_is_donation(packets->first) ? 0 : packets->bytes;
 	pthread_mutex_lock(&send_queue->lock);
 	if (mail_bytes > 0 && send_queue->buffered >= send_queue->limit)
 		wait_for_room(send_queue, wpool_bridge_called_by_worker(list));
 	bool open = !send_queue->closed;
 	if (open) {
-		wp_packed_list_move(&send_queue->batches, batches);
+		wp_packet_list_move(&send_queue->packets, packets);
 		send_queue->buffered += mail_bytes;
 		send_queue->peak = send_queue->buffered > send_queue->peak ? send_queue->buffered
 									   : send_queue->peak;
@@ -41,10 +41,10 @@ bool wp_send_queue_put(struct wp_send_queue *send_queue, struct wp_packed_list *
 	return open;
 }
 
-bool wp_send_queue_take(struct wp_send_queue *send_queue, struct wp_packed_list *batches)
+bool wp_send_queue_take(struct wp_send_queue *send_queue, struct wp_packet_list *packets)
 {
 	pthread_mutex_lock(&send_queue->lock);
-	wp_packed_list_move(batches, &send_queue->batches);
+	wp_packet_list_move(packets, &send_queue->packets);
 	bool stalled = send_queue->stalled > 0;
 	pthread_mutex_unlock(&send_queue->lock);
 	return stalled;

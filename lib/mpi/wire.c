@@ -7,7 +7,7 @@ enum {
 	MOST_SENDS_A_PEER = 4
 };
 
-#define MOST_MESSAGE_BYTES (sizeof(struct wp_message) + WP_MOST_BATCH_BYTES)
+#define MOST_MESSAGE_BYTES (sizeof(struct wp_message) + WP_MOST_PACKET_BYTES)
 
 bool wp_wire_init(struct wp_wire *wire, MPI_Comm comm, int ranks, const struct wp_memory *memory,
 		  wpool_mpi_stats *stats)
@@ -26,7 +26,7 @@ bool wp_wire_init(struct wp_wire *wire, MPI_Comm comm, int ranks, const struct w
 void wp_wire_destroy(struct wp_wire *wire)
 {
 	while (wire->due.count > 0)
-		wp_packed_list_free(&wire->peers[wp_ranks_take(&wire->due)].batches, wire->memory);
+		wp_packet_list_free(&wire->peers[wp_ranks_take(&wire->due)].packets, wire->memory);
 	wp_release_lines(wire->memory, wire->peers, (size_t)wire->due.capacity,
 			 sizeof *wire->peers);
 	wp_release(wire->memory, wire->inbox, MOST_MESSAGE_BYTES);
@@ -40,12 +40,12 @@ static bool succeeded(struct wp_wire *wire, int result)
 	return result == MPI_SUCCESS;
 }
 
-void wp_wire_post(struct wp_wire *wire, int to, struct wp_packed *packed)
+void wp_wire_post(struct wp_wire *wire, int to, struct wp_packet *packet)
 {
-	*(wp_packed_is_donation(packed) ? &wire->stats->items_given
-					: &wire->stats->items_addressed) += packed->head.count;
-	wire->batch_bytes += packed->bytes;
-	wp_packed_list_put(&wire->peers[to].batches, packed);
+	*(wp_packet_is_donation(packet) ? &wire->stats->items_given
+					: &wire->stats->items_addressed) += packet->head.count;
+	wire->packet_bytes += packet->bytes;
+	wp_packet_list_put(&wire->peers[to].packets, packet);
 	wp_ranks_put(&wire->due, to);
 }
 
@@ -57,28 +57,28 @@ void wp_wire_signal(struct wp_wire *wire, int to, enum wp_signal signal)
 
 static size_t message_bytes(const struct wp_send *send)
 {
-	return sizeof(struct wp_message) + send->batch_bytes;
+	return sizeof(struct wp_message) + send->packet_bytes;
 }
 
-/* Moves the peer's signals and oldest batches into a message. Returns false without memory. */
+/* Moves the peer's signals and oldest packets into a message. Returns false without memory. */
 static bool pack(struct wp_wire *wire, struct wp_send *send)
 {
 	struct wp_peer *peer = &wire->peers[send->to];
-	for (const struct wp_packed *packed = peer->batches.first;
-	     packed && send->batch_bytes + packed->bytes <= WP_MOST_BATCH_BYTES;
-	     packed = packed->next)
-		send->batch_bytes += packed->bytes;
+	for (const struct wp_packet *packet = peer->packets.first;
+	     packet && send->packet_bytes + packet->bytes <= WP_MOST_PACKET_BYTES;
+	     packet = packet->next)
+		send->packet_bytes += packet->bytes;
 	send->message = wp_allocate(wire->memory, message_bytes(send));
 	if (!send->message)
 		return false;
 	send->message->signals = peer->signals;
 	peer->signals = 0;
-	for (size_t at = 0; at < send->batch_bytes;) {
-		struct wp_packed *packed = wp_packed_list_take(&peer->batches);
-		memcpy((char *)send->message->batches + at, &packed->head, packed->bytes);
-		at += packed->bytes;
-		send->mail_bytes += wp_packed_is_donation(packed) ? 0 : packed->bytes;
-		wp_packed_free(packed, wire->memory);
+	for (size_t at = 0; at < send->packet_bytes;) {
+		struct wp_packet *packet = wp_packet_list_take(&peer->packets);
+		memcpy((char *)send->message->packets + at, &packet->head, packet->bytes);
+		at += packet->bytes;
+		send->mail_bytes += wp_packet_is_donation(packet) ? 0 : packet->bytes;
+		wp_packet_free(packet, wire->memory);
 	}
 	return true;
 }
@@ -104,7 +104,7 @@ static void start_send(struct wp_wire *wire, int to)
 
 static bool is_due(const struct wp_peer *peer)
 {
-	return peer->batches.first || peer->signals;
+	return peer->packets.first || peer->signals;
 }
 
 static bool can_send(const struct wp_wire *wire)
@@ -141,7 +141,7 @@ size_t wp_wire_finish_sends(struct wp_wire *wire)
 			continue;
 		}
 		wire->peers[send.to].sends--;
-		wire->batch_bytes -= send.batch_bytes;
+		wire->packet_bytes -= send.packet_bytes;
 		mail_bytes += send.mail_bytes;
 		wp_release(wire->memory, send.message, message_bytes(&send));
 	}

@@ -1,5 +1,5 @@
 /*
- * The wire packs batches and signals into messages, and sends and receives them.
+ * The wire packs packets and signals into messages, and sends and receives them.
  *
  * Every send is synchronous: it completes only once the receiver has matched it. So MPI never
  * buffers more than a few messages for a slow rank, and a message in flight is always a pending
@@ -8,7 +8,7 @@
 #ifndef WP_MPI_WIRE_H
 #define WP_MPI_WIRE_H
 
-#include "mpi/packed.h"
+#include "mpi/packet.h"
 #include "mpi/ring.h"
 
 #include <workpool/mpi.h>
@@ -24,23 +24,23 @@ enum wp_signal {
 
 struct wp_message {
 	uint64_t signals;
-	struct wp_packed_head batches[]; /* the first; wp_packed_read() leads to the next */
+	struct wp_packet_head packets[]; /* the first; wp_packet_read() leads to the next */
 };
 
 struct wp_arrival {
 	const struct wp_message *message; /* valid until the next wp_wire_receive() */
-	size_t batch_bytes;
+	size_t packet_bytes;
 	int from;
 };
 
 struct wp_peer {
-	struct wp_packed_list batches;
+	struct wp_packet_list packets;
 	unsigned signals, sends;
 };
 
 struct wp_send {
 	struct wp_message *message;
-	size_t batch_bytes, mail_bytes;
+	size_t packet_bytes, mail_bytes;
 	int to;
 };
 
@@ -53,7 +53,7 @@ struct wp_wire {
 
 	struct wp_peer *peers;
 	struct wp_rank_ring due; /* the peers that have something to be sent */
-	size_t batch_bytes;      /* queued, or sent and not yet matched */
+	size_t packet_bytes;     /* queued, or sent and not yet matched */
 
 	int send_count;
 	MPI_Request requests[WP_MOST_SENDS];
@@ -71,8 +71,8 @@ void wp_wire_destroy(struct wp_wire *wire);
 
 /* None of these blocks. A failure is left in `error`, and what it concerned is dropped. */
 
-/* Queue something for a rank. The wire frees the packed. */
-void wp_wire_post(struct wp_wire *wire, int to, struct wp_packed *packed);
+/* Queue something for a rank. The wire frees the packet. */
+void wp_wire_post(struct wp_wire *wire, int to, struct wp_packet *packet);
 void wp_wire_signal(struct wp_wire *wire, int to, enum wp_signal signal);
 
 void wp_wire_start_sends(struct wp_wire *wire);
@@ -91,10 +91,10 @@ static inline bool wp_wire_is_receiving(const struct wp_wire *wire)
 	return wire->receiving != MPI_REQUEST_NULL;
 }
 
-static inline bool wp_wire_has_batches(const struct wp_wire *wire)
+static inline bool wp_wire_has_packets(const struct wp_wire *wire)
 {
-	return wire->batch_bytes > 0 ||
-	       (wp_wire_is_receiving(wire) && wire->arrival.batch_bytes > 0);
+	return wire->packet_bytes > 0 ||
+	       (wp_wire_is_receiving(wire) && wire->arrival.packet_bytes > 0);
 }
 
 #endif
