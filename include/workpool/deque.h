@@ -71,7 +71,7 @@ WPOOL_API wpool_steal_result wpool_deque_steal(wpool_deque *deque, void **item);
  * times the memory of the largest ring. In a forked child they stay until the deque is destroyed.
  *
  * Threads: the owner, outside any liburcu read section; steals may overlap.
- * Blocks:  for a grace period of liburcu's bp flavour, if there is a ring to free. Never fails.
+ * Blocks:  for a grace period of liburcu's mb flavour, if there is a ring to free. Never fails.
  */
 WPOOL_API void wpool_deque_reclaim(wpool_deque *deque);
 

@@ -188,8 +188,7 @@ static inline uint32_t wp_forks_request(const struct wp_fork_stack *stack)
 	return __atomic_load_n(&stack->request.word, __ATOMIC_RELAXED);
 }
 
-/* What the oldest fork is that no thief has. One that its owner is about to share counts as none.
- */
+/* The state of the oldest untaken fork. One that its owner is about to share counts as none. */
 enum wp_forks_seen wp_forks_peek(struct wp_fork_stack *stack);
 
 /* Sets the split request, unless it is set. Returns for how long it has been asked. */

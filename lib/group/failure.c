@@ -5,7 +5,7 @@
 
 #define REPORTED (UINT64_C(1) << 32)
 
-/* The failure word is relaxed throughout: the pending count, or `stopped`, carries it to a waiter.
+/* The failure word is relaxed: a reader first acquires the pending count or `stopped`.
  */
 static void record_failure(wpool_group *group, int status)
 {

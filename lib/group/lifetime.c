@@ -78,7 +78,7 @@ void wp_group_unretain(wpool_group *group)
 	wp_pool_release(pool);
 }
 
-/* The group's first reference goes with the last of its futures. */
+/* The group's own reference is dropped only when the last of its futures is freed. */
 void wp_group_close(wpool_group *group)
 {
 	if (group->completions)
@@ -97,7 +97,7 @@ void wpool_group_release(wpool_group *group)
 {
 	if (!group || wp_pool_is_inherited(group->pool))
 		return;
-	/* With a unit of our own, so that the count comes to zero once more, with the flag set. */
+	/* Adding a unit and dropping it frees the group now if it is empty already. */
 	atomic_fetch_add_explicit(&group->pending.word, WP_PENDING_UNIT + WP_PENDING_RELEASED,
 				  memory_order_relaxed);
 	wp_group_drop(group, 1);

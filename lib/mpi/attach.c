@@ -71,7 +71,7 @@ static struct wp_node *make_node(wpool_worklist *list, MPI_Comm comm,
 	return NULL;
 }
 
-/* The errors that the other ranks cannot be told of. */
+/* These errors keep this rank from calling MPI, so the other ranks cannot be told of them. */
 static int check_may_communicate(MPI_Comm comm, int *thread_level)
 {
 	int is_main = 0, is_inter = 0;

@@ -14,7 +14,7 @@ enum {
 /* How long a poller waits for a busy rank, at the least, before it asks another as well. */
 #define LEAST_PATIENCE WP_MILLISECOND
 #define LONGEST_PAUSE (10 * WP_MILLISECOND)
-/* The master runs stock itself that nobody has wanted for this long, so that no item starves. */
+/* If nobody asks for its stock for this long, the master runs it, so that no item starves. */
 #define LONGEST_STOCKING (10 * WP_MILLISECOND)
 
 bool wp_balance_init(struct wp_balance *balance, wpool_worklist *list, struct wp_wire *wire,
@@ -155,7 +155,7 @@ static void poll_next(struct wp_balance *balance, int64_t now)
 		balance->polled = next_to_poll(balance);
 	while (balance->asked[balance->polled]);
 	ask(balance, balance->polled);
-	/* Doubling, so that slow items leave few asks standing. */
+	/* The pause doubles, so that few requests pile up while items are slow. */
 	balance->poll_at = now + LEAST_PATIENCE + (now - balance->idle_since);
 }
 

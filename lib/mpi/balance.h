@@ -1,9 +1,9 @@
 /*
  * How items without an owner move between ranks.
  *
- * A rank is *hungry* when its list is empty, or some of its workers stay idle. It then asks, and
- * the ask stands until it is answered. A rank that has askers lets its workers know; they put
- * *donations* in its stock, which it deals out.
+ * A rank is *hungry* when its list is empty, or some of its workers stay idle. It then asks another
+ * rank for items, and that request stays open until it is answered. A rank that is asked tells its
+ * workers. They put *donations* of items into its *stock*, from which it answers the askers.
  *
  * Distributed: it asks the other ranks one by one, and one that is hungry too refuses.
  * Central: it asks the master, who never refuses. When the master's stock runs out it asks all
@@ -48,8 +48,7 @@ void wp_balance_receive(struct wp_balance *balance, const struct wpool_batch *do
 			int64_t now);
 void wp_balance_hear(struct wp_balance *balance, int from, uint64_t signals, int64_t now);
 
-/* Deals, refuses and asks. Returns how many askers this rank's workers should make donations for.
- */
+/* Answers askers, and asks. Returns for how many askers the workers should donate. */
 int wp_balance_advance(struct wp_balance *balance, const struct wpool_bridge_view *view,
 		       int64_t now);
 

@@ -2,8 +2,8 @@
  * A node is one rank's end of an attached worklist.
  *
  * Workers never call MPI. They write packets into the send queue, and the thread that waits for the
- * list takes *turns*: it moves packets from the send queue to the wire and from the wire into the
- * list, lets the balance ask and give, and advances the termination. Between turns it naps.
+ * list polls. Each poll sends those packets, delivers the ones that have arrived, balances the load
+ * and advances termination detection. Between polls the thread naps.
  */
 #ifndef WP_MPI_NODE_H
 #define WP_MPI_NODE_H
@@ -36,8 +36,8 @@ struct wp_node {
 	/* The rest is that thread's alone. */
 	alignas(WP_CACHE_LINE) enum wp_stage stage;
 	int status;
-	int64_t active_at;  /* when something last happened that makes more likely */
-	int64_t starved_at; /* when a worker, here or at a new asker, last lacked items or room */
+	int64_t active_at;  /* of the last traffic, after which more is likely */
+	int64_t starved_at; /* when a worker lacked items or room, or a rank newly asked */
 	MPI_Request barrier;
 	wpool_mpi_stats stats;
 	struct wp_termination termination;

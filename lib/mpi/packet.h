@@ -1,4 +1,4 @@
-/* A packet is some items for one owner, or for none, in the form in which they cross the wire. */
+/* A packet holds items for one owner, or for none, in the form in which ranks exchange them. */
 #ifndef WP_MPI_PACKET_H
 #define WP_MPI_PACKET_H
 
@@ -7,7 +7,7 @@
 /* The packets of one message are at most this long together. */
 #define WP_MOST_PACKET_BYTES ((size_t)60 << 10)
 
-/* Each item's priority follows if they are mixed, then the items, then zeros up to 8 bytes. */
+/* After it come the priorities, if they are `mixed`, the items, and zeros to a multiple of 8. */
 struct wp_packet_head {
 	int64_t priority;
 	int32_t owner;
@@ -27,7 +27,7 @@ struct wp_packet_list {
 	size_t count, bytes;
 };
 
-/* Appends a copy of the batch, in as many packets as it needs; or, without memory, nothing. */
+/* Appends a copy of the batch, in as many packets as it needs. Without memory it appends none. */
 bool wp_packet_list_write(struct wp_packet_list *packets, const struct wpool_bridge_facts *list,
 			  const struct wpool_batch *batch);
 

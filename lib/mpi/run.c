@@ -1,4 +1,4 @@
-/* The turns of the waiting thread, from the start of a run to its end. */
+/* The polls of the waiting thread, from the start of a run to its end. */
 #include "mpi/node.h"
 
 #include "os/clock.h"
@@ -6,10 +6,9 @@
 #include <sched.h>
 
 /*
- * MPI has no wait that sleeps, and each look at the wire may take a CPU from a worker. So a nap is
- * a part of the time for which nothing has happened; or, up to WORKING_NAP, of the time for which
- * the workers have lacked nothing. A rank without items has CPUs to spare, and at first only
- * yields.
+ * MPI has no wait that sleeps, and each look at the wire may take a CPU from a worker. So the nap
+ * between two polls grows with the time since the last traffic. It also grows, up to WORKING_NAP,
+ * while all workers are busy. A rank without items has CPUs to spare, and at first only yields.
  */
 #define SHORTEST_NAP (30 * WP_MICROSECOND)
 #define WORKING_NAP (300 * WP_MICROSECOND)
@@ -115,7 +114,7 @@ static void apply_verdict(struct wp_node *node, const struct wp_verdict *verdict
 
 static void poll_running(struct wp_node *node, int64_t now)
 {
-	/* First, for a list that is empty has put all its packets into the send queue. */
+	/* Look before taking: if the list is empty now, all its packets are in the send queue. */
 	struct wpool_bridge_view view = wpool_bridge_view(node->list);
 	if (view.empty)
 		atomic_store_explicit(&node->demand.backlog, 0, memory_order_relaxed);

@@ -13,7 +13,7 @@ void wp_send_queue_destroy(struct wp_send_queue *send_queue, const struct wp_mem
 	pthread_mutex_destroy(&send_queue->lock);
 }
 
-/* A thread outside the pool may be the one that will wait, or one that it waits for. */
+/* An outside thread blocks only during a wait: it may be the very thread that must poll. */
 static void wait_for_room(struct wp_send_queue *send_queue, bool is_worker)
 {
 	send_queue->stalled += is_worker;

@@ -1,5 +1,5 @@
 /*
- * The termination finds the end of a run, by one non-blocking reduction after another.
+ * Termination detection finds the end of a run, by one non-blocking reduction after another.
  *
  * A rank is *settled* while it has no item: none in its list, none to send, none sent and not yet
  * matched, and none half received. To each reduction it brings whether it has been settled all the
@@ -21,7 +21,7 @@
 /* Reduced by taking the least of each. */
 struct wp_termination_vote {
 	int64_t settled;
-	int64_t failure; /* the rank above the status, so the lowest rank's counts */
+	int64_t failure; /* rank in the high bits, status in the low: the lowest rank's wins */
 	int64_t priority;
 };
 
@@ -43,7 +43,7 @@ struct wp_verdict {
 void wp_termination_init(struct wp_termination *termination, MPI_Comm comm, int rank);
 
 /*
- * Call it after each turn; `settled` covers all of that turn. Never blocks. Returns whether a
+ * Call it after each poll; `settled` covers all of that poll. Never blocks. Returns whether a
  * reduction has ended, with the same `over` and `status` on every rank.
  */
 bool wp_termination_advance(struct wp_termination *termination,

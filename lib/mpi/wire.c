@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* What is written while these are under way joins up into fuller messages. */
+/* Few sends are in flight to a rank, so that later packets gather into fuller messages. */
 enum {
 	MOST_SENDS_A_PEER = 4
 };
@@ -130,7 +130,7 @@ size_t wp_wire_finish_sends(struct wp_wire *wire)
 	size_t mail_bytes = 0;
 	if (wire->send_count == 0)
 		return 0;
-	/* MPI makes each request null that has ended, be it in an error. */
+	/* MPI sets every request that has ended to null, even one that failed. */
 	succeeded(wire, MPI_Testsome(wire->send_count, wire->requests, &finished, indices,
 				     MPI_STATUSES_IGNORE));
 	for (int i = 0; i < wire->send_count; i++) {

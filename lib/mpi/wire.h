@@ -3,7 +3,7 @@
  *
  * Every send is synchronous: it completes only once the receiver has matched it. So MPI never
  * buffers more than a few messages for a slow rank, and a message in flight is always a pending
- * request of its sender's, on which the termination relies.
+ * request of its sender's, on which termination detection relies.
  */
 #ifndef WP_MPI_WIRE_H
 #define WP_MPI_WIRE_H
@@ -80,7 +80,7 @@ void wp_wire_start_sends(struct wp_wire *wire);
 /* Returns the bytes of mail that have been matched since the last call. */
 size_t wp_wire_finish_sends(struct wp_wire *wire);
 
-/* Returns NULL unless a message is in. Without `welcome`, it begins no new receive. */
+/* Returns NULL unless a message is in. It begins a new receive only if `welcome` is set. */
 const struct wp_arrival *wp_wire_receive(struct wp_wire *wire, bool welcome);
 
 /* Once a run has ended on every rank: drops the signals that were not sent. */

@@ -16,8 +16,7 @@ static bool take_fork(struct wp_worker *worker, struct wp_runner *victim, struct
 	if (!wp_runner_steal(&worker->runner, victim, NULL, &found->fork))
 		return false;
 	found->victim = victim->id;
-	/* Forks follow peer links. They ignore those of the other topologies, and guests have none.
-	 */
+	/* Forks ignore all links but peer links, and guests have none. */
 	struct wp_handle *handle = &worker->handle;
 	if (victim->index >= 0 && handle->network->topology->has_peer_links)
 		wp_handle_count_move(handle, &handle->network->queues[victim->index], handle->own,

@@ -71,8 +71,7 @@ static void stop_searching(struct search *search, bool has_found)
 	bool branches = has_found && search->was_woken && wp_sleep_idle(sleep) > 0;
 	int64_t more = branches ? work_nearby(search) : 0;
 	int woken = 0;
-	/* The first goes where we found ours, and the others to what we took or are about to make.
-	 */
+	/* We send the first to where we found work, and the others to our own queues. */
 	unsigned self = search->worker->runner.id;
 	unsigned source =
 		has_found && search->found.victim != WP_NO_HINT ? search->found.victim : self;

@@ -47,7 +47,7 @@ struct wp_run_queue *wp_worker_sweep(struct wp_worker *worker, unsigned most, st
 	return from;
 }
 
-/* Its own oldest task, or one in a run queue whose worker may be blocked, by turns. */
+/* Its own oldest task, or one in a run queue whose worker may be blocked, alternately. */
 static bool take_neglected(struct wp_worker *worker, struct wp_task *task)
 {
 	int64_t now = wp_now_roughly();

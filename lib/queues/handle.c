@@ -77,8 +77,7 @@ static void let_batch_gather(const struct wp_handle *handle, struct wp_fifo *inb
 		wp_relax();
 }
 
-/* The rest of a batch goes to the deque, where it can be stolen, and where the oldest pops first.
- */
+/* The rest of a batch goes to the deque, where it can be stolen. The oldest pops first. */
 static size_t take_from_inbox(struct wp_handle *handle, struct wp_run_queue *queue,
 			      struct wp_task *task)
 {

@@ -18,8 +18,7 @@ struct wp_handle {
 	/* Tasks were out of sight between run queues, so the caller must notify of them again. */
 	bool moved;
 	unsigned last_dealt, sweep, puts;
-	/* The pushes that an inbox had seen when we last took a batch from it; 0 if we took none.
-	 */
+	/* An inbox's count of pushes when we last took a batch from it, or 0. */
 	uint64_t followed_to;
 	struct wp_poller poller;
 	_Atomic uint64_t polls_tried, polls_won, direct_moves;

@@ -139,8 +139,7 @@ bool wp_network_count(struct wp_network *network, const struct wp_run_queue *cal
 					  memory_order_relaxed);
 	else if (from->upstream == to)
 		add_traffic(&from->went_up, from == callers, tasks);
-	else if (to->upstream ==
-		 from) /* A buffer's exclusive count is for whoever has claimed it. */
+	else if (to->upstream == from) /* only its claimer may write a buffer's exclusive count */
 		add_traffic(&to->came_down, to == callers && !to->has_buffer, tasks);
 	else
 		return false;

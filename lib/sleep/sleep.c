@@ -12,8 +12,7 @@ enum {
 	SEARCHER = 2
 };
 
-/* This many needless fences cost about as much as the barrier that disarming will make necessary.
- */
+/* This many needless fences cost about as much as the barrier that follows disarming. */
 #ifndef WP_FENCES_BEFORE_DISARMING
 #define WP_FENCES_BEFORE_DISARMING 512
 #endif
@@ -75,8 +74,7 @@ void wp_sleep_close(struct wp_sleep *sleep)
 {
 	/* [close] Pairs with [last]. */
 	atomic_store_explicit(&sleep->closing, true, memory_order_seq_cst);
-	/* [settle] Pairs with [rise]: a submit may have left its task to a worker whose nap ended.
-	 */
+	/* [settle] Pairs with [rise]: a task may be left to a worker whose nap just ended. */
 	wp_full_fence();
 	/* A worker that naps after a failed barrier may have missed a task, so one looks again. */
 	wp_sleep_wake_unless_searched(sleep, WP_NO_HINT);

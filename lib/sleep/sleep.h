@@ -174,8 +174,7 @@ static inline void wp_sleep_notify(struct wp_sleep *sleep, unsigned hint)
 /* Wakes that worker, whichever way it sleeps, after something was stored for it. */
 void wp_sleep_wake(struct wp_sleep *sleep, unsigned worker);
 
-/* For good, after a barrier has failed. The next to arm the pool sets all flags for the last time.
- */
+/* For good, after a barrier has failed. The next arming sets all flags for the last time. */
 void wp_sleep_become_fenced(struct wp_sleep *sleep);
 
 /* Starting and ending the pool. */

@@ -117,8 +117,7 @@ static bool steal(struct wp_loop *loop, wpool_cursor *at, unsigned thief, struct
 	return true;
 }
 
-/* The first range from `start` on, going round, that has pieces. `participants` if there is none.
- */
+/* The first range with pieces, going round from `start`. `participants` if there is none. */
 static unsigned find_victim(const struct wp_loop *loop, unsigned start)
 {
 	for (unsigned left = loop->participants, i = start; left > 0; left--, i++) {

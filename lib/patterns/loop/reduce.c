@@ -19,7 +19,7 @@ struct reduction {
 	size_t value_size;
 };
 
-/* It must not depend on the pool, or a floating-point result would. */
+/* The count must not depend on the pool, or a floating-point result would too. */
 static uint32_t partials_for(const struct reduction *reduction)
 {
 	uint64_t root = wp_rough_square_root((uint64_t)reduction->end - (uint64_t)reduction->begin);

@@ -20,7 +20,7 @@ struct wpool_bridge_view wpool_bridge_view(wpool_worklist *list)
 			atomic_load_explicit(&list->published[i].priority, memory_order_relaxed);
 		view.priority = own < view.priority ? own : view.priority;
 	}
-	/* Relaxed: `stopped` carries it. */
+	/* Relaxed: the acquire of `stopped` orders the read of the failure. */
 	if (wp_group_is_stopped(group))
 		view.status = (int)atomic_load_explicit(&group->failure, memory_order_relaxed);
 	return view;
