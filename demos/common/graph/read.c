@@ -21,6 +21,12 @@ const char *const graph_format_names[] = {
 	[GRAPH_MATRIX] = "matrix", [GRAPH_NETWORKX] = "networkx", NULL,
 };
 
+/* The other formats declare their vertices. */
+static bool lists_arcs_by_name(enum graph_format format)
+{
+	return format == GRAPH_EDGES || format == GRAPH_CSV || format == GRAPH_NETWORKX;
+}
+
 static void remark_on_names(struct reader *reader)
 {
 	struct vertex_text scratch[2];
@@ -52,9 +58,7 @@ static void remark_on_oddities(struct reader *reader)
 			      "rows, so check the --columns; the first of %" PRIu64
 			      " is on line %zu",
 			      reader->ragged.count, reader->ragged.first_line);
-	/* The other formats with names declare their vertices. */
-	if (reader->format == GRAPH_EDGES || reader->format == GRAPH_CSV ||
-	    reader->format == GRAPH_NETWORKX)
+	if (lists_arcs_by_name(reader->format))
 		remark_on_names(reader);
 }
 
@@ -95,18 +99,30 @@ static enum graph_format choose_reader(struct reader *reader, const char *path)
 		       : GRAPH_EDGES;
 }
 
+static bool run_reader(struct reader *reader, enum graph_format format)
+{
+	switch (format) {
+	case GRAPH_DIMACS:
+		return read_dimacs(reader);
+	case GRAPH_MTX:
+		return read_mtx(reader);
+	case GRAPH_METIS:
+		return read_metis(reader);
+	case GRAPH_CSV:
+		return read_csv(reader);
+	case GRAPH_TNTP:
+		return read_tntp(reader);
+	case GRAPH_PAJEK:
+		return read_pajek(reader);
+	case GRAPH_GRAPHML:
+		return read_graphml(reader);
+	default:
+		return read_edges(reader);
+	}
+}
+
 static bool read_format(struct reader *reader, const char *path)
 {
-	static const struct {
-		bool (*read)(struct reader *);
-		bool has_columns;
-	} formats[] = {
-		[GRAPH_DIMACS] = {read_dimacs, false}, [GRAPH_MTX] = {read_mtx, false},
-		[GRAPH_METIS] = {read_metis, false},   [GRAPH_EDGES] = {read_edges, true},
-		[GRAPH_CSV] = {read_csv, true},        [GRAPH_TNTP] = {read_tntp, true},
-		[GRAPH_PAJEK] = {read_pajek, false},   [GRAPH_GRAPHML] = {read_graphml, true},
-		[GRAPH_MATRIX] = {read_edges, false},  [GRAPH_NETWORKX] = {read_edges, true},
-	};
 	enum graph_format asked = reader->options->format;
 	const char *foreign = foreign_format(&reader->input.stream, asked);
 
@@ -116,10 +132,11 @@ static bool read_format(struct reader *reader, const char *path)
 	enum graph_format chosen = choose_reader(reader, path);
 
 	reader->format = asked ? asked : chosen;
-	if (reader->columns.given && !formats[reader->format].has_columns)
+	if (reader->columns.given && !lists_arcs_by_name(reader->format) &&
+	    reader->format != GRAPH_TNTP && reader->format != GRAPH_GRAPHML)
 		return reader_fail(reader, "the format is %s, which has no --columns to choose",
 				   graph_format_names[reader->format]);
-	if (!formats[chosen].read(reader))
+	if (!run_reader(reader, chosen))
 		return false;
 	reader_store_batch(reader);
 	remark_on_oddities(reader);
