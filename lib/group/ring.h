@@ -1,5 +1,4 @@
-/* A growing ring of waiting or finished tasks, oldest first, for a caller that holds a lock. It
- * starts as zero. */
+/* A growing ring of tasks, oldest first, for a caller that holds a lock. It starts as zero. */
 #ifndef WP_GROUP_RING_H
 #define WP_GROUP_RING_H
 
@@ -11,6 +10,7 @@
 union wp_ring_entry {
 	struct wp_task task;
 	wpool_completion completion;
+	struct wpool_future *future;
 };
 
 struct wp_task_ring {

@@ -166,13 +166,10 @@ static void finish_work(wpool *pool)
 	wp_sleep_close(&pool->sleep);
 	for (;;) {
 		uint32_t ticket = wp_event_ticket(&pool->sleep.quieter);
-		bool all_parked = wp_sleep_unparked(&pool->sleep) == 0;
-		if (wp_promises_are_open(pool)) {
-			if (no_task_can_go_on(pool) && wp_promises_cancel_all(pool))
-				continue;
-		} else if (all_parked) {
+		if (no_task_can_go_on(pool) && wp_promises_cancel_all(pool))
+			continue;
+		if (wp_pool_is_drained(pool))
 			return;
-		}
 		wp_block(&pool->sleep.quieter, ticket, WP_NEVER);
 	}
 }

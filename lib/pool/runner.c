@@ -3,7 +3,6 @@
 #include "os/unwind.h"
 #include "pool/pool.h"
 #include "pool/share.h"
-#include "sleep/block.h"
 
 WP_THREAD_LOCAL struct wp_runner *wp_this_runner;
 
@@ -79,14 +78,17 @@ void wp_runner_end_wait(struct wp_runner *runner, enum wp_phase before)
 bool wp_runner_sleep(struct wp_runner *runner, struct wp_event *event, uint32_t ticket,
 		     int64_t deadline)
 {
+	/* Any spare is called up first, or wpool_destroy() could find that no task can go on. */
+	wpool_blocking_begin();
 	uint64_t waits = atomic_load_explicit(&runner->waits, memory_order_relaxed);
 	atomic_store_explicit(&runner->sleeps_on, event, memory_order_relaxed);
 	atomic_store_explicit(&runner->ticket, ticket, memory_order_relaxed);
 	/* Pairs with the acquire in wp_runner_is_stalled(). */
 	atomic_store_explicit(&runner->waits, waits + 1, memory_order_release);
 	wp_sleep_tell_closer(&runner->pool->sleep);
-	bool in_time = wp_block(event, ticket, deadline);
+	bool in_time = wp_event_wait(event, ticket, deadline);
 	atomic_store_explicit(&runner->waits, waits + 2, memory_order_relaxed);
+	wpool_blocking_end();
 	return in_time;
 }
 

@@ -189,9 +189,14 @@ bool wpool_future_cancel(wpool_future *future)
 {
 	if (!future || wp_pool_is_inherited(future->group->pool))
 		return false;
-	if (wp_future_claim(future, 0, WP_DISCARDED))
-		wp_future_discard(future, this_worker(future));
-	return wp_future_state(future) & WP_DISCARDED;
+	if (!wp_future_claim(future, 0, WP_DISCARDED))
+		return wp_future_state(future) & WP_DISCARDED;
+	/* on_discard, or a waiter that this releases, may give the handle up. */
+	wp_future_reference(future);
+	struct wp_worker *worker = this_worker(future);
+	wp_future_discard(future, worker);
+	wp_future_unreference(future, worker);
+	return true;
 }
 
 void wpool_future_release(wpool_future *future)

@@ -29,7 +29,8 @@
 #define WP_REFERENCE (UINT64_C(1) << 8)
 #define WP_UNRESOLVED (UINT64_C(1) << 32)
 
-#define WP_MOST_EDGES (UINT32_MAX - 1)
+/* Their count must fit the state word, and their size a size_t. */
+#define WP_MOST_EDGES (SIZE_MAX > UINT32_MAX ? UINT32_MAX - 1 : SIZE_MAX / sizeof(struct wp_edge))
 
 /* For a trace: where and when a future ended, and the longest chain of work that led there. */
 struct wp_trail {
@@ -97,6 +98,12 @@ static inline bool wp_future_change(wpool_future *future, uint64_t *state, uint6
 						     memory_order_acq_rel, memory_order_relaxed);
 }
 
+/* The caller keeps it from being freed meanwhile, so this need order nothing. */
+static inline void wp_future_reference(wpool_future *future)
+{
+	atomic_fetch_add_explicit(&future->state, WP_REFERENCE, memory_order_relaxed);
+}
+
 static inline bool wp_future_has_ended(wpool_future *future)
 {
 	/* Pairs with [end]: the result, and all that the task wrote, come with it. */
@@ -138,9 +145,11 @@ bool wp_future_end_if_stale(const struct wp_task *task);
 
 void wp_promise_unlist(wpool_future *promise);
 
-/* For wpool_destroy(). The second returns whether there was any. */
-bool wp_promises_are_open(wpool *pool);
+/* For wpool_destroy(): cancels the promises that are open now. Returns whether there was any. */
 bool wp_promises_cancel_all(wpool *pool);
+
+/* Whether every worker is parked, and no promise is left that could give one work. */
+bool wp_pool_is_drained(wpool *pool);
 
 /* create.c: the first steps of making a future or a promise. The first returns its error. */
 int wp_future_begin(wpool_future **future, wpool_group *group, struct wp_worker *worker);

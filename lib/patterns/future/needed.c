@@ -7,9 +7,9 @@
  *      the future ready, or the resolver sees the mark, and with it the waiter's visit and listing.
  *   2. A future's `visit` names the last walk that came by, which keeps a walk linear. If waiters
  *      share a future they overwrite each other's visits. That is then recorded, and an offer makes
- *      all waiters walk again. Only one at a time overwrites, or they could undo each other for
- * ever.
- *   3. A waiter holds one offer. A second makes it walk again.
+ *      the other waiters walk again. Only one at a time overwrites, or they could undo each
+ *      other's work for ever.
+ *   3. A waiter that has no memory for an offer walks again too.
  */
 #include "patterns/future/waiter.h"
 
@@ -131,7 +131,7 @@ static wpool_future *follow(wpool_future *future, struct wp_edge *edge)
 	wpool_future *prerequisite =
 		atomic_load_explicit(&edge->prerequisite, memory_order_relaxed);
 	if (prerequisite)
-		atomic_fetch_add_explicit(&prerequisite->state, WP_REFERENCE, memory_order_relaxed);
+		wp_future_reference(prerequisite);
 	atomic_fetch_and_explicit(&future->state, ~WP_INSPECTED, memory_order_acq_rel);
 	return prerequisite;
 }
@@ -173,7 +173,7 @@ static void walk_from(struct wp_waiter *waiter, wpool_future *root)
 	do {
 		walk.lost_steps = false;
 		visit(&walk, root);
-		atomic_fetch_add_explicit(&root->state, WP_REFERENCE, memory_order_relaxed);
+		wp_future_reference(root);
 		push(&walk, root);
 		while (walk.depth > 0 && !wp_waiter_is_done(waiter))
 			take_step(&walk);
@@ -199,37 +199,38 @@ static void walk_everywhere(struct wp_waiter *waiter)
 	}
 }
 
-static wpool_future *take_news(struct wp_waiter *waiter, bool *must_walk_again)
+/* With the lock held. The caller gets the offer's reference. */
+static wpool_future *take_offer(struct wp_waiter *waiter)
 {
-	struct wp_future_lists *lists = &waiter->worker->runner.pool->futures;
-	wp_lock(&lists->lock);
-	wpool_future *offer = atomic_exchange_explicit(&waiter->offer, NULL, memory_order_relaxed);
-	*must_walk_again =
-		atomic_exchange_explicit(&waiter->must_walk_again, false, memory_order_relaxed);
-	wp_unlock(&lists->lock);
-	return offer;
+	return waiter->offers.count > 0 ? wp_ring_pop(&waiter->offers).future : NULL;
 }
 
 bool wp_waiter_run_needed(struct wp_waiter *waiter)
 {
 	if (!wp_waiter_has_news(waiter))
 		return false;
-	bool must_walk_again;
-	wpool_future *offer = take_news(waiter, &must_walk_again);
-	if (must_walk_again)
+	wpool *pool = waiter->worker->runner.pool;
+	wp_lock(&pool->futures.lock);
+	wpool_future *offer = waiter->must_walk_again ? NULL : take_offer(waiter);
+	waiter->must_walk_again = false;
+	atomic_store_explicit(&waiter->has_news, waiter->offers.count > 0, memory_order_relaxed);
+	wp_ring_trim(&waiter->offers, &pool->core.memory, waiter->offers.count);
+	wp_unlock(&pool->futures.lock);
+	if (!offer) {
 		walk_everywhere(waiter);
-	else
+		return true;
+	}
+	if (wp_future_state(offer) & WP_OPEN)
 		walk_from(waiter, offer);
-	if (offer)
-		wp_future_unreference(offer, waiter->worker);
+	wp_future_unreference(offer, waiter->worker);
 	return true;
 }
 
 void wp_waiter_list(struct wp_waiter *waiter)
 {
 	struct wp_future_lists *lists = &waiter->worker->runner.pool->futures;
-	waiter->is_listed = true;
-	atomic_store_explicit(&waiter->must_walk_again, true, memory_order_relaxed);
+	waiter->is_listed = waiter->must_walk_again = true;
+	atomic_store_explicit(&waiter->has_news, true, memory_order_relaxed);
 	wp_lock(&lists->lock);
 	waiter->number = ++lists->waits;
 	cds_list_add(&waiter->in_waiters, &lists->waiters);
@@ -246,9 +247,9 @@ void wp_waiter_unlist(struct wp_waiter *waiter)
 	cds_list_del(&waiter->in_waiters);
 	atomic_fetch_sub_explicit(&lists->waiter_count, 1, memory_order_relaxed);
 	wp_unlock(&lists->lock);
-	wpool_future *offer = atomic_load_explicit(&waiter->offer, memory_order_relaxed);
-	if (offer)
+	for (wpool_future *offer; (offer = take_offer(waiter));)
 		wp_future_unreference(offer, waiter->worker);
+	wp_ring_destroy(&waiter->offers, wp_group_memory(waiter->group));
 }
 
 /* With the lock held. Returns whether the waiter must be woken. */
@@ -256,14 +257,19 @@ static bool tell(struct wp_waiter *waiter, wpool_future *future, uint64_t last_v
 {
 	bool needs_it = visitor_of(last_visit) == waiter->number ||
 			(!waiter->future && waiter->group == future->group);
-	bool knew = wp_waiter_has_news(waiter);
-	if (needs_it && !knew) {
-		atomic_fetch_add_explicit(&future->state, WP_REFERENCE, memory_order_relaxed);
-		atomic_store_explicit(&waiter->offer, future, memory_order_relaxed);
-	} else if (needs_it || last_visit & SHARED) {
-		atomic_store_explicit(&waiter->must_walk_again, true, memory_order_relaxed);
+	if (waiter->must_walk_again || !(needs_it || last_visit & SHARED))
+		return false;
+	struct wp_task_ring *offers = &waiter->offers;
+	if (needs_it &&
+	    wp_ring_reserve(offers, wp_group_memory(future->group), offers->count + 1)) {
+		wp_future_reference(future);
+		wp_ring_push(offers, (union wp_ring_entry){.future = future});
+	} else {
+		waiter->must_walk_again = true;
 	}
-	return !knew && wp_waiter_has_news(waiter) && wp_this_runner != &waiter->worker->runner;
+	bool knew = wp_waiter_has_news(waiter);
+	atomic_store_explicit(&waiter->has_news, true, memory_order_relaxed);
+	return !knew && wp_this_runner != &waiter->worker->runner;
 }
 
 void wp_future_offer(wpool_future *future)

@@ -1,6 +1,8 @@
 /* Promises. The pool lists the open ones, so that wpool_destroy() can cancel them. */
 #include "patterns/future/future.h"
 
+#include "sleep/spin.h"
+
 int wpool_promise_create(wpool_future **future, wpool_group *group)
 {
 	int error = future && group ? wp_pool_check(group->pool) : -EINVAL;
@@ -46,42 +48,53 @@ int wpool_promise_complete(wpool_future *future, int status)
 		return -ECHILD;
 	if (!wp_future_claim(future, 0, 0))
 		return wp_future_state(future) & WP_DISCARDED ? -ECANCELED : -EALREADY;
-	atomic_fetch_add_explicit(&future->state, WP_REFERENCE, memory_order_relaxed);
+	wp_future_reference(future);
 	struct wp_worker *worker = wp_worker_of_runner(wp_runner_in(group->pool));
-	wp_promise_unlist(future);
 	if (status != 0)
 		wp_group_fail(group, status);
 	wp_future_end(future, worker, status);
+	/* Only now, or that waiter could destroy the pool before the successors are queued. */
+	wp_promise_unlist(future);
 	wp_future_unreference(future, worker);
 	return 0;
 }
 
-/* A listed promise has not ended, so it still has the reference of its handle or its claimer. */
-static wpool_future *reference_open_promise(wpool *pool)
+/* A listed promise still has the reference of its handle or of its claimer. */
+static wpool_future *reference_first(wpool *pool, struct cds_list_head *promises)
 {
 	wpool_future *promise = NULL;
 	wp_lock(&pool->futures.lock);
-	if (!cds_list_empty(&pool->futures.open_promises)) {
-		promise = cds_list_entry(pool->futures.open_promises.next, wpool_future,
-					 in_open_promises);
-		atomic_fetch_add_explicit(&promise->state, WP_REFERENCE, memory_order_relaxed);
+	if (!cds_list_empty(promises)) {
+		promise = cds_list_entry(promises->next, wpool_future, in_open_promises);
+		wp_future_reference(promise);
 	}
 	wp_unlock(&pool->futures.lock);
 	return promise;
 }
 
+/* The tasks that this lets go on may make new promises, which it must leave alone. */
 bool wp_promises_cancel_all(wpool *pool)
 {
-	bool any = false;
-	for (wpool_future *promise; (promise = reference_open_promise(pool)); any = true)
+	CDS_LIST_HEAD(promises);
+	wp_lock(&pool->futures.lock);
+	bool any = !cds_list_empty(&pool->futures.open_promises);
+	cds_list_splice(&pool->futures.open_promises, &promises);
+	CDS_INIT_LIST_HEAD(&pool->futures.open_promises);
+	wp_unlock(&pool->futures.lock);
+	for (wpool_future *promise; (promise = reference_first(pool, &promises));) {
+		/* If another thread is ending it, that thread takes it off our list. */
+		if (!(wp_future_state(promise) & WP_OPEN))
+			wp_give_way(true);
 		wpool_future_release(promise);
+	}
 	return any;
 }
 
-bool wp_promises_are_open(wpool *pool)
+bool wp_pool_is_drained(wpool *pool)
 {
 	wp_lock(&pool->futures.lock);
-	bool any = !cds_list_empty(&pool->futures.open_promises);
+	bool drained = cds_list_empty(&pool->futures.open_promises) &&
+		       wp_sleep_unparked(&pool->sleep) == 0;
 	wp_unlock(&pool->futures.lock);
-	return any;
+	return drained;
 }

@@ -15,9 +15,10 @@ struct wp_waiter {
 	bool is_listed;
 	struct cds_list_head in_waiters;
 	uint64_t number, walk;
-	/* Under the list's lock; atomic so that the waiter can spin on them. */
-	_Atomic(wpool_future *) offer; /* with a reference */
-	_Atomic bool must_walk_again;
+	/* Under the list's lock. */
+	struct wp_task_ring offers; /* each with a reference */
+	bool must_walk_again;
+	_Atomic bool has_news; /* of either kind; atomic so that the waiter can spin on it */
 };
 
 /* waiter.c */
@@ -38,8 +39,7 @@ bool wp_waiter_run_needed(struct wp_waiter *waiter);
 static inline bool wp_waiter_has_news(struct wp_waiter *waiter)
 {
 	/* Relaxed: an offer is followed by a signal, whose ticket brings it along. */
-	return atomic_load_explicit(&waiter->offer, memory_order_relaxed) ||
-	       atomic_load_explicit(&waiter->must_walk_again, memory_order_relaxed);
+	return atomic_load_explicit(&waiter->has_news, memory_order_relaxed);
 }
 
 #endif
