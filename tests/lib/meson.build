@@ -12,9 +12,10 @@ pools_dep = declare_dependency(
 
 # Through the public headers, on the library as it ships.
 test('library', executable('test-library',
-    'child.c', 'deque.c', 'failure.c', 'fork.c', 'loop.c', 'observe.c', 'options.c', 'progress.c',
-    'reduce.c', 'resize.c', 'server.c', 'tasks.c', 'threads.c', 'thrift.c', 'topology.c',
-    'worklist.c',
+    'anywhere.c', 'child.c', 'deque.c', 'failure.c', 'fork.c', 'future.c', 'future_wait.c',
+    'loop.c', 'observe.c', 'options.c', 'own_queue.c', 'pipeline.c', 'progress.c', 'reduce.c',
+    'resize.c', 'server.c', 'spares.c', 'tasks.c', 'threads.c', 'thrift.c', 'topology.c',
+    'waiting.c', 'worklist.c',
     dependencies: [pools_dep, workpool_dep],
   ),
   env: test_env, suite: 'lib', timeout: 900)

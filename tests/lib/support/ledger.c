@@ -25,5 +25,7 @@ void ledger_release(void *block, size_t size, void *arg)
 {
 	struct ledger *ledger = arg;
 	ledger->bytes -= (long)size;
+	/* So that a use after this shows, even without a sanitizer. */
+	explicit_bzero(block, size);
 	free(block);
 }
