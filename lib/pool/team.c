@@ -10,6 +10,18 @@
 /* On many cores, a helper also waits while the ends of the tree finish and start again. */
 #define LINGER_TIME_A_WORKER 150
 #define TIME_BETWEEN_LOOKS (200 * WP_MICROSECOND)
+/*
+ * Help costs a loop several cache misses, and a loop this short is over sooner without it. Now and
+ * then a helper waits this much longer, to see whether the loops are such. While they are, it looks
+ * only at intervals, because each look costs the caller a cache miss too.
+ */
+#define TINY_LOOP WP_MICROSECOND
+#define TIME_BETWEEN_TINY_LOOPS (3 * WP_MICROSECOND)
+
+/* A short loop's helper ends within a few pauses, and looking for its forks would slow it. */
+enum {
+	PAUSES_BEFORE_HELPING = 32
+};
 
 struct wp_team_slot *wp_team_of(struct wp_runner *guest)
 {
@@ -54,28 +66,34 @@ static bool leave(struct wp_team_slot *slot)
 	return !is_open(slot) || !become_helper(slot);
 }
 
+static void pause_for(int64_t time)
+{
+	for (int64_t until = wp_now() + time; wp_now() < until;)
+		wp_relax();
+}
+
 /* Relaxed: this only decides when to try for an offer. */
-static bool outlasts_delay(struct wp_team_slot *slot)
+static bool outlasts_delay(struct wp_team_slot *slot, bool may_be_tiny)
 {
 	uint32_t number = atomic_load_explicit(&slot->offers, memory_order_relaxed);
 	uint32_t delay = atomic_load_explicit(&slot->delay, memory_order_relaxed);
 	if (delay == 0)
 		return true;
-	for (int64_t until = wp_now() + delay; wp_now() < until;)
-		wp_relax();
-	return atomic_load_explicit(&slot->offers, memory_order_relaxed) == number;
+	pause_for(may_be_tiny ? delay + TINY_LOOP : delay);
+	return is_open(slot) && atomic_load_explicit(&slot->offers, memory_order_relaxed) == number;
 }
 
-static bool serve(struct wp_worker *helper, struct wp_team_slot *slot)
+static void serve(struct wp_worker *helper, struct wp_team_slot *slot)
 {
 	wp_racy_point(WP_BEFORE_JOINING_TEAM);
 	if (!end_offer(slot, wp_runner_mark(&helper->runner)))
-		return false;
+		return;
 	wp_tsan_acquire(&slot->frame);
+	/* The offerer has just written this and the frame, so let the cache misses overlap. */
+	__builtin_prefetch((const void *)slot->offer.arg);
 	struct wp_stolen_fork fork = {.fn = slot->offer.fn};
 	wp_fork_read(&fork, &slot->offer, &slot->offerer->forks, slot->frame);
 	wp_runner_run_fork(&helper->runner, &fork, "loop");
-	return true;
 }
 
 /* The invitation. */
@@ -90,7 +108,7 @@ static int help(wpool_context *context, void *arg)
 	wp_worker_leave_group(helper);
 	int64_t looked_at = wp_now();
 	struct wp_spin spin = {looked_at, looked_at};
-	for (;;) {
+	for (bool may_be_tiny = false;;) {
 		uint32_t state = wp_fork_state(&slot->offer);
 		if (state != WP_FORK_SHARED) {
 			if (lingers && wp_spin_while(&spin, &slot->offer.state, state) &&
@@ -99,12 +117,16 @@ static int help(wpool_context *context, void *arg)
 			if (leave(slot))
 				return 0;
 		}
-		if (!lingers || outlasts_delay(slot))
+		may_be_tiny = lingers && !outlasts_delay(slot, may_be_tiny);
+		if (may_be_tiny)
+			pause_for(TIME_BETWEEN_TINY_LOOPS);
+		else
 			serve(helper, slot);
 		spin.began = spin.now = wp_now();
 		if (spin.now - looked_at < TIME_BETWEEN_LOOKS)
 			continue;
 		looked_at = spin.now;
+		may_be_tiny = true;
 		if (wp_worker_is_wanted_elsewhere(helper) &&
 		    wp_post(pool, helper, WP_NORMAL, WP_OLDEST_FIRST, help, slot))
 			return 0;
@@ -138,8 +160,11 @@ bool wp_team_offer(struct wp_runner *runner, struct wp_team_slot *slot, uint32_t
 
 void wp_team_join(struct wp_runner *runner, struct wp_team_slot *slot)
 {
-	if (end_offer(slot, WP_FORK_PRIVATE))
+	if (is_open(slot) && end_offer(slot, WP_FORK_PRIVATE))
 		return;
+	for (int i = 0; i < PAUSES_BEFORE_HELPING && wp_fork_state(&slot->offer) != WP_FORK_DONE;
+	     i++)
+		wp_relax();
 	wp_runner_await_fork(runner, &slot->offer);
 	wp_tsan_acquire(&slot->offer);
 }

@@ -107,7 +107,7 @@ static bool steal(struct wp_loop *loop, wpool_cursor *at, unsigned thief, struct
 	for (uint64_t pieces = read_range(victim); pieces;) {
 		uint32_t first = first_of(pieces), middle = first + count_of(pieces) / 2;
 		if (count_of(pieces) <= loop->participants)
-			return run_range(loop, at, thief, victim, 1);
+			return run_range(loop, at, thief, victim, loop->most_claimed);
 		if (change_range(victim, &pieces, pack(first, middle))) {
 			wp_racy_point(WP_RANGE_IN_TRANSIT);
 			fill_range(&loop->ranges[thief], pack(middle, end_of(pieces)));
