@@ -22,8 +22,8 @@ flow_sources = files(
   'system/files.c', 'system/group.c', 'system/guard.c', 'system/machine.c', 'system/outputs.c',
   'system/process.c', 'system/spawn.c', 'system/spool.c', 'system/tasks.c', 'system/waiter.c',
 
-  'remote/agent.c', 'remote/errand.c', 'remote/launcher.c', 'remote/message.c', 'remote/parcel.c',
-  'remote/peer.c', 'remote/wire.c',
+  'remote/agent.c', 'remote/assignment.c', 'remote/bundle.c', 'remote/launcher.c',
+  'remote/message.c', 'remote/peer.c', 'remote/wire.c',
 
   'run/advice.c', 'run/begin.c', 'run/conclude.c', 'run/deliver.c', 'run/health.c', 'run/journal.c',
   'run/journal_text.c', 'run/local.c', 'run/monitor.c', 'run/pass_on.c', 'run/prepare.c',

@@ -33,20 +33,20 @@ static void beat(void *arg)
 	wire_write(&agent->wire, STDOUT_FILENO); /* the loop will meet any error again */
 }
 
-/* An error is kept in the parcel, and reported when the job should start. */
-static void prepare_folder(struct errand *errand)
+/* An error is kept in the bundle, and reported when the job should start. */
+static void prepare_folder(struct assignment *assignment)
 {
-	struct parcel *inputs = &errand->parcel;
+	struct bundle *inputs = &assignment->bundle;
 
-	errand->folder = guard_scratch_path();
-	*inputs = parcel_create(errand->order.files[SEND].count);
-	if (mkdir(errand->folder, 0700) != 0)
+	assignment->folder = guard_scratch_path();
+	*inputs = bundle_create(assignment->order.files[SEND].count);
+	if (mkdir(assignment->folder, 0700) != 0)
 		inputs->error = errno;
 	for (enum resource way = SEND; way <= RETURN; way++) {
-		for (size_t i = 0; i < errand->order.files[way].count; i++) {
-			char **path = &errand->order.files[way].paths[i], *relative = *path;
+		for (size_t i = 0; i < assignment->order.files[way].count; i++) {
+			char **path = &assignment->order.files[way].paths[i], *relative = *path;
 
-			*path = xasprintf("%s/%s", errand->folder, relative);
+			*path = xasprintf("%s/%s", assignment->folder, relative);
 			free(relative);
 			if (!inputs->error)
 				inputs->error = -make_parents(*path);
@@ -58,22 +58,23 @@ static void prepare_folder(struct errand *errand)
 }
 
 /* Each job gets a copy, as it may change the file. */
-static void use_cache(struct agent *agent, struct errand *errand)
+static void use_cache(struct agent *agent, struct assignment *assignment)
 {
-	for (size_t i = 0; i < errand->order.files[SEND].count; i++) {
-		const char *path = errand->order.files[SEND].paths[i];
+	for (size_t i = 0; i < assignment->order.files[SEND].count; i++) {
+		const char *path = assignment->order.files[SEND].paths[i];
 		int result = 0;
 
-		if (errand->order.caching[i] == NOT_CACHED || errand->parcel.error)
+		if (assignment->order.caching[i] == NOT_CACHED || assignment->bundle.error)
 			continue;
 		if (!agent->cache)
 			agent->cache = guard_scratch_path();
 
-		char *cached = xasprintf("%s%s", agent->cache, path + strlen(errand->folder));
+		char *cached = xasprintf("%s%s", agent->cache, path + strlen(assignment->folder));
 
-		if (errand->order.caching[i] == TO_CACHE && !(result = make_parents(cached)))
+		if (assignment->order.caching[i] == TO_CACHE && !(result = make_parents(cached)))
 			result = move_file(path, cached);
-		errand->parcel.error = -(result ? result : copy_file(cached, path, beat, agent));
+		assignment->bundle.error =
+			-(result ? result : copy_file(cached, path, beat, agent));
 		free(cached);
 	}
 }
@@ -85,91 +86,94 @@ static bool accept_order(struct agent *agent, const struct frame *frame)
 	if (!order_parse(frame, &order))
 		return false;
 
-	struct errand *errand = errands_add(&agent->errands, frame->id);
+	struct assignment *assignment = assignments_add(&agent->assignments, frame->id);
 
-	errand->order = order;
-	prepare_folder(errand);
+	assignment->order = order;
+	prepare_folder(assignment);
 	return true;
 }
 
-static void discard(struct agent *agent, struct errand *errand)
+static void discard(struct agent *agent, struct assignment *assignment)
 {
-	remove_tree(errand->folder);
-	errands_remove(&agent->errands, errand);
-	errand_free(errand);
+	remove_tree(assignment->folder);
+	assignments_remove(&agent->assignments, assignment);
+	assignment_free(assignment);
 }
 
 /* One such file is enough for a warning, so later jobs are spared the search. */
-static void look_for_undeclared(struct agent *agent, struct errand *errand)
+static void look_for_undeclared(struct agent *agent, struct assignment *assignment)
 {
-	char *path =
-		find_undeclared_file(errand->folder, errand->order.files, errand->stamps[SEND]);
+	char *path = find_undeclared_file(assignment->folder, assignment->order.files,
+					  assignment->stamps[SEND]);
 
 	if (path)
-		snprintf(errand->note.undeclared, sizeof(errand->note.undeclared), "%s", path);
+		snprintf(assignment->note.undeclared, sizeof(assignment->note.undeclared), "%s",
+			 path);
 	agent->found_undeclared = path != NULL;
 	free(path);
 }
 
-static void report_exit(struct agent *agent, struct errand *errand, struct verdict verdict)
+static void report_exit(struct agent *agent, struct assignment *assignment, struct verdict verdict)
 {
-	struct path_list outputs = errand->order.files[RETURN];
-	struct parcel *results = &errand->parcel;
+	struct path_list outputs = assignment->order.files[RETURN];
+	struct bundle *results = &assignment->bundle;
 	double bytes = 0;
 
-	verdict = outputs_check(outputs, errand->stamps[RETURN], verdict, &bytes);
+	verdict = outputs_check(outputs, assignment->stamps[RETURN], verdict, &bytes);
 	if (verdict_is_success(verdict) && !agent->found_undeclared)
-		look_for_undeclared(agent, errand);
-	errands_begin_return(&agent->errands, errand, verdict);
+		look_for_undeclared(agent, assignment);
+	assignments_begin_return(&agent->assignments, assignment, verdict);
 	for (size_t i = 0; i < STREAMS; i++)
-		results->parts[i] = spool_take(&errand->process.streams[i]);
+		results->parts[i] = spool_take(&assignment->process.streams[i]);
 	for (size_t i = STREAMS; i < results->count; i++)
 		results->parts[i] = spool_borrow(xstrdup(outputs.paths[i - STREAMS]));
-	errand->note.bytes = parcel_size(results);
-	exit_note_put(&agent->wire, errand->id, &errand->note);
+	assignment->note.bytes = bundle_size(results);
+	exit_note_put(&agent->wire, assignment->id, &assignment->note);
 }
 
 /* No pool: a process that another thread started could hold an input open that is to be run. */
-static void start(struct agent *agent, struct errand *errand)
+static void start(struct agent *agent, struct assignment *assignment)
 {
-	struct order *order = &errand->order;
+	struct order *order = &assignment->order;
 
-	if (errand->parcel.error) {
-		report_exit(agent, errand,
-			    (struct verdict){.ending = INPUT_LOST, .code = errand->parcel.error});
+	if (assignment->bundle.error) {
+		report_exit(
+			agent, assignment,
+			(struct verdict){.ending = INPUT_LOST, .code = assignment->bundle.error});
 		return;
 	}
-	errand->stage = COMPUTING;
-	errand->stamps[SEND] = stamp_files(order->files[SEND]);
-	errand->stamps[RETURN] = outputs_prepare(order->files[RETURN]);
-	process_start(&errand->process, &(struct process_options){.arguments = order->arguments,
-								  .folder = errand->folder,
-								  .timeout = order->timeout});
+	assignment->stage = COMPUTING;
+	assignment->stamps[SEND] = stamp_files(order->files[SEND]);
+	assignment->stamps[RETURN] = outputs_prepare(order->files[RETURN]);
+	process_start(&assignment->process, &(struct process_options){.arguments = order->arguments,
+								      .folder = assignment->folder,
+								      .timeout = order->timeout});
 	order->arguments = NULL;
 }
 
-static void cancel(struct agent *agent, struct errand *errand)
+static void cancel(struct agent *agent, struct assignment *assignment)
 {
-	errand->cancelled = true;
-	if (errand->stage == COMPUTING)
-		process_stop(&errand->process);
+	assignment->cancelled = true;
+	if (assignment->stage == COMPUTING)
+		process_stop(&assignment->process);
 	else
-		discard(agent, errand);
+		discard(agent, assignment);
 }
 
 static void quit(struct agent *agent)
 {
 	agent->quitting = true;
 	guard_suspend_jobs(false);
-	for (struct errand *errand = agent->errands.held.first, *next; errand; errand = next) {
-		next = errand->next;
-		cancel(agent, errand);
+	for (struct assignment *assignment = agent->assignments.held.first, *next; assignment;
+	     assignment = next) {
+		next = assignment->next;
+		cancel(agent, assignment);
 	}
 }
 
 bool agent_handle(struct agent *agent, const struct frame *frame)
 {
-	struct errand *errand = errands_find(&agent->errands, frame->id);
+	struct assignment *assignment = assignments_find(&agent->assignments, frame->id);
 
 	switch (frame->type) {
 	case FRAME_QUIT:
@@ -180,23 +184,24 @@ bool agent_handle(struct agent *agent, const struct frame *frame)
 		guard_suspend_jobs(frame->type == FRAME_SUSPEND);
 		return true;
 	case FRAME_ORDER:
-		return !errand && accept_order(agent, frame);
+		return !assignment && accept_order(agent, frame);
 	case FRAME_CANCEL:
-		if (errand) /* else it crossed the results */
-			cancel(agent, errand);
+		if (assignment) /* else it crossed the results */
+			cancel(agent, assignment);
 		return true;
 	case FRAME_START:
-		if (!errand || errand->stage != WAITING)
+		if (!assignment || assignment->stage != WAITING)
 			return false;
-		start(agent, errand);
+		start(agent, assignment);
 		return true;
 	default:
-		if (!errand || errand->stage != SENDING || !parcel_receive(&errand->parcel, frame))
+		if (!assignment || assignment->stage != SENDING ||
+		    !bundle_receive(&assignment->bundle, frame))
 			return false;
-		if (errand->parcel.ended) {
-			use_cache(agent, errand);
-			errand->stage = WAITING;
-			wire_put(&agent->wire, FRAME_READY, errand->id, NULL, 0);
+		if (assignment->bundle.ended) {
+			use_cache(agent, assignment);
+			assignment->stage = WAITING;
+			wire_put(&agent->wire, FRAME_READY, assignment->id, NULL, 0);
 		}
 		return true;
 	}
@@ -204,30 +209,30 @@ bool agent_handle(struct agent *agent, const struct frame *frame)
 
 void agent_send_results(struct agent *agent)
 {
-	for (struct errand *errand;
-	     (errand = agent->errands.returning.first) &&
-	     parcel_send(&errand->parcel, &agent->wire, errand->id, SPOOL_BLOCK);)
-		discard(agent, errand);
+	for (struct assignment *assignment;
+	     (assignment = agent->assignments.returning.first) &&
+	     bundle_send(&assignment->bundle, &agent->wire, assignment->id, SPOOL_BLOCK);)
+		discard(agent, assignment);
 }
 
 void agent_free(struct agent *agent)
 {
-	for (struct errand *errand; (errand = errands_any(&agent->errands));)
-		discard(agent, errand);
+	for (struct assignment *assignment; (assignment = assignments_any(&agent->assignments));)
+		discard(agent, assignment);
 	wire_free(&agent->wire);
 	free(agent->cache);
 }
 
 /* After a line too long for memory, the rest of that stream waits for the job's end. */
-static void send_lines(struct agent *agent, struct errand *errand)
+static void send_lines(struct agent *agent, struct assignment *assignment)
 {
 	for (int i = 0; i < STREAMS; i++) {
-		struct spool *stream = &errand->process.streams[i];
+		struct spool *stream = &assignment->process.streams[i];
 		struct spool lines = stream->stored ? (struct spool){0} : spool_take_lines(stream);
 
 		if (lines.buffered) {
 			spool_buffer(&lines, &(uint8_t){(uint8_t)i}, 1);
-			wire_put(&agent->wire, FRAME_LINES, errand->id, lines.buffer,
+			wire_put(&agent->wire, FRAME_LINES, assignment->id, lines.buffer,
 				 lines.buffered);
 		}
 		spool_free(&lines);
@@ -236,17 +241,18 @@ static void send_lines(struct agent *agent, struct errand *errand)
 
 static void update_processes(struct agent *agent, const struct waiter *waiter)
 {
-	for (struct errand *errand = agent->errands.held.first, *next; errand; errand = next) {
-		next = errand->next;
-		if (errand->stage != COMPUTING)
+	for (struct assignment *assignment = agent->assignments.held.first, *next; assignment;
+	     assignment = next) {
+		next = assignment->next;
+		if (assignment->stage != COMPUTING)
 			continue;
-		if (!process_update(&errand->process, waiter)) {
-			if (errand->order.line_buffer)
-				send_lines(agent, errand);
-		} else if (errand->cancelled) {
-			discard(agent, errand);
+		if (!process_update(&assignment->process, waiter)) {
+			if (assignment->order.line_buffer)
+				send_lines(agent, assignment);
+		} else if (assignment->cancelled) {
+			discard(agent, assignment);
 		} else {
-			report_exit(agent, errand, errand->process.verdict);
+			report_exit(agent, assignment, assignment->process.verdict);
 		}
 	}
 }
@@ -268,14 +274,15 @@ static void wait_for_events(struct agent *agent, struct waiter *waiter)
 	bool congested = wire_unwritten(&agent->wire) > 2 * (size_t)SPOOL_BLOCK;
 
 	waiter_reset(waiter);
-	for (struct errand *errand = agent->errands.held.first; errand; errand = errand->next)
-		if (errand->stage == COMPUTING)
-			process_watch(&errand->process, waiter,
-				      !(congested && errand->order.line_buffer));
+	for (struct assignment *assignment = agent->assignments.held.first; assignment;
+	     assignment = assignment->next)
+		if (assignment->stage == COMPUTING)
+			process_watch(&assignment->process, waiter,
+				      !(congested && assignment->order.line_buffer));
 	if (!agent->quitting) {
 		waiter_add(waiter, STDIN_FILENO, POLLIN);
 		waiter_until(waiter, agent->next_beat);
-		if (wire_unwritten(&agent->wire) || agent->errands.returning.first)
+		if (wire_unwritten(&agent->wire) || agent->assignments.returning.first)
 			waiter_add(waiter, STDOUT_FILENO, POLLOUT);
 	}
 	waiter_wait(waiter);
@@ -322,7 +329,7 @@ int agent_serve(void)
 	signals_catch();
 	guard_start(false, -1);
 	greet(&agent);
-	while (!agent.quitting || agent.errands.held.first) {
+	while (!agent.quitting || agent.assignments.held.first) {
 		wait_for_events(&agent, &waiter);
 		if (stop_signal() && !agent.quitting)
 			quit(&agent);

@@ -2,7 +2,7 @@
 #ifndef FLOW_AGENT_H
 #define FLOW_AGENT_H
 
-#include "flow/remote/errand.h"
+#include "flow/remote/assignment.h"
 
 /* Serve on standard input and output until told to quit. Returns an exit status. */
 int agent_serve(void);
@@ -10,7 +10,7 @@ int agent_serve(void);
 /* The part that knows no descriptors. A zeroed agent is ready, once the guard has started. */
 struct agent {
 	struct wire wire;
-	struct errands errands;
+	struct assignments assignments;
 	char *cache;      /* the folder of the files that several jobs need, or NULL */
 	double next_beat; /* 0: none is sent */
 	bool quitting, found_undeclared;

@@ -10,7 +10,7 @@
 enum caching {
 	NOT_CACHED = '-',
 	TO_CACHE = 'T',
-	FROM_CACHE = 'F' /* its part of the parcel is empty */
+	FROM_CACHE = 'F' /* its part of the bundle is empty */
 };
 
 /* It owns all that it points to. */
@@ -30,7 +30,7 @@ void order_free(struct order *order);
 
 struct exit_note {
 	struct verdict verdict;
-	uint64_t bytes; /* in the parcel that follows: both streams and, on success, the outputs */
+	uint64_t bytes; /* in the bundle that follows: both streams and, on success, the outputs */
 	char undeclared[200]; /* a file that the job wrote and that is thrown away, or "" */
 };
 

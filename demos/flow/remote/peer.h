@@ -7,12 +7,12 @@
 
 #include <jansson.h>
 
-#include "flow/remote/errand.h"
+#include "flow/remote/assignment.h"
 
-/* An errand's parcel in the hands of a task, which reads or writes its files. */
-struct loan {
-	struct errand *errand; /* NULL: there is none */
-	bool forgotten;        /* the errand is to be freed when the task has ended */
+/* An assignment's bundle in the hands of a task, which reads or writes its files. */
+struct bundle_task {
+	struct assignment *assignment; /* NULL: there is none */
+	bool forgotten;                /* the assignment is to be freed when the task has ended */
 	bool ended, accepted;
 	struct wire packed; /* sending: the frames that the task has made */
 	struct frame frame; /* receiving: the one that it is to take */
@@ -21,11 +21,11 @@ struct loan {
 struct peer {
 	struct tasks *tasks; /* may be NULL */
 	struct wire wire;
-	struct errands errands;
+	struct assignments assignments;
 	bool greeted, introduced;
 	size_t capacity, cores; /* as the agent has introduced itself */
 	json_t *cached;         /* a set of the paths that the agent keeps, or NULL */
-	struct loan loans[DIRECTIONS];
+	struct bundle_task in_task[DIRECTIONS];
 	double link_idle_since[DIRECTIONS];
 	double output_left; /* bytes announced and not yet here */
 };
@@ -36,13 +36,13 @@ enum peer_news {
 	PEER_GREETED,
 	PEER_ARRIVED,
 	PEER_PRINTED,
-	PEER_COMPUTED, /* the errand's note has the verdict */
-	PEER_RETURNED  /* its parcel has the results; then call peer_forget() */
+	PEER_COMPUTED, /* the assignment's note has the verdict */
+	PEER_RETURNED  /* its bundle has the results; then call peer_forget() */
 };
 
 struct peer_event {
 	enum peer_news news;
-	struct errand *errand;
+	struct assignment *assignment;
 	double bytes, seconds; /* of the transfer that has ended, not counting its wait */
 	struct frame lines;    /* what was printed; see FRAME_LINES */
 };
@@ -51,7 +51,7 @@ struct peer_event {
 void peer_send(struct peer *peer, uint32_t id, struct order order, double bytes, double now);
 void peer_start(struct peer *peer, uint32_t id);
 void peer_cancel(struct peer *peer, uint32_t id);
-void peer_forget(struct peer *peer, struct errand *errand);
+void peer_forget(struct peer *peer, struct assignment *assignment);
 
 /* Have more of the inputs put on the wire, unless it is full. */
 void peer_send_inputs(struct peer *peer);

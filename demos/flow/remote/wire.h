@@ -16,7 +16,7 @@
 
 enum frame_type {
 	/* To the agent. */
-	FRAME_ORDER = 'O', /* see message.h; a parcel of inputs follows */
+	FRAME_ORDER = 'O', /* see message.h; a bundle of inputs follows */
 	FRAME_START = 'S',
 	FRAME_CANCEL = 'C',
 	FRAME_SUSPEND = 'Z',
@@ -26,9 +26,9 @@ enum frame_type {
 	FRAME_HELLO = 'H', /* how many jobs it can run at once, and its cores: 2 bytes each */
 	FRAME_LINES = 'L', /* whole lines of a running job, then their stream's number */
 	FRAME_READY = 'R', /* the inputs have arrived */
-	FRAME_EXIT = 'X',  /* see message.h; a parcel of results follows */
+	FRAME_EXIT = 'X',  /* see message.h; a bundle of results follows */
 	FRAME_BEAT = 'B',
-	/* Either way; see parcel.h. */
+	/* Either way; see bundle.h. */
 	FRAME_PART = 'P',
 	FRAME_DATA = 'D',
 	FRAME_END = 'E'

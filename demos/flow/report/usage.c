@@ -5,7 +5,7 @@
 #include "common/alloc.h"
 
 /* Until divide() is called, shares hold bytes and seconds. */
-static void tally(struct usage *usage, const struct attempt *attempt, const struct job *job)
+static void add_attempt(struct usage *usage, const struct attempt *attempt, const struct job *job)
 {
 	usage->jobs += attempt->outcome == SUCCEEDED;
 	usage->share[SEND] += attempt->stage > SENDING ? job->bytes[SEND] : 0;
@@ -31,8 +31,8 @@ struct usage *measure_usage(const struct report *report)
 		const struct attempt *attempt = &history->attempts[i];
 		const struct job *job = &report->scenario.workload.jobs[attempt->job];
 
-		tally(&usages[attempt->node], attempt, job);
-		tally(all, attempt, job);
+		add_attempt(&usages[attempt->node], attempt, job);
+		add_attempt(all, attempt, job);
 	}
 	for (size_t i = 0; i < platform->node_count; i++) {
 		const struct node *node = &platform->nodes[i];

@@ -31,14 +31,14 @@ static void place_outputs(void *arg)
 	}
 	if (result)
 		delivery->verdict = verdict_with(delivery->verdict, OUTPUT_LOST, -result);
-	parcel_free(&delivery->staged);
+	bundle_free(&delivery->staged);
 }
 
 static void conclude(struct runner *runner, struct delivery *delivery)
 {
 	conclude_attempt(runner, delivery->attempt, delivery->verdict, delivery->streams,
 			 delivery->bytes);
-	parcel_free(&delivery->staged);
+	bundle_free(&delivery->staged);
 	free(delivery->stamps);
 }
 

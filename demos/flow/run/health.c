@@ -5,7 +5,7 @@
 #include "flow/run/runner.h"
 
 enum {
-	STRIKES_TO_REST = 3
+	FAILURES_TO_REST = 3
 };
 
 static const double FIRST_REST = 1, REST_GROWTH = 4, LONGEST_REST = 1024;
@@ -64,7 +64,7 @@ static bool failed_on(const struct runner *runner, size_t job, size_t node)
 void health_note_success(struct runner *runner, struct site *site)
 {
 	site->proven = true;
-	site->strikes = 0;
+	site->failures = 0;
 	site->rest_seconds = 0;
 	if (site->health != WELL && site->health != LOST)
 		health_set(runner, site, WELL);
@@ -78,14 +78,14 @@ void health_note_failure(struct runner *runner, struct site *site, size_t job)
 	if (failed_on(runner, job, (size_t)(site - runner->sites)) ||
 	    (site->proven && result->failure_count))
 		return; /* the job is the likelier culprit */
-	if (++site->strikes < STRIKES_TO_REST || !is_open(site) || count_open(runner) == 1)
+	if (++site->failures < FAILURES_TO_REST || !is_open(site) || count_open(runner) == 1)
 		return;
 	site->rest_seconds = site->rest_seconds
 				     ? lesser(site->rest_seconds * REST_GROWTH, LONGEST_REST)
 				     : FIRST_REST;
 	site->rest_until = runner->waiter.now + site->rest_seconds;
 	printer_note(runner->printer, "node %.60s: %zu jobs in a row failed; it rests for %g s",
-		     site->node->name, site->strikes, site->rest_seconds);
+		     site->node->name, site->failures, site->rest_seconds);
 	health_set(runner, site, RESTING);
 }
 
@@ -107,7 +107,7 @@ static int suspicion(const struct runner *runner, size_t job, size_t node)
 {
 	const struct site *site = &runner->sites[node];
 
-	return 2 * (site->strikes && !site->proven) + failed_on(runner, job, node);
+	return 2 * (site->failures && !site->proven) + failed_on(runner, job, node);
 }
 
 bool health_allows(const struct runner *runner, size_t job, size_t node)

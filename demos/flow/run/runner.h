@@ -26,8 +26,8 @@ struct site { /* a node, while the run lasts */
 	enum health health;
 	size_t slots, most_slots; /* that may be used now, and ever */
 	unsigned cores;
-	size_t strikes; /* different jobs that failed here since the last success */
-	bool proven;    /* some job has succeeded here */
+	size_t failures; /* different jobs that failed here since the last success */
+	bool proven;     /* some job has succeeded here */
 	double rest_seconds, rest_until;
 	/* With an agent. */
 	struct launcher launcher;
@@ -86,7 +86,7 @@ struct delivery {
 	struct spool streams[STREAMS];
 	double bytes;
 	struct stamp *stamps; /* of a local job */
-	struct parcel staged; /* of a remote one */
+	struct bundle staged; /* of a remote one */
 };
 
 /* local.c: jobs that run in the current directory. */

@@ -22,8 +22,9 @@ static bool is_connected(const struct site *site)
 
 void site_abandon_attempts(struct runner *runner, struct site *site)
 {
-	for (struct errand *errand; (errand = errands_any(&site->peer.errands));) {
-		uint32_t attempt = errand->id;
+	for (struct assignment *assignment;
+	     (assignment = assignments_any(&site->peer.assignments));) {
+		uint32_t attempt = assignment->id;
 
 		peer_cancel(&site->peer, attempt);
 		conclude_abandoned(runner, attempt);
@@ -121,20 +122,20 @@ static void learn_rate(struct runner *runner, struct site *site, enum resource d
 	*recent = (struct traffic){0};
 }
 
-static void take_results(struct runner *runner, struct site *site, struct errand *errand)
+static void take_results(struct runner *runner, struct site *site, struct assignment *assignment)
 {
-	struct delivery delivery = {.attempt = errand->id,
-				    .verdict = errand->note.verdict,
-				    .bytes = (double)errand->parcel.moved,
-				    .staged = errand->parcel};
+	struct delivery delivery = {.attempt = assignment->id,
+				    .verdict = assignment->note.verdict,
+				    .bytes = (double)assignment->bundle.moved,
+				    .staged = assignment->bundle};
 
-	if (verdict_is_success(delivery.verdict) && errand->parcel.error)
+	if (verdict_is_success(delivery.verdict) && assignment->bundle.error)
 		delivery.verdict =
-			verdict_with(delivery.verdict, OUTPUT_LOST, errand->parcel.error);
+			verdict_with(delivery.verdict, OUTPUT_LOST, assignment->bundle.error);
 	for (int i = 0; i < STREAMS; i++)
-		delivery.streams[i] = spool_take(&errand->parcel.parts[i]);
-	errand->parcel = (struct parcel){0};
-	peer_forget(&site->peer, errand);
+		delivery.streams[i] = spool_take(&assignment->bundle.parts[i]);
+	assignment->bundle = (struct bundle){0};
+	peer_forget(&site->peer, assignment);
 	deliver(runner, delivery);
 }
 
@@ -146,19 +147,20 @@ static void take_lines(struct runner *runner, const struct frame *frame)
 	pass_on(runner, scheduler_attempt(runner->scheduler, frame->id)->job, streams);
 }
 
-static void take_exit(struct runner *runner, const struct site *site, const struct errand *errand)
+static void take_exit(struct runner *runner, const struct site *site,
+		      const struct assignment *assignment)
 {
-	size_t job = scheduler_attempt(runner->scheduler, errand->id)->job;
+	size_t job = scheduler_attempt(runner->scheduler, assignment->id)->job;
 
-	if (*errand->note.undeclared && !runner->told_of_undeclared) {
+	if (*assignment->note.undeclared && !runner->told_of_undeclared) {
 		runner->told_of_undeclared = true;
 		printer_note(runner->printer,
 			     "job %.100s, on %.60s, wrote '%s', which is thrown away, as are all "
 			     "files that are not declared; name it with --return or under outputs",
 			     job_name(&runner->plan->list->texts[job]), site->node->name,
-			     errand->note.undeclared);
+			     assignment->note.undeclared);
 	}
-	conclude_computing(runner, errand->id, errand->note.verdict);
+	conclude_computing(runner, assignment->id, assignment->note.verdict);
 }
 
 static void welcome(struct runner *runner, struct site *site)
@@ -198,17 +200,17 @@ static bool handle_event(struct runner *runner, struct site *site)
 		break;
 	case PEER_ARRIVED:
 		learn_rate(runner, site, SEND, &event);
-		scheduler_arrived(runner->scheduler, event.errand->id);
+		scheduler_arrived(runner->scheduler, event.assignment->id);
 		break;
 	case PEER_COMPUTED:
-		take_exit(runner, site, event.errand);
+		take_exit(runner, site, event.assignment);
 		break;
 	case PEER_PRINTED:
 		take_lines(runner, &event.lines);
 		return true;
 	case PEER_RETURNED:
 		learn_rate(runner, site, RETURN, &event);
-		take_results(runner, site, event.errand);
+		take_results(runner, site, event.assignment);
 		break;
 	}
 	runner->has_news = true;

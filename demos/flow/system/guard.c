@@ -23,13 +23,14 @@
 #include "flow/system/waiter.h"
 
 enum {
-	WARDS = 2 * MAX_SLOTS, /* a cancelled job may still be dying when its slot is used again */
+	ENTRIES =
+		2 * MAX_SLOTS, /* a cancelled job may still be dying when its slot is used again */
 	REMOVAL_TRIES = 10
 };
 
 /* What the guard's process reads. A folder is named here before it is made. */
 struct shared {
-	struct ward wards[WARDS];
+	struct guard_entry entries[ENTRIES];
 	char scratch[PATH_MAX], staging[PATH_MAX];
 };
 
@@ -48,22 +49,23 @@ static void remove_folder(const char *folder)
 		clock_sleep_until(clock_seconds() + 0.01);
 }
 
-static void signal_wards(int number)
+static void signal_jobs(int number)
 {
-	for (const struct ward *ward = guard.shared->wards; ward < guard.shared->wards + WARDS;
-	     ward++)
-		if (ward->group > 0)
-			kill(-ward->group, number);
+	for (const struct guard_entry *entry = guard.shared->entries;
+	     entry < guard.shared->entries + ENTRIES; entry++)
+		if (entry->group > 0)
+			kill(-entry->group, number);
 }
 
-static void kill_wards(void)
+static void kill_jobs(void)
 {
-	const struct ward *end = guard.shared->wards + WARDS;
+	const struct guard_entry *end = guard.shared->entries + ENTRIES;
 	double deadline = clock_seconds() + GROUP_PATIENCE;
 
-	signal_wards(SIGKILL);
-	for (const struct ward *ward = guard.shared->wards; ward < end; ward++)
-		while (ward->group > 0 && clock_seconds() < deadline && group_is_alive(ward->group))
+	signal_jobs(SIGKILL);
+	for (const struct guard_entry *entry = guard.shared->entries; entry < end; entry++)
+		while (entry->group > 0 && clock_seconds() < deadline &&
+		       group_is_alive(entry->group))
 			clock_sleep_until(clock_seconds() + GROUP_LOOK_SECONDS);
 }
 
@@ -76,7 +78,7 @@ static _Noreturn void stand_guard(int lifeline, int lock)
 #endif
 	while (read(lifeline, &byte, 1) < 0 && errno == EINTR)
 		continue;
-	kill_wards();
+	kill_jobs();
 	if (lock >= 0)
 		close(lock);
 	remove_folder(guard.shared->scratch);
@@ -155,26 +157,27 @@ bool guard_is_stopping(void)
 /* SIGSTOP, as a job may catch or ignore SIGTSTP. */
 void guard_suspend_jobs(bool suspended)
 {
-	signal_wards(suspended ? SIGSTOP : SIGCONT);
+	signal_jobs(suspended ? SIGSTOP : SIGCONT);
 	run_clock_pause(suspended);
 }
 
-struct ward *guard_take_ward(void)
+struct guard_entry *guard_take_entry(void)
 {
-	for (struct ward *ward = guard.shared->wards; ward < guard.shared->wards + WARDS; ward++) {
-		if (!ward->taken) {
-			ward->taken = true;
-			ward->start_error = 0;
-			return ward;
+	for (struct guard_entry *entry = guard.shared->entries;
+	     entry < guard.shared->entries + ENTRIES; entry++) {
+		if (!entry->taken) {
+			entry->taken = true;
+			entry->start_error = 0;
+			return entry;
 		}
 	}
 	return NULL;
 }
 
-void guard_release_ward(struct ward *ward)
+void guard_release_entry(struct guard_entry *entry)
 {
-	ward->group = 0;
-	ward->taken = false;
+	entry->group = 0;
+	entry->taken = false;
 }
 
 char *guard_scratch_path(void)

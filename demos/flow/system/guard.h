@@ -14,7 +14,7 @@
 #include <sys/types.h>
 
 /* A job's entry in memory shared with the guard. The job fills it in before it executes. */
-struct ward {
+struct guard_entry {
 	volatile pid_t group;
 	volatile int start_error;
 	bool taken;
@@ -37,8 +37,8 @@ bool guard_is_stopping(void);
 void guard_suspend_jobs(bool suspended);
 
 /* NULL if too many jobs run. */
-struct ward *guard_take_ward(void);
-void guard_release_ward(struct ward *ward);
+struct guard_entry *guard_take_entry(void);
+void guard_release_entry(struct guard_entry *entry);
 
 /* A new name in one of the two folders, for any thread. The caller frees it. */
 char *guard_scratch_path(void);

@@ -31,15 +31,15 @@ static void release(struct process *process)
 {
 	for (int i = 0; i < STREAMS; i++)
 		close_pipe(&process->pipes[i]);
-	if (process->ward)
-		guard_release_ward(process->ward);
-	process->ward = NULL;
+	if (process->entry)
+		guard_release_entry(process->entry);
+	process->entry = NULL;
 	process->deadline = 0;
 }
 
 static void begin_stop(struct process *process, enum ending why, int code)
 {
-	if (!process->ward || process->stopping || process->leader_exited)
+	if (!process->entry || process->stopping || process->leader_exited)
 		return;
 	process->stopping = true;
 	process->verdict = (struct verdict){.ending = why, .code = code};
@@ -140,9 +140,9 @@ static void launch(void *arg)
 
 	if (options->prepare)
 		options->prepare(options->arg);
-	process->pid = process->ward ? spawn_job(options->arguments, options->folder, process->ward,
-						 process->pipes)
-				     : -EAGAIN;
+	process->pid = process->entry ? spawn_job(options->arguments, options->folder,
+						  process->entry, process->pipes)
+				      : -EAGAIN;
 }
 
 static void launched(void *arg)
@@ -169,7 +169,7 @@ void process_start(struct process *process, const struct process_options *option
 
 	*process = (struct process){.launching = true,
 				    .options = *options,
-				    .ward = guard_take_ward(),
+				    .entry = guard_take_entry(),
 				    .pipes = {-1, -1},
 				    .started = run_clock()};
 	tasks_submit(options->tasks, &kind, process);
@@ -188,7 +188,7 @@ static bool end_group(struct process *process, double now)
 
 		process->killed = now;
 		kill(-process->pid, SIGKILL);
-		process->ward->group = 0;
+		process->entry->group = 0;
 		wait4(process->pid, NULL, 0, &usage);
 		process->verdict.cpu_seconds =
 			seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
@@ -207,9 +207,9 @@ static void finish(struct process *process)
 		if (process->streams[i].error && verdict_is_success(*verdict))
 			*verdict = verdict_with(*verdict, OUTPUT_LOST, process->streams[i].error);
 	}
-	if (process->ward->start_error)
-		*verdict =
-			(struct verdict){.ending = NOT_STARTED, .code = process->ward->start_error};
+	if (process->entry->start_error)
+		*verdict = (struct verdict){.ending = NOT_STARTED,
+					    .code = process->entry->start_error};
 	release(process);
 }
 
@@ -226,7 +226,7 @@ static void pass_deadline(struct process *process)
 
 bool process_update(struct process *process, const struct waiter *waiter)
 {
-	if (process->launching || !process->ward)
+	if (process->launching || !process->entry)
 		return !process->launching;
 	if (waiter->child_ended || waiter->now >= process->deadline)
 		look_at_leader(process);
@@ -247,13 +247,13 @@ bool process_update(struct process *process, const struct waiter *waiter)
 	if (process->leader_exited && (silent || waiter->now >= process->deadline) &&
 	    end_group(process, waiter->now))
 		finish(process);
-	return !process->ward;
+	return !process->entry;
 }
 
 void process_stop(struct process *process)
 {
 	process->stop_wanted = true;
-	if (process->launching || !process->ward)
+	if (process->launching || !process->entry)
 		return;
 	look_at_leader(process); /* a job that has ended already keeps its result */
 	begin_stop(process, STOPPED, 0);

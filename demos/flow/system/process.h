@@ -54,7 +54,7 @@ struct process {
 	/* Private. */
 	struct process_options options;
 	pid_t pid;
-	struct ward *ward; /* NULL once it has ended */
+	struct guard_entry *entry; /* NULL once it has ended */
 	int pipes[STREAMS];
 	bool stop_wanted, stopping, leader_exited;
 	double started, deadline;

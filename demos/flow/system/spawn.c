@@ -38,7 +38,7 @@ struct child {
 	char **arguments;
 	const char *folder;
 	int fds[3];
-	struct ward *ward;
+	struct guard_entry *entry;
 	sigset_t no_signals;
 };
 
@@ -50,7 +50,7 @@ static _Noreturn void become_job(const struct child *child)
 {
 	bool ready = setpgid(0, 0) == 0 && !guard_is_stopping();
 
-	child->ward->group = getpid();
+	child->entry->group = getpid();
 #ifdef __linux__
 	prctl(PR_SET_PDEATHSIG, SIGKILL); /* for when the guard is killed along with us */
 #endif
@@ -64,7 +64,7 @@ static _Noreturn void become_job(const struct child *child)
 	sigprocmask(SIG_SETMASK, &child->no_signals, NULL); /* a pool's workers block them */
 	if (ready && (!child->folder || chdir(child->folder) == 0))
 		execvp(child->arguments[0], child->arguments);
-	child->ward->start_error = errno;
+	child->entry->start_error = errno;
 	_exit(127);
 }
 
@@ -89,12 +89,12 @@ static bool open_pipe(int *read_end, int *write_end)
 	return fcntl(ends[0], F_SETFL, O_NONBLOCK) == 0;
 }
 
-pid_t spawn_job(char **arguments, const char *folder, struct ward *ward, int pipes[STREAMS])
+pid_t spawn_job(char **arguments, const char *folder, struct guard_entry *entry, int pipes[STREAMS])
 {
 	struct child child = {.arguments = arguments,
 			      .folder = folder,
 			      .fds = {shared.null_input, -1, -1},
-			      .ward = ward};
+			      .entry = entry};
 	pid_t pid = -1;
 
 	sigemptyset(&child.no_signals);

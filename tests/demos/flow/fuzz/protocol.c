@@ -17,19 +17,19 @@ static void feed(struct wire *wire, const uint8_t *bytes, size_t size, size_t of
 	wire_feed(wire, bytes + offset, size - offset < PIECE ? size - offset : PIECE);
 }
 
-static void check_results(const struct errand *errand)
+static void check_results(const struct assignment *assignment)
 {
-	const struct parcel *parcel = &errand->parcel;
-	struct verdict verdict = errand->note.verdict;
+	const struct bundle *bundle = &assignment->bundle;
+	struct verdict verdict = assignment->note.verdict;
 
-	REQUIRE(parcel->count == STREAMS + (verdict_is_success(verdict) ? errand->id : 0));
-	REQUIRE(parcel->error || parcel_size(parcel) == errand->note.bytes);
+	REQUIRE(bundle->count == STREAMS + (verdict_is_success(verdict) ? assignment->id : 0));
+	REQUIRE(bundle->error || bundle_size(bundle) == assignment->note.bytes);
 	REQUIRE(verdict.ending < STOPPED && verdict.seconds >= 0);
 	REQUIRE((verdict.ending != OUTPUT_MISSING && verdict.ending != OUTPUT_STALE) ||
-		(uint32_t)verdict.code < errand->id);
-	for (size_t i = STREAMS; i < parcel->count; i++) {
-		REQUIRE(strstr(parcel->parts[i].path, "./.wpool-flow-") == parcel->parts[i].path);
-		REQUIRE(parcel->parts[i].mode <= 0777);
+		(uint32_t)verdict.code < assignment->id);
+	for (size_t i = STREAMS; i < bundle->count; i++) {
+		REQUIRE(strstr(bundle->parts[i].path, "./.wpool-flow-") == bundle->parts[i].path);
+		REQUIRE(bundle->parts[i].mode <= 0777);
 	}
 }
 
@@ -42,12 +42,12 @@ static bool follow_peer(struct peer *peer, size_t *results)
 		if (event.news == PEER_NOTHING || event.news == PEER_BROKEN)
 			return event.news == PEER_NOTHING;
 		if (event.news == PEER_ARRIVED)
-			peer_start(peer, event.errand->id);
+			peer_start(peer, event.assignment->id);
 		if (event.news == PEER_PRINTED)
 			REQUIRE(event.lines.payload[event.lines.size - 1] < STREAMS);
 		if (event.news == PEER_RETURNED) {
-			check_results(event.errand);
-			peer_forget(peer, event.errand);
+			check_results(event.assignment);
+			peer_forget(peer, event.assignment);
 			++*results;
 		}
 	}
@@ -101,16 +101,16 @@ static bool follow_orders(struct agent *agent, size_t *results)
 	int status = 0;
 
 	while (!agent->quitting && (status = wire_take(&agent->wire, &frame)) > 0) {
-		struct errand *errand = errands_find(&agent->errands, frame.id);
+		struct assignment *assignment = assignments_find(&agent->assignments, frame.id);
 
 		require_contained_paths(&frame);
 		/* No fuzzed command may run: a job whose inputs failed is only reported. */
-		if (frame.type == FRAME_START && errand)
-			errand->parcel.error = ECANCELED;
+		if (frame.type == FRAME_START && assignment)
+			assignment->bundle.error = ECANCELED;
 		if (!agent_handle(agent, &frame))
 			return false;
-		errand = errands_find(&agent->errands, frame.id);
-		REQUIRE(!errand || errand->stage != COMPUTING);
+		assignment = assignments_find(&agent->assignments, frame.id);
+		REQUIRE(!assignment || assignment->stage != COMPUTING);
 		*results += frame.type == FRAME_START;
 	}
 	agent_send_results(agent);
