@@ -25,10 +25,10 @@ flow_sources = files(
   'remote/agent.c', 'remote/assignment.c', 'remote/bundle.c', 'remote/launcher.c',
   'remote/message.c', 'remote/peer.c', 'remote/wire.c',
 
-  'run/advice.c', 'run/begin.c', 'run/conclude.c', 'run/deliver.c', 'run/health.c', 'run/journal.c',
-  'run/journal_text.c', 'run/local.c', 'run/monitor.c', 'run/pass_on.c', 'run/prepare.c',
-  'run/printer.c', 'run/runner.c', 'run/sites.c', 'run/stream.c', 'run/summary.c', 'run/tuner.c',
-  'run/writer.c',
+  'run/advice.c', 'run/begin.c', 'run/conclude.c', 'run/deliver.c', 'run/disconnect.c',
+  'run/health.c', 'run/journal.c', 'run/journal_text.c', 'run/live_line.c', 'run/local.c',
+  'run/monitor.c', 'run/pass_on.c', 'run/prepare.c', 'run/printer.c', 'run/runner.c', 'run/sites.c',
+  'run/stream.c', 'run/summary.c', 'run/tuner.c', 'run/writer.c',
 )
 
 flow_needs = [common_dep, png_dep, zlib_dep]

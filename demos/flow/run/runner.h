@@ -36,6 +36,11 @@ struct site { /* a node, while the run lasts */
 	struct traffic total[DIRECTIONS], unsampled[DIRECTIONS];
 };
 
+static inline bool is_connected(const struct site *site)
+{
+	return site->has_agent && site->health != LOST;
+}
+
 struct local_slot {
 	size_t attempt; /* NONE: idle */
 	struct process process;
@@ -90,7 +95,7 @@ struct delivery {
 };
 
 /* local.c: jobs that run in the current directory. */
-void local_start(struct runner *runner, size_t attempt);
+void local_start(struct runner *runner, size_t id);
 void local_watch(struct runner *runner);
 void local_update(struct runner *runner);
 bool local_is_launching(const struct runner *runner);
@@ -98,11 +103,13 @@ void local_stop(struct runner *runner);
 
 /* sites.c: nodes with agents. */
 void site_connect(struct runner *runner, struct site *site);
-void site_send(struct runner *runner, struct site *site, size_t attempt);
+void site_send(struct runner *runner, struct site *site, size_t id);
 void site_watch(struct runner *runner, struct site *site);
 void site_update(struct runner *runner, struct site *site);
 void site_tick(struct runner *runner, struct site *site, double seconds);
 void site_abandon_attempts(struct runner *runner, struct site *site);
+
+/* disconnect.c */
 void sites_suspend(struct runner *runner, bool suspended);
 void sites_disconnect(struct runner *runner);
 
@@ -136,6 +143,9 @@ bool stream_feed(struct runner *runner);
 void stream_watch(struct runner *runner);
 void stream_update(struct runner *runner);
 void stream_forget(struct runner *runner, size_t job);
+
+/* live_line.c */
+void show_progress(struct runner *runner);
 
 /* monitor.c */
 void monitor_open(struct runner *runner);

@@ -51,10 +51,12 @@ static void remove_folder(const char *folder)
 
 static void signal_jobs(int number)
 {
-	for (const struct guard_entry *entry = guard.shared->entries;
-	     entry < guard.shared->entries + ENTRIES; entry++)
-		if (entry->group > 0)
-			kill(-entry->group, number);
+	for (size_t i = 0; i < ENTRIES; i++) {
+		pid_t group = guard.shared->entries[i].group;
+
+		if (group > 0)
+			kill(-group, number);
+	}
 }
 
 static void kill_jobs(void)
@@ -152,6 +154,14 @@ void guard_stop(void)
 bool guard_is_stopping(void)
 {
 	return guard.stopping;
+}
+
+bool guard_knows_group(pid_t group)
+{
+	for (size_t i = 0; group > 0 && i < ENTRIES; i++)
+		if (guard.shared->entries[i].group == group)
+			return true;
+	return false;
 }
 
 /* SIGSTOP, as a job may catch or ignore SIGTSTP. */

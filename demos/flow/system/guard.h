@@ -15,7 +15,7 @@
 
 /* A job's entry in memory shared with the guard. The job fills it in before it executes. */
 struct guard_entry {
-	volatile pid_t group;
+	_Atomic pid_t group;
 	volatile int start_error;
 	bool taken;
 };
@@ -35,6 +35,9 @@ bool guard_is_stopping(void);
 
 /* Stop the process groups of all jobs, and the run's clock; or let them go on. */
 void guard_suspend_jobs(bool suspended);
+
+/* Whether a process group is that of a job. Any thread. */
+bool guard_knows_group(pid_t group);
 
 /* NULL if too many jobs run. */
 struct guard_entry *guard_take_entry(void);

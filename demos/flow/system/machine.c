@@ -9,6 +9,7 @@
 #include "common/alloc.h"
 #include "common/clock.h"
 #include "flow/model/model.h"
+#include "flow/system/guard.h"
 
 enum {
 	LINE_BYTES = 4096,
@@ -90,7 +91,7 @@ void sample_locks(struct machine_sample *sample)
 		const char *arrow = strstr(line, "->");
 		long pid = arrow ? strtol(arrow + strcspn(arrow, "0123456789"), NULL, 10) : 0;
 
-		sample->lock_waiters += pid > 0 && getsid((pid_t)pid) == getsid(0);
+		sample->lock_waiters += pid > 0 && guard_knows_group(getpgid((pid_t)pid));
 	}
 	if (file)
 		fclose(file);

@@ -9,11 +9,11 @@ struct machine_sample {
 	double runnable;     /* threads that want a CPU, for each CPU of the machine */
 	/* In bytes, and within the limits of our cgroups. */
 	double memory, free_memory;
-	double lock_waiters; /* processes of our session that wait for a file lock */
+	double lock_waiters; /* processes of our jobs that wait for a file lock */
 };
 
 void sample_cpus(struct machine_sample *sample);
-void sample_locks(struct machine_sample *sample);
+void sample_locks(struct machine_sample *sample); /* the guard must have started */
 
 /* `root` is put before /proc and /sys: "" for the real ones. */
 void sample_memory(struct machine_sample *sample, const char *root);

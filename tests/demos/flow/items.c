@@ -7,26 +7,26 @@
 
 FLOW_SUITE(items);
 
-#define SHOW "--command=printf '<%s>' "
+#define SHOW(words) ("--command=printf '<%s>' " words)
 
 Test(items, lists_make_their_product)
 {
 	write_file("file", "in/x.c\r\nin/y.c\r\n");
-	cr_assert_str_eq(FLOW("run", "-k", SHOW "{2/.}{1}", ":::", "-1", "a b", "::::", "file").out,
+	cr_assert_str_eq(FLOW("run", "-k", SHOW("{2/.}{1}"), ":::", "-1", "a b", "::::", "file").out,
 			 "<x-1><y-1><xa b><ya b>");
 	cr_assert_str_eq(
 		FLOW("run", "--command=printf %s,", ":::", "a b", ":::", "", "--keep-order").out,
 		"a b,,");
-	cr_assert_str_eq(FLOW("run", SHOW "{} '{}'", ":::", "a", ":::", "b").out, "<a><b><a b>");
-	cr_assert_str_eq(FLOW("run", SHOW, "--", ":::", "--json").out, "<--json>");
+	cr_assert_str_eq(FLOW("run", SHOW("{} '{}'"), ":::", "a", ":::", "b").out, "<a><b><a b>");
+	cr_assert_str_eq(FLOW("run", SHOW(""), "--", ":::", "--json").out, "<--json>");
 	cr_assert_str_eq(FLOW("run", "-k", ":::", "echo a", "echo b").out, "a\nb\n");
-	cr_assert_str_empty(FLOW("run", SHOW, ":::", "a", ":::").out);
+	cr_assert_str_empty(FLOW("run", SHOW(""), ":::", "a", ":::").out);
 }
 
 Test(items, product_beyond_the_limit_is_refused)
 {
 	write_numbers("n", 4000);
-	assert_refused(FLOW("run", SHOW, "::::", "n", "n", "n", "n", "n", "n"), "too many jobs");
+	assert_refused(FLOW("run", SHOW(""), "::::", "n", "n", "n", "n", "n", "n"), "too many jobs");
 }
 
 Test(items, template_in_place_of_the_jobs_is_named)
@@ -41,15 +41,15 @@ Test(items, template_in_place_of_the_jobs_is_named)
 Test(items, columns_are_named_and_the_header_is_no_job)
 {
 	static const char *const cases[][3] = {
-		{"rate,size\n1,32\n2,\"6,4\"\n", SHOW "{size} {1}", "<32><1><6,4><2>"},
+		{"rate,size\n1,32\n2,\"6,4\"\n", SHOW("{size} {1}"), "<32><1><6,4><2>"},
 		{"\xef\xbb\xbfSweep;\r\n;\r\nLearning Rate;Size\r\na;\r\n",
-		 SHOW "{learning_rate} {size}", "<a><>"},
-		{"a,b\n1,2\n", SHOW "{2}", "<2>"},
-		{"a,b\n1,2\n", SHOW, "<1,2>"},
-		{"n\nx\n1\n2\n", SHOW, "<x><1><2>"},
-		{"\"file\"\nin/a.c\n", SHOW "{/.}", "<a>"},
-		{"x,work\nlight,1\nheavy,9\n", SHOW "{x}", "<heavy><light>"},
-		{"", SHOW, ""},
+		 SHOW("{learning_rate} {size}"), "<a><>"},
+		{"a,b\n1,2\n", SHOW("{2}"), "<2>"},
+		{"a,b\n1,2\n", SHOW(""), "<1,2>"},
+		{"n\nx\n1\n2\n", SHOW(""), "<x><1><2>"},
+		{"\"file\"\nin/a.c\n", SHOW("{/.}"), "<a>"},
+		{"x,work\nlight,1\nheavy,9\n", SHOW("{x}"), "<heavy><light>"},
+		{"", SHOW(""), ""},
 	};
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -61,16 +61,16 @@ Test(items, columns_are_named_and_the_header_is_no_job)
 				 run.err);
 	}
 	write_file("t.csv", "size,rate\n1,2\n");
-	assert_contains(FLOW("run", "t.csv", SHOW "{szie} {rate}").err, "no column 'szie'");
-	assert_contains(FLOW("run", "t.csv", SHOW).err, "line 1 is taken as the header");
+	assert_contains(FLOW("run", "t.csv", SHOW("{szie} {rate}")).err, "no column 'szie'");
+	assert_contains(FLOW("run", "t.csv", SHOW("")).err, "line 1 is taken as the header");
 }
 
 Test(items, row_is_known_by_the_cells_that_are_used)
 {
 	write_file("t.csv", "a,b,note\n1,2,x\n");
-	cr_assert_str_eq(FLOW("run", "t.csv", SHOW "{a} {b}", "--journal=j").out, "<1><2>");
+	cr_assert_str_eq(FLOW("run", "t.csv", SHOW("{a} {b}"), "--journal=j").out, "<1><2>");
 	write_file("t.csv", "note,b,a\ny,2,1\nx,1,2\n");
-	cr_assert_str_eq(FLOW("run", "t.csv", SHOW "{a} {b}", "--journal=j").out, "<2><1>");
+	cr_assert_str_eq(FLOW("run", "t.csv", SHOW("{a} {b}"), "--journal=j").out, "<2><1>");
 }
 
 Test(items, dry_run_prints_what_is_left_and_changes_nothing)
@@ -92,9 +92,9 @@ Test(items, largest_file_starts_first)
 	write_numbers("large", 100);
 	write_file("empty", "");
 	cr_assert_str_eq(
-		FLOW("run", "-j1", "--estimate=size", SHOW, ":::", "empty", "small", "large").out,
+		FLOW("run", "-j1", "--estimate=size", SHOW(""), ":::", "empty", "small", "large").out,
 		"<large><small><empty>");
-	assert_refused(FLOW("run", "--estimate=size", SHOW, ":::", "absent"),
+	assert_refused(FLOW("run", "--estimate=size", SHOW(""), ":::", "absent"),
 		       "no file for 'absent'");
 }
 

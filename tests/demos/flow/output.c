@@ -116,7 +116,7 @@ static void outlasts_slow_call(const char *call, const char *option, const char 
 						  "true\ntouch $HERE/go\n");
 	write_file("p.json", PLATFORM("{\"launcher\": [\"env\", \"-u\", \"LD_PRELOAD\"]}, {}"));
 	assert_status(RUN("sh", "-c", "seq 100000 > big; rm -f go blocked"), 0);
-	assert_status(RUN("env", "LD_PRELOAD=" SLOW_DISK,
+	assert_status(RUN("env", ("LD_PRELOAD=" SLOW_DISK),
 			  "ASAN_OPTIONS=verify_asan_link_order=0:abort_on_error=1", variable,
 			  PROGRAM, "run", "jobs.csv", option, where),
 		      0);

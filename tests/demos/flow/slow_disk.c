@@ -24,26 +24,26 @@ static void *after_wait(const char *call, const char *symbol)
 	return dlsym(RTLD_NEXT, symbol);
 }
 
-int fdatasync(int fd)
+int fdatasync(int fildes)
 {
 	int (*real)(int);
 
 	*(void **)&real = after_wait("fdatasync", "fdatasync");
-	return real(fd);
+	return real(fildes);
 }
 
-int rename(const char *from, const char *to)
+int rename(const char *old, const char *new)
 {
 	int (*real)(const char *, const char *);
 
 	*(void **)&real = after_wait("rename", "rename");
-	return real(from, to);
+	return real(old, new);
 }
 
-ssize_t pread64(int fd, void *bytes, size_t size, off64_t offset)
+ssize_t pread64(int fd, void *buf, size_t nbytes, off64_t offset)
 {
 	ssize_t (*real)(int, void *, size_t, off64_t);
 
 	*(void **)&real = after_wait("pread", "pread64");
-	return real(fd, bytes, size, offset);
+	return real(fd, buf, nbytes, offset);
 }
