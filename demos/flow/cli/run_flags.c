@@ -74,7 +74,7 @@ static const struct argp_option options[] = {
 	{"line-buffer", KEY_LINE_BUFFER, NULL, 0, "Pass each line on as soon as it is whole", 0},
 	{"tag", KEY_TAG, NULL, 0, "Begin each line with the job's item and a tab", 0},
 	{"results", KEY_RESULTS, "DIR", 0,
-	 "Also keep each job's output in DIR/1/ITEM/stdout and stderr", 0},
+	 "Write each job's output to DIR/1/ITEM/stdout and stderr instead", 0},
 	{"quiet", 'q', NULL, 0, "Print no summary unless a job failed or was not run", 0},
 	{0},
 };

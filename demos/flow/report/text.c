@@ -112,6 +112,8 @@ static void print_remedy(FILE *stream, const struct report *report)
 			report->texts[advice->longest_job].line);
 	fprintf(stream, " would save about %s (%.0f%%).\n", format_seconds(advice->saving).text,
 		100 * advice->saving / report->history->makespan);
+	if (advice->remedy == MORE_SLOTS && one_node)
+		fputs("Still more may help: --slots auto finds the number.\n", stream);
 }
 
 static void print_advice(FILE *stream, const struct report *report)

@@ -17,6 +17,9 @@ static const double LEAST_CORE_SHARE = 0.25;
 /* A run that needs all its slots and all its cores at once is 9% slower than either allows. */
 static const double CONTENTION_POWER = 8;
 
+/* Jobs that start together take turns on the cores, and then drift apart. */
+static const double CROWDED_ROUNDS = 1.5;
+
 enum experiment {
 	AS_RUN,
 	TWICE_THE_SLOTS,
@@ -142,9 +145,9 @@ static double with_cores(const struct variant *experiment, const struct load *al
 	const struct scenario *scenario = &experiment->scenario;
 	double jobs = (double)scenario->workload.count;
 	double first_jobs = lesser((double)platform_slots(scenario->platform), jobs);
-	/* The first jobs start together and take turns; the last ends alone. */
-	double by_slots =
-		experiment->makespan + greater(first_jobs / cores - 1, 0) * all->cpu_seconds / jobs;
+	double by_slots = experiment->makespan + CROWDED_ROUNDS *
+							 greater(first_jobs / cores - 1, 0) *
+							 all->cpu_seconds / jobs;
 	double by_cores =
 		all->cpu_seconds / cores + greater(all->seconds - all->cpu_seconds, 0) / jobs;
 

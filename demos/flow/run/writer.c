@@ -69,6 +69,8 @@ static void save_results(struct writer *writer)
 	save_file(writer, "seq", &(struct spool){.buffer = number, .buffered = strlen(number)},
 		  false);
 	free(number);
+	for (int i = 0; i < STREAMS; i++)
+		spool_free(&printout->streams[i]);
 }
 
 /* Returns how many of the bytes were taken: a long tag on short lines soon fills the block. */

@@ -1,4 +1,4 @@
-/* The printer's task: copies printouts to our own streams, and to files. */
+/* The printer's task: copies printouts to our own streams, or to files. */
 #ifndef FLOW_WRITER_H
 #define FLOW_WRITER_H
 
@@ -9,8 +9,8 @@
 struct printout {
 	size_t job; /* NONE unless this is its last piece */
 	struct spool streams[STREAMS];
-	char *tag;    /* goes before each line; or NULL */
-	char *folder; /* gets a file for each stream, and one with the sequence number; or NULL */
+	char *tag;       /* goes before each line; or NULL */
+	char *folder;    /* takes the streams in our place, and the sequence number; or NULL */
 	size_t sequence; /* from 1 */
 	bool continues;  /* an earlier piece of the job has been passed on */
 	/* The printer's. */

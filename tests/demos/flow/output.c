@@ -66,7 +66,7 @@ Test(output, results_stay_in_their_folder_and_apart)
 	struct run run = FLOW("run", "-k", "--results=r", "--command=echo {#}; echo {2} >&2",
 			      ":::", "a/b", "..", "a/b", ":::", "x");
 
-	cr_assert_str_eq(run.out, "1\n2\n3\n");
+	cr_assert_str_empty(run.out);
 	cr_assert_str_eq(read_file("r/1/a\\_b/2/x/stdout"), "1\n");
 	cr_assert_str_eq(read_file("r/1/a\\_b/2/x/stderr"), "x\n");
 	cr_assert_str_eq(read_file("r/1/\\../2/x/seq"), "2");
