@@ -13,7 +13,8 @@ enum {
 
 struct record {
 	struct batch *batch;
-	int8_t worker;
+	uint32_t turn; /* in a serial group, its place among the tasks that tasks made */
+	int16_t worker;
 	bool accepted, submitted, failed, cancelled;
 	uint8_t runs, discards, completions;
 };
@@ -21,7 +22,10 @@ struct record {
 /* The children of task i are numbered from roots + i * branching. */
 struct batch {
 	wpool_group *group;
-	bool limited, collects, may_stop;
+	bool limited, collects, may_stop, has_own_queue;
+	unsigned max_running;
+	_Atomic uint64_t running;
+	uint32_t turns, next_turn, next_root;
 	uint32_t count, roots, branching;
 	uint32_t whims_mask; /* a task does more than spawn if these bits of its draw are clear */
 	uint64_t seed;
@@ -35,17 +39,19 @@ static void submit(struct record *record, uint64_t *random, bool from_task)
 {
 	struct batch *batch = record->batch;
 	wpool_submit_options options = WPOOL_SUBMIT_OPTIONS_INIT;
-	if (one_in(random, 4))
+	if (one_in(random, batch->has_own_queue ? 64 : 4))
 		options.worker = (int64_t)random_below(random, wpool_workers(trial.pool));
 	if (one_in(random, 4))
 		options.timeout_ns = random_size(random, 16) - 1;
-	record->worker = (int8_t)options.worker;
+	record->worker = (int16_t)options.worker;
 	record->submitted = true;
 	int error = options.worker == WPOOL_ANY_WORKER && options.timeout_ns == WPOOL_FOREVER
 			    ? wpool_submit(batch->group, run_task, record)
 			    : wpool_submit_with(batch->group, run_task, record, &options);
 	record->accepted = error == 0;
-	if (error == -EAGAIN)
+	if (batch->has_own_queue && options.worker != WPOOL_ANY_WORKER)
+		expect(error == -EINVAL);
+	else if (error == -EAGAIN)
 		expect(batch->limited && (from_task || options.timeout_ns == 0));
 	else if (error == -ETIMEDOUT)
 		expect(batch->limited && !from_task && options.timeout_ns > 0);
@@ -63,6 +69,8 @@ static void make_children(wpool_context *context, struct batch *batch, uint64_t 
 		struct record *child = &batch->records[i];
 		child->batch = batch;
 		child->worker = WPOOL_ANY_WORKER;
+		if (batch->max_running == 1)
+			child->turn = batch->turns++;
 		if (whims && i == first && one_in(whims, 2)) {
 			submit(child, whims, true);
 			continue;
@@ -81,6 +89,17 @@ static void check_address(wpool_context *context, const struct record *record, u
 		expect(number >= batch->next_addressed_root[record->worker]);
 		batch->next_addressed_root[record->worker] = number + 1;
 	}
+}
+
+/* The client and the tasks each make theirs in order, so each sequence must start in order. */
+static void check_turn(const struct record *record, uint32_t number)
+{
+	struct batch *batch = record->batch;
+	bool is_root = number < batch->roots;
+	uint32_t *next = is_root ? &batch->next_root : &batch->next_turn;
+	uint32_t turn = is_root ? number : record->turn;
+	expect(turn >= *next);
+	*next = turn + 1;
 }
 
 static void follow_whim(wpool_context *context, struct record *record, uint64_t *random)
@@ -102,9 +121,14 @@ static int run_task(wpool_context *context, void *arg)
 	struct record *record = arg;
 	struct batch *batch = record->batch;
 	uint32_t number = (uint32_t)(record - batch->records);
-	struct lineage task = {NULL};
-	lineage_enter(&task);
+	struct lineage task = {0};
+	const struct lineage *outer = lineage_enter_task(&task, lineage_awaited() == batch->group);
+	expect(wpool_group_of(context) == batch->group);
 	record->runs++;
+	if (batch->max_running > 0)
+		expect(add_to(&batch->running, 1) <= batch->max_running);
+	if (batch->max_running == 1)
+		check_turn(record, number);
 	if (record->worker != WPOOL_ANY_WORKER)
 		check_address(context, record, number);
 
@@ -113,7 +137,9 @@ static int run_task(wpool_context *context, void *arg)
 	make_children(context, batch, number, whimsical ? &random : NULL);
 	if (whimsical)
 		follow_whim(context, record, &random);
-	lineage_leave(NULL);
+	if (batch->max_running > 0)
+		add_to(&batch->running, -UINT64_C(1));
+	lineage_leave(outer);
 	return record->failed ? TASK_FAILURE : 0;
 }
 
@@ -127,7 +153,8 @@ void batch_discard(wpool_task_fn *fn, void *arg, void *unused)
 struct batch *batch_plan(wpool_group *group, const wpool_group_options *options, bool may_stop,
 			 uint64_t *random)
 {
-	uint32_t count = random_size(random, one_in(random, 2) ? 4 : trial.size_bits);
+	uint32_t count =
+		random_size(random, present_work || one_in(random, 2) ? 4 : trial.size_bits);
 	uint32_t branching = random_size(random, one_in(random, 4) ? 14 : 2);
 	/* A chain can cost a wake-up for each task, so a long one would take most of a run. */
 	if (branching == 1 && count > LONGEST_CHAIN)
@@ -137,6 +164,8 @@ struct batch *batch_plan(wpool_group *group, const wpool_group_options *options,
 	batch->limited = options->max_queued > 0;
 	batch->collects = options->collect;
 	batch->may_stop = may_stop;
+	batch->has_own_queue = options->joinable || options->max_running > 0;
+	batch->max_running = options->max_running;
 	batch->count = count;
 	uint32_t roots = random_size(random, batch->limited ? 6 : 11);
 	batch->roots = roots < count ? roots : count;
@@ -153,7 +182,7 @@ void batch_submit(struct batch *batch, uint64_t *random)
 {
 	for (uint32_t i = 0; i < batch->roots; i++) {
 		batch->records[i].batch = batch;
-		submit(&batch->records[i], random, false);
+		submit(&batch->records[i], random, present_work != NULL);
 		if (one_in(random, 1 + batch->roots / 4))
 			stall(random);
 	}

@@ -20,10 +20,46 @@ static void try_to_wait_for_own_pool(void)
 	expect(!trial.shared_group || wpool_group_wait(trial.shared_group) == -EDEADLK);
 }
 
+/* Regions nest, with each other and with the library's own waits. */
+static void block(uint64_t *random)
+{
+	wpool_blocking_begin();
+	if (one_in(random, 4))
+		block(random);
+	else if (one_in(random, 4))
+		nest_loop(NULL, random, NESTED_BITS / 2);
+	stall(random);
+	wpool_blocking_end();
+}
+
+void digress_at(wpool_cursor *at, uint64_t *random, unsigned size_bits)
+{
+	int worker = wpool_worker_index_at(at);
+	host_check_worker(worker, wpool_worker_data_at(at));
+	uint64_t choice = size_bits > 0 ? random_below(random, 64) : 64;
+	if (choice < 10)
+		nest_forks(at, random, size_bits);
+	else if (choice < 24)
+		/* Without a cursor, the loop must find its own way past the live forks. */
+		nest_loop(one_in(random, 2) ? at : NULL, random, size_bits);
+	else if (choice < 27)
+		nest_pipeline(random, size_bits);
+	else if (choice == 27 && worker >= 0)
+		nest_futures(random);
+	else if (choice == 28 && worker >= 0)
+		nest_joinable_group(random);
+	else if (choice == 29)
+		block(random);
+	else
+		stall(random);
+}
+
 void digress(wpool_context *context, uint64_t *random)
 {
 	host_check_worker(wpool_worker_index(context), wpool_worker_data(context));
-	switch (random_below(random, 12)) {
+	expect(wpool_pool_of(context) == trial.pool);
+	/* Few of these make more tasks that digress, so the nesting dies out. */
+	switch (random_below(random, 24)) {
 	case 0:
 		expect(wpool_call(context, fork_tree, (uintptr_t)random) == (uintptr_t)random);
 		break;
@@ -37,8 +73,28 @@ void digress(wpool_context *context, uint64_t *random)
 		try_to_wait_for_own_pool();
 		break;
 	case 4:
+		use_invoke(random);
+		break;
 	case 5:
+		nest_pipeline(random, NESTED_BITS);
+		break;
+	case 6:
+		nest_futures(random);
+		break;
+	case 7:
+		nest_joinable_group(random);
+		break;
+	case 8:
+	case 9:
+		block(random);
+		break;
+	case 10:
+	case 11:
+	case 12:
 		stall(random);
+		break;
+	case 13:
+		nest_loop(NULL, random, NESTED_BITS / 2);
 		break;
 	default:
 		wpool_trace_label(context, "digression");

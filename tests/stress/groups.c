@@ -1,20 +1,31 @@
-/* Groups with random options: waiting in each way, cancelling, and using them again. */
+/* Groups with random options: waiting in each way, cancelling, releasing, and using them again. */
 #include "activities.h"
 #include "batch.h"
 #include "host.h"
+#include "lineage.h"
 #include "stall.h"
-#include "verdict.h"
 
 #include <poll.h>
+#include <stdlib.h>
 
-static wpool_group *make_group(wpool_group_options *options, uint64_t *random)
+/* Nobody can wait for a released group, so its batch is settled after the pool's end. */
+struct orphan {
+	struct batch *batch;
+	struct orphan *next;
+};
+
+static _Atomic(struct orphan *) orphans;
+
+static wpool_group *make_group(wpool_group_options *options, bool may_collect, uint64_t *random)
 {
 	*options = (wpool_group_options)WPOOL_GROUP_OPTIONS_INIT;
 	options->max_queued = one_in(random, 4) ? random_size(random, 6) : 0;
 	options->priority = one_in(random, 2) ? WPOOL_PRIORITY_NORMAL
 					      : (wpool_priority)((int)random_below(random, 3) - 1);
 	options->keep_going = one_in(random, 4);
-	options->collect = one_in(random, 4);
+	options->collect = may_collect && one_in(random, 4);
+	options->max_running = one_in(random, 4) ? random_size(random, 2) : 0;
+	options->joinable = present_work || one_in(random, 6);
 	options->on_discard = batch_discard;
 	wpool_group *group = NULL;
 	int error = wpool_group_create(&group, trial.pool, options);
@@ -55,7 +66,10 @@ static bool run_batch(wpool_group *group, const wpool_group_options *options, ui
 		stall(random);
 		wpool_group_cancel(group);
 	}
+	struct lineage wait = {present_work, group};
+	const struct lineage *outer = lineage_enter(&wait);
 	int status = await(group, options->collect ? batch : NULL, random);
+	lineage_leave(outer);
 	struct batch_outcome outcome = batch_settle(batch);
 	cancelled |= outcome.cancelled;
 
@@ -82,7 +96,7 @@ static int never_run(wpool_context *context, void *arg)
 void use_own_group(uint64_t *random)
 {
 	wpool_group_options options;
-	wpool_group *group = make_group(&options, random);
+	wpool_group *group = make_group(&options, true, random);
 	bool usable = group != NULL;
 	while (usable) {
 		usable = run_batch(group, &options, random);
@@ -91,6 +105,54 @@ void use_own_group(uint64_t *random)
 		usable &= one_in(random, 2);
 	}
 	expect(wpool_group_destroy(group) == 0);
+}
+
+void nest_joinable_group(uint64_t *random)
+{
+	wpool_group_options options;
+	wpool_group *group = make_group(&options, true, random);
+	if (group)
+		run_batch(group, &options, random);
+	expect(wpool_group_destroy(group) == 0);
+}
+
+static int release_own_group(wpool_context *context, void *unused)
+{
+	(void)unused;
+	expect(wpool_group_wait(wpool_group_of(context)) == -EDEADLK);
+	wpool_group_release(wpool_group_of(context));
+	return 0;
+}
+
+void release_busy_group(uint64_t *random)
+{
+	wpool_group_options options;
+	wpool_group *group = make_group(&options, false, random);
+	if (!group)
+		return;
+	/* A task that releases the group must not be discarded. */
+	bool by_task = !host_is_failing() && one_in(random, 2);
+	struct orphan *orphan = zeroed(1, sizeof *orphan);
+	orphan->batch = batch_plan(group, &options, !by_task && one_in(random, 4), random);
+	batch_submit(orphan->batch, random);
+	if (by_task)
+		expect(wpool_submit(group, release_own_group, NULL) == 0);
+	else
+		wpool_group_release(group);
+	/* Relaxed: the list is read once the clients have been joined. */
+	orphan->next = atomic_exchange_explicit(&orphans, orphan, memory_order_relaxed);
+}
+
+static void settle_orphans(void)
+{
+	for (struct orphan *next, *orphan = atomic_exchange(&orphans, NULL); orphan;
+	     orphan = next) {
+		struct batch_outcome outcome = batch_settle(orphan->batch);
+		expect(outcome.discarded == 0 || outcome.cancelled || outcome.failed > 0 ||
+		       host_is_failing());
+		next = orphan->next;
+		free(orphan);
+	}
 }
 
 void use_shared_group(uint64_t *random)
@@ -107,11 +169,12 @@ void use_shared_group(uint64_t *random)
 void destroy_busy_pool(uint64_t *random)
 {
 	wpool_group_options options;
-	wpool_group *group = make_group(&options, random);
+	wpool_group *group = make_group(&options, true, random);
 	struct batch *batch = group ? batch_plan(group, &options, false, random) : NULL;
 	if (batch)
 		batch_submit(batch, random);
 	expect(wpool_destroy(trial.pool) == 0);
+	settle_orphans();
 	if (!batch)
 		return;
 	expect(batch_settle(batch).discarded == 0 || host_is_failing());

@@ -12,8 +12,9 @@ enum {
 static struct {
 	uint64_t failure_odds; /* 0: never */
 	unsigned cpus;
-	bool has_barrier, barrier_fails;
-	_Atomic uint64_t bytes, workers;
+	bool has_barrier;
+	uint64_t good_barriers; /* those after them all fail */
+	_Atomic uint64_t bytes, workers, barriers;
 } host;
 
 static _Thread_local int own_index = -1;
@@ -43,6 +44,7 @@ static void release(void *block, size_t size, void *unused)
 static int start_worker(unsigned worker, void **data, void *unused)
 {
 	(void)unused;
+	expect(worker < trial.options.max_workers + trial.options.spare_workers);
 	if (fails_now())
 		return START_REFUSED;
 	own_index = (int)worker;
@@ -63,7 +65,8 @@ void host_prepare(wpool_options *options, uint64_t *random)
 	host.failure_odds = one_in(random, 5) ? 8 + random_size(random, 8) : 0;
 	host.cpus = one_in(random, 2) ? MOST_WORKERS + 1 : random_size(random, 2);
 	host.has_barrier = !one_in(random, 5);
-	host.barrier_fails = one_in(random, 10);
+	host.good_barriers = one_in(random, 5) ? random_size(random, 5) - 1 : UINT64_MAX;
+	atomic_store(&host.barriers, 0);
 	options->on_start = start_worker;
 	options->on_stop = stop_worker;
 	if (host_is_failing() || one_in(random, 2)) {
@@ -96,7 +99,8 @@ void host_check_worker(int index, const void *data)
 
 /*
  * The linker sends the library's questions about the system here. So any machine runs both the
- * spinning and the crowded paths, with a process-wide barrier, without, and with one that fails.
+ * spinning and the crowded paths, with a process-wide barrier, without, and with one that fails
+ * for good in the middle of the work.
  */
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names */
@@ -116,6 +120,11 @@ bool __wrap_wp_process_barrier_enable(void)
 
 bool __wrap_wp_process_barrier(void)
 {
-	return !(host.barrier_fails && thread_random() % 4 == 0) && __real_wp_process_barrier();
+	if (add_to(&host.barriers, 1) <= host.good_barriers)
+		return __real_wp_process_barrier();
+	/* No thread tries again for the same pool. Those that get here last for one trial. */
+	static _Thread_local int refusals;
+	expect(++refusals <= (trial.other_pool ? 2 : 1));
+	return false;
 }
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -5,9 +5,10 @@
 
 #include "verdict.h"
 
-/* A task, a fork, a loop or a chunk. */
+/* A task, a fork, a loop, a chunk, a stage or a wait. */
 struct lineage {
 	const struct lineage *parent;
+	const void *awaited; /* in a wait: the group, or the node of a graph */
 };
 
 /* What the calling thread runs or waits for; NULL if nothing. */
@@ -24,6 +25,21 @@ static inline const struct lineage *lineage_enter(const struct lineage *work)
 	present_work = work;
 	note_progress();
 	return outer;
+}
+
+/* A task descends from nothing. It may interrupt only a wait, which the caller finds to need it. */
+static inline const struct lineage *lineage_enter_task(const struct lineage *task, bool is_needed)
+{
+	const struct lineage *outer = present_work;
+	expect(!outer || is_needed);
+	present_work = task;
+	note_progress();
+	return outer;
+}
+
+static inline const void *lineage_awaited(void)
+{
+	return present_work ? present_work->awaited : NULL;
 }
 
 static inline void lineage_leave(const struct lineage *outer)

@@ -1,4 +1,4 @@
-/* Loops and reductions, from outside and nested, some of which fail. */
+/* Loops, reductions and wpool_apply(), from outside and nested, some of which fail. */
 #include "activities.h"
 #include "host.h"
 #include "lineage.h"
@@ -15,7 +15,7 @@ struct loop {
 	int64_t begin, end, fails_at;
 	uint64_t grain, seed, whim_odds;
 	unsigned nested_bits;
-	bool reduces;
+	bool reduces, applies;
 	const void *thread_of[MOST_WORKERS];
 	uint8_t visits[];
 };
@@ -50,19 +50,18 @@ static void check_span(struct loop *loop, const wpool_span *span)
 
 static void follow_whim(wpool_cursor *at, const struct loop *loop, uint64_t *random)
 {
-	host_check_worker(wpool_worker_index_at(at), wpool_worker_data_at(at));
-	if (loop->nested_bits == 0 || one_in(random, 2))
-		stall(random);
-	else if (one_in(random, 2))
-		nest_forks(at, random, loop->nested_bits);
+	if (at)
+		digress_at(at, random, loop->nested_bits);
+	else if (loop->nested_bits > 0 && one_in(random, 2))
+		nest_loop(NULL, random, loop->nested_bits);
 	else
-		nest_loop(one_in(random, 2) ? at : NULL, random, loop->nested_bits);
+		stall(random);
 }
 
 static int visit(wpool_cursor *at, const wpool_span *span, void *arg)
 {
 	struct loop *loop = arg;
-	struct lineage body = {&loop->lineage};
+	struct lineage body = {.parent = &loop->lineage};
 	const struct lineage *outer = lineage_enter(&body);
 	check_span(loop, span);
 	for (int64_t i = span->begin; i < span->end; i++)
@@ -76,9 +75,19 @@ static int visit(wpool_cursor *at, const wpool_span *span, void *arg)
 	return span->begin <= loop->fails_at && loop->fails_at < span->end ? BODY_FAILURE : 0;
 }
 
+static void visit_index(size_t index, unsigned participant, void *loop)
+{
+	int64_t begin = ((struct loop *)loop)->begin + (int64_t)index;
+	visit(NULL, &(wpool_span){begin, begin + 1, participant, NULL}, loop);
+}
+
 static int run(wpool_cursor *at, struct loop *loop, struct stretch *whole)
 {
 	int64_t begin = loop->begin, end = loop->end;
+	if (loop->applies) {
+		wpool_apply(trial.pool, (size_t)(end - begin), visit_index, loop);
+		return 0;
+	}
 	if (!loop->reduces)
 		return at ? wpool_for_at(at, begin, end, loop->grain, visit, loop)
 			  : wpool_for(trial.pool, begin, end, loop->grain, visit, loop);
@@ -115,13 +124,15 @@ void nest_loop(wpool_cursor *at, uint64_t *random, unsigned size_bits)
 	loop->lineage.parent = present_work;
 	loop->begin = (int64_t)random_next(random) / 2;
 	loop->end = loop->begin + count;
-	loop->fails_at =
-		one_in(random, 8) ? loop->begin + (int64_t)random_below(random, count) : loop->end;
-	loop->grain = one_in(random, 2) ? 0 : random_size(random, 8);
+	loop->applies = one_in(random, 4);
+	loop->fails_at = !loop->applies && one_in(random, 8)
+				 ? loop->begin + (int64_t)random_below(random, count)
+				 : loop->end;
+	loop->grain = loop->applies || one_in(random, 2) ? 0 : random_size(random, 8);
 	loop->seed = random_next(random);
 	loop->whim_odds = 1 + count / random_size(random, 2);
 	loop->nested_bits = size_bits / 3;
-	loop->reduces = one_in(random, 3);
+	loop->reduces = !loop->applies && one_in(random, 3);
 
 	struct stretch whole = {0, 0};
 	const struct lineage *outer = lineage_enter(&loop->lineage);

@@ -48,11 +48,12 @@ static bool read_plan(int argc, char **argv, struct plan *plan)
 
 static void report(uint64_t trials, uint64_t seconds)
 {
-	printf("%" PRIu64 " s: %" PRIu64 " pools, %" PRIu64 " tasks, %" PRIu64 " forks, %" PRIu64
-	       " iterations, %" PRIu64 " items, %" PRIu64 " meetings, %" PRIu64
-	       " deque calls, %" PRIu64 " stalls\n",
-	       seconds, trials, atomic_load(&totals.tasks), atomic_load(&totals.forks),
-	       atomic_load(&totals.iterations), atomic_load(&totals.items),
+	printf("%" PRIu64 " s: %" PRIu64 " pools, %" PRIu64 " tasks, %" PRIu64 " futures, %" PRIu64
+	       " forks, %" PRIu64 " iterations, %" PRIu64 " items, %" PRIu64 " tokens, %" PRIu64
+	       " meetings, %" PRIu64 " deque calls, %" PRIu64 " stalls\n",
+	       seconds, trials, atomic_load(&totals.tasks), atomic_load(&totals.futures),
+	       atomic_load(&totals.forks), atomic_load(&totals.iterations),
+	       atomic_load(&totals.items), atomic_load(&totals.tokens),
 	       atomic_load(&totals.meetings), atomic_load(&totals.deque_calls),
 	       stalls_at_racy_points());
 	fflush(stdout);

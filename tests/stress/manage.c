@@ -9,7 +9,7 @@ static void resize(uint64_t *random)
 	if (pthread_mutex_trylock(&trial.staffing) != 0)
 		return;
 	unsigned before = wpool_workers(trial.pool);
-	unsigned wanted = 1 + (unsigned)random_below(random, wpool_max_workers(trial.pool));
+	unsigned wanted = 1 + (unsigned)random_below(random, trial.options.max_workers);
 	int error = wpool_resize(trial.pool, wanted);
 	if (trial.options.topology == WPOOL_STATIC)
 		expect(error == -ENOTSUP);

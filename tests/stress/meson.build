@@ -5,8 +5,9 @@ stress_dep = declare_dependency(
 )
 
 stress = executable('stress',
-  'batch.c', 'deque.c', 'digress.c', 'forks.c', 'groups.c', 'host.c', 'loops.c', 'main.c',
-  'manage.c', 'meetings.c', 'trial.c', 'worklists.c',
+  'batch.c', 'callers.c', 'deque.c', 'digress.c', 'forks.c', 'futures.c', 'graph.c', 'groups.c',
+  'host.c', 'loops.c', 'main.c', 'manage.c', 'meetings.c', 'pipelines.c', 'submitters.c',
+  'trial.c', 'worklists.c',
   dependencies: stress_dep,
   link_args: '-Wl,--wrap=wp_cpus_usable,--wrap=wp_process_barrier_enable,--wrap=wp_process_barrier',
 )

@@ -3,8 +3,10 @@
 #include "lineage.h"
 #include "stall.h"
 
+#include <stdlib.h>
+
 enum {
-	MOST_CLIENTS = 6 /* more than a pool has places for guests */
+	MOST_SPARES = 4
 };
 
 struct trial trial = {.staffing = PTHREAD_MUTEX_INITIALIZER};
@@ -18,45 +20,90 @@ static wpool_options choose_options(uint64_t *random)
 				   ? WPOOL_DISTRIBUTED
 				   : (wpool_topology)random_below(random, WPOOL_STATIC + 1);
 	options.polling = one_in(random, 2) ? WPOOL_POLL_RANDOM : WPOOL_POLL_ROUND_ROBIN;
-	options.max_workers =
-		1 + (unsigned)random_below(random, one_in(random, 8) ? MOST_WORKERS : 4);
+	unsigned most = one_in(random, 48)  ? MOST_WORKERS - MOST_SPARES
+			: one_in(random, 8) ? 20
+					    : 4;
+	options.max_workers = 1 + (unsigned)random_below(random, most);
 	options.workers = one_in(random, 2)
 				  ? options.max_workers
 				  : (unsigned)random_below(random, options.max_workers + 1);
 	options.fanout = one_in(random, 2) ? 0 : 2 + (unsigned)random_below(random, 2);
 	options.no_guests = one_in(random, 4);
+	if (options.topology != WPOOL_STATIC && one_in(random, 3))
+		options.spare_workers = 1 + (unsigned)random_below(random, MOST_SPARES);
 	host_prepare(&options, random);
 	return options;
 }
 
-static void *run_client(void *seed)
+/* It has no hooks, so to host_check_worker() its workers are outside threads. */
+static wpool *make_other_pool(uint64_t *random)
 {
-	static void (*const activities[])(uint64_t *) = {
-		use_own_group, use_own_group, use_own_group, use_shared_group,
-		use_forks,     use_forks,     use_loop,      use_loop,
-		use_worklist,  hold_meeting,  hold_meeting,  manage_pool,
-		manage_pool,   stall,
-	};
-	uint64_t random = *(uint64_t *)seed;
-	for (uint32_t left = 2 + random_size(&random, 5); left > 0; left--)
-		activities[random_below(&random, sizeof activities / sizeof *activities)](&random);
-	if (one_in(&random, 16))
-		use_deque(&random);
+	wpool_options options = WPOOL_OPTIONS_INIT;
+	options.topology = (wpool_topology)random_below(random, WPOOL_STATIC);
+	options.workers = random_size(random, 2);
+	options.spare_workers = one_in(random, 4);
+	options.allocate = trial.options.allocate;
+	options.release = trial.options.release;
+	wpool *pool = NULL;
+	int error = wpool_create(&pool, &options);
+	expect(!error || host_caused(error));
+	return pool;
+}
+
+struct thread {
+	pthread_t id;
+	void (*fn)(void *arg, uint64_t *random);
+	void *arg;
+	uint64_t random;
+};
+
+static void *run_thread(void *arg)
+{
+	struct thread *thread = arg;
+	thread->fn(thread->arg, &thread->random);
 	return NULL;
 }
 
-/* Half of the trials have one client: with more, one's wake-up can hide another's lost one. */
-static void run_clients(uint64_t *random)
+void run_threads(unsigned count, void (*fn)(void *arg, uint64_t *random), void *arg,
+		 uint64_t *random)
 {
-	pthread_t threads[MOST_CLIENTS];
-	uint64_t seeds[MOST_CLIENTS];
-	uint64_t count = one_in(random, 2) ? 1 : 2 + random_below(random, MOST_CLIENTS - 1);
-	for (uint64_t i = 0; i < count; i++) {
-		seeds[i] = random_next(random);
-		expect(pthread_create(&threads[i], NULL, run_client, &seeds[i]) == 0);
+	struct thread *threads = zeroed(count, sizeof *threads);
+	for (unsigned i = 0; i < count; i++) {
+		threads[i] = (struct thread){.fn = fn, .arg = arg, .random = random_next(random)};
+		expect(pthread_create(&threads[i].id, NULL, run_thread, &threads[i]) == 0);
 	}
-	for (uint64_t i = 0; i < count; i++)
-		pthread_join(threads[i], NULL);
+	for (unsigned i = 0; i < count; i++)
+		pthread_join(threads[i].id, NULL);
+	free(threads);
+}
+
+static void run_client(void *unused, uint64_t *random)
+{
+	(void)unused;
+	static void (*const activities[])(uint64_t *) = {
+		use_own_group,      use_own_group, use_own_group, use_shared_group,
+		release_busy_group, use_forks,     use_forks,     use_invoke,
+		use_loop,           use_loop,      use_worklist,  use_futures,
+		use_futures,        use_futures,   use_pipeline,  use_pipeline,
+		hold_meeting,       hold_meeting,  hold_meeting,  hold_mutex_across_waits,
+		manage_pool,        manage_pool,   stall,
+	};
+	for (uint32_t left = 2 + random_size(random, 5); left > 0; left--)
+		activities[random_below(random, sizeof activities / sizeof *activities)](random);
+	/* These start threads, which takes long. */
+	if (one_in(random, 8))
+		gather_callers(random);
+	if (one_in(random, 8))
+		block_submitters(random);
+	if (one_in(random, 16))
+		use_deque(random);
+}
+
+/* Half of the trials have one client: with more, one's wake-up can hide another's lost one. */
+static unsigned count_clients(uint64_t *random)
+{
+	return one_in(random, 2) ? 1
+				 : 2 + (unsigned)random_below(random, one_in(random, 24) ? 31 : 5);
 }
 
 static void use_pool(uint64_t *random)
@@ -64,12 +111,16 @@ static void use_pool(uint64_t *random)
 	wpool_group_options options = WPOOL_GROUP_OPTIONS_INIT;
 	options.keep_going = true;
 	options.max_queued = one_in(random, 2) ? random_size(random, 6) : 0;
+	options.max_running = one_in(random, 4) ? random_size(random, 2) : 0;
 	trial.shared_options = options;
 	trial.shared_group = NULL;
 	int error = wpool_group_create(&trial.shared_group, trial.pool, &options);
 	expect(!error || host_caused(error));
-	run_clients(random);
+	run_threads(count_clients(random), run_client, NULL, random);
+	struct graph *unfinished = one_in(random, 3) ? leave_promises_open(random) : NULL;
 	destroy_busy_pool(random);
+	if (unfinished)
+		settle_after_destroy(unfinished);
 	expect(wpool_group_destroy(trial.shared_group) == 0);
 }
 
@@ -80,9 +131,11 @@ void run_trial(uint64_t seed, unsigned size_bits)
 	uint64_t random = random_stream(seed, 0);
 	plan_stalls(random_next(&random));
 	trial.options = choose_options(&random);
+	trial.other_pool = one_in(&random, 3) ? make_other_pool(&random) : NULL;
 	int error = wpool_create(&trial.pool, &trial.options);
 	expect(!error || host_caused(error));
 	if (!error)
 		use_pool(&random);
+	expect(wpool_destroy(trial.other_pool) == 0);
 	host_check_all_returned();
 }

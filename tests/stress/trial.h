@@ -13,13 +13,14 @@
 #include <stdatomic.h>
 
 enum {
-	MOST_WORKERS = 20
+	MOST_WORKERS = 140 /* spares included; over two words of a bit mask */
 };
 
 struct trial {
 	unsigned size_bits; /* a batch has up to 2 to this power tasks; other work is smaller */
 	wpool *pool;
 	wpool_options options;
+	wpool *other_pool;         /* for loops that nest across two pools; may be NULL */
 	wpool_group *shared_group; /* every client submits to it and waits on it; may be NULL */
 	wpool_group_options shared_options;
 	pthread_mutex_t staffing; /* held to resize, and to rely on the number of workers */
@@ -27,7 +28,7 @@ struct trial {
 
 /* What has been checked in all trials. */
 struct totals {
-	_Atomic uint64_t tasks, forks, iterations, items, meetings, deque_calls;
+	_Atomic uint64_t tasks, futures, forks, iterations, items, tokens, meetings, deque_calls;
 };
 
 extern struct trial trial;
@@ -35,10 +36,25 @@ extern struct totals totals;
 
 void run_trial(uint64_t seed, unsigned size_bits);
 
-/* Relaxed, so that counting orders nothing which the library should. */
-static inline void add_to(_Atomic uint64_t *total, uint64_t amount)
+/* Calls fn on `count` new threads, each with its own random stream, and joins them. */
+void run_threads(unsigned count, void (*fn)(void *arg, uint64_t *random), void *arg,
+		 uint64_t *random);
+
+/* Whether an outside caller of a loop can do without the workers. */
+static inline bool pool_takes_guests(void)
 {
-	atomic_fetch_add_explicit(total, amount, memory_order_relaxed);
+	return trial.options.topology != WPOOL_STATIC && !trial.options.no_guests;
+}
+
+/* Relaxed, so that counting orders nothing which the library should. Returns the new total. */
+static inline uint64_t add_to(_Atomic uint64_t *total, uint64_t amount)
+{
+	return atomic_fetch_add_explicit(total, amount, memory_order_relaxed) + amount;
+}
+
+static inline uint64_t read_count(const _Atomic uint64_t *total)
+{
+	return atomic_load_explicit(total, memory_order_relaxed);
 }
 
 static inline bool one_in(uint64_t *random, uint64_t odds)

@@ -51,7 +51,7 @@ static int visit_chunk(wpool_context *context, wpool_chunk *chunk, void *arg)
 {
 	struct forest *forest = arg;
 	const uint32_t *nodes = chunk->items;
-	struct lineage work = {NULL};
+	struct lineage work = {0};
 	lineage_enter(&work);
 	expect(chunk->count >= 1 && chunk->count <= forest->chunk_items);
 	expect(chunk->owner == WPOOL_ANY_WORKER || chunk->owner == wpool_worker_index(context));
