@@ -11,22 +11,36 @@ enum wp_phase wp_activity_phase(const struct wp_activity *activity)
 	return (enum wp_phase)(wp_read_count(&activity->phase_since) % PHASE_BASE);
 }
 
-/* A guest may read the coarse clock at one end of a phase, so time can seem to run backwards. */
-static uint64_t time_since(uint64_t phase_since, int64_t now)
+/*
+ * A guest may time its call by the coarse clock, which lags, and a wait within it by the fine one.
+ * Its work before the wait then seems too long and the work after it negative, by the same amount.
+ * So a length is signed, and only a total is kept from going below zero.
+ */
+static int64_t time_since(uint64_t phase_since, int64_t now)
 {
-	uint64_t began = phase_since / PHASE_BASE;
-	return (uint64_t)now > began ? (uint64_t)now - began : 0;
+	return now - (int64_t)(phase_since / PHASE_BASE);
 }
 
 int64_t wp_activity_enter_at(struct wp_activity *activity, enum wp_phase phase, int64_t now)
 {
-	uint64_t before = wp_read_count(&activity->phase_since), lasted = time_since(before, now);
+	uint64_t before = wp_read_count(&activity->phase_since);
+	int64_t lasted = time_since(before, now);
+	if (before % PHASE_BASE == WP_ASLEEP)
+		wp_count_most(&activity->longest_sleep, (uint64_t)lasted);
 	atomic_store_explicit(&activity->phase_since, (uint64_t)now * PHASE_BASE + phase,
 			      memory_order_relaxed);
 	_Atomic uint64_t *total = &activity->time_in[before % PHASE_BASE];
 	/* Pairs with the acquire in wp_activity_add_to(), so that no phase is counted twice. */
-	atomic_store_explicit(total, wp_read_count(total) + lasted, memory_order_release);
-	return (int64_t)lasted;
+	atomic_store_explicit(total, wp_read_count(total) + (uint64_t)lasted, memory_order_release);
+	return lasted;
+}
+
+uint64_t wp_activity_longest_sleep(const struct wp_activity *activity)
+{
+	uint64_t since = wp_read_count(&activity->phase_since);
+	int64_t present = since % PHASE_BASE == WP_ASLEEP ? time_since(since, wp_now()) : 0;
+	uint64_t longest = wp_read_count(&activity->longest_sleep);
+	return present > (int64_t)longest ? (uint64_t)present : longest;
 }
 
 void wp_activity_add_to(const struct wp_activity *activity, wpool_worker_stats *stats)
@@ -37,7 +51,9 @@ void wp_activity_add_to(const struct wp_activity *activity, wpool_worker_stats *
 		times[phase] =
 			atomic_load_explicit(&activity->time_in[phase], memory_order_acquire);
 	uint64_t since = wp_read_count(&activity->phase_since);
-	times[since % PHASE_BASE] += time_since(since, wp_now());
+	times[since % PHASE_BASE] += (uint64_t)time_since(since, wp_now());
+	if ((int64_t)times[WP_WORKING] < 0)
+		times[WP_WORKING] = 0;
 
 	stats->tasks_run += wp_read_count(&activity->tasks_run);
 	stats->tasks_discarded += wp_read_count(&activity->tasks_discarded);

@@ -27,7 +27,7 @@ struct wp_activity {
 	_Atomic uint64_t time_in[WP_PHASES];
 	_Atomic uint64_t tasks_discarded, tasks_addressed, tasks_dependent;
 	_Atomic uint64_t forks_taken, forks_helped, times_idle, sleeps;
-	_Atomic uint64_t longest_run, lock_wait;
+	_Atomic uint64_t longest_run, longest_sleep, lock_wait;
 };
 
 /* Only for measuring what statistics and traces cost: it compiles the hot paths' share out. */
@@ -61,5 +61,8 @@ static inline void wp_activity_check(struct wp_activity *activity, int64_t now)
 
 /* Any thread. Adds to the counts and times of *stats. */
 void wp_activity_add_to(const struct wp_activity *activity, wpool_worker_stats *stats);
+
+/* Any thread. The sleep that it may be in now counts too. */
+uint64_t wp_activity_longest_sleep(const struct wp_activity *activity);
 
 #endif

@@ -9,13 +9,32 @@ struct writer {
 	uint64_t arrows;
 };
 
+/* The bytes of the UTF-8 character that starts here, or 0 if none does. */
+static size_t character_length(const unsigned char *at)
+{
+	if (at[0] < 0x80)
+		return 1;
+	size_t length = at[0] < 0xc2 || at[0] > 0xf4 ? 0 : at[0] < 0xe0 ? 2 : at[0] < 0xf0 ? 3 : 4;
+	for (size_t i = 1; i < length; i++)
+		if ((at[i] & 0xc0) != 0x80)
+			return 0;
+	/* Overlong forms, surrogates, and what lies past the last character. */
+	bool is_barred = (at[0] == 0xe0 && at[1] < 0xa0) || (at[0] == 0xed && at[1] >= 0xa0) ||
+			 (at[0] == 0xf0 && at[1] < 0x90) || (at[0] == 0xf4 && at[1] >= 0x90);
+	return is_barred ? 0 : length;
+}
+
+/* A label may be a file's name in another encoding. A byte that is no UTF-8 is read as Latin-1. */
 static void write_escaped(FILE *out, const char *text)
 {
-	for (const unsigned char *at = (const unsigned char *)text; *at; at++)
-		if (*at < ' ' || *at == '"' || *at == '\\')
-			fprintf(out, "\\u%04x", *at);
+	for (const unsigned char *at = (const unsigned char *)text; *at;) {
+		size_t length = character_length(at);
+		if (length == 0 || *at < ' ' || *at == '"' || *at == '\\')
+			fprintf(out, "\\u%04x", *at++);
 		else
-			fputc(*at, out);
+			while (length-- > 0)
+				fputc(*at++, out);
+	}
 }
 
 /* In microseconds, and from integers, since the host's locale may have a decimal comma. */

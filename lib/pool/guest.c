@@ -87,17 +87,22 @@ struct wp_runner *wp_guest_enter(wpool *pool)
 		return NULL;
 	guest->runner.outer = wp_this_runner;
 	wp_this_runner = &guest->runner;
-	if (WP_OBSERVING)
-		wp_activity_enter_at(&guest->runner.activity, WP_WORKING, read_clock(guest));
+	if (WP_OBSERVING) {
+		guest->entered_at = read_clock(guest);
+		wp_activity_enter_at(&guest->runner.activity, WP_WORKING, guest->entered_at);
+	}
 	return &guest->runner;
 }
 
 void wp_guest_leave(struct wp_runner *runner)
 {
 	struct wp_guest *guest = wp_guest_of(runner);
-	if (WP_OBSERVING)
-		guest->calls_are_short = wp_activity_enter_at(&runner->activity, WP_OUTSIDE,
-							      read_clock(guest)) < SHORT_CALL;
+	if (WP_OBSERVING) {
+		int64_t now = read_clock(guest);
+		wp_activity_enter_at(&runner->activity, WP_OUTSIDE, now);
+		wp_count_most(&runner->activity.longest_run, (uint64_t)(now - guest->entered_at));
+		guest->calls_are_short = now - guest->entered_at < SHORT_CALL;
+	}
 	wp_this_runner = runner->outer;
 	wp_forks_trim(&runner->forks);
 	wp_tsan_release(&guest->occupied);

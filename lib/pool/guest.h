@@ -12,6 +12,7 @@ struct wp_guest {
 	struct wp_runner runner;
 	alignas(WP_CACHE_LINE) _Atomic bool occupied;
 	bool calls_are_short;
+	int64_t entered_at;
 	struct wp_team_slot *team; /* see pool/team.h; made for its first loop */
 };
 

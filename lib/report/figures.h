@@ -9,7 +9,8 @@ struct wp_figures {
 	bool is_static, has_master;
 	wpool_worker_stats all_workers, guests;
 	wpool_pool_stats pool;
-	uint64_t busiest_ns; /* the greatest working time of one worker */
+	uint64_t busiest_ns; /* the most that one worker worked, its waits left out */
+	uint64_t gaps_ns;    /* the most that one worker was idle, its longest sleep left out */
 	uint64_t ready_ns;   /* for which workers could have run, but had no CPU */
 };
 
@@ -29,8 +30,7 @@ enum wp_cause {
 
 struct wp_diagnosis {
 	enum wp_cause cause;
-	unsigned percent; /* of the workers' time that it costs; if nothing is wrong, that was used
-			   */
+	unsigned percent; /* of the pool's time that is lost so, or else that went to work */
 	uint64_t task_ns; /* the mean length of a task, or 0 */
 };
 

@@ -12,7 +12,7 @@ enum {
 	MOST_ROWS = 32
 };
 
-/* Each follows "Main loss, N% of the workers' time: ". */
+/* Each follows "Main loss, N% of the pool's time: ". */
 static const char *const explanations[] = {
 	[WP_TASKS_TOO_SHORT] = "the tasks are too short for what it costs to queue them.\n"
 			       "Give each task more to do, or use a loop, forks or a worklist.",
@@ -21,8 +21,9 @@ static const char *const explanations[] = {
 	[WP_TASKS_BLOCK] = "tasks block, and keep their workers meanwhile.\n"
 			   "Put wpool_blocking_begin() and _end() around the waits, and set "
 			   "spare_workers.",
-	[WP_TOO_FEW_CPUS] = "workers had work but waited for a CPU.\n"
-			    "Use no more workers than there are free CPUs.",
+	[WP_TOO_FEW_CPUS] =
+		"workers had work but waited for a CPU.\n"
+		"Other threads or programs are using the CPUs: stop them, or use fewer workers.",
 	[WP_SLOW_SERIAL_STAGE] = "a slow serial stage holds up its pipeline.\n"
 				 "Move work out of that stage into a parallel one.",
 	[WP_LONG_CHAIN] = "a long chain of dependencies leaves workers idle.\n"
@@ -56,8 +57,9 @@ static void write_row(FILE *out, const char *name, const wpool_worker_stats *sta
 
 static void write_table(FILE *out, const wpool *pool, const struct wp_figures *figures)
 {
-	fprintf(out, "%u worker%s for %.1f ms; times in ms\n", figures->workers,
-		figures->workers == 1 ? "" : "s", milliseconds(figures->pool.elapsed_ns));
+	fprintf(out, "%u worker%s on %u CPU%s for %.1f ms; times in ms\n", figures->workers,
+		figures->workers == 1 ? "" : "s", figures->cpus, figures->cpus == 1 ? "" : "s",
+		milliseconds(figures->pool.elapsed_ns));
 	fprintf(out, "%-10s %10s %8s %9s %9s %9s %9s %9s %9s\n", "", "tasks", "forks", "running",
 		"waiting", "blocked", "searching", "asleep", "CPU");
 	unsigned count = wpool_max_workers(pool), rows = 0;
@@ -86,7 +88,7 @@ static void write_label(FILE *out, const char *label)
 static void write_details(FILE *out, const wpool_pool_stats *pool, uint64_t task_ns)
 {
 	if (task_ns > 0)
-		fprintf(out, "Mean task: %.3f microseconds.\n", (double)task_ns / 1e3);
+		fprintf(out, "CPU time a task: %.3f microseconds.\n", (double)task_ns / 1e3);
 	if (pool->delay_samples > 0)
 		fprintf(out,
 			"Queues: %" PRIu64 " tasks now, %" PRIu64 " at the deepest sample; "
@@ -119,10 +121,10 @@ int wpool_report(const wpool *pool, FILE *out)
 	write_table(out, pool, &figures);
 	write_details(out, &figures.pool, diagnosis.task_ns);
 	if (diagnosis.cause == WP_NOTHING_WRONG)
-		fprintf(out, "Nothing is wrong: %u%% of the workers' time went to work.\n",
+		fprintf(out, "Nothing is wrong: %u%% of the pool's time went to work.\n",
 			diagnosis.percent);
 	else
-		fprintf(out, "Main loss, %u%% of the workers' time: %s\n", diagnosis.percent,
+		fprintf(out, "Main loss, %u%% of the pool's time: %s\n", diagnosis.percent,
 			explanations[diagnosis.cause]);
 	error = fflush(out) == 0 && !ferror(out) ? 0 : -EIO;
 	wp_cancel_restore(cancel_state);

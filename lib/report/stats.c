@@ -41,6 +41,17 @@ static void read_pool(const wpool *constant, wpool_pool_stats *stats)
 	wp_serial_stages_read(&pool->serial_stages, stats);
 }
 
+static void note_extremes(const struct wp_worker *worker, struct wp_figures *figures)
+{
+	uint64_t longest_sleep = wp_activity_longest_sleep(&worker->runner.activity);
+	wpool_worker_stats own = {0};
+	wp_activity_add_to(&worker->runner.activity, &own);
+	if (own.working_ns - own.waiting_ns > figures->busiest_ns)
+		figures->busiest_ns = own.working_ns - own.waiting_ns;
+	if (own.searching_ns + own.asleep_ns > figures->gaps_ns + longest_sleep)
+		figures->gaps_ns = own.searching_ns + own.asleep_ns - longest_sleep;
+}
+
 void wp_figures_read(const wpool *pool, struct wp_figures *figures)
 {
 	const struct wp_topology *topology = pool->network.topology;
@@ -50,10 +61,8 @@ void wp_figures_read(const wpool *pool, struct wp_figures *figures)
 				       .has_master = topology->masters != NULL};
 	for (unsigned i = 0; i < pool->worker_count; i++) {
 		const struct wp_worker *worker = &pool->workers[i];
-		uint64_t before = figures->all_workers.working_ns;
 		add_worker(worker, &figures->all_workers);
-		if (figures->all_workers.working_ns - before > figures->busiest_ns)
-			figures->busiest_ns = figures->all_workers.working_ns - before;
+		note_extremes(worker, figures);
 		figures->ready_ns +=
 			has_thread(worker) ? wp_thread_ready_time(worker->thread_id) : 0;
 	}
