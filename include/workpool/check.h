@@ -23,6 +23,7 @@ typedef enum wpool_use {
 	WPOOL_USE_NEXT_CURSOR,
 	WPOOL_USE_CURSOR,
 	WPOOL_USE_CONTEXT,
+	WPOOL_USE_RETURN,
 } wpool_use;
 
 typedef enum wpool_misuse {

@@ -116,8 +116,13 @@ struct wpool_each {
 static inline uintptr_t wpool_fork_halves(wpool_cursor *at, uintptr_t arg)
 {
 	const struct wpool_each *all = (const struct wpool_each *)arg;
-	if (all->count == 1)
-		return all->fn(at, all->first);
+	if (all->count == 1) {
+		uintptr_t result = all->fn(at, all->first);
+#ifdef WPOOL_CHECK
+		(void)WPOOL_CURSOR_(RETURN, at);
+#endif
+		return result;
+	}
 	size_t half = all->count / 2;
 	struct wpool_each low = {all->fn, all->first, all->size, half};
 	struct wpool_each high = {all->fn, all->first + half * all->size, all->size,

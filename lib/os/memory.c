@@ -2,6 +2,7 @@
 
 #include "os/cpu.h"
 #include "os/sanitizer.h"
+#include "os/unwind.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,10 +21,26 @@ static bool is_mapped(const struct wp_memory *memory, size_t size)
 	return !memory->allocate && size >= MAPPED_FROM;
 }
 
+/* The host's allocator is often called with a lock held, so it must not throw. */
+static __attribute__((noinline)) void *take_from_host(const struct wp_memory *memory, size_t size,
+						      size_t alignment)
+{
+	void *block = memory->allocate(size, alignment, memory->arg);
+	WP_STOP_EXCEPTIONS();
+	return block;
+}
+
+static __attribute__((noinline)) void give_to_host(const struct wp_memory *memory, void *block,
+						   size_t size)
+{
+	memory->release(block, size, memory->arg);
+	WP_STOP_EXCEPTIONS();
+}
+
 static void *obtain(const struct wp_memory *memory, size_t size, size_t alignment)
 {
 	if (memory->allocate)
-		return memory->allocate(size, alignment, memory->arg);
+		return take_from_host(memory, size, alignment);
 	if (!is_mapped(memory, size))
 		return aligned_alloc(alignment, size);
 	void *block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -36,7 +53,7 @@ static void give_back(const struct wp_memory *memory, void *block, size_t size)
 		return;
 	wp_tsan_acquire(block);
 	if (memory->release)
-		memory->release(block, size, memory->arg);
+		give_to_host(memory, block, size);
 	else if (is_mapped(memory, size))
 		munmap(block, size);
 	else

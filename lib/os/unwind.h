@@ -1,7 +1,7 @@
 /*
  * A C++ exception that passed through the library would leave other threads working on frames that
- * no longer exist. So a function that calls the user's code in the middle of its own work starts
- * with WP_STOP_EXCEPTIONS(). The search for a handler then ends there, and the C++ runtime calls
+ * no longer exist. So a function that calls the user's code in the middle of its own work contains
+ * WP_STOP_EXCEPTIONS(). The search for a handler then ends there, and the C++ runtime calls
  * std::terminate() at the throw, as it does on a worker's thread. Backtraces are not affected.
  */
 #ifndef WP_OS_UNWIND_H
@@ -12,7 +12,10 @@
 /* A personality routine of the Itanium C++ ABI. Only the unwinder calls it. */
 int wp_refuse_exceptions(int version, int actions) WP_HIDDEN;
 
-/* The function that uses it must be noinline. 0x1b: the address is relative, in four bytes. */
+/*
+ * The function that uses it must be noinline, and must not end with its call to the user's code.
+ * 0x1b says that the address is relative, in four bytes.
+ */
 #if defined(__ELF__) && defined(__GCC_HAVE_DWARF2_CFI_ASM) && !defined(__arm__)
 #define WP_STOP_EXCEPTIONS() __asm__ volatile(".cfi_personality 0x1b, wp_refuse_exceptions")
 #else

@@ -1,4 +1,5 @@
 /* Entering fork/join work, and the slow halves of the inline calls. */
+#include "os/unwind.h"
 #include "patterns/entry.h"
 #include "pool/join.h"
 #include "pool/pool.h"
@@ -24,8 +25,10 @@ bool wpool_join_slow(wpool_cursor *at)
 	return true;
 }
 
-uintptr_t wpool_call(wpool_context *context, wpool_fork_fn *fn, uintptr_t arg)
+__attribute__((noinline)) uintptr_t wpool_call(wpool_context *context, wpool_fork_fn *fn,
+					       uintptr_t arg)
 {
+	WP_STOP_EXCEPTIONS();
 	struct wp_runner *runner = &wp_worker_of(context)->runner;
 	wpool_cursor *at = wp_forks_top(&runner->forks);
 	uintptr_t result = fn(at, arg);

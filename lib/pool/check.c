@@ -43,7 +43,7 @@ static const char *newest_place(struct wp_runner *runner, uint32_t from)
 								: NULL;
 }
 
-void wp_runner_report_unjoined(struct wp_runner *runner, wpool_cursor *at)
+void wp_runner_report_unjoined(struct wp_runner *runner, const wpool_cursor *at)
 {
 	if (at != &runner->forks.sentinel && wp_forks_depth(&runner->forks) > at->depth)
 		runner->checks.stop(WPOOL_MISUSE_FORK_NOT_JOINED, newest_place(runner, at->depth),
@@ -55,7 +55,9 @@ static void check_depth(struct wp_runner *runner, wpool_use use, const wpool_cur
 {
 	uint32_t live = wp_forks_depth(&runner->forks);
 	wpool_misuse_fn *stop = runner->checks.stop;
-	if (use != WPOOL_USE_JOIN && at->depth != live)
+	if (use == WPOOL_USE_RETURN)
+		wp_runner_report_unjoined(runner, at);
+	else if (use != WPOOL_USE_JOIN && at->depth != live)
 		stop(WPOOL_MISUSE_STALE_CURSOR, place, newest_place(runner, at->depth));
 	/* A fork below the present frame belongs to a caller, or to a task that is waiting. */
 	else if (use == WPOOL_USE_JOIN &&

@@ -108,7 +108,7 @@ void *wp_runner_borrow_lines(struct wp_runner *runner);
 void wp_runner_return_lines(struct wp_runner *runner, void *lines);
 
 /* check.c: reports a fork at `at` that a function has left live. */
-void wp_runner_report_unjoined(struct wp_runner *runner, wpool_cursor *at);
+void wp_runner_report_unjoined(struct wp_runner *runner, const wpool_cursor *at);
 
 static inline void wp_runner_check_joined(struct wp_runner *runner, wpool_cursor *at)
 {

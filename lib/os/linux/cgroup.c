@@ -69,16 +69,17 @@ static char *unescape(char *path)
 	return path;
 }
 
-/* The mount shows the cgroup `root` at `point`. If ours is not beneath it, that one alone counts.
- */
+/* The mount shows the cgroup `root` at `point`. Reads the quota of ours and of each above it. */
 static void read_quotas(struct search *search, const char *root, const char *point, bool v2)
 {
 	const char *own = v2 ? search->v2_path : search->v1_path;
-	size_t hidden = strcmp(root, "/") == 0 ? 0 : strlen(root);
-	bool beneath = strncmp(own, root, hidden) == 0 && own[hidden] == '/';
+	/* Within a cgroup namespace, a mount made outside it has a root such as "/../..". */
+	size_t hidden = root[strspn(root, "/.")] == '\0' ? 0 : strlen(root);
+	bool shows_ours = own[0] && strncmp(own, root, hidden) == 0 &&
+			  (own[hidden] == '/' || own[hidden] == '\0');
 	char folder[PATH_SIZE];
-	if (!own[0] || snprintf(folder, sizeof folder, "%s%s", point,
-				beneath ? own + hidden : "") >= PATH_SIZE)
+	if (!shows_ours ||
+	    snprintf(folder, sizeof folder, "%s%s", point, own + hidden) >= PATH_SIZE)
 		return;
 	for (;;) {
 		unsigned quota = quota_of(folder, v2);

@@ -27,6 +27,9 @@ void wp_each_line(const char *path, void (*visit)(char *line, void *arg), void *
 		kept = too_long ? 0 : (size_t)(end - line);
 		memmove(text, line, kept);
 	}
+	text[kept] = '\0';
+	if (kept > 0)
+		visit(text, arg);
 	if (fd >= 0)
 		close(fd);
 	wp_cancel_restore(cancel_state);

@@ -51,7 +51,6 @@ static uintptr_t participate_by_forks(wpool_cursor *at, uintptr_t arg)
 		wp_runner_wake_helpers(runner, (int)count, runner->id);
 	}
 	wp_loop_take_part(cursors[count], tree);
-	wp_runner_check_joined(runner, cursors[count]);
 	while (count-- > 0)
 		wpool_join(cursors[count], NULL);
 	return 0;
@@ -73,7 +72,6 @@ static uintptr_t participate_in_team(wpool_cursor *at, uintptr_t arg)
 		wp_runner_wake_helpers(runner, invited,
 				       tree->first == 0 ? wp_entry_hint(runner->pool) : runner->id);
 	wp_loop_take_part(at, tree);
-	wp_runner_check_joined(runner, at);
 	for (unsigned i = 0; i < count; i++)
 		wp_team_join(runner, &team[children[i].first]);
 	return 0;

@@ -1,8 +1,8 @@
 /* Cutting a loop into pieces, and calling its body for them. */
 #include "patterns/loop/loop.h"
 
-#include "deque/fork_stack.h"
 #include "group/group.h"
+#include "pool/runner.h"
 
 struct wp_loop wp_loop_plan(int64_t begin, int64_t end, uint64_t grain, uint32_t most_pieces)
 {
@@ -45,7 +45,8 @@ static inline bool run_span(struct wp_loop *loop, wpool_cursor *at, wpool_group 
 bool wp_loop_run_pieces(struct wp_loop *loop, wpool_cursor *at, unsigned participant,
 			uint32_t first, uint32_t end)
 {
-	wpool_group *group = wp_forks_frame(wp_forks_of(at))->group;
+	struct wp_runner *runner = wp_runner_at(at);
+	wpool_group *group = wp_forks_frame(&runner->forks)->group;
 	for (uint32_t piece = first, next; piece < end; piece = next) {
 		next = loop->partials ? piece + 1 : end;
 		wpool_span span = {.participant = participant};
@@ -56,7 +57,9 @@ bool wp_loop_run_pieces(struct wp_loop *loop, wpool_cursor *at, unsigned partici
 			size = loop->grain && loop->grain < to - from ? loop->grain : to - from;
 			span.begin = (int64_t)((uint64_t)loop->begin + from);
 			span.end = (int64_t)((uint64_t)span.begin + size);
-			if (!run_span(loop, at, group, &span))
+			bool goes_on = run_span(loop, at, group, &span);
+			wp_runner_check_joined(runner, at);
+			if (!goes_on)
 				return false;
 		}
 	}

@@ -1,4 +1,5 @@
 /* A reduction is a loop with a partial for each piece, combined in order once all have ended. */
+#include "os/unwind.h"
 #include "patterns/loop/loop.h"
 #include "pool/pool.h"
 
@@ -28,9 +29,11 @@ static uint32_t partials_for(const struct reduction *reduction)
 	return root < LEAST_PARTIALS ? LEAST_PARTIALS : (uint32_t)root;
 }
 
-static int run_and_combine(const struct reduction *reduction, struct wp_loop *loop, wpool *pool,
-			   wpool_cursor *at)
+static __attribute__((noinline)) int run_and_combine(const struct reduction *reduction,
+						     struct wp_loop *loop, wpool *pool,
+						     wpool_cursor *at)
 {
+	WP_STOP_EXCEPTIONS();
 	for (size_t piece = 0; piece < loop->pieces; piece++)
 		memcpy(loop->partials + piece * loop->partial_stride, reduction->value,
 		       reduction->value_size);
