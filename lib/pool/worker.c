@@ -94,8 +94,11 @@ static bool is_standing_in(struct wp_worker *worker)
 	bool steps_down = atomic_compare_exchange_strong_explicit(
 		&spares->shortfall, &shortfall, shortfall + 1, memory_order_release,
 		memory_order_relaxed);
+	/* Not a store, which could undo the WP_STOPPED that wpool_destroy() has just written. */
 	if (steps_down)
-		atomic_store_explicit(&worker->state, WP_RETIRED, memory_order_relaxed);
+		atomic_compare_exchange_strong_explicit(&worker->state, &(unsigned){WP_STANDING_IN},
+							WP_RETIRED, memory_order_relaxed,
+							memory_order_relaxed);
 	else
 		atomic_fetch_sub_explicit(&spares->available, 1, memory_order_relaxed);
 	wp_unlock(&spares->lock);

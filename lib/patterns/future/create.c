@@ -30,8 +30,9 @@ int wp_future_begin(wpool_future **future, wpool_group *group, struct wp_worker 
 {
 	if (wp_group_is_stopped(group))
 		return -ECANCELED;
-	if (!atomic_load_explicit(&group->cancel_futures, memory_order_relaxed))
-		atomic_store_explicit(&group->cancel_futures, cancel_all, memory_order_relaxed);
+	/* As [open]: the canceller must find this function too. */
+	if (!atomic_load_explicit(&group->cancel_futures, memory_order_seq_cst))
+		atomic_store_explicit(&group->cancel_futures, cancel_all, memory_order_seq_cst);
 	wpool_future *made = *future = wp_future_allocate(group, worker);
 	if (!made)
 		return -ENOMEM;

@@ -228,7 +228,6 @@ static unsigned take_number(struct pipeline *pipeline)
 	return (unsigned)word * 64 + bit;
 }
 
-/* Returns whether steps remain that it leaves to others. */
 static uintptr_t work_as_helper(wpool_cursor *at, uintptr_t arg)
 {
 	struct pipeline *pipeline = (struct pipeline *)arg;
@@ -241,11 +240,8 @@ static uintptr_t work_as_helper(wpool_cursor *at, uintptr_t arg)
 				    : !wp_flow_is_finished(&pipeline->flow) && spin_for_news(&self))
 		continue;
 	pipeline->numbers_in_use[self.number / 64] &= ~(UINT64_C(1) << self.number % 64);
-	/* It counts as a helper a little longer, so this invites no other in its place. */
-	bool comes_back = wp_flow_has_work(&pipeline->flow) && !pipeline->has_standby;
-	pipeline->invited += comes_back;
 	unlock_and_recruit(&self);
-	return comes_back;
+	return 0;
 }
 
 /* The invitation. */
@@ -256,13 +252,17 @@ static int help(wpool_context *context, void *arg)
 	wp_worker_leave_group(worker);
 	struct wp_frame frame =
 		wp_runner_new_frame(&worker->runner, pipeline->group, pipeline->fp_mode);
-	bool comes_back =
-		wp_runner_call(&worker->runner, &frame, NULL, work_as_helper, (uintptr_t)pipeline);
-	if (comes_back &&
-	    wp_post(pipeline->pool, worker, WP_NORMAL, WP_OLDEST_FIRST, help, pipeline))
-		return 0;
+	wp_runner_call(&worker->runner, &frame, NULL, work_as_helper, (uintptr_t)pipeline);
+	/* Nobody invites another while we count as a helper, so look for steps as we stop. */
 	wp_lock(&pipeline->lock);
-	pipeline->invited -= comes_back;
+	if (wp_flow_has_work(&pipeline->flow) && !pipeline->has_standby) {
+		pipeline->invited++;
+		wp_unlock(&pipeline->lock);
+		if (wp_post(pipeline->pool, worker, WP_NORMAL, WP_OLDEST_FIRST, help, pipeline))
+			return 0;
+		wp_lock(&pipeline->lock);
+		pipeline->invited--;
+	}
 	pipeline->helpers--;
 	unlock_and_free_if_last(pipeline);
 	return 0;
