@@ -23,10 +23,17 @@ model_args = lib_args + ['-DWP_MODEL_CHECK', '-DWP_RACY_POINTS', '-DWP_FIRST_FOR
   '-DWP_FENCES_BEFORE_DISARMING=1', '-DWP_MOST_EAGER_FORKS=1U', '-DWP_SLOW_FORK_INTERVAL=100000']
 model_include = lib_include + include_directories('../../demos')
 
-under_test = static_library('under-test',
-  'scenarios/deque.c', 'scenarios/fork_stack.c', 'scenarios/pending.c', 'scenarios/fifo.c',
-  'scenarios/sleep.c', 'scenarios/group.c', 'scenarios/lifecycle.c', 'scenarios/patterns.c',
-  'scenarios/stats.c', 'scenarios/pool.c', model_sources,
+scenarios = []
+foreach name : [
+  'deque', 'fork_stack', 'pending', 'fifo', 'lock', 'sleep', 'arming', 'joins', 'guests', 'group',
+  'lifecycle', 'patterns', 'stats', 'futures', 'own_queue', 'pipeline', 'spares', 'anywhere',
+  # What the scenarios share.
+  'pool', 'meeting', 'graph',
+]
+  scenarios += 'scenarios' / name + '.c'
+endforeach
+
+under_test = static_library('under-test', scenarios, model_sources,
   c_args: model_args + ['-fsanitize=thread', '-include', 'checker/standins.h'],
   include_directories: model_include,
   pic: false,

@@ -8,6 +8,9 @@
 namespace
 {
 
+/* Counts the stores and fences of all runs. Their order here serves as that of seq_cst. */
+uint64_t clock_now, fenced_at[MODEL_THREADS];
+
 rl::thread_info_base &self()
 {
 	return *rl::ctx().threadx_;
@@ -40,6 +43,26 @@ void write_memory(model_atomic &atomic, void *object, size_t size, uint64_t valu
 {
 	memcpy(object, &value, size);
 	atomic.newest() = read_memory(object, size);
+	atomic.stored_at[atomic.record.current_index_ % rl::atomic_history_size] = ++clock_now;
+}
+
+/*
+ * Relacy orders seq_cst fences with each other, and seq_cst accesses with each other, but not the
+ * two kinds together. C11 also says that a load after a fence sees each seq_cst store before that
+ * fence, and that a seq_cst load sees each store before an earlier fence. So mark those as seen.
+ */
+void hide_stores_older_than_fences(model_atomic &atomic, int order)
+{
+	unsigned thread = model_this_thread();
+	for (size_t i = 0; i < rl::atomic_history_size; i++) {
+		auto &store = atomic.record.history_[i];
+		if (!store.busy_ || store.first_seen_order_[thread] <= self().own_acq_rel_order_)
+			continue;
+		if ((store.seq_cst_ && atomic.stored_at[i] < fenced_at[thread]) ||
+		    (order == __ATOMIC_SEQ_CST &&
+		     atomic.stored_at[i] < fenced_at[store.thread_id_]))
+			store.first_seen_order_[thread] = self().own_acq_rel_order_;
+	}
 }
 
 void record_modification(model_atomic &atomic, int order)
@@ -75,8 +98,10 @@ uint64_t changed(uint64_t value, model_change change, uint64_t operand)
 
 void fence_in(model_thread *thread)
 {
-	if (thread)
-		thread->atomic_thread_fence_seq_cst(rl::ctx().seq_cst_fence_order_);
+	if (!thread)
+		return;
+	thread->atomic_thread_fence_seq_cst(rl::ctx().seq_cst_fence_order_);
+	fenced_at[thread->index_] = ++clock_now;
 }
 
 const model_site lock_site = {"a lock", "", "lock", 0, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED, false};
@@ -86,6 +111,7 @@ const model_site lock_site = {"a lock", "", "lock", 0, __ATOMIC_ACQ_REL, __ATOMI
 uint64_t model_load(const model_site *site, const void *object, size_t size)
 {
 	model_atomic &atomic = reach(site, object, size);
+	hide_stores_older_than_fences(atomic, site->order);
 	unsigned index =
 		site->order == __ATOMIC_RELAXED   ? self().atomic_load_relaxed(&atomic.record)
 		: site->order == __ATOMIC_SEQ_CST ? self().atomic_load_seq_cst(&atomic.record)

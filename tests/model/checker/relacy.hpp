@@ -31,6 +31,7 @@ bool model_park(rl::waitset<MODEL_THREADS> &sleepers, bool timed);
 struct model_atomic {
 	rl::atomic_data_impl<MODEL_THREADS> record; /* also has those who sleep on the address */
 	uint64_t values[rl::atomic_history_size];
+	uint64_t stored_at[rl::atomic_history_size]; /* by the clock in atomics.cpp */
 	bool locked;
 
 	uint64_t &newest()

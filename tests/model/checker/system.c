@@ -14,6 +14,7 @@ WP_THREAD_LOCAL int model_errno;
 static struct {
 	unsigned cpus;
 	enum model_barrier barrier;
+	bool barrier_has_failed;
 	int64_t now, tick;
 	char read_sections[MODEL_THREADS];
 } world;
@@ -21,6 +22,7 @@ static struct {
 void model_reset_system(void)
 {
 	model_set_system(1, MODEL_BARRIER_WORKS);
+	world.barrier_has_failed = false;
 	world.now = WP_SECOND;
 	/* So a spin lasts from one round to a few. */
 	world.tick = 8 * WP_MICROSECOND << model_choose(4);
@@ -50,6 +52,10 @@ long model_futex(const void *word, int operation, uint32_t value, const struct t
 	}
 	if (*(const uint32_t *)word != value || model_sleep(word, deadline != NULL))
 		return 0;
+	/* The library naps in place of a failed barrier: in time, each store becomes visible. */
+	static const struct model_site nap = {__FILE__, "a nap", .order = __ATOMIC_SEQ_CST};
+	if (world.barrier_has_failed)
+		model_fence_everywhere(&nap);
 	errno = ETIMEDOUT;
 	return -1;
 }
@@ -76,8 +82,10 @@ bool wp_process_barrier_enable(void)
 
 bool model_process_barrier(const struct model_site *site)
 {
-	if (world.barrier == MODEL_BARRIER_MAY_FAIL && model_choose(2))
+	if (world.barrier == MODEL_BARRIER_MAY_FAIL && model_choose(2)) {
+		world.barrier_has_failed = true;
 		return false;
+	}
 	model_fence_everywhere(site);
 	return true;
 }

@@ -67,13 +67,13 @@ static void *steal(void *stack)
 	return NULL;
 }
 
-static void fork_beside_thieves(bool eager, unsigned most_depth)
+static void fork_beside_thieves(void *(*thief)(void *), bool eager, unsigned most_depth)
 {
 	struct wp_fork_stack stack;
 	wp_forks_init(&stack, &memory, eager ? WP_REQUEST_EAGER : WP_REQUEST_CLEAR);
 	unsigned thieves[2], thief_count = 1 + model_choose(2);
 	for (unsigned i = 0; i < thief_count; i++)
-		thieves[i] = model_start(steal, &stack);
+		thieves[i] = model_start(thief, &stack);
 	for (unsigned nests = 2 + model_choose(2); nests > 0; nests--) {
 		fork_nest(wp_forks_top(&stack), 1 + model_choose(most_depth));
 		if (model_choose(2))
@@ -86,10 +86,29 @@ static void fork_beside_thieves(bool eager, unsigned most_depth)
 
 MODEL_SCENARIO(fork_stack_hands_over, 30000)
 {
-	fork_beside_thieves(model_choose(8) == 0, 2);
+	fork_beside_thieves(steal, model_choose(8) == 0, 2);
+}
+
+static void *force_and_take(void *stack)
+{
+	for (int tries = 0; tries < 3; tries++) {
+		struct wp_stolen_fork fork;
+		wp_forks_force(stack);
+		if (model_choose(2) &&
+		    wp_forks_take(stack, &(struct wp_thief){.mark = WP_FORK_TAKEN}, &fork))
+			wp_fork_finish(fork.slot, fork.fn(NULL, fork.arg));
+	}
+	return NULL;
+}
+
+/* During one thief's barrier the owner reuses the marked slots, and another thief forces too. */
+MODEL_SCENARIO(fork_stack_is_forced_while_its_owner_goes_on, 60000)
+{
+	model_set_system(1, model_choose(2) ? MODEL_BARRIER_WORKS : MODEL_BARRIER_MAY_FAIL);
+	fork_beside_thieves(force_and_take, false, 2);
 }
 
 MODEL_SCENARIO(fork_stack_grows_and_is_trimmed, 20000)
 {
-	fork_beside_thieves(model_choose(8) == 0, WP_FIRST_FORK_SLOTS + 2);
+	fork_beside_thieves(steal, model_choose(8) == 0, WP_FIRST_FORK_SLOTS + 2);
 }

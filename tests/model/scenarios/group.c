@@ -68,3 +68,33 @@ MODEL_SCENARIO(group_at_its_limit_admits_or_is_cancelled, 6000)
 	model_expect(wpool_group_destroy(group) == 0);
 	end_pool(pool);
 }
+
+static void *submit_job(void *group)
+{
+	struct job job;
+	wpool_submit_options options = WPOOL_SUBMIT_OPTIONS_INIT;
+	if (model_choose(4) == 0)
+		options.timeout_ns = 1;
+	int error = wpool_submit_with(group, job_task, job_prepare(&job), &options);
+	model_expect(!error || (error == -ETIMEDOUT && options.timeout_ns == 1));
+	model_expect(wpool_group_wait(group) == 0);
+	model_expect(job.runs == !error);
+	return NULL;
+}
+
+/* Each free place wakes only one, which may lose the place to another, or give up. */
+MODEL_SCENARIO(group_at_its_limit_wakes_each_submitter, 8000)
+{
+	wpool_group_options options = WPOOL_GROUP_OPTIONS_INIT;
+	options.max_queued = 1 + model_choose(2);
+	wpool *pool = start_pool(choose_options_or_static(1));
+	wpool_group *group = start_group(pool, &options);
+	unsigned submitters[MODEL_THREADS - 2];
+	for (int i = 0; i < MODEL_THREADS - 2; i++)
+		submitters[i] = model_start(submit_job, group);
+	submit_job(group);
+	for (int i = 0; i < MODEL_THREADS - 2; i++)
+		model_join(submitters[i]);
+	end_group(group);
+	end_pool(pool);
+}

@@ -1,5 +1,5 @@
 /* Loops and worklists on whole pools: each iteration and each item runs once. */
-#include "pool.h"
+#include "meeting.h"
 
 enum {
 	JOBS = 4
@@ -77,20 +77,13 @@ MODEL_SCENARIO(worklist_ends_when_its_items_do, 2000)
 	end_pool(pool);
 }
 
-static int meet_other_spans(wpool_cursor *at, const wpool_span *span, void *arrived)
-{
-	(void)at, (void)span;
-	model_meet(arrived, 3);
-	return 0;
-}
-
 /* With as many long iterations as workers, none waits for another while a worker is idle. */
 MODEL_SCENARIO(loop_gives_each_worker_an_iteration, 4000)
 {
-	uint32_t arrived = 0;
+	struct meeting meeting = {.size = 3};
 	wpool_options options = choose_options(3);
 	options.no_guests = model_choose(2);
 	wpool *pool = start_pool(options);
-	model_expect(wpool_for(pool, 0, 3, 1, meet_other_spans, &arrived) == 0);
+	model_expect(wpool_for(pool, 0, 3, 1, attend_as_span, &meeting) == 0);
 	end_pool(pool);
 }

@@ -1,9 +1,10 @@
 #include "pool.h"
 
-wpool_options choose_options(unsigned workers)
+#include "pool/pool.h"
+
+wpool_options choose_options_with(unsigned workers, enum model_barrier barrier)
 {
-	model_set_system(model_choose(2) ? MODEL_THREADS : 1,
-			 model_choose(4) ? MODEL_BARRIER_WORKS : MODEL_BARRIER_IS_MISSING);
+	model_set_system(model_choose(2) ? MODEL_THREADS : 1, barrier);
 	wpool_options options = WPOOL_OPTIONS_INIT;
 	options.workers = workers;
 	options.topology =
@@ -11,6 +12,12 @@ wpool_options choose_options(unsigned workers)
 	options.fanout = options.topology == WPOOL_TREE ? 2 : 0;
 	options.no_guests = true;
 	return options;
+}
+
+wpool_options choose_options(unsigned workers)
+{
+	return choose_options_with(workers, model_choose(4) ? MODEL_BARRIER_WORKS
+							    : MODEL_BARRIER_IS_MISSING);
 }
 
 wpool_options choose_options_or_static(unsigned workers)
@@ -32,6 +39,17 @@ wpool *start_pool(wpool_options options)
 void end_pool(wpool *pool)
 {
 	model_expect(wpool_destroy(pool) == 0);
+}
+
+void await_all_parked(wpool *pool)
+{
+	while (wp_sleep_unparked(&pool->sleep) > 0)
+		model_dawdle();
+}
+
+bool pool_is_fenced(wpool *pool)
+{
+	return wp_sleep_is_fenced(&pool->sleep);
 }
 
 wpool_group *start_group(wpool *pool, const wpool_group_options *options)

@@ -9,10 +9,17 @@
 /* Any topology that moves work, or any at all. There are no guests. */
 wpool_options choose_options(unsigned workers);
 wpool_options choose_options_or_static(unsigned workers);
+wpool_options choose_options_with(unsigned workers, enum model_barrier barrier);
 
 /* By the time that it returns, each worker may be starting, searching, parking or asleep. */
 wpool *start_pool(wpool_options options);
 void end_pool(wpool *pool);
+
+/* Returns once no worker is awake. */
+void await_all_parked(wpool *pool);
+
+/* Whether the pool does without the process-wide barrier. */
+bool pool_is_fenced(wpool *pool);
 
 /* The options may be NULL. */
 wpool_group *start_group(wpool *pool, const wpool_group_options *options);
