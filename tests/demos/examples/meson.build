@@ -1,6 +1,9 @@
-example_tests = files('checksum.c', 'plugin.c', 'short.c')
+example_tests = files('checksum.c', 'gzip.c', 'make.c', 'plugin.c', 'short.c')
 if 'server' in examples
   example_tests += files('server.c')
+endif
+if 'lend' in examples
+  example_tests += files('lend.c')
 endif
 built_examples = []
 foreach name, example : examples
@@ -10,6 +13,6 @@ endforeach
 test('examples',
   executable('test-examples', example_tests,
     c_args: '-DEXAMPLES="@0@/demos/examples/"'.format(meson.project_build_root()),
-    dependencies: [support_dep, criterion_dep, dependency('dl')],
+    dependencies: [support_dep, criterion_dep, dependency('dl'), workpool_dep, borrower_deps],
   ),
   depends: built_examples, env: test_env, suite: 'examples', timeout: 600)

@@ -38,38 +38,57 @@ static int ask(const char *text)
 	return client;
 }
 
-static void assert_answer(int client, const char *expected)
+/* All that the server says once the client has no more to ask. */
+static void assert_answers(int client, const char *expected)
 {
-	char answer[64] = "";
-	cr_assert_geq(recv(client, answer, sizeof answer - 1, MSG_WAITALL), 0);
-	cr_assert_str_eq(answer, expected);
+	static char answers[1 << 16];
+	shutdown(client, SHUT_WR);
+	ssize_t size = recv(client, answers, sizeof answers - 1, MSG_WAITALL);
+	cr_assert_geq(size, 0);
+	answers[size] = '\0';
+	cr_assert_str_eq(answers, expected);
 	close(client);
 }
 
-Test(server, answers_each_client_though_others_fail)
+Test(server, answers_each_client_in_order_though_some_requests_fail)
 {
-	const char *const cases[][2] = {{"1000036000099\n", "1000003\n"},
-					{"banana\n", "error EINVAL\n"},
-					{"97\r\n", "97\n"}};
+	/* Side by side, the later requests would end long before the first. */
+	const char *const cases[][2] = {
+		{"1000036000099\n4\n9\n", "1000003\n2\n3\n"},
+		{"banana\n97\r\n", "error EINVAL\n97\n"},
+		{"0000000000000000000000000000015000\n15\n12", "error EINVAL\n3\nerror EINVAL\n"}};
 	struct run run = start_server();
 	int clients[60];
-	close(ask("hangs up"));
+	close(ask("1000036000099\n4\nhangs up"));
 	for (int i = 0; i < 60; i++)
 		clients[i] = ask(cases[i % 3][0]);
 	for (int i = 59; i >= 0; i--)
-		assert_answer(clients[i], cases[i % 3][1]);
+		assert_answers(clients[i], cases[i % 3][1]);
 	stop_server(&run);
 }
 
-Test(server, serves_on_beside_a_long_request_and_cancels_it_when_stopped)
+Test(server, loses_nothing_of_a_client_that_is_far_ahead)
+{
+	static char requests[1 << 15], expected[1 << 15];
+	char *request = requests, *answer = expected;
+	for (int i = 0; i < 1000; i++) {
+		request = stpcpy(request, "100160063\n49\n25\n");
+		answer = stpcpy(answer, "10007\n7\n5\n");
+	}
+	struct run run = start_server();
+	assert_answers(ask(requests), expected);
+	stop_server(&run);
+}
+
+Test(server, cancels_long_requests_when_stopped)
 {
 	struct run run = start_server();
-	int slow = ask("9223372036854775783\n"), silent = ask("");
-	/* The loop answers a line that never ends, so this needs no free worker. */
-	int cut_short = ask("12");
-	shutdown(cut_short, SHUT_WR);
-	assert_answer(cut_short, "error EINVAL\n");
+	int silent = ask("");
+	int slow = ask("4\n9223372036854775783\n9223372036854775783\n9223372036854775783\n9\n");
+	char first[3] = "";
+	cr_assert_eq(recv(slow, first, 2, MSG_WAITALL), 2);
+	cr_assert_str_eq(first, "2\n");
 	stop_server(&run);
-	assert_answer(slow, "error ECANCELED\n");
-	close(silent);
+	assert_answers(slow, "");
+	assert_answers(silent, "");
 }

@@ -19,3 +19,11 @@ Test(examples, print_the_right_answers)
 	assert_prints(RUN(EXAMPLES "knapsack"), "the best load is worth 2400\n");
 	assert_prints(RUN(EXAMPLES "plugin_host", EXAMPLES "plugin.so"), "fib(30) is 832040\n");
 }
+
+Test(examples, cholesky_is_exact_on_any_number_of_workers)
+{
+	const char *const counts[] = {"1", "2", "3", "16"};
+	for (size_t i = 0; i < 4; i++)
+		assert_prints(RUN(EXAMPLES "cholesky", counts[i]),
+			      "131328 of 131328 entries are right\n");
+}
