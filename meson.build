@@ -1,5 +1,5 @@
 project('workpool', 'c',
-  version: '1.0.0',
+  version: '1.1.0',
   license: 'MIT',
   meson_version: '>=1.0',
   default_options: [
@@ -20,7 +20,8 @@ subdir('lib')
 
 # A feature left on `auto` is skipped when a library that it needs is missing, and in
 # a subproject.
-demos = get_option('demos').disable_auto_if(meson.is_subproject())
+demos = get_option('demos').disable_auto_if(meson.is_subproject()).require(
+  cc.has_function('argp_parse'), error_message: 'the programs need glibc, for its argp')
 tests = get_option('tests').disable_auto_if(meson.is_subproject())
 jansson_dep = dependency('jansson', required: demos)
 zlib_dep = dependency('zlib', required: demos)

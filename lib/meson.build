@@ -48,13 +48,15 @@ lib_deps = [dependency('threads'), dependency('liburcu-mb'), cc.find_library('m'
 # A thread that has stolen from a deque runs a destructor of ours when it ends, even after dlclose().
 stay_loaded = cc.get_supported_link_arguments('-Wl,-z,nodelete')
 exports = meson.current_source_dir() / 'workpool.map'
+# macOS has no symbol versions. Hidden visibility leaves it the same exports.
+versioned = host_machine.system() != 'darwin'
 
 libworkpool = library('workpool', lib_sources,
   c_args: lib_args,
   include_directories: lib_include,
   dependencies: lib_deps,
   gnu_symbol_visibility: 'hidden',
-  link_args: stay_loaded + ['-Wl,--version-script=' + exports],
+  link_args: stay_loaded + (versioned ? ['-Wl,--version-script=' + exports] : []),
   link_depends: exports,
   version: meson.project_version(),
   install: true,
@@ -88,20 +90,13 @@ workpool_racy_dep = declare_dependency(
   dependencies: lib_deps,
 )
 
-install_headers(
-  '../include/workpool/base.h', '../include/workpool/check.h', '../include/workpool/deque.h',
-  '../include/workpool/fork.h', '../include/workpool/future.h', '../include/workpool/group.h',
-  '../include/workpool/loop.h', '../include/workpool/pipeline.h', '../include/workpool/pool.h',
-  '../include/workpool/stats.h', '../include/workpool/trace.h',
-  '../include/workpool/worklist.h', '../include/workpool/workpool.h',
-  subdir: 'workpool',
-)
+install_subdir('../include/workpool', exclude_files: 'mpi.h', install_dir: get_option('includedir'))
 
 pkgconfig = import('pkgconfig')
 pkgconfig.generate(libworkpool,
-  description: 'Work pools on POSIX threads: tasks, fork and join, loops and worklists',
+  description: 'Work pools on POSIX threads: tasks, futures, fork and join, loops, pipelines',
   libraries_private: stay_loaded,
 )
-subdir('cmake')
 
 subdir('mpi')
+subdir('cmake')

@@ -5,6 +5,7 @@ foreach name : ['workpool-config.cmake', 'workpool-config-version.cmake']
       'LIBDIR': get_option('prefix') / get_option('libdir'),
       'STAY_LOADED': ' '.join(stay_loaded),
       'VERSION': meson.project_version(),
+      'WITHOUT_MPI_CXX': ';'.join(without_mpi_cxx),
     },
     install_dir: get_option('libdir') / 'cmake' / 'workpool',
   )

@@ -1,3 +1,6 @@
+# In C++, <mpi.h> would bring in the bindings that MPI 3.0 removed, and with them a second library.
+without_mpi_cxx = ['-DOMPI_SKIP_MPICXX', '-DMPICH_SKIP_MPICXX']
+
 # In a cross build, mpicc would name the build machine's library.
 mpi_dep = dependency('mpi', language: 'c', required: get_option('mpi'),
                      method: meson.is_cross_build() ? 'pkg-config' : 'auto')
@@ -15,13 +18,13 @@ libworkpool_mpi = library('workpool-mpi',
   implicit_include_directories: false,
   dependencies: [workpool_dep, mpi_dep, dependency('threads')],
   gnu_symbol_visibility: 'hidden',
-  link_args: '-Wl,--version-script=' + mpi_exports,
+  link_args: versioned ? ['-Wl,--version-script=' + mpi_exports] : [],
   link_depends: mpi_exports,
-  version: '1.0.0',
+  version: meson.project_version(),
   install: true,
 )
 
-workpool_mpi_dep = declare_dependency(link_with: libworkpool_mpi,
+workpool_mpi_dep = declare_dependency(link_with: libworkpool_mpi, compile_args: without_mpi_cxx,
                                       dependencies: [workpool_dep, mpi_dep])
 meson.override_dependency('workpool-mpi', workpool_mpi_dep)
 
@@ -31,4 +34,5 @@ pkgconfig.generate(libworkpool_mpi,
   description: 'The worklists of workpool across MPI ranks',
   requires: 'workpool = ' + meson.project_version(),
   libraries: mpi_dep,
+  extra_cflags: without_mpi_cxx,
 )
