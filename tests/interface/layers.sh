@@ -11,16 +11,27 @@ forbid() {
 	fi
 }
 
-above=(os deque topology queues pool patterns mpi)
+layers=(os util deque topology queues sleep observe group pool patterns lifecycle report mpi)
+
+# A new folder needs a place in that order, and the manual must give the same one.
+diff <(printf 'lib/%s/\n' cmake "${layers[@]}" | sort) <(printf '%s\n' lib/*/ | sort)
+diff <(printf '%s\n' "${layers[@]}") <(sed -nE 's,^\| lib/([a-z]+)/ \|.*,\1,p' docs/architecture.md)
+
+above=("${layers[@]}")
 while [ ${#above[@]} -gt 1 ]; do
 	layer=${above[0]}
 	above=("${above[@]:1}")
 	forbid "lib/$layer" "$(IFS='|' && echo "${above[*]}")"
 done
 
-inside='os|deque|topology|queues|pool|patterns'
+inside=$(IFS='|' && echo "${layers[*]}")
 forbid include "$inside"
-forbid demos "$inside"
+# A program may have a folder of its own with the name of one of the library's.
+for header in $(cd lib && find . -name '*.h' -printf '%P\n'); do
+	if grep -rnE --include='*.[ch]' "^#include [\"<][./]*(lib/)?$header" demos; then
+		status=1
+	fi
+done
 forbid lib 'common|moore|elect|flow|broadcast'
 forbid demos/common 'moore|elect|flow|broadcast'
 forbid demos/examples 'common|moore|elect|flow|broadcast'

@@ -1,5 +1,18 @@
-frozen = executable('release_1_0', 'release_1_0.c', dependencies: workpool_dep)
-test('a program for release 1.0', frozen, env: test_env, suite: 'interface', timeout: 120)
+frozen = {
+  'a program for 1.0': executable('release_1_0', 'release_1_0.c', dependencies: workpool_dep),
+  'a program for 1.1': executable('release_1_1', 'release_1_1.c', dependencies: workpool_dep),
+  'a program for 1.1, checked': executable('release_1_1_checked', 'release_1_1.c',
+    c_args: '-DWPOOL_CHECK', dependencies: workpool_dep),
+}
+as_in_1_0 = {'include_directories': include_directories('headers_1_0'), 'link_with': libworkpool}
+old_binaries = {
+  'a binary of 1.0': executable('binary_1_0', 'release_1_0.c', kwargs: as_in_1_0),
+  'the inline code and struct sizes of 1.0': executable('old_binary', 'old_binary.c',
+    kwargs: as_in_1_0),
+}
+foreach name, program : frozen + old_binaries
+  test(name, program, env: test_env, suite: 'interface', timeout: 120)
+endforeach
 
 # The rest are about the library as it ships.
 if sanitized or meson.is_cross_build() or get_option('default_library') == 'static'
@@ -11,12 +24,24 @@ source = meson.project_source_root()
 test('headers alone', find_program('headers.sh'), args: source / 'include',
   suite: 'interface', timeout: 120)
 test('layers', find_program('layers.sh'), args: source, suite: 'interface', timeout: 60)
-test('symbols', find_program('symbols.sh'), args: [shared, source / 'include', frozen],
+test('symbols', find_program('symbols.sh'),
+  args: [shared, source / 'include', frozen['a program for 1.0'], frozen['a program for 1.1'],
+         frozen['a program for 1.1, checked']],
   suite: 'interface', timeout: 60)
 
 if host_machine.cpu_family() == 'x86_64' and get_option('debug') and cc.get_id() == 'gcc'
   if find_program('abidiff', required: get_option('tests')).found()
-    test('ABI', find_program('abi.sh'), args: ['compare', shared], suite: 'interface', timeout: 60)
+    abi = find_program('abi.sh')
+    baselines = {'1.0': 'baseline.abi', '1.1': 'baseline_1_1.abi'}
+    foreach release, baseline : baselines
+      test('ABI of ' + release, abi, args: ['compare', shared, meson.current_source_dir() / baseline],
+        suite: 'interface', timeout: 120)
+    endforeach
+    # Just before a release: `ninja -C build record-abi`. A released baseline never changes.
+    this_release = '@0@.@1@'.format(meson.project_version().split('.')[0],
+                                    meson.project_version().split('.')[1])
+    run_target('record-abi',
+      command: [abi, 'record', shared, meson.current_source_dir() / baselines[this_release]])
   endif
 endif
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The shared library exports what the headers declare and nothing else, calls nothing that prints
 # or ends the process, and the frozen programs use all of it.
-# Usage: symbols.sh LIBRARY INCLUDE_DIR FROZEN_PROGRAM...
+# Usage: symbols.sh LIBRARY INCLUDE_DIR PROGRAM_FOR_1_0 LATER_PROGRAM...
 set -euo pipefail
 library=$1 include=$2
 shift 2
@@ -12,9 +12,12 @@ names() {
 
 declared=$(grep -ho --exclude=mpi.h '^WPOOL_API [^(]*' "$include"/workpool/*.h | tr '*' ' ' | names)
 exported=$(nm -D --defined-only "$library" | grep -v ' A WORKPOOL_')
-diff <(echo "$declared") <(grep -v ' wpool_.*@@WORKPOOL_PRIVATE$' <<<"$exported" | names)
+diff <(echo "$declared") <(grep -v ' wpool_.*@@WORKPOOL_PRIVATE_' <<<"$exported" | names)
 diff <(echo "$declared") <(grep '@@WORKPOOL_[0-9]' <<<"$exported" | names)
 diff <(echo "$declared") <(nm -D --undefined-only "$@" | grep ' wpool_' | names)
+
+# The first release's version holds the calls of its frozen program, and never gains one.
+diff <(nm -D --undefined-only "$1" | grep ' wpool_' | names) <(grep '@@WORKPOOL_1\.0$' <<<"$exported" | names)
 
 dynamic=$(readelf -d "$library")
 grep 'SONAME.*\[libworkpool\.so\.1\]' <<<"$dynamic"
