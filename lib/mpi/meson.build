@@ -13,7 +13,7 @@ mpi_exports = meson.current_source_dir() / 'workpool-mpi.map'
 
 libworkpool_mpi = library('workpool-mpi',
   'attach.c', 'balance.c', 'donate.c', 'termination.c', 'packet.c', 'run.c', 'send_queue.c', 'wire.c',
-  '../os/memory.c', '../util/sized.c',
+  '../os/memory.c', '../os/unwind.c', '../util/sized.c',
   include_directories: lib_include,
   implicit_include_directories: false,
   dependencies: [workpool_dep, mpi_dep, dependency('threads')],

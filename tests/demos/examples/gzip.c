@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <stdint.h>
 #include <unistd.h>
 
 TestSuite(gzip, .init = scratch_enter, .fini = scratch_leave, .timeout = 120);
