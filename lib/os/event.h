@@ -35,7 +35,7 @@ bool wp_event_wait(struct wp_event *event, uint32_t ticket, int64_t deadline);
 void wp_event_signal(struct wp_event *event);
 void wp_event_signal_one(struct wp_event *event);
 
-/* For os/lock.c: sleeps while a word has that value. It may return early, with no wake. */
+/* Sleeps while a word has that value. It may return early, with no wake. */
 void wp_word_wait(_Atomic uint32_t *word, uint32_t value, int64_t deadline);
 
 /* Uses only the word's address, so the word may have been freed. */

@@ -18,6 +18,8 @@
  *   3. A runner that was asked in J2 made each fork before the barrier, and J3 sees it; or after,
  *      and then it sees the request and becomes eager.
  *   4. Whoever steals from a stack that has more forks wakes the next joiner.
+ *   5. A joiner that was woken for one fork may steal another. So after its steal it wakes the next
+ *      joiner above it, which can take any fork that it could have taken.
  */
 #include "pool/join.h"
 
@@ -30,8 +32,7 @@
 #define ANSWER_TIME (20 * WP_MICROSECOND)
 
 enum {
-	/* How far a random walk follows the thieves. Before it sleeps, a joiner looks at them all.
-	 */
+	/* How far a random walk follows the thieves. A joiner looks at all before it sleeps. */
 	STEPS_A_WALK = 6,
 	JOINERS_WOKEN_AHEAD = 8
 };
@@ -134,8 +135,10 @@ static void wake_joiners_ahead(struct wp_runner *runner)
 		left--;
 }
 
-/* Returns a runner to steal from if it found one, and then has not slept. */
-static struct wp_runner *sleep_in_join(struct wp_runner *runner, const wpool_cursor *at)
+/* Returns a runner to steal from if it found one. It has then not slept, but may have been woken.
+ */
+static struct wp_runner *sleep_in_join(struct wp_runner *runner, const wpool_cursor *at,
+				       bool *woken)
 {
 	wpool *pool = runner->pool;
 	uint32_t ticket = wp_event_ticket(&runner->event);
@@ -154,7 +157,7 @@ static struct wp_runner *sleep_in_join(struct wp_runner *runner, const wpool_cur
 	bool sleeps = !victim && wp_fork_state(at) != WP_FORK_DONE;
 	if (sleeps)
 		wp_runner_sleep(runner, &runner->event, ticket, WP_NEVER);
-	atomic_store_explicit(&runner->asleep_for, NULL, memory_order_relaxed);
+	*woken = !atomic_exchange_explicit(&runner->asleep_for, NULL, memory_order_relaxed);
 	atomic_fetch_sub_explicit(&pool->sleeping_joiners, 1, memory_order_relaxed);
 	if (sleeps && wp_fork_state(at) == WP_FORK_DONE && !wp_pool_is_crowded(pool))
 		wake_joiners_ahead(runner);
@@ -163,7 +166,7 @@ static struct wp_runner *sleep_in_join(struct wp_runner *runner, const wpool_cur
 
 /* Returns true with a descendant to run, or false once the awaited fork is done. */
 static bool await_descendant(struct wp_runner *runner, const wpool_cursor *at,
-			     struct wp_stolen_fork *fork)
+			     struct wp_stolen_fork *fork, bool *woken)
 {
 	bool crowded = wp_pool_is_crowded(runner->pool);
 	struct wp_spin spin = {0};
@@ -173,7 +176,7 @@ static bool await_descendant(struct wp_runner *runner, const wpool_cursor *at,
 			return true;
 		if (!crowded && wp_spin_while(&spin, &at->state, state))
 			continue;
-		struct wp_runner *victim = sleep_in_join(runner, at);
+		struct wp_runner *victim = sleep_in_join(runner, at, woken);
 		if (victim && wp_runner_steal(runner, victim, at, fork))
 			return true;
 		if (victim)
@@ -189,8 +192,10 @@ void wp_runner_await_fork(struct wp_runner *runner, const wpool_cursor *at)
 	while (wp_fork_state(at) != WP_FORK_DONE) {
 		struct wp_stolen_fork fork;
 		enum wp_phase phase = wp_runner_begin_wait(runner);
-		bool stolen = await_descendant(runner, at, &fork);
+		bool woken = false, stolen = await_descendant(runner, at, &fork, &woken);
 		wp_runner_end_wait(runner, phase);
+		if (stolen && woken)
+			wp_wake_joiner_above(runner->pool, wp_forks_frame(&runner->forks));
 		if (stolen)
 			wp_runner_run_fork(runner, &fork, "fork");
 	}

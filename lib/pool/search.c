@@ -22,8 +22,6 @@ enum {
 #define UNCOUNTED_SPIN_TIME (5 * WP_MICROSECOND)
 /* Memory is given back only after this much rest, so that close bursts can reuse it. */
 #define TRIM_AFTER (10 * WP_MILLISECOND)
-/* Long enough for every store that a failed barrier did not flush to become visible. */
-#define NAP_AFTER_FAILED_BARRIER WP_MILLISECOND
 
 struct search {
 	struct wp_found found;
@@ -193,13 +191,14 @@ static void park(struct search *search)
 	struct wp_worker *worker = search->worker;
 	struct wp_sleep *sleep = &search->pool->sleep;
 	wp_racy_point(WP_BEFORE_GOING_IDLE);
-	enum wp_last_look look = WP_LOOK_AT_MAILBOX;
+	bool is_last = false;
 	if (search->is_searcher)
-		look = wp_sleep_go_idle(sleep, worker->runner.id, ask_all_to_share, search->pool);
+		is_last =
+			wp_sleep_go_idle(sleep, worker->runner.id, ask_all_to_share, search->pool);
 	else
 		wp_sleep_await_addressed(sleep, worker->runner.id);
 	/* Where nothing moves, "everywhere" is the worker's own run queue. */
-	bool everywhere = look != WP_LOOK_AT_MAILBOX || !wp_pool_moves_work(search->pool);
+	bool everywhere = is_last || !wp_pool_moves_work(search->pool);
 	bool saw_work_before = search->saw_work;
 	wp_racy_point(WP_BEFORE_LAST_LOOK);
 	if (has_reason_to_stay_up(search, everywhere)) {
@@ -211,9 +210,7 @@ static void park(struct search *search)
 	}
 	bool needs_trimming = wp_forks_are_oversized(&worker->runner.forks) ||
 			      wp_handle_needs_trimming(&worker->handle, everywhere);
-	int64_t nap = needs_trimming ? TRIM_AFTER : 0;
-	search->was_woken =
-		sleep_until(search, look == WP_LOOK_AGAIN_LATER ? NAP_AFTER_FAILED_BARRIER : nap);
+	search->was_woken = sleep_until(search, needs_trimming ? TRIM_AFTER : 0);
 	search->may_spin = search->was_woken;
 	if (!search->was_woken && needs_trimming)
 		trim(search);

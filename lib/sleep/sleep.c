@@ -103,8 +103,17 @@ enum wp_after_search wp_sleep_stop_searching(struct wp_sleep *sleep)
 	return before & ARMED ? WP_WAKE_IF_MORE_WORK : WP_WAKE_ONE;
 }
 
-/* Returns false if the barrier is missing. */
-static bool arm(struct wp_sleep *sleep, void (*ask_all)(void *arg), void *arg)
+/* In place of a barrier that has failed: by the end, every earlier store is visible. */
+static void nap(void)
+{
+	_Atomic uint32_t never_woken = 0;
+	int64_t deadline = wp_now() + WP_MILLISECOND;
+	do
+		wp_word_wait(&never_woken, 0, deadline);
+	while (wp_now() < deadline);
+}
+
+static void arm(struct wp_sleep *sleep, void (*ask_all)(void *arg), void *arg)
 {
 	/* [arm] Pairs with [disarm]: we see each flag that was cleared before it. */
 	atomic_fetch_or_explicit(&sleep->searchers_and_armed, ARMED, memory_order_acquire);
@@ -112,13 +121,13 @@ static bool arm(struct wp_sleep *sleep, void (*ask_all)(void *arg), void *arg)
 	atomic_store_explicit(&sleep->alert, true, memory_order_relaxed);
 	ask_all(arg);
 	if (!wp_sleep_is_fenced(sleep) && wp_process_barrier())
-		return true;
+		return;
 	wp_sleep_become_fenced(sleep);
-	return false;
+	nap();
 }
 
-enum wp_last_look wp_sleep_go_idle(struct wp_sleep *sleep, unsigned worker,
-				   void (*ask_all)(void *arg), void *arg)
+bool wp_sleep_go_idle(struct wp_sleep *sleep, unsigned worker, void (*ask_all)(void *arg),
+		      void *arg)
 {
 	atomic_fetch_add_explicit(&sleep->idle, 1, memory_order_relaxed);
 	/* Pairs with the acquire in claim(), which undoes the count above and must follow it. */
@@ -127,11 +136,10 @@ enum wp_last_look wp_sleep_go_idle(struct wp_sleep *sleep, unsigned worker,
 	atomic_fetch_or_explicit(&sleep->idle_mask[worker / 64], UINT64_C(1) << worker % 64,
 				 memory_order_release);
 
-	bool sure = true;
 	int before = atomic_load_explicit(&sleep->searchers_and_armed, memory_order_relaxed);
 	do {
 		if (!has_other_searchers(before) && !(before & ARMED)) {
-			sure = arm(sleep, ask_all, arg);
+			arm(sleep, ask_all, arg);
 			before |= ARMED;
 		}
 		/* [give up] Pairs with itself, F1 and [disarm]: all see what S1 and arming did. */
@@ -139,9 +147,7 @@ enum wp_last_look wp_sleep_go_idle(struct wp_sleep *sleep, unsigned worker,
 							before - SEARCHER, memory_order_acq_rel,
 							memory_order_relaxed));
 	wp_full_fence(); /* S3, with P1 and with wp_sleep_wake() */
-	if (!sure)
-		return WP_LOOK_AGAIN_LATER;
-	return has_other_searchers(before) ? WP_LOOK_AT_MAILBOX : WP_LOOK_EVERYWHERE;
+	return !has_other_searchers(before);
 }
 
 void wp_sleep_await_addressed(struct wp_sleep *sleep, unsigned worker)

@@ -45,7 +45,8 @@
  *   5. An addressed task needs one worker. Its sender fences and reads that worker's state, and
  *      the worker reads its mailbox after the fence of S3, last or not.
  *
- * Without a process-wide barrier the pool is *fenced*: no flag is ever cleared.
+ * Without a process-wide barrier the pool is *fenced*: no flag is ever cleared. If the barrier
+ * fails later on, the pool becomes fenced, and S2 waits a millisecond in its place.
  */
 #ifndef WP_SLEEP_SLEEP_H
 #define WP_SLEEP_SLEEP_H
@@ -115,18 +116,13 @@ enum wp_after_search {
 /* F1. Returns what F2 must do. */
 enum wp_after_search wp_sleep_stop_searching(struct wp_sleep *sleep);
 
-enum wp_last_look {
-	WP_LOOK_AT_MAILBOX,
-	WP_LOOK_EVERYWHERE,
-	WP_LOOK_AGAIN_LATER /* everywhere, and once more after a nap: the barrier has failed */
-};
-
 /*
- * S1 and S2, and the fence of S3. ask_all(arg) must set every split request. The caller goes on to
- * wp_sleep_withdraw() or wp_sleep_park(), after either of which it is a searcher again.
+ * S1 and S2, and the fence of S3. ask_all(arg) must set every split request. Returns whether this
+ * searcher was the last. The caller goes on to wp_sleep_withdraw() or wp_sleep_park(), after either
+ * of which it is a searcher again.
  */
-enum wp_last_look wp_sleep_go_idle(struct wp_sleep *sleep, unsigned worker,
-				   void (*ask_all)(void *arg), void *arg);
+bool wp_sleep_go_idle(struct wp_sleep *sleep, unsigned worker, void (*ask_all)(void *arg),
+		      void *arg);
 
 /* The same for a worker that is no searcher, and will not be one afterwards. */
 void wp_sleep_await_addressed(struct wp_sleep *sleep, unsigned worker);

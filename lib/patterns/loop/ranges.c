@@ -100,7 +100,8 @@ static bool run_range(struct wp_loop *loop, wpool_cursor *at, unsigned participa
 
 /*
  * Pieces on their way to a thief's range are out of sight, and a participant that sees none leaves.
- * So the last few, each of which may need a participant, are claimed where they are.
+ * So the last few, each of which may need a participant, stay where they are, and the thief claims
+ * them there as their owner does.
  */
 static bool steal(struct wp_loop *loop, wpool_cursor *at, unsigned thief, struct wp_range *victim)
 {

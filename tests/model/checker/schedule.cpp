@@ -67,6 +67,10 @@ void *run_thread(void *arg)
 {
 	const thread_start *start = static_cast<thread_start *>(arg);
 	enter_thread();
+	/* The kernel fences as it switches to a thread. So a barrier covers those yet to begin. */
+	static const model_site first_step = {
+		__FILE__, "", "a start", 0, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED, false};
+	model_fence(&first_step);
 	return start->body(start->arg);
 }
 
