@@ -21,6 +21,7 @@ test_env = {
 }
 
 subdir('lib')
+subdir('host')
 subdir('interface')
 subdir('model')
 subdir('stress')

@@ -25,16 +25,15 @@ static bool is_mapped(const struct wp_memory *memory, size_t size)
 static __attribute__((noinline)) void *take_from_host(const struct wp_memory *memory, size_t size,
 						      size_t alignment)
 {
-	void *block = memory->allocate(size, alignment, memory->arg);
 	WP_STOP_EXCEPTIONS();
-	return block;
+	return memory->allocate(size, alignment, memory->arg);
 }
 
 static __attribute__((noinline)) void give_to_host(const struct wp_memory *memory, void *block,
 						   size_t size)
 {
-	memory->release(block, size, memory->arg);
 	WP_STOP_EXCEPTIONS();
+	memory->release(block, size, memory->arg);
 }
 
 static void *obtain(const struct wp_memory *memory, size_t size, size_t alignment)
