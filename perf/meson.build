@@ -6,6 +6,7 @@ endif
 subdir('common')
 subdir('suite')
 subdir('model')
+subdir('diagnosis')
 subdir('moore')
 subdir('elect')
 subdir('flow')

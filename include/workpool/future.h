@@ -4,7 +4,8 @@
  * A future belongs to a group, whose wait covers it and whose options apply to it. It is discarded,
  * with the result -ECANCELED, if it or its group is cancelled or if a prerequisite does not
  * succeed. That happens at once: the group's on_discard runs on the thread that caused it. A
- * discard does not fail the future's group.
+ * discard does not fail the future's group, unless there was no memory to queue the future: the
+ * group then fails with -ENOMEM.
  */
 #ifndef WORKPOOL_FUTURE_H
 #define WORKPOOL_FUTURE_H

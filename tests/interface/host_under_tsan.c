@@ -127,6 +127,110 @@ static void use_patterns(void)
 	require(!wpool_worklist_destroy(list));
 }
 
+/* Each cell passes from the maker through a promise and two futures to a waiter. */
+static int use_futures(wpool_context *context, void *group)
+{
+	(void)context;
+	for (int i = 0; i < COUNT; i++) {
+		wpool_future *steps[3];
+		require(!wpool_promise_create(&steps[0], group) &&
+			!wpool_async(&steps[1], group, increment, &cells[i], steps, 1) &&
+			!wpool_async(&steps[2], group, increment, &cells[i], steps, 2));
+		cells[i]++;
+		require(!wpool_promise_complete(steps[0], 0));
+		sched_yield();
+		require(!wpool_future_wait(steps[2]));
+		cells[i]++;
+		for (int step = 0; step < 3; step++)
+			wpool_future_release(steps[step]);
+	}
+	return 0;
+}
+
+static int increment_all(wpool_context *context, void *unused)
+{
+	(void)unused;
+	wpool_blocking_begin();
+	for (int i = 0; i < COUNT; i++)
+		increment(context, &cells[i]);
+	wpool_blocking_end();
+	return 0;
+}
+
+static int await_sub_batch(wpool_context *context, void *unused)
+{
+	(void)unused;
+	wpool_group *batch;
+	wpool_group_options options = WPOOL_GROUP_OPTIONS_INIT;
+	options.joinable = true;
+	require(!wpool_group_create(&batch, pool, &options));
+	for (int i = 0; i < COUNT; i++, sched_yield())
+		require(!wpool_submit(batch, increment, &cells[i]));
+	require(!wpool_group_wait(batch));
+	increment_all(context, NULL);
+	use_futures(context, batch);
+	return wpool_group_destroy(batch);
+}
+
+static void use_groups_with_queues(void)
+{
+	wpool_group *serial;
+	wpool_group_options options = WPOOL_GROUP_OPTIONS_INIT;
+	options.max_running = 1;
+	require(!wpool_group_create(&serial, pool, &options));
+	for (int i = 0; i < 20; i++, sched_yield())
+		require(!wpool_submit(serial, i == 10 ? await_sub_batch : increment_all, NULL));
+	require(!wpool_group_wait(serial));
+	wpool_group_release(serial);
+	check_cells(19 + 6);
+}
+
+static int begin_token(wpool_cursor *at, wpool_token *token, void *counts)
+{
+	(void)at;
+	token->end = ((long *)counts)[0]++ == COUNT;
+	*(long **)token->slot = cells + token->number;
+	return 0;
+}
+
+static int pass_token(wpool_cursor *at, wpool_token *token, void *counts)
+{
+	(void)at, (void)counts;
+	sched_yield();
+	return increment(NULL, *(long **)token->slot);
+}
+
+static int end_token(wpool_cursor *at, wpool_token *token, void *counts)
+{
+	((long *)counts)[1]++;
+	return pass_token(at, token, counts);
+}
+
+static void increment_index(size_t index, unsigned participant, void *unused)
+{
+	(void)participant, (void)unused;
+	sched_yield();
+	cells[index]++;
+}
+
+static void use_combinations(void)
+{
+	const wpool_stage stages[] = {
+		{.fn = begin_token}, {.fn = pass_token, .parallel = true}, {.fn = end_token}};
+	long *slots[4], counts[2] = {0};
+	require(!wpool_pipeline(pool, stages, 3, slots, sizeof *slots, 4, counts));
+	require(counts[1] == COUNT);
+	check_cells(2);
+	wpool_apply(pool, COUNT, increment_index, NULL);
+	wpool_invoke(pool, increment_from, 0);
+	check_cells(3);
+	wpool_group *group;
+	require(!wpool_group_create(&group, pool, NULL));
+	use_futures(NULL, group);
+	check_cells(4);
+	require(!wpool_group_destroy(group));
+}
+
 static void *steal_all(void *deque)
 {
 	void *cell;
@@ -183,10 +287,13 @@ int main(int argc, char **argv)
 	use_deque();
 	for (int topology = WPOOL_DISTRIBUTED; topology <= WPOOL_STATIC; topology++) {
 		options.topology = (wpool_topology)topology;
+		options.spare_workers = topology == WPOOL_STATIC ? 0 : 2;
 		require(!wpool_create(&pool, &options));
 		for (int round = 0; round < 3; round++) {
 			use_tasks();
 			use_patterns();
+			use_groups_with_queues();
+			use_combinations();
 		}
 		if (argc > 1)
 			plant_race();

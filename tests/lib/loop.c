@@ -235,3 +235,53 @@ Test(loops, end_when_their_tasks_group_is_cancelled)
 		CHECK_EQ(endless_status, -ECANCELED);
 	}
 }
+
+static int loop_after_cancel(wpool_context *context, void *other_pool)
+{
+	static atomic_long count;
+	count = 0;
+	wpool_group_cancel(wpool_group_of(context));
+	endless_status = wpool_for(other_pool, 0, 1000, 1, count_span, &count) || count != 1000;
+	return 0;
+}
+
+Test(loops, on_another_pool_are_not_cancelled_with_their_task)
+{
+	wpool *other;
+	CHECK_OK(wpool_create(&other, NULL));
+	FOR_POOLS(trial, ALL_POOLS) {
+		wpool_group *group = make_group(trial.pool, NULL);
+		endless_status = 1;
+		CHECK_OK(wpool_submit(group, loop_after_cancel, other));
+		FINISH(group, -ECANCELED);
+		CHECK_OK(endless_status);
+	}
+	CHECK_OK(wpool_destroy(other));
+}
+
+enum {
+	LIVE_FORKS = SCALED(1000000)
+};
+
+/* If each loop looked through the forks beneath it, this would take hours. */
+static uintptr_t loop_above_each_fork(wpool_cursor *at, uintptr_t count)
+{
+	static wpool_cursor *cursors[LIVE_FORKS];
+	for (int i = 0; i < LIVE_FORKS; i++) {
+		cursors[i] = at;
+		at = wpool_fork(at, fib, 0);
+		wpool_for(wpool_pool_at(at), 0, 1, 1, count_span, (void *)count);
+	}
+	for (int i = LIVE_FORKS; i-- > 0;)
+		wpool_join(cursors[i], NULL);
+	return 0;
+}
+
+Test(loops, without_a_cursor_find_the_top_of_a_million_forks)
+{
+	FOR_POOLS(trial, ONE_WORKER) {
+		atomic_long count = 0;
+		CHECK_OK(wpool_run(trial.pool, loop_above_each_fork, (uintptr_t)&count, NULL));
+		CHECK_EQ(count, LIVE_FORKS);
+	}
+}

@@ -15,12 +15,13 @@ test('library', executable('test-library',
     'anywhere.c', 'child.c', 'deque.c', 'failure.c', 'fork.c', 'future.c', 'future_wait.c',
     'loop.c', 'observe.c', 'options.c', 'own_queue.c', 'pipeline.c', 'progress.c', 'reduce.c',
     'resize.c', 'server.c', 'spares.c', 'tasks.c', 'threads.c', 'thrift.c', 'topology.c',
-    'waiting.c', 'worklist.c',
+    'trace.c', 'waiting.c', 'worklist.c',
     dependencies: [pools_dep, workpool_dep],
   ),
   env: test_env, suite: 'lib', timeout: 900)
 
-inside = files('inside/counters.c', 'inside/delays.c', 'inside/exhaustion.c', 'inside/polling.c')
+inside = files('inside/counters.c', 'inside/delays.c', 'inside/diagnosis.c', 'inside/exhaustion.c',
+               'inside/polling.c')
 if platform == 'linux'
   inside += files('inside/cgroup.c')
 endif

@@ -1,7 +1,5 @@
-/* Statistics and traces. */
-#include "support/tasks.h"
-
-#include <stdlib.h>
+/* Statistics and the report. A sleep is never cut short, so only lower bounds are asserted. */
+#include "support/futures.h"
 
 TestSuite(observe, .timeout = TIMEOUT);
 
@@ -31,71 +29,110 @@ Test(observe, statistics_can_be_read_while_the_pool_runs)
 	}
 }
 
-static char *stop_trace(wpool *pool)
-{
-	char *text = NULL;
-	size_t size;
-	FILE *out = open_memstream(&text, &size);
-	CHECK_OK(wpool_trace_stop(pool, out));
-	fclose(out);
-	return text;
-}
+static atomic_long began;
 
-static int occurrences(const char *text, const char *words)
+static uintptr_t await_waiter(wpool_cursor *at, uintptr_t unused)
 {
-	int count = 0;
-	for (; (text = strstr(text, words)); text++)
-		count++;
-	return count;
-}
-
-static int label_and_await_theft(wpool_context *context, void *stolen)
-{
-	wpool_trace_label(context, "say \"é\"\\\n");
-	wpool_spawn(context, count_task, stolen);
-	await_count(stolen, 1);
+	(void)unused;
+	wpool_worker_stats stats = WPOOL_WORKER_STATS_INIT;
+	unsigned joiner = wpool_worker_index_at(at) == 0;
+	for (began = 1; stats.waiting_ns < 5000000; nap_microseconds(1000))
+		wpool_stats_of_worker(wpool_pool_at(at), joiner, &stats);
 	return 0;
 }
 
-Test(observe, a_trace_has_labelled_tasks_steals_and_sleeps)
+static uintptr_t join_a_sleeper(wpool_cursor *at, uintptr_t unused)
 {
-	wpool *pool;
-	CHECK_OK(wpool_create(&pool, &(wpool_options){sizeof(wpool_options), .workers = 2}));
-	wpool_group *group = GROUP(pool, .label = "batch");
-	atomic_long stolen = 0;
-	CHECK_EQ(wpool_trace_stop(pool, NULL), -EINVAL);
-	await_asleep(pool);
-	CHECK_OK(wpool_trace_start(pool, 1000));
-	CHECK_EQ(wpool_trace_start(pool, 1000), -EBUSY);
-	CHECK_OK(submit_to(group, 1, label_and_await_theft, &stolen));
-	FINISH(group, 0);
-	char *trace = stop_trace(pool);
-	CHECK_EQ(occurrences(trace, "\"tid\":1,\"cat\":\"task\",\"name\":\"batch\""), 1);
-	CHECK_EQ(occurrences(trace, "\"name\":\"say \\u0022é\\u0022\\u005c\\u000a\""), 1);
-	CHECK_EQ(occurrences(trace, "\"args\":{\"from\":1}"), 1);
-	CHECK(occurrences(trace, "\"cat\":\"sleep\"") >= 2);
-	CHECK_EQ(occurrences(trace, "\"dropped_events\":0}"), 1);
-	free(trace);
-	CHECK_OK(wpool_destroy(pool));
+	wpool_fork(at, await_waiter, unused);
+	await_count(&began, 1);
+	return wpool_join(at, NULL);
 }
 
-Test(observe, a_trace_counts_what_it_drops_and_outlives_a_failed_write)
+Test(observe, time_in_a_join_is_waiting_even_before_it_ends)
+{
+	FOR_POOLS(trial, TWO_WORKERS) {
+		if (trial.is_static)
+			continue;
+		began = 0;
+		CHECK_OK(wpool_run(trial.pool, join_a_sleeper, 0, NULL));
+		wpool_worker_stats stats = total_stats(trial.pool);
+		CHECK(stats.waiting_ns >= 5000000 && stats.waiting_ns < stats.working_ns);
+	}
+}
+
+static int burn_then_block(wpool_context *context, void *unused)
+{
+	(void)context, (void)unused;
+	for (double end = seconds_on(CLOCK_THREAD_CPUTIME_ID) + 0.003;
+	     seconds_on(CLOCK_THREAD_CPUTIME_ID) < end;)
+		continue;
+	wpool_blocking_begin();
+	nap_microseconds(20000);
+	wpool_blocking_end();
+	return 0;
+}
+
+Test(observe, a_blocked_task_uses_no_cpu_time)
+{
+	FOR_POOLS(trial, ONE_WORKER) {
+		CHECK_OK(run_task(trial.pool, burn_then_block, NULL));
+		wpool_worker_stats stats = total_stats(trial.pool);
+		CHECK(stats.blocked_ns >= 20000000 &&
+		      stats.working_ns >= stats.blocked_ns + 2900000);
+#ifdef WP_LINUX
+		CHECK(stats.cpu_ns >= 3000000);
+		CHECK(stats.cpu_ns < stats.working_ns + stats.searching_ns + stats.asleep_ns);
+#endif
+	}
+}
+
+static int nap_span(wpool_cursor *at, const wpool_span *span, void *unused)
+{
+	(void)at, (void)span, (void)unused;
+	nap_microseconds(30000);
+	return 0;
+}
+
+Test(observe, a_callers_share_of_a_loop_is_counted_and_reported)
+{
+	FOR_POOLS(trial, ONE_WORKER) {
+		wpool_worker_stats guests = WPOOL_WORKER_STATS_INIT;
+		CHECK_OK(wpool_for(trial.pool, 0, 1, 1, nap_span, NULL));
+		CHECK_OK(wpool_stats_of_guests(trial.pool, &guests));
+		CHECK(guests.working_ns >= 20000000);
+
+		char *text = NULL;
+		size_t size;
+		FILE *out = open_memstream(&text, &size), *full = fopen("/dev/full", "w");
+		CHECK_OK(wpool_report(trial.pool, out));
+		CHECK(strstr(text, "\nworker 0 ") && strstr(text, "\ncallers ") &&
+		      strstr(text, "% of the pool's time"));
+		CHECK_EQ(wpool_report(trial.pool, full), -EIO);
+		CHECK_EQ(wpool_report(trial.pool, NULL), -EINVAL);
+		fclose(full);
+		fclose(out);
+		free(text);
+	}
+}
+
+Test(observe, a_backlog_shows_in_the_queues_depth_and_delay)
 {
 	FOR_POOLS(trial, ONE_WORKER) {
 		struct hold hold;
+		wpool_pool_stats stats = WPOOL_POOL_STATS_INIT;
 		wpool_group *group = make_group(trial.pool, NULL);
 		hold_workers(&hold, trial.pool, 1);
-		CHECK_OK(wpool_trace_start(trial.pool, 10));
-		CHECK_OK(wpool_submit(group, tree_task, (void *)5));
+		for (int i = 0; i < 5000; i++)
+			CHECK_OK(wpool_submit(group, status_task, NULL));
+		nap_microseconds(10000);
+		CHECK_OK(wpool_stats_of_pool(trial.pool, &stats));
+		CHECK_EQ(stats.queued, 5000);
 		release_workers(&hold);
 		FINISH(group, 0);
-		FILE *full = fopen("/dev/full", "w");
-		CHECK_EQ(wpool_trace_stop(trial.pool, full), -EIO);
-		fclose(full);
-		char *trace = stop_trace(trial.pool);
-		CHECK_EQ(occurrences(trace, "\"cat\":\"task\""), 10);
-		CHECK_EQ(occurrences(trace, "\"dropped_events\":53}"), 1);
-		free(trace);
-		CHECK_OK(wpool_trace_start(trial.pool, 10));
+		CHECK_OK(wpool_stats_of_pool(trial.pool, &stats));
+		CHECK_EQ(stats.queued, 0);
+		CHECK(stats.deepest_queue > 2500 && stats.deepest_queue <= 5000);
+		CHECK(stats.delay_samples > 0 && stats.delay_longest_ns >= 10000000);
+		CHECK(stats.delay_total_ns >= stats.delay_longest_ns);
 	}
 }

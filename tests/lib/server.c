@@ -173,3 +173,37 @@ Test(server, a_flood_of_urgent_tasks_starves_no_other)
 		CHECK_EQ(normal_place, 64);
 	}
 }
+
+static wpool_group *flooded;
+static atomic_bool flood_ends;
+
+static int flood(wpool_context *context, void *unused)
+{
+	(void)context;
+	started++;
+	return flood_ends ? 0 : wpool_submit(flooded, flood, unused);
+}
+
+Test(server, a_low_task_gets_about_one_turn_in_a_thousand_under_any_load)
+{
+	for (wpool_priority load = WPOOL_PRIORITY_NORMAL; load <= WPOOL_PRIORITY_HIGH; load++) {
+		FOR_POOLS(trial, ONE_WORKER) {
+			struct hold hold;
+			long places[21];
+			wpool_group *low = GROUP(trial.pool, .priority = WPOOL_PRIORITY_LOW);
+			flooded = GROUP(trial.pool, .priority = load);
+			flood_ends = false;
+			hold_workers(&hold, trial.pool, 1);
+			for (int i = 0; i < 8; i++)
+				CHECK_OK(wpool_submit(flooded, flood, NULL));
+			for (int i = 0; i < 21; i++)
+				CHECK_OK(wpool_submit(low, note_place, &places[i]));
+			release_workers(&hold);
+			FINISH(low, 0);
+			flood_ends = true;
+			FINISH(flooded, 0);
+			long gap = (places[20] - places[0]) / 20;
+			cr_assert(gap > 500 && gap < 1500, "one turn in %ld", gap);
+		}
+	}
+}

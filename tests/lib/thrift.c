@@ -104,6 +104,33 @@ Test(thrift, memory_taken_in_a_burst_is_bounded_and_given_back)
 	CHECK_EQ(ledger.bytes, 0);
 }
 
+static int emit_burst(wpool_context *context, wpool_chunk *chunk, void *unused)
+{
+	(void)unused;
+	int self = wpool_worker_index(context);
+	for (int i = 0; *(const int *)chunk->items && i < 400000; i++)
+		*(int *)wpool_emit(chunk, i, i % 3 ? WPOOL_ANY_WORKER : self) = 0;
+	return 0;
+}
+
+Test(thrift, a_worklist_gives_a_bursts_memory_back)
+{
+	static struct ledger ledger;
+	FOR_POOLS(trial, TWO_WORKERS, WITH_LEDGER(&ledger)) {
+		wpool_worklist *list;
+		CHECK_OK(wpool_worklist_create(&list, trial.pool, sizeof(int), emit_burst, NULL,
+					       NULL));
+		long before = ledger.peak = ledger.bytes;
+		CHECK_OK(wpool_worklist_add(list, &(int){1}, 1, 0, WPOOL_ANY_WORKER));
+		CHECK_OK(wpool_worklist_wait(list));
+		/* It keeps up to 3 MiB of each size of chunk for the next run. */
+		CHECK(ledger.peak > before + (12 << 20));
+		while (ledger.bytes > before + (10 << 20))
+			nap_microseconds(1000);
+		CHECK_OK(wpool_worklist_destroy(list));
+	}
+}
+
 /* A sanitizer's allocator keeps freed memory on purpose. */
 #if SLOWDOWN == 1
 

@@ -227,7 +227,8 @@ Test(template, job_keeps_its_number_when_resumed_and_no_two_share_a_slot)
 			 "2\n");
 	write_numbers("items", 30);
 	assert_status(FLOW("run", "items", "-j3", "--return={#}.out",
-			   "--command=echo {%} | grep -x [123] && mkdir {%} && touch {#}.out && rmdir {%}"),
+			   "--command=echo {%} | grep -x '[123]' && mkdir {%} && touch {#}.out && "
+			   "rmdir {%}"),
 		      0);
 	assert_refused(FLOW("run", "items", "--return={%}", "--command=true"), "expected {#}");
 }

@@ -28,8 +28,9 @@ static int use_group(wpool *pool, wpool_group_options options, int submits, uint
 	if (error)
 		return error;
 	for (int i = 0; i < submits && !error; i++) {
-		error = i % 4 == 3 ? submit_to(group, 0, end_task, (void *)spawns)
-				   : wpool_submit(group, end_task, (void *)spawns);
+		error = i % 4 == 3 && !options.max_running && !options.joinable
+				? submit_to(group, 0, end_task, (void *)spawns)
+				: wpool_submit(group, end_task, (void *)spawns);
 		accepted += !error;
 	}
 	int status = finish_group(group);
@@ -123,6 +124,111 @@ static int by_worklist(wpool *pool)
 	return status ? status : error;
 }
 
+static int by_serial_group(wpool *pool)
+{
+	return use_group(pool, (wpool_group_options){.max_running = 1, .collect = true}, 200, 2);
+}
+
+static int await_sub_batch(wpool_context *context, void *unused)
+{
+	(void)unused;
+	return use_group(wpool_pool_of(context), (wpool_group_options){.joinable = true}, 200, 1);
+}
+
+static int run_in_task(wpool *pool, wpool_task_fn *fn)
+{
+	wpool_group *group;
+	int error = wpool_group_create(&group, pool, NULL);
+	if (error)
+		return error;
+	error = wpool_submit(group, fn, NULL);
+	int status = finish_group(group);
+	return status ? status : error;
+}
+
+static int by_joinable_group(wpool *pool)
+{
+	return run_in_task(pool, await_sub_batch);
+}
+
+/* Each future follows a promise and up to five others, and the last one is waited for. */
+static int use_futures(wpool *pool)
+{
+	enum {
+		COUNT = 200
+	};
+	wpool_group *group;
+	wpool_future *made[COUNT] = {0};
+	int error = wpool_group_create(
+		&group, pool,
+		&(wpool_group_options){sizeof(wpool_group_options), .on_discard = count_discard,
+				       .discard_arg = &ended, .joinable = true});
+	if (error)
+		return error;
+	accepted = ended = 0;
+	error = wpool_promise_create(&made[0], group);
+	int count = 1;
+	for (; count < COUNT && !error; count += !error) {
+		int first = count > 6 ? count - 1 - count % 6 : 0;
+		error = wpool_async(&made[count], group, end_task, NULL, made + first,
+				    (size_t)(count - first));
+		accepted += !error;
+	}
+	if (made[0]) {
+		CHECK_OK(wpool_promise_complete(made[0], 0));
+		int last = wpool_future_wait(made[count - 1]);
+		CHECK(last == 0 || last == -ECANCELED);
+	}
+	for (int i = 0; i < count; i++)
+		wpool_future_release(made[i]);
+	int status = finish_group(group);
+	CHECK_EQ(ended, accepted);
+	return status ? status : error;
+}
+
+static int use_futures_in_task(wpool_context *context, void *unused)
+{
+	(void)unused;
+	return use_futures(wpool_pool_of(context));
+}
+
+static int by_waiting_task(wpool *pool)
+{
+	return run_in_task(pool, use_futures_in_task);
+}
+
+static int number_token(wpool_cursor *at, wpool_token *token, void *unused)
+{
+	(void)unused;
+	token->end = token->number == 100;
+	return fib(at, 5) != 5;
+}
+
+static int count_in_order(wpool_cursor *at, wpool_token *token, void *count)
+{
+	(void)at;
+	return token->number != (*(uint64_t *)count)++;
+}
+
+static void count_index(size_t index, unsigned participant, void *sum)
+{
+	(void)participant;
+	*(atomic_long *)sum += (long)index;
+}
+
+static int by_pipeline_and_calls_that_cannot_fail(wpool *pool)
+{
+	const wpool_stage stages[] = {{number_token}, {number_token, true}, {count_in_order}};
+	uint64_t count = 0;
+	atomic_long sum = 0;
+	int error = wpool_pipeline(pool, stages, 3, NULL, 0, 8, &count);
+	CHECK_EQ(count, error ? 0 : 100);
+	wpool_apply(pool, 100, count_index, &sum);
+	CHECK_EQ(sum, 4950);
+	CHECK_EQ(wpool_invoke(pool, chain, 300), 600);
+	return error;
+}
+
 static int by_resize_and_trace(wpool *pool)
 {
 	int error = wpool_resize(pool, wpool_max_workers(pool));
@@ -189,6 +295,23 @@ Test(exhaustion, of_memory_in_a_worklist)
 	fail_each_allocation(by_worklist);
 }
 
+Test(exhaustion, of_memory_among_futures)
+{
+	fail_each_allocation(use_futures);
+	fail_each_allocation(by_waiting_task);
+}
+
+Test(exhaustion, of_memory_in_a_group_with_its_own_queue)
+{
+	fail_each_allocation(by_serial_group);
+	fail_each_allocation(by_joinable_group);
+}
+
+Test(exhaustion, of_memory_in_a_pipeline_an_apply_or_an_invoke)
+{
+	fail_each_allocation(by_pipeline_and_calls_that_cannot_fail);
+}
+
 Test(exhaustion, of_memory_while_resizing_or_tracing)
 {
 	fail_each_allocation(by_resize_and_trace);
@@ -208,7 +331,7 @@ Test(exhaustion, of_memory_while_making_a_pool)
 	}
 }
 
-static long threads_allowed = LONG_MAX;
+static atomic_long threads_allowed = LONG_MAX;
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names for --wrap */
 typedef int create_fn(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *),
@@ -239,5 +362,30 @@ Test(exhaustion, of_threads_while_making_or_growing_a_pool)
 			CHECK_EQ(wpool_workers(trial.pool), trial.workers);
 			CHECK_OK(by_submit(trial.pool));
 		}
+	}
+}
+
+static int block_briefly(wpool_context *context, void *count)
+{
+	wpool_blocking_begin();
+	nap_microseconds(500);
+	wpool_blocking_end();
+	return count_task(context, count);
+}
+
+Test(exhaustion, of_threads_for_spares)
+{
+	for (long k = 0; k <= 3; k++) {
+		FOR_OPTIONS(trial, MOVING_POOLS, .spare_workers = 3, WITH_LEDGER(&ledger)) {
+			atomic_long count = 0;
+			threads_allowed = trial.workers + k;
+			trial_start(&trial);
+			wpool_group *group = make_group(trial.pool, NULL);
+			for (int i = 0; i < 40; i++)
+				CHECK_OK(wpool_submit(group, block_briefly, &count));
+			FINISH(group, 0);
+			CHECK_EQ(count, 40);
+		}
+		CHECK_EQ(ledger.bytes, 0);
 	}
 }

@@ -111,6 +111,10 @@ wpool_worker_stats total_stats(const wpool *pool)
 		total.working_ns += one.working_ns;
 		total.searching_ns += one.searching_ns;
 		total.asleep_ns += one.asleep_ns;
+		total.waiting_ns += one.waiting_ns;
+		total.blocked_ns += one.blocked_ns;
+		total.cpu_ns += one.cpu_ns;
+		total.tasks_dependent += one.tasks_dependent;
 		total.direct_moves += one.direct_moves;
 	}
 	return total;
