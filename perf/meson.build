@@ -7,8 +7,14 @@ subdir('common')
 subdir('suite')
 subdir('model')
 subdir('diagnosis')
+subdir('lend')
 subdir('moore')
 subdir('elect')
 subdir('flow')
 subdir('broadcast')
 subdir('mpi')
+
+if is_variable('test_env')
+  test('publish', find_program('../tests/perf/publish.sh'), args: files('publish'), suite: 'perf',
+    timeout: 60)
+endif

@@ -164,6 +164,10 @@ const struct row rows[] = {
 	 "tracing-*", 61, .brief = true, .targets = {TRACING_OFF}},
 	{"tracing-spawn", "spawn", "time a task", PERF_SECONDS, 16, 10, 0, {1},
 	 "tracing-*", 101, .brief = true, .targets = {TRACING_OFF}},
+	{"tracing-submit", "submit", "time a task", PERF_SECONDS, 100000, 2000, 0, {1},
+	 "tracing-*", 101, .brief = true, .targets = {TRACING_OFF}},
+	{"tracing-loop", "tiny-loop", "time a loop", PERF_SECONDS, 5000, 3, 0, {2},
+	 "tracing-*", 101, .brief = true, .targets = {TRACING_OFF}},
 	{0},
 };
 /* clang-format on */

@@ -21,8 +21,8 @@ struct contender {
 };
 
 /*
- * Of the contenders that match `over`, and of those that match `under`, the one with the lowest
- * median counts. The figure is their ratio or, without `under`, that median.
+ * Of the contenders that match `over`, and of those that match `under`, the fastest counts. The
+ * figure is their ratio or, without `under`, the median of the first.
  */
 struct target {
 	unsigned workers; /* 0: any number */

@@ -41,17 +41,18 @@ static void write_headline(const struct results *results, const char *folder)
 		SERIES = LIBRARIES - 1 /* pthreadpool has no tasks */
 	};
 	static const char *const names[GROUPS] = {"fib", "spawn", "submit"};
-	static const char *const labels[GROUPS] = {"fork and join", "spawn", "submit from outside"};
+	static const char *const labels[GROUPS] = {"fork and join, 1 worker", "spawn, 1 worker",
+						   "submit, 2 workers"};
 	const char *groups[GROUPS];
 	double values[GROUPS * SERIES], *value = values;
-	struct bar_chart chart = {.title = "The cost of a task on 2 workers (shorter is better)",
+	struct bar_chart chart = {.title = "The cost of a task (shorter is better)",
 				  .value_label = "time a task (ns)",
 				  .groups = groups,
 				  .series_count = SERIES,
 				  .values = values};
 
 	for (size_t i = 0; i < GROUPS; i++) {
-		const struct result *result = find_result(results, names[i], 2);
+		const struct result *result = find_result(results, names[i], i < 2 ? 1 : 2);
 
 		if (!result)
 			continue;

@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char *bound_name(perf_bound bound)
 {
@@ -64,6 +65,76 @@ static void write_summary(FILE *out, const struct results *results, const char *
 	fputc('\n', out);
 }
 
+/* Peers are given by the same ratios as the targets, so that the two tables cannot disagree. */
+static void write_libraries(FILE *out, const struct results *results)
+{
+	enum {
+		OWN_COLUMNS = 3
+	};
+	static const struct column peers[] = {{"oneTBB", "tbb*"},
+					      {"libgomp", "libgomp"},
+					      {"libomp", "libomp"},
+					      {"GThreadPool", "gthreadpool"},
+					      {"pthreadpool", "pthreadpool"},
+					      {"Taskflow", "taskflow*"},
+					      {"htslib", "htslib"},
+					      {"pigz", "pigz"},
+					      {"a plain call", "real-calls"}};
+	const char *ours = "distributed,example";
+
+	fputs("\n## Libraries\n\n| Row/workers | Figure | serial | workpool | oneTBB | libgomp | "
+	      "libomp "
+	      "| Others |\n|---|---|--:|--:|--:|--:|--:|---|\n",
+	      out);
+	for (const struct result *result = results->all; result < results->all + results->count;
+	     result++) {
+		double ratios[COUNT_OF(peers)], any = NAN;
+
+		for (size_t i = 0; i < COUNT_OF(peers); i++)
+			any = fmax(any, ratios[i] = leaders_ratio(result, peers[i].forms, ours));
+		if (isnan(any))
+			continue;
+		fprintf(out, "| %s | %s |", result->label, result->row.figure);
+		write_cell(out, result, "serial");
+		write_cell(out, result, ours);
+		for (size_t i = 0; i < COUNT_OF(peers); i++) {
+			if (!isnan(ratios[i]) && i >= OWN_COLUMNS)
+				fprintf(out, " %s", peers[i].name);
+			if (!isnan(ratios[i]))
+				fprintf(out, " %.*f×", ratios[i] < 2 ? 2 : ratios[i] < 20,
+					ratios[i]);
+			if (i < OWN_COLUMNS)
+				fputs(" |", out);
+		}
+		fputs(" |\n", out);
+	}
+}
+
+static bool is_same_work(const struct row *one, const struct row *other)
+{
+	return strcmp(one->work ? one->work : one->name, other->work ? other->work : other->name) ==
+		       0 &&
+	       one->size == other->size && one->detail == other->detail;
+}
+
+/* Where two rows have the same serial twin, its times show whether the machine kept its speed. */
+static void write_twins(FILE *out, const struct results *results)
+{
+	const struct result *end = results->all + results->count;
+
+	fputs("\n## Twins\n\n| Row | Row | Slower serial twin over faster |\n|---|---|--:|\n", out);
+	for (const struct result *one = results->all; one < end; one++) {
+		for (const struct result *other = one + 1; other < end; other++) {
+			double ratio =
+				lowest_median(one, "serial") / lowest_median(other, "serial");
+
+			if (is_same_work(&one->row, &other->row) && !isnan(ratio))
+				fprintf(out, "| %s | %s | %.3f |\n", one->label, other->label,
+					fmax(ratio, 1 / ratio));
+		}
+	}
+}
+
 static void write_summaries(FILE *out, const struct results *results)
 {
 	static const struct column tracing[] = {
@@ -74,7 +145,8 @@ static void write_summaries(FILE *out, const struct results *results)
 	for (const struct contender *contender = contenders; contender->name; contender++)
 		if (contender->topology)
 			topologies[count++] = (struct column){contender->name, contender->name};
-	write_summary(out, results, "Libraries", libraries, LIBRARIES);
+	write_libraries(out, results);
+	write_twins(out, results);
 	write_summary(out, results, "Topologies", topologies, count);
 	write_summary(out, results, "Tracing", tracing, COUNT_OF(tracing));
 }

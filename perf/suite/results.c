@@ -101,33 +101,35 @@ static bool takes_part(const struct plan *plan, const struct row *row,
 	       (contender->topology && perf_matches(plan->topologies, contender->name));
 }
 
-/* The matching contender with the lowest median, or NULL if none of them has figures. */
-static const perf_contender *leader(const struct result *result, const char *patterns)
+static bool has_figures(const perf_contender *entry, const char *patterns)
 {
-	const perf_contender *found = NULL;
-
-	for (size_t i = 0; i < result->entry_count; i++) {
-		const perf_contender *entry = &result->entries[i];
-
-		if (entry->rounds && perf_matches(patterns, entry->name) &&
-		    (!found || entry->median < found->median))
-			found = entry;
-	}
-	return found;
+	return entry->rounds && perf_matches(patterns, entry->name);
 }
 
 double lowest_median(const struct result *result, const char *patterns)
 {
-	const perf_contender *found = leader(result, patterns);
+	double lowest = NAN;
 
-	return found ? found->median : NAN;
+	for (size_t i = 0; i < result->entry_count; i++)
+		if (has_figures(&result->entries[i], patterns))
+			lowest = fmin(lowest, result->entries[i].median);
+	return lowest;
 }
 
 double leaders_ratio(const struct result *result, const char *over, const char *under)
 {
-	const perf_contender *above = leader(result, over), *below = leader(result, under);
+	const perf_contender *entries = result->entries, *end = entries + result->entry_count;
+	double lowest = NAN;
 
-	return above && below ? perf_ratio(above, below) : NAN;
+	for (const perf_contender *above = entries; above < end; above++) {
+		double highest = NAN;
+
+		for (const perf_contender *below = entries; below < end; below++)
+			if (has_figures(above, over) && has_figures(below, under))
+				highest = fmax(highest, perf_ratio(above, below));
+		lowest = fmin(lowest, highest);
+	}
+	return lowest;
 }
 
 const struct result *find_result(const struct results *results, const char *row, unsigned workers)

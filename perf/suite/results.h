@@ -12,8 +12,7 @@ struct result {
 	char label[64]; /* "fib/2" */
 	perf_contender entries[MOST_CONTENDERS];
 	size_t entry_count;
-	bool earlier[MOST_CONTENDERS]; /* the entry repeats the one before it on an earlier commit
-					*/
+	bool earlier[MOST_CONTENDERS]; /* it repeats the entry before it, on an earlier commit */
 	struct verdict {
 		struct target target;
 		double measured;
@@ -45,7 +44,7 @@ void measure_row(struct plan *plan, const struct row *row, unsigned workers,
 /* The lowest median among the contenders that match, or NAN if none of them ran. */
 double lowest_median(const struct result *result, const char *patterns);
 
-/* The perf_ratio() of the two contenders that have those medians, or NAN. */
+/* The perf_ratio() of the best that matches `over` to the best that matches `under`, or NAN. */
 double leaders_ratio(const struct result *result, const char *over, const char *under);
 
 /* NULL if that row was not measured. */
