@@ -16,8 +16,9 @@
 /* In place of that word for the library's own tasks, which belong to no group. */
 #define WP_INTERNAL ((uintptr_t)2)
 
-/* The size of a future. */
+/* The size of a future, and the memory for them that a group keeps after a burst. */
 #define WP_FUTURE_CELL ((size_t)128)
+#define WP_FUTURE_BYTES_KEPT ((size_t)768 << 10)
 
 struct wpool_group {
 	alignas(WP_CACHE_LINE) struct wp_pending pending;

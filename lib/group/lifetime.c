@@ -32,7 +32,8 @@ static int apply_options(wpool_group *group, const wpool_group_options *options)
 	group->joinable = options->joinable;
 	group->has_own_queue = options->joinable || options->max_running > 0;
 	group->own_queue.max_running = options->max_running ? options->max_running : UINT_MAX;
-	wp_slabs_init(&group->futures, wp_group_memory(group), WP_FUTURE_CELL);
+	wp_slabs_init(&group->futures, wp_group_memory(group), WP_FUTURE_CELL,
+		      WP_FUTURE_BYTES_KEPT);
 	int error = wp_event_init(&group->room);
 	if (!error && options->collect)
 		error = wp_completions_create(&group->completions, wp_group_memory(group));

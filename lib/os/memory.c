@@ -36,14 +36,35 @@ static __attribute__((noinline)) void give_to_host(const struct wp_memory *memor
 	memory->release(block, size, memory->arg);
 }
 
+static void *map(size_t size)
+{
+	void *block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	return block == MAP_FAILED ? NULL : block;
+}
+
+/* Faulting a burst's memory in page by page would cost more than the tasks that it holds. */
+static void *map_huge_pages(size_t size)
+{
+	char *wide = map(size + WP_HUGE_PAGE);
+	if (!wide)
+		return NULL;
+	size_t before = -(uintptr_t)wide % WP_HUGE_PAGE;
+	if (before > 0)
+		munmap(wide, before);
+	munmap(wide + before + size, WP_HUGE_PAGE - before);
+#ifdef MADV_HUGEPAGE
+	madvise(wide + before, size, MADV_HUGEPAGE);
+#endif
+	return wide + before;
+}
+
 static void *obtain(const struct wp_memory *memory, size_t size, size_t alignment)
 {
 	if (memory->allocate)
 		return take_from_host(memory, size, alignment);
 	if (!is_mapped(memory, size))
 		return aligned_alloc(alignment, size);
-	void *block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-	return block == MAP_FAILED ? NULL : block;
+	return size == WP_HUGE_PAGE ? map_huge_pages(size) : map(size);
 }
 
 static void give_back(const struct wp_memory *memory, void *block, size_t size)

@@ -5,6 +5,9 @@
 #include <stddef.h>
 
 /* All zero selects the system's allocator. */
+/* A block of just this size is mapped as one page, where the system allows that. */
+#define WP_HUGE_PAGE ((size_t)2 << 20)
+
 struct wp_memory {
 	void *(*allocate)(size_t size, size_t alignment, void *arg);
 	void (*release)(void *block, size_t size, void *arg);

@@ -1,12 +1,12 @@
 #include "util/slab.h"
 
-/* Slabs double at first. Past KEPT_BYTES in all they are large, and so mapped by os/memory.c. */
+/* Slabs double at first. Past what is kept for good they are large, and so mapped by os/memory.c.
+ */
 #define LEAST_SLAB ((size_t)1 << 10)
 #define LARGEST_SMALL_SLAB ((size_t)64 << 10)
 #define LARGE_SLAB ((size_t)512 << 10)
-#define KEPT_BYTES ((size_t)2 << 20)
 
-/* Beyond KEPT_BYTES, empty slabs go once less than one byte in this many is in use. */
+/* Beyond what is kept, empty slabs go once less than one byte in this many is in use. */
 enum {
 	SPARSE = 4
 };
@@ -30,23 +30,30 @@ static struct wp_cell *cell_at(const struct wp_slabs *slabs, struct wp_slab *sla
 	return (struct wp_cell *)(slab->cells + index * slabs->cell_size);
 }
 
-void wp_slabs_init(struct wp_slabs *slabs, const struct wp_memory *memory, size_t cell_size)
+void wp_slabs_init(struct wp_slabs *slabs, const struct wp_memory *memory, size_t cell_size,
+		   size_t kept)
 {
-	*slabs = (struct wp_slabs){.memory = memory, .cell_size = cell_size};
+	*slabs = (struct wp_slabs){.memory = memory, .cell_size = cell_size, .kept = kept};
 	CDS_INIT_LIST_HEAD(&slabs->all);
 	CDS_INIT_LIST_HEAD(&slabs->partial);
 	CDS_INIT_LIST_HEAD(&slabs->empty);
 }
 
-static struct wp_slab *add_slab(struct wp_slabs *slabs)
+static size_t next_slab_bytes(struct wp_slabs *slabs)
 {
-	size_t total = total_bytes(slabs), bytes = total;
-	if (total >= LARGEST_SMALL_SLAB)
-		bytes = total < KEPT_BYTES ? LARGEST_SMALL_SLAB : LARGE_SLAB;
+	size_t total = total_bytes(slabs), one = sizeof(struct wp_slab) + slabs->cell_size;
+	size_t bytes = total < LARGEST_SMALL_SLAB ? total : LARGEST_SMALL_SLAB;
+	if (total + bytes > slabs->kept)
+		bytes = total < WP_HUGE_PAGE ? LARGE_SLAB : WP_HUGE_PAGE;
 	if (bytes < LEAST_SLAB)
 		bytes = LEAST_SLAB;
-	size_t capacity = bytes / slabs->cell_size + (bytes < slabs->cell_size);
-	bytes = sizeof(struct wp_slab) + capacity * slabs->cell_size;
+	return bytes < one ? one : bytes;
+}
+
+static struct wp_slab *add_slab(struct wp_slabs *slabs)
+{
+	size_t total = total_bytes(slabs), bytes = next_slab_bytes(slabs);
+	size_t capacity = (bytes - sizeof(struct wp_slab)) / slabs->cell_size;
 	struct wp_slab *slab = wp_allocate_lines(slabs->memory, 1, bytes);
 	if (!slab)
 		return NULL;
@@ -99,7 +106,7 @@ static bool release_surplus_and_unlock(struct wp_slabs *slabs)
 {
 	size_t allowed = SPARSE * slabs->cells_in_use * slabs->cell_size;
 	if (!slabs->closed)
-		allowed += KEPT_BYTES + 2 * LARGE_SLAB;
+		allowed += slabs->kept;
 	while (!cds_list_empty(&slabs->empty) && total_bytes(slabs) > allowed) {
 		struct wp_slab *slab =
 			cds_list_entry(slabs->empty.next, struct wp_slab, in_available);
@@ -169,5 +176,5 @@ struct wp_cell *wp_slabs_find(struct wp_slabs *slabs, struct wp_cell *after,
 
 bool wp_slabs_are_oversized(struct wp_slabs *slabs)
 {
-	return total_bytes(slabs) > KEPT_BYTES + 2 * LARGE_SLAB;
+	return total_bytes(slabs) > slabs->kept;
 }

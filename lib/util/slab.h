@@ -21,13 +21,14 @@ struct wp_slabs {
 	struct wp_lock lock;
 	bool closed;
 	const struct wp_memory *memory;
-	size_t cell_size, cells_in_use;
+	size_t cell_size, kept, cells_in_use;
 	_Atomic size_t bytes;
 	struct cds_list_head all, partial, empty;
 };
 
-/* Nothing is allocated before the first take. */
-void wp_slabs_init(struct wp_slabs *slabs, const struct wp_memory *memory, size_t cell_size);
+/* Nothing is allocated before the first take. Up to `kept` bytes stay until it is closed. */
+void wp_slabs_init(struct wp_slabs *slabs, const struct wp_memory *memory, size_t cell_size,
+		   size_t kept);
 
 /* A chain of 1 to *count cells, with its length in *count; NULL without memory. */
 struct wp_cell *wp_slabs_take(struct wp_slabs *slabs, unsigned *count);

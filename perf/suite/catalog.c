@@ -42,9 +42,12 @@ const struct contender contenders[] = {
 _Static_assert(sizeof contenders / sizeof *contenders <= MOST_CONTENDERS, "too many contenders");
 
 const struct column libraries[LIBRARIES] = {
-	{"workpool", "distributed"},    {"oneTBB", "tbb*"},
-	{"libgomp", "libgomp"},         {"libomp", "libomp"},
-	{"GThreadPool", "gthreadpool"}, {"pthreadpool", "pthreadpool"},
+	{"workpool", "distributed,distributed-inside,example"},
+	{"oneTBB", "tbb*"},
+	{"libgomp", "libgomp"},
+	{"libomp", "libomp"},
+	{"GThreadPool", "gthreadpool"},
+	{"pthreadpool", "pthreadpool"},
 };
 
 #define OURS "distributed"
@@ -56,9 +59,10 @@ const struct column libraries[LIBRARIES] = {
 #define TOPOLOGIES OURS ",round-robin,static," MASTERED
 
 /* clang-format off */
-/* Where a peer has several forms, the fastest counts. */
+/* Where a library has several forms, the fastest counts. */
+#define OUR_FORMS OURS "," OURS "-inside"
 #define FASTER(workers, peer, times) \
-	{workers, "times as fast as " peer, peer "*", OURS, PERF_AT_LEAST, times}
+	{workers, "times as fast as " peer, peer "*", OUR_FORMS, PERF_AT_LEAST, times}
 #define NO_PEER_FASTER {2, "time over the best peer's", OURS, TASK_PEERS, PERF_AT_MOST, 1}
 #define BEATS_GLIB(topology) \
 	{0, topology ": times as fast as gthreadpool", "gthreadpool", topology, PERF_AT_LEAST, 1}
@@ -78,13 +82,13 @@ const struct column libraries[LIBRARIES] = {
 
 #define GRAPH_ROW(name, more_peers) \
 	{name, NULL, "time a task", PERF_SECONDS, 512, 16, 0, {2}, \
-	 OURS "-inside," GRAPH_PEERS more_peers, 5, .brief = true, \
+	 OURS "-inside," GRAPH_PEERS more_peers, 9, .brief = true, \
 	 .targets = {FASTER(2, "tbb", 8), FASTER(2, "libgomp", 8), FASTER(2, "libomp", 8), \
 		     FASTER(2, "taskflow", 4)}}
 #define CHOLESKY_ROW(tile, order, ...) \
 	{"cholesky-" #tile, "cholesky", "time", PERF_SECONDS, order, 3 * (tile) / 2, tile, {2}, \
-	 OURS "-inside," GRAPH_PEERS, 7, true, .brief = true, \
-	 .targets = {{2, "time over the best peer's", OURS, GRAPH_PEERS, PERF_AT_MOST, 1.05}, \
+	 OURS "-inside," GRAPH_PEERS, 11, true, .brief = true, \
+	 .targets = {{2, "time over the best peer's", OUR_FORMS, GRAPH_PEERS, PERF_AT_MOST, 1.05}, \
 		     __VA_ARGS__}}
 #define BLOCKED_ROW(name) \
 	{name, NULL, "time", PERF_SECONDS, 10000, 100, 64, {2}, \

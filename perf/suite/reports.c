@@ -80,7 +80,7 @@ static void write_libraries(FILE *out, const struct results *results)
 					      {"htslib", "htslib"},
 					      {"pigz", "pigz"},
 					      {"a plain call", "real-calls"}};
-	const char *ours = "distributed,example";
+	const char *ours = libraries[0].forms;
 
 	fputs("\n## Libraries\n\n| Row/workers | Figure | serial | workpool | oneTBB | libgomp | "
 	      "libomp "

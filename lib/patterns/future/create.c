@@ -144,16 +144,6 @@ static int check_arguments(const wpool_group *group, wpool_task_fn *fn, wpool_fu
 	return wp_pool_check(group->pool);
 }
 
-static int reserve(wpool_future *future, size_t edges, bool may_wait)
-{
-	wpool_group *group = future->group;
-	if (edges > WP_INLINE_EDGES &&
-	    !(future->many = wp_allocate(wp_group_memory(group), edges * sizeof *future->many)))
-		return -ENOMEM;
-	future->edge_count = (uint32_t)edges;
-	return group->tracks ? wp_group_admit(group, may_wait ? WPOOL_FOREVER : 0) : 0;
-}
-
 int wpool_async(wpool_future **future, wpool_group *group, wpool_task_fn *fn, void *arg,
 		wpool_future *const *after, size_t after_count)
 {
@@ -168,7 +158,10 @@ int wpool_async(wpool_future **future, wpool_group *group, wpool_task_fn *fn, vo
 		return error;
 	made->fn = fn;
 	made->arg = arg;
-	error = reserve(made, after_count, !runner);
+	if (!wp_future_allocate_edges(made, worker, after_count))
+		error = -ENOMEM;
+	else if (group->tracks)
+		error = wp_group_admit(group, runner ? 0 : WPOOL_FOREVER);
 	if (error) {
 		wp_future_abandon(made, worker);
 		return error;

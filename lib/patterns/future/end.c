@@ -69,8 +69,9 @@ static uint64_t count_edge(wpool_future *successor, bool failed, bool runs_it, u
 static void resolve(struct wp_edge *edge, const wpool_future *ended, struct aftermath *aftermath)
 {
 	wpool_future *successor = edge->successor;
-	bool runs_it =
-		aftermath->takes_next && !aftermath->next && successor->group == ended->group;
+	/* The oldest successor goes first, since programs keep their data in the order of making.
+	 */
+	bool runs_it = aftermath->takes_next && !edge->next && successor->group == ended->group;
 	edge->trail = ended->trail;
 	atomic_store_explicit(&edge->prerequisite, NULL, memory_order_relaxed);
 	wp_racy_point(WP_BEFORE_RESOLVING_EDGE);
@@ -111,6 +112,7 @@ static void end_one(wpool_future *future, int status, struct aftermath *aftermat
 		wp_event_signal(group->event);
 	for (struct wp_edge *next; edge; edge = next) {
 		next = edge->next;
+		__builtin_prefetch(next, 1);
 		resolve(edge, future, aftermath);
 	}
 	if (aftermath->worker && aftermath->worker->present.group == group)

@@ -119,6 +119,7 @@ static inline bool wp_future_has_ended(wpool_future *future)
 
 /* NULL without memory. The state is not open, and the rest is uninitialised. */
 wpool_future *wp_future_allocate(wpool_group *group, struct wp_worker *worker);
+bool wp_future_allocate_edges(wpool_future *future, struct wp_worker *worker, size_t count);
 void wp_future_free(wpool_future *future, struct wp_worker *worker);
 void wp_future_unreference(wpool_future *future, struct wp_worker *worker);
 

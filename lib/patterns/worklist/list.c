@@ -10,7 +10,8 @@
 WP_ASSERT_NO_END_PADDING(wpool_worklist_options, label);
 
 enum {
-	USUAL_CHUNK_ITEMS = 64
+	USUAL_CHUNK_ITEMS = 64,
+	BYTES_KEPT = 3 << 20 /* of each kind of chunk, for the next run */
 };
 
 /* A callback may have spawned tasks of its own into the group. */
@@ -57,7 +58,8 @@ int wpool_worklist_create(wpool_worklist **list, wpool *pool, size_t item_size, 
 	unsigned chunk_items = chosen.chunk_items ? chosen.chunk_items : USUAL_CHUNK_ITEMS;
 	for (int kind = 0; kind < WP_CHUNK_KINDS; kind++) {
 		made->shapes[kind] = wp_chunk_shape(kind, item_size, chunk_items);
-		wp_slabs_init(&made->memory_of[kind], made->memory, made->shapes[kind].bytes);
+		wp_slabs_init(&made->memory_of[kind], made->memory, made->shapes[kind].bytes,
+			      BYTES_KEPT);
 	}
 	wp_pool_retain(pool);
 	*list = made;
