@@ -1,6 +1,8 @@
 #include "util/slab.h"
 
-/* Slabs double at first. Past what is kept for good they are large, and so mapped by os/memory.c.
+/*
+ * Slabs double at first. Past what is kept for good they are large, and so mapped by os/memory.c.
+ * They become huge pages once one more adds at most a quarter to the total.
  */
 #define LEAST_SLAB ((size_t)1 << 10)
 #define LARGEST_SMALL_SLAB ((size_t)64 << 10)
@@ -44,7 +46,7 @@ static size_t next_slab_bytes(struct wp_slabs *slabs)
 	size_t total = total_bytes(slabs), one = sizeof(struct wp_slab) + slabs->cell_size;
 	size_t bytes = total < LARGEST_SMALL_SLAB ? total : LARGEST_SMALL_SLAB;
 	if (total + bytes > slabs->kept)
-		bytes = total < WP_HUGE_PAGE ? LARGE_SLAB : WP_HUGE_PAGE;
+		bytes = total < 4 * WP_HUGE_PAGE ? LARGE_SLAB : WP_HUGE_PAGE;
 	if (bytes < LEAST_SLAB)
 		bytes = LEAST_SLAB;
 	return bytes < one ? one : bytes;
