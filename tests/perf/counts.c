@@ -20,19 +20,21 @@ static struct bounds {
 } table[] = {
 	/* clang-format off */
 	/* workload         barriers  depth  sleeps  transfers */
-	{"even-forks",           120,    40,    110,     1.5},
-	{"even-spawns",           96,    16,     98,    0.66},
-	{"lopsided-forks",       660,    56,    440,     1.7},
-	{"lopsided-spawns",       96,    18,     98,     1.3},
-	{"urgent",               160,    20,    480,      24},
-	{"uneven-loop",          190,    64,    200,     1.4},
-	{"empty-loop",           190,    32,    550,      64},
-	{"worklist-both",        210,    10,    200,     8.3},
-	{"bounded-submitters",    96,    64,  11000,     130},
-	{"start-loop",           190,    64,    190,     310},
-	{"start-batch",          200,    64,    200,      94},
-	{"start-forks",          120,    64,     98,     220},
-	{"start-spawns",          96,    64,     98,      89},
+	{"even-forks",             4,     6,     98,     1.3},
+	{"even-spawns",            4,     6,     98,     0.6},
+	{"lopsided-forks",         4,     6,    300,     4.2},
+	{"lopsided-spawns",        4,     6,     98,     1.3},
+	{"urgent",                 4,     7,   4800,      36},
+	{"uneven-loop",            4,     6,    120,     0.6},
+	{"empty-loop",             4,     6,     20,     0.1},
+	{"worklist-both",          4,     7,    190,     4.8},
+	{"bounded-submitters",     4,    64,   1000,      90},
+	{"futures",                4,     7,    130,      45},
+	{"serial-groups",          4,     7,    120,      22},
+	{"start-loop",             4,     6,     98,     160},
+	{"start-batch",            4,     6,     98,     120},
+	{"start-forks",            4,     6,     98,     120},
+	{"start-spawns",           4,     6,     98,      85},
 	/* clang-format on */
 };
 
