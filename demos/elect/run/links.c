@@ -12,6 +12,9 @@ struct links links_create(const struct election *election)
 {
 	return (struct links){
 		.by_arc = xcalloc(election->network->arcs, sizeof(struct link)),
+		/* The order of a tick's arrivals decides who draws which delay. This one keeps
+		   seeded runs the same in every release. */
+		.arrivals.ignores_ids = true,
 		.max_delay = greater(election->max_delay, 1),
 		.random = random_stream(election->seed, 0),
 	};
@@ -30,8 +33,8 @@ uint64_t links_send(struct links *links, uint64_t tick, struct transit message)
 		link->last->next = queued;
 	} else {
 		link->first = queued;
-		heap_push(&links->arrivals, timed_at(queued->arrival, message.arc));
 	}
+	heap_push(&links->arrivals, timed_at(queued->arrival, message.arc));
 	link->last = queued;
 	return queued->arrival;
 }
@@ -43,8 +46,7 @@ struct transit links_receive(struct links *links)
 
 	free(link->first);
 	link->first = message.next;
-	if (message.next)
-		heap_push(&links->arrivals, timed_at(message.next->arrival, message.arc));
+
 	return message;
 }
 

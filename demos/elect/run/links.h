@@ -19,7 +19,7 @@ struct transit {
 
 struct links {
 	struct link *by_arc;
-	struct heap arrivals; /* of the first message on each link that has one */
+	struct heap arrivals; /* of every message, with its arc */
 	uint64_t max_delay, random;
 };
 
