@@ -14,6 +14,7 @@ enum {
 };
 
 struct wp_slab {
+	struct wp_slabs *owner;
 	struct cds_list_head in_all, in_available;
 	struct wp_cell *free;
 	size_t bytes;
@@ -59,6 +60,7 @@ static struct wp_slab *add_slab(struct wp_slabs *slabs)
 	struct wp_slab *slab = wp_allocate_lines(slabs->memory, 1, bytes);
 	if (!slab)
 		return NULL;
+	slab->owner = slabs;
 	slab->bytes = bytes;
 	slab->capacity = (unsigned)capacity;
 	cds_list_add_tail(&slab->in_all, &slabs->all);
@@ -149,6 +151,19 @@ bool wp_slabs_give(struct wp_slabs *slabs, struct wp_cell *chain)
 			cds_list_add_tail(&slab->in_available, &slabs->empty);
 	}
 	return release_surplus_and_unlock(slabs);
+}
+
+void wp_slabs_give_to_owners(struct wp_cell *chain)
+{
+	while (chain) {
+		struct wp_slabs *owner = chain->slab->owner;
+		struct wp_cell *first = chain, *last = chain;
+		while (last->next && last->next->slab->owner == owner)
+			last = last->next;
+		chain = last->next;
+		last->next = NULL;
+		wp_slabs_give(owner, first);
+	}
 }
 
 bool wp_slabs_close(struct wp_slabs *slabs)

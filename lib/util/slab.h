@@ -40,6 +40,9 @@ struct wp_cell *wp_slabs_take(struct wp_slabs *slabs, unsigned *count);
 bool wp_slabs_give(struct wp_slabs *slabs, struct wp_cell *chain);
 bool wp_slabs_close(struct wp_slabs *slabs);
 
+/* For a chain whose cells may come from several allocators, none of them closed. */
+void wp_slabs_give_to_owners(struct wp_cell *chain);
+
 /*
  * The first cell past `after`, or from the start if that is NULL, for which `accept` returns true.
  * It runs under the lock, and also sees free cells. The caller must keep `after` in use.

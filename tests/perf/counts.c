@@ -77,6 +77,13 @@ ParameterizedTest(const struct bounds *most, counts, stay_within_their_bounds)
 		       most->transfers_a_task);
 }
 
+Test(counts, owners_on_256_workers_do_not_queue_for_memory)
+{
+	struct trial trial = run("worklist-owners", 256, WPOOL_DISTRIBUTED, 3 * MILLISECOND);
+
+	expect_at_most("worklist-owners", "sleeps", (double)trial.counts.sleeps, 3000);
+}
+
 Test(counts, repeat_exactly)
 {
 	struct trial first = run("submitters", 16, WPOOL_DISTRIBUTED, WORK_EACH);

@@ -59,7 +59,7 @@ void wp_chunks_free(struct wp_chunk *top)
 		} else {
 			next = top->sibling;
 			top->cell.next = NULL;
-			wp_slabs_give(&top->list->memory_of[top->kind], &top->cell);
+			wp_slabs_give_to_owners(&top->cell);
 		}
 		top = next;
 	}

@@ -18,7 +18,8 @@ struct wp_chunk *wp_local_chunk(struct wp_local_list *local, enum wp_chunk_kind 
 	size_t bytes = local->list->shapes[kind].bytes;
 	if (!free->first) {
 		unsigned count = (unsigned)(BYTES_A_REFILL / bytes + 1);
-		free->first = wp_slabs_take(&local->list->memory_of[kind], &count);
+		free->first =
+			wp_list_take_cells(local->list, local->worker->runner.id, kind, &count);
 		free->bytes = count * bytes;
 	}
 	struct wp_cell *cell = free->first;
@@ -31,14 +32,14 @@ struct wp_chunk *wp_local_chunk(struct wp_local_list *local, enum wp_chunk_kind 
 
 static void give_back(struct wp_local_list *local, int kind)
 {
-	wp_slabs_give(&local->list->memory_of[kind], local->free[kind].first);
+	wp_slabs_give_to_owners(local->free[kind].first);
 	local->free[kind] = (struct wp_free_chunks){0};
 }
 
 void wp_local_give_back(struct wp_local_list *local, bool all)
 {
-	for (int kind = 0; kind < WP_CHUNK_KINDS; kind++)
-		if (all || wp_slabs_are_oversized(&local->list->memory_of[kind]))
+	if (all || atomic_load_explicit(&local->list->has_burst, memory_order_relaxed))
+		for (int kind = 0; kind < WP_CHUNK_KINDS; kind++)
 			give_back(local, kind);
 }
 

@@ -11,8 +11,32 @@ WP_ASSERT_NO_END_PADDING(wpool_worklist_options, label);
 
 enum {
 	USUAL_CHUNK_ITEMS = 64,
-	BYTES_KEPT = 3 << 20 /* of each kind of chunk, for the next run */
+	WORKERS_AN_ARENA = 8,
+	BYTES_KEPT = 3 << 20 /* by an arena, of each kind of chunk, for the next run */
 };
+
+static unsigned arena_count(const wpool_worklist *list)
+{
+	return (list->worker_count + WORKERS_AN_ARENA - 1) / WORKERS_AN_ARENA;
+}
+
+struct wp_cell *wp_list_take_cells(wpool_worklist *list, unsigned worker, enum wp_chunk_kind kind,
+				   unsigned *count)
+{
+	struct wp_slabs *slabs = &list->arenas[worker / WORKERS_AN_ARENA].of_kind[kind];
+	struct wp_cell *cells = wp_slabs_take(slabs, count);
+	if (wp_slabs_are_oversized(slabs) &&
+	    !atomic_load_explicit(&list->has_burst, memory_order_relaxed))
+		atomic_store_explicit(&list->has_burst, true, memory_order_relaxed);
+	return cells;
+}
+
+static void release_list(const struct wp_memory *memory, wpool_worklist *list)
+{
+	wp_release_lines(memory, list->arenas, arena_count(list), sizeof *list->arenas);
+	wp_release_lines(memory, list->published, list->worker_count, sizeof *list->published);
+	wp_release_lines(memory, list, 1, sizeof *list);
+}
 
 /* A callback may have spawned tasks of its own into the group. */
 static void discard(wpool_task_fn *fn, void *chunks, void *unused)
@@ -40,8 +64,10 @@ int wpool_worklist_create(wpool_worklist **list, wpool *pool, size_t item_size, 
 	made->worker_count = wpool_max_workers(pool);
 	made->published =
 		wp_allocate_lines(&pool->core.memory, made->worker_count, sizeof *made->published);
-	if (!made->published) {
-		wp_release_lines(&pool->core.memory, made, 1, sizeof *made);
+	made->arenas =
+		wp_allocate_lines(&pool->core.memory, arena_count(made), sizeof *made->arenas);
+	if (!made->published || !made->arenas) {
+		release_list(&pool->core.memory, made);
 		return -ENOMEM;
 	}
 	for (unsigned i = 0; i < made->worker_count; i++)
@@ -58,8 +84,9 @@ int wpool_worklist_create(wpool_worklist **list, wpool *pool, size_t item_size, 
 	unsigned chunk_items = chosen.chunk_items ? chosen.chunk_items : USUAL_CHUNK_ITEMS;
 	for (int kind = 0; kind < WP_CHUNK_KINDS; kind++) {
 		made->shapes[kind] = wp_chunk_shape(kind, item_size, chunk_items);
-		wp_slabs_init(&made->memory_of[kind], made->memory, made->shapes[kind].bytes,
-			      BYTES_KEPT);
+		for (unsigned i = 0; i < arena_count(made); i++)
+			wp_slabs_init(&made->arenas[i].of_kind[kind], made->memory,
+				      made->shapes[kind].bytes, BYTES_KEPT);
 	}
 	wp_pool_retain(pool);
 	*list = made;
@@ -77,10 +104,9 @@ int wpool_worklist_destroy(wpool_worklist *list)
 	for (unsigned i = 0; i < list->worker_count; i++)
 		wp_local_free(list->published[i].local);
 	for (int kind = 0; kind < WP_CHUNK_KINDS; kind++)
-		wp_slabs_close(&list->memory_of[kind]);
-	wp_release_lines(&pool->core.memory, list->published, list->worker_count,
-			 sizeof *list->published);
-	wp_release_lines(&pool->core.memory, list, 1, sizeof *list);
+		for (unsigned i = 0; i < arena_count(list); i++)
+			wp_slabs_close(&list->arenas[i].of_kind[kind]);
+	release_list(&pool->core.memory, list);
 	wp_pool_release(pool);
 	return 0;
 }
@@ -99,7 +125,7 @@ static struct wp_chunk *pack(wpool_worklist *list, const struct wpool_batch *bat
 		enum wp_chunk_kind kind = batch->priorities                          ? WP_MAIL
 					  : count <= list->shapes[WP_SMALL].capacity ? WP_SMALL
 										     : WP_FULL_SIZE;
-		struct wp_cell *cell = wp_slabs_take(&list->memory_of[kind], &(unsigned){1});
+		struct wp_cell *cell = wp_list_take_cells(list, 0, kind, &(unsigned){1});
 		if (!cell) {
 			wp_chunks_free(first);
 			return NULL;
@@ -161,9 +187,13 @@ int wpool_worklist_wait(wpool_worklist *list)
 
 int wpool_worklist_wait_for(wpool_worklist *list, int64_t timeout_ns, int *status)
 {
-	if (list && list->bridge)
-		return wp_bridge_wait(list, timeout_ns, status);
-	return list ? wpool_group_wait_for(&list->group, timeout_ns, status) : -EINVAL;
+	if (!list)
+		return -EINVAL;
+	int error = list->bridge ? wp_bridge_wait(list, timeout_ns, status)
+				 : wpool_group_wait_for(&list->group, timeout_ns, status);
+	if (!error)
+		atomic_store_explicit(&list->has_burst, false, memory_order_relaxed);
+	return error;
 }
 
 void wpool_worklist_cancel(wpool_worklist *list)

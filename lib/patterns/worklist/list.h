@@ -14,6 +14,11 @@ struct wp_published {
 	struct wp_local_list *local; /* made by that worker, for its first chunk */
 };
 
+/* Where a few workers get their chunks. With one for all, hundreds would queue for its lock. */
+struct wp_arena {
+	alignas(WP_CACHE_LINE) struct wp_slabs of_kind[WP_CHUNK_KINDS];
+};
+
 struct wpool_worklist {
 	wpool_group group;
 	wpool_chunk_fn *fn;
@@ -31,8 +36,14 @@ struct wpool_worklist {
 	struct wp_published *published;
 	unsigned worker_count;
 
-	alignas(WP_CACHE_LINE) struct wp_slabs memory_of[WP_CHUNK_KINDS];
+	struct wp_arena *arenas;
+	/* Some arena has outgrown what it keeps since the last wait. Relaxed: it is only a hint. */
+	_Atomic bool has_burst;
 };
+
+/* As wp_slabs_take(), from the arena of that worker. */
+struct wp_cell *wp_list_take_cells(wpool_worklist *list, unsigned worker, enum wp_chunk_kind kind,
+				   unsigned *count);
 
 static inline bool wp_list_is_local(const wpool_worklist *list, int owner)
 {
