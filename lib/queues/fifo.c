@@ -155,7 +155,7 @@ size_t wp_fifo_take(struct wp_fifo *queue, struct wp_task *tasks, size_t most)
 	return count;
 }
 
-size_t wp_fifo_move(struct wp_fifo *from, struct wp_fifo *to, size_t most)
+size_t wp_fifo_begin_move(struct wp_fifo *from, struct wp_fifo *to, size_t most)
 {
 	wp_lock(&from->head.lock);
 	wp_lock(&to->tail.lock);
@@ -163,11 +163,15 @@ size_t wp_fifo_move(struct wp_fifo *from, struct wp_fifo *to, size_t most)
 	for (struct wp_task *place; count < most && count < there && (place = place_to_fill(to));
 	     count++)
 		*place = next_task(from);
+	return count;
+}
+
+void wp_fifo_end_move(struct wp_fifo *from, struct wp_fifo *to, size_t count)
+{
 	advance(&to->tail, count);
 	advance(&from->head, count);
 	wp_unlock(&to->tail.lock);
 	wp_unlock(&from->head.lock);
-	return count;
 }
 
 void wp_fifo_trim(struct wp_fifo *queue)

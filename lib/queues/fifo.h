@@ -43,8 +43,12 @@ bool wp_fifo_push(struct wp_fifo *queue, const struct wp_task *task);
 /* Takes the older half, rounded up, but at most `most`. Returns how many. */
 size_t wp_fifo_take(struct wp_fifo *queue, struct wp_task *tasks, size_t most);
 
-/* Moves at most `most` of the oldest, and fewer if there is no memory. Returns how many. */
-size_t wp_fifo_move(struct wp_fifo *from, struct wp_fifo *to, size_t most);
+/*
+ * Begins to move at most `most` of the oldest, and fewer if there is no memory. Returns how many.
+ * Both queues stay locked, and nobody can take those tasks, until the move is ended.
+ */
+size_t wp_fifo_begin_move(struct wp_fifo *from, struct wp_fifo *to, size_t most);
+void wp_fifo_end_move(struct wp_fifo *from, struct wp_fifo *to, size_t count);
 
 /* Gives back what a burst left, if the queue is empty. */
 void wp_fifo_trim(struct wp_fifo *queue);

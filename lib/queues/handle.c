@@ -77,13 +77,22 @@ static void let_batch_gather(const struct wp_handle *handle, struct wp_fifo *inb
 		wp_relax();
 }
 
+static bool take_one(struct wp_handle *handle, struct wp_run_queue *queue,
+		     enum wp_priority priority, struct wp_task *task)
+{
+	if (!wp_fifo_take_one(&queue->inbox[priority], task))
+		return false;
+	wp_handle_count_move(handle, queue, handle->own, 1);
+	return true;
+}
+
 /* The rest of a batch goes to the deque, where it can be stolen. The oldest pops first. */
 static size_t take_from_inbox(struct wp_handle *handle, struct wp_run_queue *queue,
 			      struct wp_task *task)
 {
 	struct wp_fifo *inbox = &queue->inbox[WP_NORMAL];
 	if (!handle->deque)
-		return wp_fifo_take_one(inbox, task);
+		return take_one(handle, queue, WP_NORMAL, task);
 	if (!wp_fifo_has_tasks(inbox))
 		return 0;
 	let_batch_gather(handle, inbox);
@@ -93,6 +102,7 @@ static size_t take_from_inbox(struct wp_handle *handle, struct wp_run_queue *que
 	handle->followed_to = count > 1 ? wp_fifo_pushes(inbox) : 0;
 	if (count == 0)
 		return 0;
+	wp_handle_count_move(handle, queue, handle->own, count);
 	wp_racy_point(WP_TASKS_IN_TRANSIT);
 	for (size_t i = count - 1; i > 0; i--)
 		wp_deque_push(handle->deque, batch[i].words, WP_TASK_WORDS);
@@ -116,15 +126,6 @@ bool wp_handle_draw(struct wp_handle *handle, struct wp_task *task)
 	return won;
 }
 
-static bool take_one(struct wp_handle *handle, struct wp_run_queue *queue,
-		     enum wp_priority priority, struct wp_task *task)
-{
-	if (!wp_fifo_take_one(&queue->inbox[priority], task))
-		return false;
-	wp_handle_count_move(handle, queue, handle->own, 1);
-	return true;
-}
-
 bool wp_handle_take_by_priority(struct wp_handle *handle, enum wp_priority priority,
 				struct wp_task *task)
 {
@@ -133,13 +134,10 @@ bool wp_handle_take_by_priority(struct wp_handle *handle, enum wp_priority prior
 
 bool wp_handle_take_from(struct wp_handle *handle, struct wp_run_queue *queue, struct wp_task *task)
 {
-	size_t count =
-		steal(queue, task) || (!handle->deque && wp_buffer_take(&queue->buffer, task))
-			? 1
-			: take_from_inbox(handle, queue, task);
-	if (count > 0)
-		wp_handle_count_move(handle, queue, handle->own, count);
-	return count > 0;
+	if (!steal(queue, task) && (handle->deque || !wp_buffer_take(&queue->buffer, task)))
+		return take_from_inbox(handle, queue, task) > 0;
+	wp_handle_count_move(handle, queue, handle->own, 1);
+	return true;
 }
 
 struct wp_run_queue *wp_handle_sweep(struct wp_handle *handle, unsigned most, struct wp_task *task)

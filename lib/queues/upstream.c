@@ -15,10 +15,14 @@ static struct wp_fifo *inbox_of(struct wp_run_queue *queue)
 static bool move_batch(struct wp_handle *handle, struct wp_run_queue *from, struct wp_run_queue *to,
 		       size_t most)
 {
-	size_t count = wp_fifo_move(inbox_of(from), inbox_of(to), most);
+	size_t count = wp_fifo_begin_move(inbox_of(from), inbox_of(to), most);
 	wp_handle_count_move(handle, from, to, count);
-	handle->moved |= count > 0;
-	return count > 0;
+	wp_fifo_end_move(inbox_of(from), inbox_of(to), count);
+	if (count == 0)
+		return false;
+	wp_racy_point(WP_TASKS_IN_TRANSIT);
+	handle->moved = true;
+	return true;
 }
 
 void wp_upstream_hand_surplus(struct wp_handle *handle, struct wp_run_queue *master)

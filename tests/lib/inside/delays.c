@@ -128,3 +128,34 @@ Test(delays, a_group_can_be_freed_while_its_last_worker_is_still_leaving_it)
 		resumed++;
 	}
 }
+
+Test(delays, a_move_between_masters_is_counted_before_its_task_can_end)
+{
+	enum {
+		WORKERS = 8,
+		ROOT = WORKERS
+	};
+	wpool *pool = NULL;
+	CHECK_OK(wpool_create(&pool, &(wpool_options){sizeof(wpool_options), .workers = WORKERS,
+						      .topology = WPOOL_TREE}));
+	wpool_group *group = make_group(pool, NULL), *wakers = make_group(pool, NULL);
+	stop_at = WP_TASKS_IN_TRANSIT;
+	while (!stopped) {
+		CHECK_OK(wpool_submit(group, status_task, NULL));
+		/* The worker that is held would have woken the next. */
+		while (wpool_group_wait_for(group, 1000000, NULL) == -ETIMEDOUT)
+			for (unsigned i = 0; i < WORKERS; i++)
+				CHECK_OK(submit_to(wakers, i, status_task, NULL));
+	}
+	long from_root = 0;
+	for (size_t i = 0; i < wpool_links(pool); i++) {
+		wpool_link_stats link = WPOOL_LINK_STATS_INIT;
+		CHECK_OK(wpool_stats_of_link(pool, i, &link));
+		from_root += link.from == ROOT ? (long)link.transfers : 0;
+	}
+	CHECK(from_root > 0);
+	resumed++;
+	FINISH(group, 0);
+	FINISH(wakers, 0);
+	CHECK_OK(wpool_destroy(pool));
+}
