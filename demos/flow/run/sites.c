@@ -38,7 +38,9 @@ void site_connect(struct runner *runner, struct site *site)
 	site->peer.tasks = &runner->tasks;
 	health_set(runner, site, CONNECTING);
 	if (result) {
-		snprintf(why, sizeof(why), "cannot start its launcher %.60s: %s", site->node->launcher ? *site->node->launcher : "wpool-flow", strerror(-result));
+		snprintf(why, sizeof(why), "cannot start its launcher %.60s: %s",
+			 site->node->launcher ? *site->node->launcher : "wpool-flow",
+			 strerror(-result));
 		lose(runner, site, why);
 	}
 }

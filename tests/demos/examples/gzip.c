@@ -2,9 +2,9 @@
 
 #include <criterion/criterion.h>
 #include <fcntl.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <stdint.h>
 #include <unistd.h>
 
 TestSuite(gzip, .init = scratch_enter, .fini = scratch_leave, .timeout = 120);

@@ -12,8 +12,9 @@ FLOW_SUITE(items);
 Test(items, lists_make_their_product)
 {
 	write_file("file", "in/x.c\r\nin/y.c\r\n");
-	cr_assert_str_eq(FLOW("run", "-k", SHOW("{2/.}{1}"), ":::", "-1", "a b", "::::", "file").out,
-			 "<x-1><y-1><xa b><ya b>");
+	cr_assert_str_eq(
+		FLOW("run", "-k", SHOW("{2/.}{1}"), ":::", "-1", "a b", "::::", "file").out,
+		"<x-1><y-1><xa b><ya b>");
 	cr_assert_str_eq(
 		FLOW("run", "--command=printf %s,", ":::", "a b", ":::", "", "--keep-order").out,
 		"a b,,");
@@ -26,7 +27,8 @@ Test(items, lists_make_their_product)
 Test(items, product_beyond_the_limit_is_refused)
 {
 	write_numbers("n", 4000);
-	assert_refused(FLOW("run", SHOW(""), "::::", "n", "n", "n", "n", "n", "n"), "too many jobs");
+	assert_refused(FLOW("run", SHOW(""), "::::", "n", "n", "n", "n", "n", "n"),
+		       "too many jobs");
 }
 
 Test(items, template_in_place_of_the_jobs_is_named)
@@ -92,7 +94,8 @@ Test(items, largest_file_starts_first)
 	write_numbers("large", 100);
 	write_file("empty", "");
 	cr_assert_str_eq(
-		FLOW("run", "-j1", "--estimate=size", SHOW(""), ":::", "empty", "small", "large").out,
+		FLOW("run", "-j1", "--estimate=size", SHOW(""), ":::", "empty", "small", "large")
+			.out,
 		"<large><small><empty>");
 	assert_refused(FLOW("run", "--estimate=size", SHOW(""), ":::", "absent"),
 		       "no file for 'absent'");
