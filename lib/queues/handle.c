@@ -34,7 +34,10 @@ void wp_handle_init(struct wp_handle *handle, struct wp_network *network, unsign
 		.network = network,
 		.last_dealt = worker,
 		.sweep = worker,
-		.poller = {worker, worker, polling, (worker + 1) * UINT64_C(0x9e3779b97f4a7c15)},
+		.poller = {.self = worker,
+			   .last = worker,
+			   .rule = polling,
+			   .random = (worker + 1) * UINT64_C(0x9e3779b97f4a7c15)},
 	};
 }
 

@@ -120,7 +120,8 @@ Test(thrift, a_worklist_gives_a_bursts_memory_back)
 		wpool_worklist *list;
 		CHECK_OK(wpool_worklist_create(&list, trial.pool, sizeof(int), emit_burst, NULL,
 					       NULL));
-		long before = ledger.peak = ledger.bytes;
+		long before = ledger.bytes;
+		ledger.peak = before;
 		CHECK_OK(wpool_worklist_add(list, &(int){1}, 1, 0, WPOOL_ANY_WORKER));
 		CHECK_OK(wpool_worklist_wait(list));
 		/* It keeps up to 3 MiB of each size of chunk for the next run. */
