@@ -27,11 +27,15 @@ static inline const struct lineage *lineage_enter(const struct lineage *work)
 	return outer;
 }
 
-/* A task descends from nothing. It may interrupt only a wait, which the caller finds to need it. */
-static inline const struct lineage *lineage_enter_task(const struct lineage *task, bool is_needed)
+/*
+ * A task may interrupt only a wait, which the caller finds to need it. It then descends from that
+ * wait, for no join above the wait can end before it does.
+ */
+static inline const struct lineage *lineage_enter_task(struct lineage *task, bool is_needed)
 {
 	const struct lineage *outer = present_work;
 	expect(!outer || is_needed);
+	task->parent = outer;
 	present_work = task;
 	note_progress();
 	return outer;

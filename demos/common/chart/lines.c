@@ -32,11 +32,13 @@ static double next_x(const struct line_plot *plot, double after)
 {
 	double next = INFINITY;
 
-	for (const struct plot_series *series = plot->series;
-	     series < plot->series + plot->series_count; series++)
+	for (size_t s = 0; s < plot->series_count; s++) {
+		const struct plot_series *series = &plot->series[s];
+
 		for (size_t i = 0; i < series->count; i++)
 			if (can_show(plot, series->points[i]) && series->points[i].x > after)
 				next = fmin(next, series->points[i].x);
+	}
 	return next;
 }
 

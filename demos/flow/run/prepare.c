@@ -88,8 +88,9 @@ static void refuse_shared_outputs(const struct job_list *list)
 	struct claim *claims = NULL;
 	size_t count = 0, capacity = 0;
 
-	for (const struct job_text *text = list->texts; text < list->texts + list->workload.count;
-	     text++) {
+	for (size_t job = 0; job < list->workload.count; job++) {
+		const struct job_text *text = &list->texts[job];
+
 		for (size_t i = 0; i < text->files[RETURN].count; i++) {
 			const char *path = text->files[RETURN].paths[i];
 
