@@ -186,8 +186,8 @@ static void check_steady_load(wpool_topology topology, unsigned fanout, unsigned
 		hops_made += traffic.moved[upstream[queue]][queue];
 	}
 	check_conserved(&traffic, MANY_WORKERS);
-	cr_expect_leq(traffic.direct, TASKS / 10);
-	cr_expect_geq(hops_made, hops_due / 10 * 9);
+	cr_assert_leq(traffic.direct, TASKS / 10);
+	cr_assert_geq(hops_made, hops_due / 10 * 9);
 }
 
 Test(topology, under_load_a_line_shifts_tasks_buffer_by_buffer)

@@ -175,7 +175,7 @@ Test(waiting, room_for_one_task_wakes_one_submitter)
 	for (int i = 0; i < SUBMITTERS; i++)
 		CHECK_OK(join_thread(submitters[i]));
 	FINISH(group, 0);
-	cr_expect_leq(submitters_sleeps, 3L * SUBMITTERS * TASKS_EACH);
+	cr_assert_leq(submitters_sleeps, 3L * SUBMITTERS * TASKS_EACH);
 	CHECK_OK(wpool_destroy(pool));
 }
 
