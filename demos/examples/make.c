@@ -3,7 +3,7 @@
  * Its Makefile has lines `target: prerequisites`, each followed by commands that begin with a tab.
  * With -k, all that does not depend on a failure is still made.
  */
-#define _GNU_SOURCE 1
+#define _GNU_SOURCE 1 /* NOLINT(bugprone-reserved-identifier): it asks for `environ` */
 #include <workpool/workpool.h>
 
 #include <err.h>
@@ -119,6 +119,7 @@ static int update(wpool_context *context, void *arg)
 
 static int schedule(wpool_group *group, struct target *target)
 {
+	/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): find() never returns NULL */
 	if (target->visited)
 		return target->made ? 0 : (warnx("%s depends on itself", target->name), -ELOOP);
 	target->visited = true;

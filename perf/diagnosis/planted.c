@@ -128,12 +128,13 @@ static int chains(wpool_group *group, unsigned width, unsigned length)
 {
 	static wpool_future *newest[4 * WPOOL_MAX_WORKERS];
 	int error = 0;
-	for (unsigned i = 0; i < width * length && !error; i++) {
-		wpool_future *before = i < width ? NULL : newest[i % width];
-		error = wpool_async(i < width * (length - 1) ? &newest[i % width] : NULL, group,
-				    burn_task, (void *)200, &before, before != NULL);
-		wpool_future_release(before);
-	}
+	for (unsigned step = 0; step < length; step++)
+		for (unsigned i = 0; i < width && !error; i++) {
+			wpool_future *before = step > 0 ? newest[i] : NULL;
+			error = wpool_async(step + 1 < length ? &newest[i] : NULL, group, burn_task,
+					    (void *)200, &before, before != NULL);
+			wpool_future_release(before);
+		}
 	return error;
 }
 

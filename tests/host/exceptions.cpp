@@ -32,7 +32,7 @@ void cancel_a_waiting_future(wpool *pool)
 		wpool_future_cancel(promise);
 }
 
-const struct {
+constexpr struct {
 	const char *name;
 	void (*call)(wpool *pool);
 } cases[] = {

@@ -74,7 +74,7 @@ static uintptr_t run(wpool *pool, wpool_fork_fn *fn, uintptr_t arg)
 	struct {                          \
 		type value;               \
 		unsigned char after[256]; \
-	} name;                           \
+	}(name);                          \
 	memset(&(name), 0xff, sizeof(name))
 
 static void use_short_structs(wpool *pool)

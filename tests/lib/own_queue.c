@@ -28,7 +28,7 @@ Test(own_queue, serial_group_runs_one_task_at_a_time_in_order)
 					  .max_queued = i % 2 ? 50 : 0);
 			next_in_series[i] = 0;
 		}
-		for (long i = 0; i < SCALED(2000) * SERIES; i++)
+		for (long i = 0; i < SCALED(2000L) * SERIES; i++)
 			CHECK_OK(wpool_submit(groups[i % SERIES], take_turn, (void *)i));
 		for (int i = 0; i < SERIES; i++) {
 			FINISH(groups[i], 0);

@@ -34,7 +34,8 @@ static bool make_groups(struct graph *graph, const struct graph_rules *rules, bo
 		struct graph_group *home = &graph->groups[graph->group_count];
 		home->options = (wpool_group_options)WPOOL_GROUP_OPTIONS_INIT;
 		home->options.max_queued = limited ? random_size(random, 4) : 0;
-		home->options.priority = (wpool_priority)(one_in(random, 4) - one_in(random, 4));
+		bool raised = one_in(random, 4);
+		home->options.priority = (wpool_priority)(raised - one_in(random, 4));
 		home->options.keep_going = one_in(random, 2);
 		home->options.joinable = rules->joinable || one_in(random, 4);
 		home->options.on_discard = discard;

@@ -30,6 +30,7 @@ static void join_stretches(void *into, const void *from, void *unused)
 	(void)unused;
 	struct stretch *earlier = into;
 	const struct stretch *later = from;
+	expect(earlier);
 	if (earlier->begin == earlier->end)
 		earlier->begin = later->begin;
 	else

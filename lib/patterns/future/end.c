@@ -18,7 +18,7 @@ struct aftermath {
 	struct wp_cell *doomed; /* successors that this thread has claimed, to discard them */
 };
 
-static int run_queued(wpool_context *context, void *future);
+static int run_queued(wpool_context *context, void *arg);
 
 bool wp_future_claim(wpool_future *future, uint64_t unless, uint64_t marks)
 {

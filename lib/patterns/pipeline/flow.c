@@ -8,9 +8,10 @@ bool wp_flow_init(struct wp_flow *flow, const struct wp_memory *memory, const wp
 	flow->item_count = slot_count;
 	flow->stages = wp_allocate_lines(memory, stage_count, sizeof *flow->stages);
 	flow->items = wp_allocate_lines(memory, slot_count, sizeof *flow->items);
-	if (flow->items)
-		flow->waiting = wp_allocate_lines(memory, stage_count, slot_count * sizeof(void *));
-	if (!flow->stages || !flow->waiting)
+	if (!flow->stages || !flow->items)
+		return false;
+	flow->waiting = wp_allocate_lines(memory, stage_count, slot_count * sizeof(void *));
+	if (!flow->waiting)
 		return false;
 	for (size_t i = 0; i < stage_count; i++) {
 		flow->stages[i].stage = stages[i];

@@ -25,15 +25,16 @@ task_graph graph_wavefront(uint32_t side)
 {
 	task_graph graph = graph_make((size_t)side * side, (size_t)side * side, empty_task);
 
-	for (uint32_t i = 0; i < graph.task_count; i++) {
-		graph_task *task = &graph.tasks[i];
+	for (uint32_t row = 0, i = 0; row < side; row++)
+		for (uint32_t column = 0; column < side; column++, i++) {
+			graph_task *task = &graph.tasks[i];
 
-		task->writes = i;
-		if (i >= side)
-			task->reads[task->read_count++] = i - side;
-		if (i % side)
-			task->reads[task->read_count++] = i - 1;
-	}
+			task->writes = i;
+			if (row > 0)
+				task->reads[task->read_count++] = i - side;
+			if (column > 0)
+				task->reads[task->read_count++] = i - 1;
+		}
 	return graph;
 }
 

@@ -226,10 +226,9 @@ Test(template, job_keeps_its_number_when_resumed_and_no_two_share_a_slot)
 	cr_assert_str_eq(FLOW("run", "-k", "--journal=j", command, ":::", "a", "b", "c").out,
 			 "2\n");
 	write_numbers("items", 30);
-	assert_status(FLOW("run", "items", "-j3", "--return={#}.out",
-			   "--command=echo {%} | grep -x '[123]' && mkdir {%} && touch {#}.out && "
-			   "rmdir {%}"),
-		      0);
+	const char *in_slots =
+		"echo {%} | grep -x '[123]' && mkdir {%} && touch {#}.out && rmdir {%}";
+	assert_status(FLOW("run", "items", "-j3", "--return={#}.out", "--command", in_slots), 0);
 	assert_refused(FLOW("run", "items", "--return={%}", "--command=true"), "expected {#}");
 }
 
