@@ -20,13 +20,13 @@ Test(deque, thief_takes_oldest_and_owner_newest_through_growing_and_shrinking)
 	void *item;
 	while (oldest < newest) {
 		CHECK_EQ(wpool_deque_steal(deque, &item), WPOOL_STOLEN);
-		CHECK_EQ(item, oldest++);
-		CHECK_EQ(wpool_deque_pop(deque), newest--);
+		CHECK_EQ((intptr_t)item, oldest++);
+		CHECK_EQ((intptr_t)wpool_deque_pop(deque), newest--);
 		if (oldest % 10000 == 0)
 			wpool_deque_reclaim(deque);
 	}
 	CHECK_EQ(wpool_deque_steal(deque, &item), WPOOL_EMPTY);
-	CHECK_EQ(wpool_deque_pop(deque), NULL);
+	CHECK(wpool_deque_pop(deque) == NULL);
 	wpool_deque_destroy(deque);
 }
 
@@ -35,7 +35,7 @@ Test(deque, refuses_null)
 	wpool_deque *deque = make_deque();
 	CHECK_EQ(wpool_deque_create(NULL), -EINVAL);
 	CHECK_EQ(wpool_deque_push(deque, NULL), -EINVAL);
-	CHECK_EQ(wpool_deque_pop(deque), NULL);
+	CHECK(wpool_deque_pop(deque) == NULL);
 	wpool_deque_destroy(deque);
 	wpool_deque_destroy(NULL);
 }

@@ -59,7 +59,7 @@ Test(options, bad_ones_for_a_group_or_a_task_are_refused)
 		wpool_group_options options = {sizeof options, .priority = (wpool_priority)2};
 		CHECK_EQ(wpool_group_create(&group, trial.pool, &options), -EINVAL);
 		CHECK_EQ(wpool_group_create(&group, NULL, NULL), -EINVAL);
-		CHECK_EQ(group, NULL);
+		CHECK(group == NULL);
 		group = make_group(trial.pool, NULL);
 		CHECK_EQ(wpool_submit(NULL, status_task, NULL), -EINVAL);
 		CHECK_EQ(wpool_submit(group, NULL, NULL), -EINVAL);

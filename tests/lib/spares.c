@@ -13,7 +13,7 @@ static int count_start(unsigned worker, void **data, void *unused)
 {
 	(void)unused;
 	*data = (void *)(uintptr_t)(worker + 1);
-	if (worker >= first_to_refuse)
+	if ((long)worker >= first_to_refuse)
 		return 7;
 	starts++;
 	return 0;

@@ -29,7 +29,7 @@ struct worker_data {
 static int on_start(unsigned worker, void **data, void *arg)
 {
 	struct hooks *hooks = arg;
-	if (worker == hooks->failing)
+	if ((long)worker == hooks->failing)
 		return 33;
 	struct worker_data *own = malloc(sizeof *own);
 	*own = (struct worker_data){pthread_self(), worker};
@@ -82,7 +82,7 @@ Test(threads, a_start_hook_that_fails_fails_the_pool_or_the_resize)
 		    .hook_arg = &hooks) {
 		hooks.failing = trial.workers / 2;
 		CHECK_EQ(wpool_create(&trial.pool, &trial.options), 33);
-		CHECK_EQ(trial.pool, NULL);
+		CHECK(trial.pool == NULL);
 		CHECK_EQ(hooks.started, hooks.stopped);
 	}
 	hooks.failing = 18;

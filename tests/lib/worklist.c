@@ -300,7 +300,7 @@ Test(worklists, refuse_bad_sizes_and_owners)
 					       NULL),
 			 -EINVAL);
 		CHECK_EQ(wpool_worklist_create(&list, trial.pool, 1, NULL, NULL, NULL), -EINVAL);
-		CHECK_EQ(list, NULL);
+		CHECK(list == NULL);
 		for (int owner = -2; owner <= 2; owner += 4) {
 			list = LIST(trial.pool, sizeof item, emit_to, &owner, .chunk_items = 1);
 			CHECK_EQ(wpool_worklist_add(list, item, 1, 0, owner), -EINVAL);

@@ -173,8 +173,13 @@ void destroy_busy_pool(uint64_t *random)
 	struct batch *batch = group ? batch_plan(group, &options, false, random) : NULL;
 	if (batch)
 		batch_submit(batch, random);
+	/* Last, for its tasks may hold every worker, and a submit that waits for room would hang.
+	 */
+	struct graph *unfinished = one_in(random, 3) ? leave_promises_open(random) : NULL;
 	expect(wpool_destroy(trial.pool) == 0);
 	settle_orphans();
+	if (unfinished)
+		settle_after_destroy(unfinished);
 	if (!batch)
 		return;
 	expect(batch_settle(batch).discarded == 0 || host_is_failing());

@@ -117,10 +117,7 @@ static void use_pool(uint64_t *random)
 	int error = wpool_group_create(&trial.shared_group, trial.pool, &options);
 	expect(!error || host_caused(error));
 	run_threads(count_clients(random), run_client, NULL, random);
-	struct graph *unfinished = one_in(random, 3) ? leave_promises_open(random) : NULL;
 	destroy_busy_pool(random);
-	if (unfinished)
-		settle_after_destroy(unfinished);
 	expect(wpool_group_destroy(trial.shared_group) == 0);
 }
 

@@ -31,6 +31,12 @@ bool wp_future_claim(wpool_future *future, uint64_t unless, uint64_t marks)
 	return false;
 }
 
+bool wp_future_claim_to_run(wpool_future *future)
+{
+	return wp_future_claim(future, ~(WP_UNRESOLVED - 1) | WP_DOOMED,
+			       wp_group_was_cancelled(future->group) ? WP_DISCARDED : 0);
+}
+
 bool wp_future_queue(wpool_future *future, struct wp_worker *worker, uint64_t state)
 {
 	wpool_group *group = future->group;
@@ -212,13 +218,14 @@ static int call(wpool_future *future, struct wp_worker *worker)
 static wpool_future *run_one(wpool_future *future, struct wp_worker *worker, bool may_go_on)
 {
 	struct aftermath aftermath = {.worker = worker};
+	wp_racy_point(WP_BEFORE_RUNNING_FUTURE);
 	wp_worker_enter_group(worker, future->group);
-	if (wp_group_was_cancelled(future->group)) {
-		atomic_fetch_or_explicit(&future->state, WP_DISCARDED, memory_order_relaxed);
+	if (wp_future_state(future) & WP_DISCARDED) {
 		discard_one(future, &aftermath);
 	} else {
 		int status = call(future, worker);
-		aftermath.takes_next = may_go_on && !wp_worker_has_pressing_work(worker);
+		aftermath.takes_next = may_go_on && !wp_group_is_stopped(future->group) &&
+				       !wp_worker_has_pressing_work(worker);
 		end_one(future, status, &aftermath);
 	}
 	discard_doomed(&aftermath);
@@ -234,7 +241,7 @@ static int run_queued(wpool_context *context, void *arg)
 {
 	struct wp_worker *worker = wp_worker_of(context);
 	wpool_future *future = arg;
-	if (!wp_future_claim(future, 0, 0)) {
+	if (!wp_future_claim_to_run(future)) {
 		wp_future_unreference(future, worker);
 		return 0;
 	}

@@ -131,6 +131,12 @@ wpool_future *wp_future_next_open(wpool_group *group, wpool_future *after);
 /* Claims it if it is open and has none of the bits in `unless`. The caller has a reference. */
 bool wp_future_claim(wpool_future *future, uint64_t unless, uint64_t marks);
 
+/*
+ * Claims it if it is ready, for wp_future_run(). If its group has stopped, the same change marks it
+ * discarded. So a cancel that loses to a claim knows whether the task runs.
+ */
+bool wp_future_claim_to_run(wpool_future *future);
+
 /* Queues a future that is ready, and passes it a reference. False without memory. */
 bool wp_future_queue(wpool_future *future, struct wp_worker *worker, uint64_t state);
 

@@ -139,7 +139,7 @@ static wpool_future *follow(wpool_future *future, struct wp_edge *edge)
 static void leave_future(struct walk *walk, wpool_future *future)
 {
 	struct wp_waiter *waiter = walk->waiter;
-	if (wp_future_claim(future, ~(WP_UNRESOLVED - 1) | WP_DOOMED, 0)) {
+	if (wp_future_claim_to_run(future)) {
 		hold_mutex(walk, false);
 		wp_waiter_run(waiter, future);
 	} else if (atomic_load_explicit(&future->worker, memory_order_relaxed) == waiter->worker &&

@@ -87,7 +87,7 @@ static void await_news(struct wp_waiter *waiter)
 static void begin_future_wait(struct wp_waiter *waiter)
 {
 	wpool_future *future = waiter->future;
-	if (wp_future_claim(future, ~(WP_UNRESOLVED - 1) | WP_DOOMED, 0))
+	if (wp_future_claim_to_run(future))
 		wp_waiter_run(waiter, future);
 	else if (atomic_load_explicit(&future->worker, memory_order_relaxed) == waiter->worker)
 		waiter->error = -EDEADLK;

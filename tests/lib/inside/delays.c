@@ -159,3 +159,22 @@ Test(delays, a_move_between_masters_is_counted_before_its_task_can_end)
 	FINISH(wakers, 0);
 	CHECK_OK(wpool_destroy(pool));
 }
+
+Test(delays, a_future_that_is_too_late_to_cancel_runs_though_its_group_stops)
+{
+	FOR_POOLS(trial, ALL_POOLS) {
+		wpool_group *group = make_group(trial.pool, NULL);
+		wpool_future *future = NULL;
+		atomic_long ran = 0;
+		stop_at = WP_BEFORE_RUNNING_FUTURE;
+		CHECK_OK(wpool_async(&future, group, count_task, &ran, NULL, 0));
+		await_count(&stopped, resumed + 1);
+		CHECK(!wpool_future_cancel(future));
+		wpool_group_cancel(group);
+		resumed++;
+		CHECK_OK(wpool_future_wait(future));
+		CHECK_EQ(ran, 1);
+		wpool_future_release(future);
+		FINISH(group, -ECANCELED);
+	}
+}

@@ -349,14 +349,14 @@ int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
 Test(exhaustion, of_threads_while_making_or_growing_a_pool)
 {
 	FOR_OPTIONS(trial, ALL_POOLS, .max_workers = 18, WITH_LEDGER(&ledger)) {
-		for (long k = 0; k < trial.workers; k++) {
+		for (long k = 0; k < (long)trial.workers; k++) {
 			threads_allowed = k;
 			CHECK_EQ(wpool_create(&trial.pool, &trial.options), -EAGAIN);
 			CHECK_EQ(ledger.bytes, 0);
 		}
 		threads_allowed = trial.workers;
 		trial_start(&trial);
-		for (long k = 0; k < 18 - trial.workers && !trial.is_static; k++) {
+		for (long k = 0; k < 18 - (long)trial.workers && !trial.is_static; k++) {
 			threads_allowed = k;
 			CHECK_EQ(wpool_resize(trial.pool, 18), -EAGAIN);
 			CHECK_EQ(wpool_workers(trial.pool), trial.workers);
