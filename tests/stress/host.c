@@ -37,7 +37,7 @@ static void *allocate(size_t size, size_t alignment, void *unused)
 static void release(void *block, size_t size, void *unused)
 {
 	(void)unused;
-	add_to(&host.bytes, -size);
+	add_to(&host.bytes, -(uint64_t)size);
 	free(block);
 }
 
