@@ -209,18 +209,17 @@ struct batch_outcome batch_settle(struct batch *batch)
 	while (batch->collects && batch_collect(batch) > 0)
 		continue;
 	struct batch_outcome outcome = {0};
-	uint64_t accepted = 0;
 	for (uint32_t i = 0; i < batch->count; i++) {
 		const struct record *record = &batch->records[i];
 		expect(record->runs + record->discards == record->accepted);
 		expect(record->completions ==
 		       (batch->collects && record->submitted && record->accepted));
-		accepted += record->accepted;
+		outcome.accepted += record->accepted;
 		outcome.discarded += record->discards;
 		outcome.failed += record->failed;
 		outcome.cancelled |= record->cancelled;
 	}
-	add_to(&totals.tasks, accepted - outcome.discarded);
+	add_to(&totals.tasks, outcome.accepted - outcome.discarded);
 	free(batch);
 	return outcome;
 }

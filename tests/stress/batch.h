@@ -11,6 +11,7 @@ enum {
 struct batch;
 
 struct batch_outcome {
+	uint64_t accepted;
 	uint32_t discarded, failed;
 	bool cancelled;
 };

@@ -79,7 +79,7 @@ static bool run_batch(wpool_group *group, const wpool_group_options *options, ui
 		expect(cancelled);
 	else if (status == TASK_FAILURE)
 		/* A failure that was reported stands until a submit is accepted. */
-		expect(outcome.failed > 0 || (options->keep_going && host_is_failing()));
+		expect(outcome.failed > 0 || (options->keep_going && outcome.accepted == 0));
 	else
 		expect(host_caused(status));
 	bool stopped = cancelled || (status != 0 && !options->keep_going);
