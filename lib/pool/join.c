@@ -50,6 +50,21 @@ bool wp_runner_has_forks(struct wp_runner *runner)
 	return peek(runner) != WP_NO_FORKS;
 }
 
+void wp_ask_all_to_share(void *pool)
+{
+	int64_t now = wp_now();
+	struct wp_runner *runner;
+	for (unsigned cursor = 0; (runner = wp_pool_next_runner(pool, &cursor));)
+		wp_forks_ask(&runner->forks, now);
+}
+
+/* No private fork can be forced from now on, so every runner must stop making them. */
+static void give_up_barriers(wpool *pool)
+{
+	wp_sleep_become_fenced(&pool->sleep);
+	wp_ask_all_to_share(pool);
+}
+
 static struct wp_thief describe_thief(struct wp_runner *runner, const wpool_cursor *awaited)
 {
 	return (struct wp_thief){wp_runner_mark(runner), awaited,
@@ -66,7 +81,7 @@ bool wp_runner_steal(struct wp_runner *thief, struct wp_runner *victim, const wp
 		if (wp_forks_ask(&victim->forks, wp_now()) < ANSWER_TIME)
 			return false;
 		if (!wp_forks_force(&victim->forks))
-			wp_sleep_become_fenced(&thief->pool->sleep);
+			give_up_barriers(thief->pool);
 	}
 	struct wp_thief description = describe_thief(thief, awaited);
 	if (!wp_forks_take(&victim->forks, &description, fork))
@@ -150,7 +165,7 @@ static struct wp_runner *sleep_in_join(struct wp_runner *runner, const wpool_cur
 	struct wp_runner *victim = find_descendant(runner, at, &asked);
 	if (!victim && asked && !wp_sleep_is_fenced(&pool->sleep)) {
 		if (!wp_process_barrier()) /* J3 */
-			wp_sleep_become_fenced(&pool->sleep);
+			give_up_barriers(pool);
 		victim = find_descendant(runner, at, &asked);
 	}
 	wp_racy_point(WP_BEFORE_WAITING);

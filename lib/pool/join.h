@@ -26,4 +26,7 @@ void wp_runner_run_fork(struct wp_runner *runner, struct wp_stolen_fork *fork, c
 /* Waits until a thief has finished the fork at `at`, and meanwhile runs its descendants. */
 void wp_runner_await_fork(struct wp_runner *runner, const wpool_cursor *at);
 
+/* Sets the split request of each of the pool's runners. */
+void wp_ask_all_to_share(void *pool);
+
 #endif

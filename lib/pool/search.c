@@ -143,14 +143,6 @@ static bool spin_for_work(struct search *search)
 	return true;
 }
 
-static void ask_all_to_share(void *pool)
-{
-	int64_t now = wp_now();
-	struct wp_runner *runner;
-	for (unsigned cursor = 0; (runner = wp_pool_next_runner(pool, &cursor));)
-		wp_forks_ask(&runner->forks, now);
-}
-
 /* S3. */
 static bool has_reason_to_stay_up(struct search *search, bool everywhere)
 {
@@ -193,8 +185,8 @@ static void park(struct search *search)
 	wp_racy_point(WP_BEFORE_GOING_IDLE);
 	bool is_last = false;
 	if (search->is_searcher)
-		is_last =
-			wp_sleep_go_idle(sleep, worker->runner.id, ask_all_to_share, search->pool);
+		is_last = wp_sleep_go_idle(sleep, worker->runner.id, wp_ask_all_to_share,
+					   search->pool);
 	else
 		wp_sleep_await_addressed(sleep, worker->runner.id);
 	/* Where nothing moves, "everywhere" is the worker's own run queue. */

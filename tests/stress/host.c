@@ -86,6 +86,11 @@ bool host_is_failing(void)
 	return host.failure_odds > 0;
 }
 
+bool host_withdraws_barrier(void)
+{
+	return host.has_barrier && host.good_barriers != UINT64_MAX;
+}
+
 bool host_caused(int error)
 {
 	return host_is_failing() && (error == -ENOMEM || error == START_REFUSED);

@@ -13,6 +13,9 @@ void host_check_all_returned(void);
 /* Whether allocations and start hooks fail now and then in this trial. */
 bool host_is_failing(void);
 
+/* Whether the process-wide barrier stops working at some point of this trial. */
+bool host_withdraws_barrier(void);
+
 /* Whether the host's failures explain this result of a call. */
 bool host_caused(int error);
 

@@ -165,7 +165,9 @@ void hold_meeting(uint64_t *random)
 	if (trial.options.topology == WPOOL_STATIC || host_is_failing())
 		return;
 	pthread_mutex_lock(&trial.staffing);
-	bool as_forks = one_in(random, 2);
+	/* A fork that is private when the barrier first fails stays with its owner, who blocks
+	 * here. */
+	bool as_forks = one_in(random, 2) && !host_withdraws_barrier();
 	bool as_guest = as_forks && pool_takes_guests() && one_in(random, 2);
 	struct meeting meeting = {.in_regions = one_in(random, 2), .seed = random_next(random)};
 	unsigned threads = wpool_workers(trial.pool) + as_guest;
