@@ -56,7 +56,10 @@ Test(advice, auto_raises_the_slots_up_to_its_ceiling)
 
 	keep_to_one_cpu();
 	write_numbers("items", 30);
-	assert_status(FLOW("run", "items", "-jauto", "--max-slots=12", command), 0);
+	assert_status(RUN("env", ("LD_PRELOAD=" IDLE_MACHINE),
+			  "ASAN_OPTIONS=verify_asan_link_order=0:abort_on_error=1", PROGRAM, "run",
+			  "items", "-jauto", "--max-slots=12", command),
+		      0);
 	cr_assert_str_eq(RUN("sh", "-c", "sort -n on | tail -n 1").out, "12\n");
 }
 
