@@ -57,6 +57,17 @@ static long times_asleep(void)
 	return usage.ru_nvcsw;
 }
 
+/* Quick forks that nobody wants would turn private, and no thief could force the last one. */
+static uintptr_t fork_quickly_then_block(wpool_cursor *at, uintptr_t hold)
+{
+	fib(at, 20);
+	started = 0;
+	wpool_fork(at, count_start, 0);
+	((struct hold *)hold)->released = 1;
+	await_count(&started, 1);
+	return wpool_join(at, NULL);
+}
+
 /* The burst needs a barrier to end, and a grace period to give its ring back. */
 static void check_pool(wpool *pool)
 {
@@ -72,6 +83,16 @@ static void check_pool(wpool *pool)
 		CHECK_OK(wpool_run(pool, fork_and_block, 7, &stolen));
 		CHECK_EQ(stolen, 7);
 	}
+	/* After forks that nobody wanted, going to sleep needs a barrier, and so meets the refusal.
+	 */
+	struct hold hold;
+	hold_workers(&hold, pool, wpool_workers(pool));
+	CHECK_EQ(wpool_invoke(pool, fib, 24), 46368);
+	release_workers(&hold);
+	await_asleep(pool);
+	hold_workers(&hold, pool, wpool_workers(pool));
+	CHECK(wpool_invoke(pool, fork_quickly_then_block, (uintptr_t)&hold));
+	release_workers(&hold);
 	/* A pool that still tried the barrier would wake every few milliseconds, for good. */
 	for (long before = -100; times_asleep() - before > 8; nap_microseconds(100000))
 		before = times_asleep();
