@@ -56,7 +56,8 @@ static inline void wpool_stop_at_misuse(wpool_misuse misuse, const char *place,
 					const char *live_fork)
 {
 	static const char *const mistakes[] = {
-		"stale cursor: use the cursor that the newest live fork returned",
+		("stale cursor: after a fork use the cursor that it returned, "
+		 "and only until its join"),
 		"join of a cursor that has no fork",
 		"join of a fork that is not the newest: join in reverse order, and join them all",
 		"a function returned without joining this fork",

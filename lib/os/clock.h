@@ -1,6 +1,8 @@
 #ifndef WP_OS_CLOCK_H
 #define WP_OS_CLOCK_H
 
+#include "os/cpu.h"
+
 #include <stdint.h>
 #include <time.h>
 
@@ -45,6 +47,13 @@ static inline struct timespec wp_timespec(int64_t time)
 		time = INT32_MAX * WP_SECOND;
 	return (struct timespec){.tv_sec = (time_t)(time / WP_SECOND),
 				 .tv_nsec = (long)(time % WP_SECOND)};
+}
+
+/* Waits awake, for a time too short to sleep. */
+static inline void wp_pause_for(int64_t time)
+{
+	for (int64_t until = wp_now() + time; wp_now() < until;)
+		wp_relax();
 }
 
 #endif

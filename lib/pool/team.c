@@ -66,12 +66,6 @@ static bool leave(struct wp_team_slot *slot)
 	return !is_open(slot) || !become_helper(slot);
 }
 
-static void pause_for(int64_t time)
-{
-	for (int64_t until = wp_now() + time; wp_now() < until;)
-		wp_relax();
-}
-
 /* Relaxed: this only decides when to try for an offer. */
 static bool outlasts_delay(struct wp_team_slot *slot, bool may_be_tiny)
 {
@@ -79,7 +73,7 @@ static bool outlasts_delay(struct wp_team_slot *slot, bool may_be_tiny)
 	uint32_t delay = atomic_load_explicit(&slot->delay, memory_order_relaxed);
 	if (delay == 0)
 		return true;
-	pause_for(may_be_tiny ? delay + TINY_LOOP : delay);
+	wp_pause_for(may_be_tiny ? delay + TINY_LOOP : delay);
 	return is_open(slot) && atomic_load_explicit(&slot->offers, memory_order_relaxed) == number;
 }
 
@@ -119,7 +113,7 @@ static int help(wpool_context *context, void *arg)
 		}
 		may_be_tiny = lingers && !outlasts_delay(slot, may_be_tiny);
 		if (may_be_tiny)
-			pause_for(TIME_BETWEEN_TINY_LOOPS);
+			wp_pause_for(TIME_BETWEEN_TINY_LOOPS);
 		else
 			serve(helper, slot);
 		spin.began = spin.now = wp_now();

@@ -76,8 +76,7 @@ static void let_batch_gather(const struct wp_handle *handle, struct wp_fifo *inb
 	if (handle->followed_to == 0 || handle->followed_to == wp_fifo_pushes(inbox) ||
 	    wp_fifo_size(inbox) >= INBOX_BATCH)
 		return;
-	for (int64_t until = wp_now() + GATHERING_TIME; wp_now() < until;)
-		wp_relax();
+	wp_pause_for(GATHERING_TIME);
 }
 
 static bool take_one(struct wp_handle *handle, struct wp_run_queue *queue,

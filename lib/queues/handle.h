@@ -68,8 +68,10 @@ int64_t wp_handle_backlog(const struct wp_handle *handle);
 bool wp_handle_needs_trimming(struct wp_handle *handle, bool anywhere);
 void wp_handle_trim(struct wp_handle *handle);
 
-/* Counts a move on its link, or as a direct move if no link joins the two. Call it before others
- * can take the tasks, or a wait for them could return before they count. */
+/*
+ * Counts a move on its link, or as a direct move if no link joins the two. Call it before others
+ * can take the tasks, or a wait for them could return before they count.
+ */
 void wp_handle_count_move(struct wp_handle *handle, struct wp_run_queue *from,
 			  struct wp_run_queue *to, uint64_t tasks);
 

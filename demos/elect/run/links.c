@@ -12,8 +12,7 @@ struct links links_create(const struct election *election)
 {
 	return (struct links){
 		.by_arc = xcalloc(election->network->arcs, sizeof(struct link)),
-		/* The order of a tick's arrivals decides who draws which delay. This one keeps
-		   seeded runs the same in every release. */
+		/* As in 1.0, for the order of ties decides who draws which delay. */
 		.arrivals.ignores_ids = true,
 		.max_delay = greater(election->max_delay, 1),
 		.random = random_stream(election->seed, 0),
@@ -46,7 +45,6 @@ struct transit links_receive(struct links *links)
 
 	free(link->first);
 	link->first = message.next;
-
 	return message;
 }
 
