@@ -11,6 +11,9 @@
 #include <string.h>
 
 enum {
+	MOST_SEEDS = 99
+};
+enum {
 	KEY_ONLY = 256,
 	KEY_WORKERS,
 	KEY_TOPOLOGIES,
@@ -19,6 +22,7 @@ enum {
 	KEY_COST,
 	KEY_SCALE,
 	KEY_SEED,
+	KEY_SEEDS,
 	KEY_PROFILE,
 	KEY_CHART,
 	KEY_LIST
@@ -30,7 +34,7 @@ struct request {
 	double milliseconds, scale;
 	enum machine_kind kind;
 	double costs[COSTS];
-	uint64_t seed;
+	uint64_t seed, seeds;
 	bool profile;
 };
 
@@ -38,12 +42,13 @@ static const struct argp_option options[] = {
 	{"only", KEY_ONLY, "PATTERNS", 0, "Workloads to run: comma-separated shell patterns", 0},
 	{"workers", KEY_WORKERS, "LIST", 0, "Worker counts, up to 256 (default: 64,256)", 0},
 	{"topologies", KEY_TOPOLOGIES, "PATTERNS", 0, "Or all (default: distributed)", 0},
-	{"milliseconds", KEY_WORK, "N", 0, "Work for each worker (default: 20, or 2 for a chart)",
-	 0},
+	{"milliseconds", KEY_WORK, "N", 0, "Work for each worker (default: as in --list)", 0},
 	{"machine", KEY_MACHINE, "NAME", 0, "A set of costs: server (the default) or two-cores", 0},
 	{"cost", KEY_COST, "NAME=NANOSECONDS", 0, "Change one cost; may be repeated", 0},
 	{"scale", KEY_SCALE, "FACTOR", 0, "Multiply every cost, as by 0.5 or 2", 0},
 	{"seed", KEY_SEED, "N", 0, "Vary the tasks' lengths differently", 0},
+	{"seeds", KEY_SEEDS, "N", 0, "Try N seeds, and show the trial of median efficiency or time",
+	 0},
 	{"profile", KEY_PROFILE, NULL, 0, "Show where each trial's time went", 0},
 	{"chart", KEY_CHART, "FILE", 0,
 	 "Draw the results as SVG; by default, even-spawns on every topology from 2 to 256 workers",
@@ -57,8 +62,8 @@ static void list_names(void)
 	puts("Workloads:");
 	for (const struct workload *workload = workloads; workload->name; workload++) {
 		printf("  %-21s %s", workload->name, workload->summary);
-		if (workload->shortened)
-			printf(" (1/%u of the work)", workload->shortened);
+		if (workload->milliseconds > 0)
+			printf(" (%g ms)", workload->milliseconds);
 		putchar('\n');
 	}
 	printf("\n%-15s %9s %9s\n", "Costs, in ns:", machine_names[0], machine_names[1]);
@@ -105,6 +110,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case KEY_SEED:
 		request->seed = option_unsigned("--seed", arg, 0, 1000000);
 		return 0;
+	case KEY_SEEDS:
+		request->seeds = option_unsigned("--seeds", arg, 1, MOST_SEEDS);
+		return 0;
 	case KEY_PROFILE:
 		request->profile = true;
 		return 0;
@@ -125,8 +133,8 @@ static void choose_defaults(struct request *request)
 		request->only = request->chart ? "even-spawns" : "*";
 	if (!request->workers)
 		request->workers = request->chart ? "2,4,8,16,32,64,128,256" : "64,256";
-	if (request->milliseconds == 0)
-		request->milliseconds = request->chart ? 2 : 20;
+	if (request->milliseconds == 0 && request->chart)
+		request->milliseconds = 2;
 	if (!request->topologies)
 		request->topologies = request->chart ? "*" : "distributed";
 }
@@ -134,9 +142,7 @@ static void choose_defaults(struct request *request)
 /* What all the trials have in common. */
 static struct trial plan_trial(const struct request *request)
 {
-	struct trial trial = {.work_each = llround(request->milliseconds * MILLISECOND),
-			      .seed = request->seed,
-			      .profile = request->profile};
+	struct trial trial = {.seed = request->seed, .profile = request->profile};
 
 	trial_set_costs(&trial, request->kind, request->scale);
 	for (int cost = 0; cost < COSTS; cost++)
@@ -155,6 +161,10 @@ static struct trial *plan_trials(const struct request *request, size_t *count)
 
 	*count = 0;
 	for (trial.workload = workloads; trial.workload->name; trial.workload++) {
+		double milliseconds = request->milliseconds > 0 ? request->milliseconds
+								: trial.workload->milliseconds;
+
+		trial.work_each = llround(milliseconds * MILLISECOND);
 		for (trial.topology = 0; topology_names[trial.topology]; trial.topology++) {
 			if (!perf_matches(request->only, trial.workload->name) ||
 			    !perf_matches(request->topologies, topology_names[trial.topology]))
@@ -172,24 +182,41 @@ static struct trial *plan_trials(const struct request *request, size_t *count)
 	return trials;
 }
 
-static struct trial on_four;
-
-static void report(const struct trial *trial)
+static int by_figure(const void *left, const void *right)
 {
-	print_trial(trial, trial->workload->figure == TIME_EACH_OVER_FOUR ? &on_four : NULL);
+	double a = figure_of(left), b = figure_of(right);
+
+	return (a > b) - (a < b);
 }
 
-static bool run(struct trial *trial)
+static bool run_median(struct trial *trial, size_t seeds)
 {
-	if (trial->workload->figure == TIME_EACH_OVER_FOUR) {
-		on_four = *trial;
-		on_four.workers = 4;
-		on_four.profile = false;
-		if (!trial_run(&on_four))
+	struct trial tries[MOST_SEEDS];
+
+	for (size_t i = 0; i < seeds; i++) {
+		tries[i] = *trial;
+		tries[i].seed += i;
+		tries[i].profile = false;
+		if (!trial_run(&tries[i]))
 			return false;
 	}
-	trial->report = report;
-	return trial_run(trial);
+	qsort(tries, seeds, sizeof *tries, by_figure);
+	*trial = tries[seeds / 2];
+	return true;
+}
+
+static bool run(struct trial *trial, size_t seeds)
+{
+	bool profile = trial->profile, compared = trial->workload->figure == TIME_EACH_OVER_FOUR;
+	struct trial on_four = *trial;
+
+	on_four.workers = 4;
+	if (!run_median(trial, seeds) || (compared && !run_median(&on_four, seeds)))
+		return false;
+	print_trial(trial, compared ? &on_four : NULL);
+	/* Runs repeat exactly, so this is the profile of the trial just shown. */
+	trial->profile = profile;
+	return !profile || trial_run(trial);
 }
 
 int main(int argc, char **argv)
@@ -199,7 +226,7 @@ int main(int argc, char **argv)
 		.parser = parse_option,
 		.doc = "Run the library on a model of a large machine, in virtual time.",
 	};
-	struct request request = {.scale = 1};
+	struct request request = {.scale = 1, .seeds = 1};
 	size_t count;
 	bool succeeded = true;
 
@@ -210,7 +237,7 @@ int main(int argc, char **argv)
 
 	print_heading();
 	for (size_t i = 0; i < count; i++)
-		succeeded &= run(&trials[i]);
+		succeeded &= run(&trials[i], request.seeds);
 	if (succeeded && request.chart)
 		write_chart(request.chart, trials, count);
 	free(trials);

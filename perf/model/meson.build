@@ -35,11 +35,14 @@ foreach name, tree : trees
                         search, check: true).stdout()
   root = meson.current_source_dir() / tree
   headers = ['-DWP_LINUX', '-iquote', root / 'lib', '-I' + root / 'include']
+  if run_command('grep', '-rq', 'wpool_team_barrier', root / 'include', check: false).returncode() == 0
+    headers += '-DHAVE_TEAMS'
+  endif
 
   modelled = static_library(name + '-code',
     sources.strip().split('\n'),
     'workloads/catalog.c', 'workloads/loops.c', 'workloads/submits.c', 'workloads/trees.c',
-    'workloads/worklists.c', 'workloads/combined.c',
+    'workloads/worklists.c', 'workloads/combined.c', 'workloads/graphs.c', 'workloads/teams.c',
     c_args: headers + ['-DWP_MODEL_CHECK', '-fsanitize=thread', '-include', 'seam.h'],
     pic: false,
     build_by_default: false,

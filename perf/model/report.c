@@ -38,6 +38,18 @@ static double wake_latencies(const struct trial *trial)
 	return (double)trial->until_all_took_part / (double)trial->costs[COST_WAKE];
 }
 
+double figure_of(const struct trial *trial)
+{
+	switch (trial->workload->figure) {
+	case EFFICIENCY:
+		return speed_up(trial);
+	case WAKE_LATENCIES:
+		return wake_latencies(trial);
+	default:
+		return seconds_a_round(trial) * 1e6;
+	}
+}
+
 void print_heading(void)
 {
 	printf("%-20s %-11s %7s %10s %9s %7s %8s %5s %8s %9s %9s\n", "modelled", "", "", "", "time",
@@ -67,18 +79,15 @@ void print_trial(const struct trial *trial, const struct trial *on_four)
 	putchar('\n');
 }
 
-static struct plot_point point_of(const struct trial *trial, const char **label)
+static const char *figure_name(const struct trial *trial)
 {
 	switch (trial->workload->figure) {
 	case EFFICIENCY:
-		*label = "modelled speed-up";
-		return (struct plot_point){.x = trial->workers, .y = speed_up(trial)};
+		return "modelled speed-up";
 	case WAKE_LATENCIES:
-		*label = "modelled wake latencies until all take part";
-		return (struct plot_point){.x = trial->workers, .y = wake_latencies(trial)};
+		return "modelled wake latencies until all take part";
 	default:
-		*label = "modelled time (µs)";
-		return (struct plot_point){.x = trial->workers, .y = seconds_a_round(trial) * 1e6};
+		return "modelled time (µs)";
 	}
 }
 
@@ -98,6 +107,7 @@ void write_chart(const char *path, const struct trial *trials, size_t count)
 				.title = xasprintf("%s: modelled, not measured",
 						   trial->workload->name),
 				.x_label = "workers",
+				.y_label = figure_name(trial),
 				.log_x = true,
 				.log_y = true,
 				.series = &series[series_count],
@@ -107,7 +117,7 @@ void write_chart(const char *path, const struct trial *trials, size_t count)
 				.name = topology_names[trial->topology], .points = &points[i]};
 			plots[plot_count - 1].series_count++;
 		}
-		points[i] = point_of(trial, &plots[plot_count - 1].y_label);
+		points[i] = (struct plot_point){.x = trial->workers, .y = figure_of(trial)};
 		series[series_count - 1].count++;
 	}
 	FILE *svg = output_open(path);

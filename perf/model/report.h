@@ -11,6 +11,9 @@ enum {
 /* By wpool_topology, and then NULL. */
 extern const char *const topology_names[TOPOLOGIES + 1];
 
+/* The speed-up, the wake latencies or the microseconds a round, as the workload asks. */
+double figure_of(const struct trial *trial);
+
 void print_heading(void);
 
 /* `on_four` is the same trial on four workers, where the workload's figure needs it. */

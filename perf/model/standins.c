@@ -6,7 +6,6 @@
 #include "seam.h"
 
 #include "os/barrier.h"
-#include "os/cpu.h"
 #include "os/memory.h"
 #include "os/rcu.h"
 #include "os/thread.h"
@@ -205,8 +204,7 @@ void wp_thread_name(const char *name)
 	(void)name;
 }
 
-/* Release 1.0 declares the next calls otherwise, and no workload pins. */
-#ifdef WP_HIDDEN
+/* No workload pins. */
 
 int wp_thread_get_cpus(struct wp_cpu_set *cpus)
 {
@@ -242,22 +240,6 @@ uint64_t wp_thread_ready_time(struct wp_thread_id thread)
 	(void)thread;
 	return 0;
 }
-
-#else
-
-int wp_cpus_list(unsigned *cpus, unsigned count)
-{
-	(void)cpus, (void)count;
-	return -ENOTSUP;
-}
-
-int wp_thread_pin(unsigned cpu)
-{
-	(void)cpu;
-	return -ENOTSUP;
-}
-
-#endif
 
 unsigned wp_cpus_usable(void)
 {
@@ -312,39 +294,13 @@ bool wp_rcu_usable(void)
 	return true;
 }
 
-static void begin_reading(void)
-{
-	pay(EXECUTING, COST_LOCKED);
-	readers[machine.self->id].depth++;
-}
-
-/* Release 1.0 uses the flavour of liburcu whose grace period also takes two barriers. */
-#ifdef WP_HIDDEN
-
-#define grace_period_barrier cache_fence
-
 bool wp_rcu_read_lock(void)
 {
 	CHARGE_CALLER();
-	begin_reading();
+	pay(EXECUTING, COST_LOCKED);
+	readers[machine.self->id].depth++;
 	return true;
 }
-
-#else
-
-#define grace_period_barrier kernel_barrier
-
-void wp_rcu_register(void)
-{
-}
-
-void wp_rcu_read_lock(void)
-{
-	CHARGE_CALLER();
-	begin_reading();
-}
-
-#endif
 
 void wp_rcu_read_unlock(void)
 {
@@ -358,12 +314,12 @@ void wp_rcu_read_unlock(void)
 bool wp_rcu_synchronize(void)
 {
 	CHARGE_CALLER();
-	grace_period_barrier();
+	cache_fence();
 	for (const struct reader *reader = readers; reader < readers + MOST_THREADS; reader++) {
 		for (unsigned ended = reader->sections_ended;
 		     reader->depth > 0 && reader->sections_ended == ended; thread_catch_up())
 			spend(SPINNING, MICROSECOND);
 	}
-	grace_period_barrier();
+	cache_fence();
 	return true;
 }

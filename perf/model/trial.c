@@ -127,8 +127,7 @@ static void *run_workload(void *unused)
 	wpool_options options = WPOOL_OPTIONS_INIT;
 	struct setting setting = {
 		.workers = trial->workers,
-		.work = trial->work_each * trial->workers /
-			(workload->shortened ? workload->shortened : 1),
+		.work = trial->work_each * trial->workers,
 		.variant = workload->variant,
 	};
 
@@ -149,8 +148,6 @@ static bool run_in_child(void *shared)
 	machine.cores = trial->workers;
 	machine.profiling = trial->profile;
 	machine_run(run_workload, NULL);
-	if (trial->report)
-		trial->report(trial);
 	if (trial->profile)
 		profile_print();
 	return true;

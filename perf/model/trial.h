@@ -26,12 +26,15 @@ enum figure {
 	TIME_EACH_OVER_FOUR /* the same, also compared with four workers */
 };
 
+/* The milliseconds of work for each worker, unless a workload is slow to simulate. */
+#define LONG_RUN 20
+
 struct workload {
 	const char *name, *summary;
 	void (*run)(struct setting setting);
 	unsigned variant;
 	enum figure figure;
-	unsigned shortened; /* it gets this many times less work, being slow to simulate; 0: all */
+	double milliseconds; /* of work for each worker, by default; 0: its size is fixed */
 };
 
 /* Ends with an entry that has no name. */
@@ -45,8 +48,6 @@ struct trial {
 	ticks costs[COSTS];
 	uint64_t seed;
 	bool profile;
-	void (*report)(
-		const struct trial *trial); /* if set, called before the profile is printed */
 
 	/* The results. Barriers and sleeps are counted until the pool is asleep again. */
 	ticks elapsed, worked, until_all_took_part; /* the last is NEVER if some never did */

@@ -41,14 +41,13 @@ static struct bounds {
 static struct trial run(const char *name, unsigned workers, wpool_topology topology,
 			ticks work_each)
 {
-	struct trial trial = {.workload = workloads,
-			      .workers = workers,
-			      .topology = topology,
-			      .work_each = work_each};
+	struct trial trial = {.workload = workloads, .workers = workers, .topology = topology};
 
 	while (trial.workload->name && strcmp(trial.workload->name, name) != 0)
 		trial.workload++;
 	cr_assert_not_null(trial.workload->name, "%s is no workload", name);
+	/* A workload that is slow to simulate gets less work by default, and less here too. */
+	trial.work_each = (ticks)((double)work_each * trial.workload->milliseconds / LONG_RUN);
 	trial_set_costs(&trial, MACHINE_SERVER, 1);
 	cr_assert(trial_run(&trial), "%s failed on topology %d", name, topology);
 	return trial;
@@ -98,7 +97,7 @@ Test(counts, every_workload_gets_its_answer_on_every_topology)
 {
 	for (const struct workload *workload = workloads; workload->name; workload++)
 		for (wpool_topology topology = 0; topology <= WPOOL_STATIC; topology++)
-			if (strcmp(workload->name, "suite-spawn") != 0 ||
+			if (strncmp(workload->name, "suite-", 6) != 0 ||
 			    topology == WPOOL_DISTRIBUTED)
 				run(workload->name, 5, topology, WORK_EACH / 4);
 }

@@ -8,7 +8,9 @@
 TestSuite(machine, .timeout = 60);
 
 enum {
-	THREADS = 8
+	THREADS = 8,
+	MANY_THREADS = 64,
+	INCREMENTS = 1000
 };
 
 static _Alignas(LINE_SIZE) int word;
@@ -28,17 +30,18 @@ static bool run(struct trial *trial, void (*body)(struct setting))
 }
 
 static void *(*thread_body)(void *);
+static unsigned thread_count = THREADS;
 
 static void start_and_join(struct setting setting)
 {
-	struct thread *threads[THREADS];
+	struct thread *threads[MANY_THREADS];
 
 	(void)setting;
 	cache_access(&word, WRITE);
 	trial_start();
-	for (uintptr_t i = 0; i < THREADS; i++)
+	for (uintptr_t i = 0; i < thread_count; i++)
 		threads[i] = thread_start(thread_body, (void *)i);
-	for (int i = 0; i < THREADS; i++)
+	for (unsigned i = 0; i < thread_count; i++)
 		thread_join(threads[i]);
 	trial_stop(0, 1);
 }
@@ -80,6 +83,30 @@ Test(machine, readers_keep_their_copies)
 	cr_expect_eq(trial.counts.transfers, THREADS);
 	/* One transfer from the writer, six turns, and the last reader's own transfer. */
 	cr_expect_eq(trial.elapsed, (100 + 6 * 10 + 100) * NANOSECOND);
+}
+
+static ticks step;
+
+static void *increment_word(void *index)
+{
+	for (int i = 0; i < INCREMENTS; i++) {
+		cache_access(&word, READ);
+		cache_access(&word, WRITE);
+		spend(WORKING, step);
+	}
+	return index;
+}
+
+/* Nothing here is atomic, so only the bound on running ahead makes the threads meet. */
+Test(machine, plain_increments_of_one_line_do_not_scale)
+{
+	thread_count = MANY_THREADS;
+	for (step = 10 * NANOSECOND; step <= 130 * NANOSECOND; step += 20 * NANOSECOND) {
+		double efficiency = (double)(step * INCREMENTS) /
+				    (double)on_each_thread(increment_word).elapsed;
+
+		cr_expect_lt(efficiency, 0.05, "%.2f with steps of %ld ps", efficiency, step);
+	}
 }
 
 /* Thread 0 runs for 100 µs, and the others each ask for a barrier. */

@@ -35,6 +35,7 @@ static ticks transfer(struct line *line, enum access access)
 	ticks arrival = start + machine.costs[near ? COST_NEAR : COST_FAR];
 
 	line->free_at = writes(access) || line->owner ? arrival : start + machine.costs[COST_COPY];
+	line->moved = true;
 	machine.counts.transfers++;
 	return arrival;
 }

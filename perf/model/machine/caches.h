@@ -4,6 +4,9 @@
 
 #include "machine.h"
 
+/* How far a thread may lead the others on a line that none of them has ever used. */
+#define PRIVATE_LEAD (2 * MICROSECOND)
+
 enum access {
 	READ,
 	WRITE,
@@ -15,7 +18,8 @@ enum access {
 struct line {
 	ticks free_at;    /* when it can next be sent to a core */
 	uint32_t owner;   /* 1 + the id of the only thread that holds it, or 0 */
-	uint32_t sockets; /* a bit for each that has a copy */
+	uint16_t sockets; /* a bit for each that has a copy */
+	bool moved;       /* more than one thread has used it */
 	uint64_t holders[MOST_THREADS / 64];
 };
 
@@ -48,18 +52,19 @@ static inline bool hits(const struct line *line, enum access access)
 }
 
 /*
- * Whether a hit can go ahead of threads with earlier clocks, which saves most switches. A plain
- * access can, as atomic ones order it. An atomic one can lead them by the time that they would need
- * to take the line. After a transfer that time counts from its end, or the threads queued behind it
- * would seem to have taken the line before it arrived.
+ * Whether a hit can go ahead of threads with earlier clocks, which saves most switches. It can lead
+ * them by the time that they would need to take the line. After a transfer that time counts from
+ * its end, or the threads queued behind it would seem to have taken the line before it arrived.
+ * Plain accesses are bounded too, or threads that falsely share a line would never meet on it.
  */
 static inline bool may_run_ahead(const struct line *line, enum access access)
 {
 	const struct thread *self = machine.self;
-	ticks since = self->now - machine.costs[COST_NEAR];
+	bool plain = access == READ || access == WRITE;
+	ticks since = self->now - (plain && !line->moved ? PRIVATE_LEAD : machine.costs[COST_NEAR]);
 
-	return access == READ || access == WRITE || since <= machine.next ||
-	       (since <= self->fetched_at && (access == ATOMIC_READ || line == self->fetched));
+	return since <= machine.next || (since <= self->fetched_at &&
+					 (plain || access == ATOMIC_READ || line == self->fetched));
 }
 
 /* Call it just before the access itself. */

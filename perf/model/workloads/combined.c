@@ -1,7 +1,5 @@
-/* Futures, pipelines, serial groups and blocking regions. Release 1.0 has none of them. */
+/* Futures, pipelines, serial groups and blocking regions. */
 #include "workloads.h"
-
-#ifdef WORKPOOL_FUTURE_H
 
 /* One thread makes the futures, and two stages are serial, so these tasks must be longer. */
 #define LONG_TASK (200 * MICROSECOND)
@@ -9,7 +7,9 @@
 enum {
 	COLUMNS_A_WORKER = 2,
 	SLOTS_A_WORKER = 4,
-	GROUPS_A_WORKER = 4
+	GROUPS_A_WORKER = 4,
+	EMPTY_TOKENS = 50000,
+	EMPTY_SLOTS = 16
 };
 
 static _Alignas(LINE_SIZE) struct {
@@ -82,6 +82,36 @@ void run_pipeline(struct setting setting)
 	trial_stop(job.tasks, 1);
 }
 
+static int fill_slot(wpool_cursor *at, wpool_token *token, void *unused)
+{
+	*(uint64_t *)token->slot = token->number;
+	return first_stage(at, token, unused);
+}
+
+static int empty_stage(wpool_cursor *at, wpool_token *token, void *unused)
+{
+	(void)at, (void)token, (void)unused;
+	return 0;
+}
+
+static int read_slot(wpool_cursor *at, wpool_token *token, void *next)
+{
+	trial_work(*(uint64_t *)token->slot, 0);
+	return last_stage(at, token, next);
+}
+
+void run_empty_pipeline(struct setting setting)
+{
+	const wpool_stage stages[] = {
+		{.fn = fill_slot}, {.fn = empty_stage, .parallel = true}, {.fn = read_slot}};
+	static _Alignas(LINE_SIZE) uint64_t next, slots[EMPTY_SLOTS][16];
+
+	job.tasks = EMPTY_TOKENS;
+	trial_start();
+	REQUIRE(wpool_pipeline(setting.pool, stages, 3, slots, sizeof *slots, EMPTY_SLOTS, &next));
+	trial_stop(EMPTY_TOKENS, EMPTY_TOKENS);
+}
+
 void run_serial_groups(struct setting setting)
 {
 	wpool_group_options options = WPOOL_GROUP_OPTIONS_INIT;
@@ -134,5 +164,3 @@ void run_spares(struct setting setting)
 	REQUIRE(wpool_group_destroy(group));
 	REQUIRE(wpool_destroy(pool));
 }
-
-#endif

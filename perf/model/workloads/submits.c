@@ -8,6 +8,7 @@ enum {
 	WORKERS_A_SUBMITTER = 4,
 	MAX_QUEUED = 4,
 	BOUNDED_TASKS_EACH = 8,
+	EMPTY_SUBMITS = 100000,
 	WAKES = 9
 };
 
@@ -56,6 +57,26 @@ void run_submitters(struct setting setting)
 	REQUIRE(wpool_group_wait(batch.group));
 	trial_stop(count * batch.tasks_each, 1);
 	REQUIRE(wpool_group_destroy(batch.group));
+}
+
+static int empty_task(wpool_context *context, void *number)
+{
+	(void)context;
+	trial_work((uintptr_t)number, 0);
+	return 0;
+}
+
+void run_empty_submits(struct setting setting)
+{
+	wpool_group *group;
+
+	REQUIRE(wpool_group_create(&group, setting.pool, NULL));
+	trial_start();
+	for (uintptr_t task = 0; task < EMPTY_SUBMITS; task++)
+		REQUIRE(wpool_submit(group, empty_task, (void *)task));
+	REQUIRE(wpool_group_wait(group));
+	trial_stop(EMPTY_SUBMITS, EMPTY_SUBMITS);
+	REQUIRE(wpool_group_destroy(group));
 }
 
 static int held_task(wpool_context *context, void *number)

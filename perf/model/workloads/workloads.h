@@ -45,11 +45,20 @@ enum {
 };
 void run_submitters(struct setting setting);
 void run_held_batch(struct setting setting);
+void run_empty_submits(struct setting setting);
 void run_wake(struct setting setting);
+
+/* graphs.c */
+void run_growing_graph(struct setting setting);
+void run_wavefront(struct setting setting);
+
+/* teams.c */
+void run_team_steps(struct setting setting);
 
 /* combined.c */
 void run_stencil(struct setting setting);
 void run_pipeline(struct setting setting);
+void run_empty_pipeline(struct setting setting);
 void run_serial_groups(struct setting setting);
 void run_spares(struct setting setting);
 
