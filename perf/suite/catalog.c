@@ -90,6 +90,10 @@ const struct column libraries[LIBRARIES] = {
 	 OURS "-inside," GRAPH_PEERS, 11, true, .brief = true, \
 	 .targets = {{2, "time over the best peer's", OUR_FORMS, GRAPH_PEERS, PERF_AT_MOST, 1.05}, \
 		     __VA_ARGS__}}
+#define ROUND_TRIP_ROW(name, conditions, ...) \
+	{name, "round-trip", "time a submit and wait", PERF_SECONDS, 40, 1, conditions, {1}, \
+	 "", 5, .targets = {__VA_ARGS__}, .brief = true, \
+	 .real_time = (conditions) & REAL_TIME, .without = "serial"}
 #define BLOCKED_ROW(name) \
 	{name, NULL, "time", PERF_SECONDS, 10000, 100, 64, {2}, \
 	 OURS "-alone", 7, .without = "static", \
@@ -105,7 +109,10 @@ const struct row rows[] = {
 		     {1, "aligned jumps: time over real calls", OURS "-aligned",
 		      "real-calls-aligned", PERF_AT_MOST, 0.7},
 		     {1, "clang: time over real calls", OURS "-clang",
-		      "real-calls,real-calls-clang", PERF_AT_MOST, 2}}},
+		      "real-calls,real-calls-clang", PERF_AT_MOST, 2},
+		     {1, "time under clang over that under gcc", OURS "-clang", OURS,
+		      PERF_AT_MOST, 1.5}}},
+	{"fan-out", NULL, "time", PERF_SECONDS, 10000000, 1000, 0, {1, 2}, "", 9, true, .brief = true},
 	{"fib-long", "fib", "time a fork", PERF_SECONDS, 37, 16, 0, {2},
 	 OURS "-crowded", 7, true, .targets = {CROWDED}},
 	{"spawn", NULL, "time a task", PERF_SECONDS, 18, 10, 0, {1, 2},
@@ -116,6 +123,10 @@ const struct row rows[] = {
 	 MASTERED ",tbb-inside," QUEUE_PEERS, 5, false,
 	 .targets = {FASTER(2, "tbb", 4), FASTER(2, "gthreadpool", 6),
 		     BEATS_GLIB("central"), BEATS_GLIB("tree"), BEATS_GLIB("line")}},
+	ROUND_TRIP_ROW("round-trip", 0, {0}),
+	ROUND_TRIP_ROW("round-trip-shared", ONE_CPU, {1, "seconds", OURS, NULL, PERF_AT_MOST, 6e-6}),
+	ROUND_TRIP_ROW("round-trip-fifo", ONE_CPU | REAL_TIME, {0}),
+	ROUND_TRIP_ROW("round-trip-hog", ONE_CPU | BESIDE_A_HOG, {0}),
 	{"uts-geometric", NULL, "time", PERF_SECONDS, 10, 4, 0, {2},
 	 OURS "-crowded," TASK_PEERS, 3, true, .targets = {NO_PEER_FASTER, CROWDED}},
 	{"uts-binomial", NULL, "time", PERF_SECONDS, 2000, 20, 0, {2},
@@ -130,6 +141,10 @@ const struct row rows[] = {
 	 LOOP_PEERS, 5, false,
 	 .targets = {{0, "time over pthreadpool's", OURS, "pthreadpool", PERF_AT_MOST, 1},
 		     {0, "time over libgomp's", OURS, "libgomp", PERF_AT_MOST, 1}}},
+	{"short-loop", NULL, "time a loop", PERF_SECONDS, 2000, 3, 64, {2},
+	 LOOP_PEERS, 15, .brief = true},
+	{"team-step", NULL, "time a step", PERF_SECONDS, 2000, 3, 64, {2},
+	 "libgomp,libomp", 15, .brief = true},
 	{"uneven-loop", NULL, "time", PERF_SECONDS, 65536, 500, 0, {2},
 	 LOOP_PEERS, 5, true,
 	 .targets = {{0, "time over the best peer's", OURS, LOOP_PEERS, PERF_AT_MOST, 1.05}}},

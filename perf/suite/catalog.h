@@ -9,6 +9,13 @@ enum {
 	MOST_TARGETS = 6
 };
 
+/* The detail of a round trip. */
+enum {
+	ONE_CPU = 1,
+	REAL_TIME = 2,
+	BESIDE_A_HOG = 4
+};
+
 struct contender {
 	const char *name;
 	const char *runner; /* the program is runner-RUNNER */
@@ -43,7 +50,8 @@ struct row {
 	unsigned rounds;
 	bool scales; /* more workers should make it faster */
 	struct target targets[MOST_TARGETS];
-	bool brief; /* short trials, so that a round's all meet the machine in the same state */
+	bool brief;     /* short trials, so that a round's all meet the machine in the same state */
+	bool real_time; /* left out where SCHED_FIFO is not allowed */
 	const char *without; /* patterns: the twin or topologies that cannot do this work */
 };
 

@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -190,6 +191,12 @@ static void enter(const struct plan *plan, struct result *result, struct command
 		show_command(&commands[entry]);
 }
 
+static bool enter_real_time(void *unused)
+{
+	(void)unused;
+	return sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){1}) == 0;
+}
+
 void measure_row(struct plan *plan, const struct row *row, unsigned workers,
 		 struct results *results)
 {
@@ -198,6 +205,10 @@ void measure_row(struct plan *plan, const struct row *row, unsigned workers,
 
 	if (!plan_selects(plan, row, workers))
 		return;
+	if (row->real_time && !perf_child_call(enter_real_time, NULL, &(perf_usage){0})) {
+		printf("\n%s is left out: SCHED_FIFO is not allowed\n", row->name);
+		return;
+	}
 	snprintf(result.label, sizeof result.label, "%s/%u", row->name, workers);
 	for (const struct contender *contender = contenders; contender->name; contender++) {
 		if (!takes_part(plan, row, contender))

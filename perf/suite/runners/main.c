@@ -29,8 +29,8 @@ static const struct argp_option options[] = {
 
 static const work *find_work(const char *name)
 {
-	const work *const lists[] = {throughput_works, resource_works, combined_works, gzip_works,
-				     NULL};
+	const work *const lists[] = {throughput_works, resource_works, combined_works,
+				     handover_works,   gzip_works,     NULL};
 
 	for (const work *const *list = lists; *list; list++)
 		for (const work *each = *list; each->name; each++)

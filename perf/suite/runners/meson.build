@@ -1,5 +1,5 @@
-trial = static_library('perf-trial', 'combined.c', 'gzip.c', 'main.c', 'resources.c',
-                       'throughput.c', dependencies: [perf_common_dep, zlib_dep])
+trial = static_library('perf-trial', 'combined.c', 'gzip.c', 'handover.c', 'main.c', 'resources.c',
+                       'throughput.c', dependencies: [perf_common_dep, zlib_dep, dependency('threads')])
 workpool_headers = workpool_dep.partial_dependency(includes: true)
 fib = static_library('perf-fib', 'fib.c', dependencies: workpool_headers)
 aligned_fib = static_library('perf-fib-aligned', 'fib.c', c_args: align_jumps,
@@ -86,12 +86,16 @@ if not sanitized and not meson.is_cross_build()
   endif
 endif
 
+# perf/run --against builds this folder in an earlier commit, which may have no teams.
+have_teams = run_command('grep', '-rq', 'wpool_team_barrier', meson.project_source_root() / 'include',
+                         check: false).returncode() == 0
+
 runner_programs = [examples['gzip']]
 foreach name, runner : runners
   runner_programs += executable('runner-' + name, runner['sources'],
     link_whole: trial,
     link_with: [kernels, runner.get('link', [])],
-    c_args: runner.get('flags', []),
+    c_args: runner.get('flags', []) + (have_teams ? ['-DHAVE_TEAMS'] : []),
     cpp_args: runner.get('flags', []),
     dependencies: runner.get('needs', []),
   )

@@ -143,6 +143,16 @@ static void even_loop(size_t count, runtime_body *body)
 		body(i);
 }
 
+static void team_steps(size_t steps, size_t count, runtime_body *body)
+{
+#pragma omp parallel num_threads(threads)
+	for (size_t step = 0; step < steps; step++) {
+#pragma omp for schedule(static)
+		for (size_t i = 0; i < count; i++)
+			body(i);
+	}
+}
+
 static void uneven_loop(size_t count, runtime_body *body)
 {
 #pragma omp parallel for num_threads(threads) schedule(dynamic, 16)
@@ -181,6 +191,7 @@ void runtime_open(const runtime_setup *setup, runtime *offered)
 		.sort = sort,
 		.fork_behind = fork_behind,
 		.even_loop = even_loop,
+		.team_steps = team_steps,
 		.uneven_loop = uneven_loop,
 		.run_graph = run_graph,
 	};

@@ -22,6 +22,7 @@ extern "C" {
 
 enum {
 	SHORT_FORKS = 10,
+	FAN_OUT = 10,
 	PIPELINE_SLOTS = 16
 };
 
@@ -39,6 +40,8 @@ typedef void runtime_body(size_t index);
 /* Calls return when their work is done, unless they say otherwise. NULL: not offered. */
 typedef struct runtime {
 	uint64_t (*fib)(unsigned n);
+	/* The sum of the leaves' numbers, from 0, in a tree whose nodes have FAN_OUT children. */
+	uint64_t (*fan_out)(uint64_t leaves);
 	/* These tally 1 for each task, node or solution. */
 	void (*spawn_empty)(unsigned depth); /* a binary tree with 2^depth leaves */
 	void (*uts)(const uts_node *root);
@@ -49,6 +52,8 @@ typedef struct runtime {
 	void (*fork_behind)(unsigned short_task, unsigned long_task);
 	void (*even_loop)(size_t count, runtime_body *body);
 	void (*uneven_loop)(size_t count, runtime_body *body);
+	/* That many even loops, by threads that stay together and meet at a barrier after each. */
+	void (*team_steps)(size_t steps, size_t count, runtime_body *body);
 	/* A binary tree of `count` spawned tasks, each of which calls the body. */
 	void (*spawn_each)(size_t count, runtime_body *body);
 

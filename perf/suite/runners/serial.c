@@ -23,6 +23,22 @@ static void spawn_empty(unsigned depth)
 	}
 }
 
+static uint64_t sum_leaves(uint64_t first, uint64_t count)
+{
+	uint64_t sum = 0;
+
+	if (count == 1)
+		return first;
+	for (uint64_t i = 0; i < FAN_OUT; i++)
+		sum += sum_leaves(first + i * (count / FAN_OUT), count / FAN_OUT);
+	return sum;
+}
+
+static uint64_t fan_out(uint64_t leaves)
+{
+	return sum_leaves(0, leaves);
+}
+
 static void uts(const uts_node *node)
 {
 	tally_add(1);
@@ -89,6 +105,7 @@ void runtime_open(const runtime_setup *setup, runtime *offered)
 {
 	*offered = (runtime){
 		.fib = strcmp(setup->variant, "real-calls") == 0 ? fib_real_calls : fib_plain,
+		.fan_out = fan_out,
 		.spawn_empty = spawn_empty,
 		.uts = uts,
 		.queens = queens_serial,

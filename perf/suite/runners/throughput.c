@@ -25,6 +25,16 @@ static void fib(const runtime *on, work_input input, perf_trial *trial)
 	expect(trial->answer, current);
 }
 
+/* The size is a power of FAN_OUT. */
+static void fan_out(const runtime *on, work_input input, perf_trial *trial)
+{
+	OFFERED(on->fan_out);
+	perf_start(trial);
+	trial->answer = on->fan_out(input.size);
+	perf_stop(trial);
+	expect(trial->answer, input.size * (input.size - 1) / 2);
+}
+
 static void spawn(const runtime *on, work_input input, perf_trial *trial)
 {
 	uint64_t tasks = (UINT64_C(2) << input.size) - 1;
@@ -225,6 +235,7 @@ static void behind(const runtime *on, work_input input, perf_trial *trial)
 
 const work throughput_works[] = {
 	{"fib", fib, .warm_up_size = 22},
+	{"fan-out", fan_out, .warm_up_size = 100000},
 	{"spawn", spawn, .warm_up_size = 13},
 	{"submit", submit, 20000, .fed = true},
 	{"uts-geometric", uts_geometric, .warm_up_size = 6},

@@ -27,6 +27,28 @@ static uint64_t fib(unsigned n)
 	return run(fib_forked, n);
 }
 
+struct leaves {
+	uint64_t first, count;
+};
+
+static uintptr_t sum_leaves(wpool_cursor *at, uintptr_t arg)
+{
+	const struct leaves *all = (const struct leaves *)arg;
+	struct leaves children[FAN_OUT];
+
+	if (all->count == 1)
+		return all->first;
+	uint64_t each = all->count / FAN_OUT;
+	for (uint64_t i = 0; i < FAN_OUT; i++)
+		children[i] = (struct leaves){all->first + i * each, each};
+	return wpool_fork_each(at, sum_leaves, children, sizeof *children, FAN_OUT);
+}
+
+static uint64_t fan_out(uint64_t leaves)
+{
+	return run(sum_leaves, (uintptr_t)(&(struct leaves){0, leaves}));
+}
+
 struct siblings {
 	const uts_node *parent;
 	unsigned first, count;
@@ -152,13 +174,42 @@ static void loop(size_t count, runtime_body *body)
 	require(wpool_for(pool, 0, (int64_t)count, 0, iterate, (void *)body), "wpool_for");
 }
 
+#ifdef HAVE_TEAMS
+struct steps {
+	size_t steps, count;
+	runtime_body *body;
+};
+
+static void take_steps(wpool_member *member, void *arg)
+{
+	const struct steps all = *(const struct steps *)arg;
+	size_t begin = all.count * member->rank / member->size;
+	size_t end = all.count * (member->rank + 1) / member->size;
+
+	for (size_t step = 0; step < all.steps; step++) {
+		for (size_t i = begin; i < end; i++)
+			all.body(i);
+		wpool_team_barrier(member);
+	}
+}
+
+static void team_steps(size_t steps, size_t count, runtime_body *body)
+{
+	wpool_team(pool, 0, take_steps, &(struct steps){steps, count, body});
+}
+#endif
+
 void offer_forks_and_loops(wpool *on, runtime *offered)
 {
 	pool = on;
 	offered->fib = fib;
+	offered->fan_out = fan_out;
 	offered->uts = uts;
 	offered->queens = queens;
 	offered->sort = sort;
 	offered->fork_behind = fork_behind;
 	offered->even_loop = offered->uneven_loop = loop;
+#ifdef HAVE_TEAMS
+	offered->team_steps = team_steps;
+#endif
 }

@@ -25,6 +25,7 @@ typedef struct work {
 extern const work throughput_works[];
 extern const work resource_works[];
 extern const work combined_works[];
+extern const work handover_works[];
 extern const work gzip_works[];
 
 #define OFFERED(call) ((call) ? (void)0 : errx(EXIT_FAILURE, "this runtime lacks %s", #call))
