@@ -28,9 +28,10 @@ zlib_dep = dependency('zlib', required: demos)
 expat_dep = dependency('expat', version: '>= 2.4', required: demos) # limits entity expansion
 png_dep = dependency('libpng', required: demos)
 csv_dep = cc.find_library('csv', has_headers: 'csv.h', required: demos)
+unistring_dep = cc.find_library('unistring', has_headers: 'uniwidth.h', required: demos)
 math_dep = cc.find_library('m', required: false)
 have_demos = (jansson_dep.found() and zlib_dep.found() and expat_dep.found() and png_dep.found()
-  and csv_dep.found())
+  and csv_dep.found() and unistring_dep.found())
 
 if have_demos
   subdir('demos')

@@ -5,13 +5,16 @@ common_reader_sources = files(
   'decimal.c',
   'error.c',
   'progress.c',
-  'table/scanner.c',
-  'table/survey.c',
+  'span.c',
+  'table/dialect.c',
+  'table/splitter.c',
   'table/table.c',
   'text.c',
+  'textfile/gzip.c',
+  'textfile/textfile.c',
 )
 
-common_needs = [workpool_dep, jansson_dep, csv_dep, math_dep]
+common_needs = [workpool_dep, jansson_dep, csv_dep, unistring_dep, zlib_dep, math_dep]
 common_dep = declare_dependency(
   include_directories: '..',
   dependencies: common_needs,

@@ -63,12 +63,13 @@ static void put_line(void)
 static void draw(char *line)
 {
 	struct winsize window = {0};
-	size_t columns = 80, end = 0;
+	size_t columns = 79;
 
 	if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col)
-		columns = window.ws_col;
-	for (size_t used = 1; line[end] && used < columns; used++)
-		end += utf8_length(line + end) ? utf8_length(line + end) : 1;
+		columns = window.ws_col - 1U;
+
+	size_t end = terminal_prefix(line, &columns);
+
 	line[end] = '\0';
 
 	pthread_mutex_lock(&progress.lock);

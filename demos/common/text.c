@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistr.h>
+#include <uniwidth.h>
 
 #include "common/alloc.h"
 #include "common/decimal.h"
@@ -10,35 +12,14 @@
 
 size_t utf8_length(const char *text)
 {
-	const unsigned char *bytes = (const unsigned char *)text;
-	unsigned char lead = bytes[0];
+	int length = *text ? u8_strmblen((const uint8_t *)text) : 1;
 
-	if (lead < 0x80)
-		return 1;
-	if (lead < 0xc2 || lead > 0xf4)
-		return 0;
-	/* The second byte's range rules out overlong forms, surrogates and what is past U+10FFFF.
-	 */
-	unsigned char least = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-	unsigned char most = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
-	size_t length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-
-	if (bytes[1] < least || bytes[1] > most)
-		return 0;
-	for (size_t i = 2; i < length; i++)
-		if ((bytes[i] & 0xc0) != 0x80)
-			return 0;
-	return length;
+	return length > 0 ? (size_t)length : 0;
 }
 
 bool utf8_valid(const char *text)
 {
-	for (size_t length; *text; text += length) {
-		length = utf8_length(text);
-		if (!length)
-			return false;
-	}
-	return true;
+	return !u8_check((const uint8_t *)text, strlen(text));
 }
 
 char *utf8_repaired(const char *text)
@@ -78,16 +59,30 @@ void put_terminal(FILE *stream, const char *text)
 	}
 }
 
+size_t terminal_prefix(const char *text, size_t *width)
+{
+	const char *at = text;
+	size_t used = 0;
+
+	while (*at) {
+		size_t length = printable_length(at);
+		size_t columns = length ? (size_t)u8_width((const uint8_t *)at, length, "UTF-8")
+					: strlen("\\xNN");
+
+		if (columns > *width - used)
+			break;
+		used += columns;
+		at += length ? length : 1;
+	}
+	*width = used;
+	return (size_t)(at - text);
+}
+
 size_t terminal_width(const char *text)
 {
-	size_t width = 0;
+	size_t width = SIZE_MAX;
 
-	while (*text) {
-		size_t length = printable_length(text);
-
-		width += length ? 1 : strlen("\\xNN");
-		text += length ? length : 1;
-	}
+	terminal_prefix(text, &width);
 	return width;
 }
 

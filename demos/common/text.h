@@ -9,11 +9,14 @@
 /* Control characters and bytes that are not UTF-8 are written as \xNN. */
 void put_terminal(FILE *stream, const char *text);
 
-/* The same, followed by spaces up to `width` characters. */
+/* The same, followed by spaces up to `width` columns. */
 void put_terminal_padded(FILE *stream, const char *text, size_t width);
 
-/* How many characters put_terminal() writes. */
+/* How many columns put_terminal() fills: two for a wide character, none for an accent. */
 size_t terminal_width(const char *text);
+
+/* How many bytes of the text fit in *width columns. Sets *width to those that they fill. */
+size_t terminal_prefix(const char *text, size_t *width);
 
 /*
  * One CSV cell, quoted if need be. Text that a spreadsheet would run as a formula gets a leading

@@ -10,7 +10,7 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 enum {
-	SAMPLE_BYTES = 1 << 20,
+	FIRST_BYTES = 1 << 20,
 	SAMPLE_LINES = 1000
 };
 
@@ -27,7 +27,7 @@ static void keep_first_lines(struct source *source)
 	     *at && source->first_line_count < SAMPLE_LINES;) {
 		size_t length = strcspn(at, "\r\n");
 
-		if (at + length == source->sample + SAMPLE_BYTES && source->first_line_count)
+		if (at + length == source->sample + FIRST_BYTES && source->first_line_count)
 			break; /* the sample has cut this line short */
 		source->first_lines[source->first_line_count++] = xstrndup(at, length);
 		at += length;
@@ -42,8 +42,8 @@ bool source_open(struct source *source, const char *path, struct problem *proble
 	source->file = strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
 	if (!source->file)
 		return check_read(source, problem);
-	source->sample = xcalloc(SAMPLE_BYTES + 1, 1);
-	source->sample_size = fread(source->sample, 1, SAMPLE_BYTES, source->file);
+	source->sample = xcalloc(FIRST_BYTES + 1, 1);
+	source->sample_size = fread(source->sample, 1, FIRST_BYTES, source->file);
 	if (!check_read(source, problem))
 		return false;
 	if (strncmp(source->sample, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
@@ -128,7 +128,7 @@ static bool rewrite_line(struct source *source, struct problem *problem)
 {
 	size_t length = strlen(source->line);
 	bool in_table = source->line_number >= source->shape.first_line;
-	bool is_rule = source->shape.form == MARKDOWN && is_markdown_rule(source->line);
+	bool is_rule = source->shape.form == BARRED && is_rule_line(source->line);
 
 	if (in_table && is_rule && strchr(source->line, '|')) {
 		if (source->seen_rule)

@@ -88,21 +88,21 @@ static void split_at_blanks(char *line, struct cells *cells)
 void split_line(enum text_form form, char *line, struct cells *cells)
 {
 	cells->count = 0;
-	if (form == MARKDOWN)
+	if (form == BARRED)
 		split_at_bars(line, cells);
 	else
 		split_at_blanks(line, cells);
 }
 
 /* A row of single dashes, each between spaces, holds cells. */
-bool is_markdown_rule(const char *line)
+bool is_rule_line(const char *line)
 {
 	return !line[strspn(line, BLANKS "|+:-")] && strpbrk(line, "|+") &&
 	       (strstr(line, "--") || strstr(line, ":-") || strstr(line, "-:") ||
 		strstr(line, "-|"));
 }
 
-static bool is_blank(const char *line)
+static bool is_blank_line(const char *line)
 {
 	return !line[strspn(line, BLANKS)];
 }
@@ -113,11 +113,11 @@ static size_t find_markdown_header(char *const *lines, size_t count)
 	size_t above = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		if (is_blank(lines[i]))
+		if (is_blank_line(lines[i]))
 			continue;
 		bool bordered = lines[i][0] == '|' && !strpbrk(lines[i], ",;\t");
 
-		if (above && (bordered || is_markdown_rule(lines[i])))
+		if (above && (bordered || is_rule_line(lines[i])))
 			return above;
 		above = strchr(lines[i], '|') ? i + 1 : 0;
 	}
@@ -221,7 +221,7 @@ struct text_shape find_text_shape(char *const *lines, size_t count)
 	size_t header = find_markdown_header(lines, count);
 
 	if (header)
-		return (struct text_shape){MARKDOWN, header};
+		return (struct text_shape){BARRED, header};
 	if (is_spaced(lines, count))
 		return (struct text_shape){SPACED, find_spaced_start(lines, count)};
 	return (struct text_shape){DELIMITED, 1};

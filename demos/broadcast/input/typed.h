@@ -7,7 +7,7 @@
 
 enum text_form {
 	DELIMITED, /* by commas, semicolons or tabs: for the table reader as it is */
-	MARKDOWN,
+	BARRED,
 	SPACED
 };
 
@@ -29,6 +29,6 @@ struct cells {
 void split_line(enum text_form form, char *line, struct cells *cells);
 
 /* Whether it is a line such as |---|--:|, which parts a header from its rows. */
-bool is_markdown_rule(const char *line);
+bool is_rule_line(const char *line);
 
 #endif

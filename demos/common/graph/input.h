@@ -8,19 +8,11 @@
 
 #include "common/error.h"
 #include "common/graph/stream.h"
+#include "common/span.h"
 
 enum {
 	INPUT_PADDING = 8 /* bytes that may be read past the end of a window */
 };
-
-struct span {
-	const char *begin, *end;
-};
-
-static inline size_t span_length(struct span span)
-{
-	return (size_t)(span.end - span.begin);
-}
 
 struct input {
 	const char *name; /* for messages */

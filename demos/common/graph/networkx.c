@@ -70,7 +70,7 @@ static int next_entry(const char **at, struct entry *entry)
 	return 1;
 }
 
-static bool span_is(struct span span, const char *text)
+static bool span_equals(struct span span, const char *text)
 {
 	return span_length(span) == strlen(text) && memcmp(span.begin, text, strlen(text)) == 0;
 }
@@ -84,7 +84,7 @@ bool find_attribute(struct reader *reader, const char *dictionary, const char *k
 
 	*value = (struct span){0};
 	while (*dictionary == '{' && (status = next_entry(&at, &entry)) > 0)
-		if (span_is(entry.key, key))
+		if (span_equals(entry.key, key))
 			*value = entry.value;
 	return status == 0 ||
 	       reader_fail(reader, "found '%.40s'; expected attributes such as {'weight': 3}",
@@ -103,7 +103,7 @@ bool has_attributes(const struct rows *rows)
 static struct column *column_for(struct column *keys, size_t *count, struct span key)
 {
 	for (size_t i = 0; i < *count; i++)
-		if (span_is(key, keys[i].name))
+		if (span_equals(key, keys[i].name))
 			return &keys[i];
 	if (*count == MAX_KEYS)
 		return NULL;

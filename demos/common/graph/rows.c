@@ -74,7 +74,7 @@ void rows_open_words(struct rows *rows, struct reader *reader)
 
 		if (!span_length(line) || (is_comment && sample->count))
 			continue;
-		if (sample->count == SAMPLE_ROWS)
+		if (sample->count == HEAD_ROWS)
 			return;
 		if (is_comment)
 			line.begin = skip_blanks(line.begin + 1);
@@ -183,7 +183,7 @@ bool rows_open_table(struct rows *rows, struct reader *reader)
 	sample->starts_with_header = table_header(rows->table);
 	if (sample->starts_with_header)
 		copy_row(&sample->rows[sample->count++], table_header(rows->table));
-	while (sample->count < SAMPLE_ROWS && (status = next_of_table(rows, &row)) > 0) {
+	while (sample->count < HEAD_ROWS && (status = next_of_table(rows, &row)) > 0) {
 		sample->blanks_above[sample->count] = rows->blanks;
 		copy_row(&sample->rows[sample->count++], &row);
 	}

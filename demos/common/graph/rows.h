@@ -7,13 +7,13 @@
 #include "common/table.h"
 
 enum {
-	SAMPLE_ROWS = 20
+	HEAD_ROWS = 20
 };
 
 struct sample {
-	struct table_row rows[SAMPLE_ROWS]; /* none is a comment or empty */
-	size_t blanks_above[SAMPLE_ROWS];   /* rows such as ",,", which count in a matrix */
-	size_t blanks_below;                /* if it is whole */
+	struct table_row rows[HEAD_ROWS]; /* none is a comment or empty */
+	size_t blanks_above[HEAD_ROWS];   /* rows such as ",,", which count in a matrix */
+	size_t blanks_below;              /* if it is whole */
 	size_t count;
 	bool is_whole;            /* there are no more rows */
 	bool starts_with_header;  /* for certain */

@@ -34,20 +34,6 @@ bool field_starts_comment(const char *at)
 	       !column_is_called(field_at(at), "#N/A|#DIV/0!|#VALUE!|#REF!|#NAME?|#NUM!|#NULL!");
 }
 
-bool span_starts_with(struct span span, const char *start)
-{
-	return span_length(span) >= strlen(start) &&
-	       strncasecmp(span.begin, start, strlen(start)) == 0;
-}
-
-bool span_is_digits(struct span span)
-{
-	for (const char *at = span.begin; at < span.end; at++)
-		if (*at < '0' || *at > '9')
-			return false;
-	return span.begin < span.end;
-}
-
 bool span_is_number(struct span span)
 {
 	struct decimal number;

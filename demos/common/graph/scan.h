@@ -10,9 +10,6 @@
 #include "common/alloc.h"
 #include "common/graph/reader.h"
 
-/* For "%.*s" in a message. */
-#define SHOWN(span) (int)(span_length(span) < 40 ? span_length(span) : 40), (span).begin
-
 #define BAD_WEIGHT "the weight is '%.*s'; expected a finite number such as 2.5"
 
 enum {
@@ -48,11 +45,6 @@ static ALWAYS_INLINE struct listed_arc *piece_add(struct piece *piece)
 	return arc;
 }
 
-static inline bool is_blank(char c)
-{
-	return c == ' ' || c == '\t';
-}
-
 static inline bool is_line_end(char c)
 {
 	return c == '\n' || c == '\r';
@@ -66,13 +58,6 @@ static inline bool starts_comment(char c)
 static inline bool ends_field(char c)
 {
 	return c == ' ' || c == '\n' || c == '\t' || c == '\r';
-}
-
-static inline const char *skip_blanks(const char *at)
-{
-	while (is_blank(*at))
-		at++;
-	return at;
 }
 
 static inline struct span field_at(const char *at)
@@ -109,13 +94,6 @@ size_t split_fields(struct span line, struct span *fields, size_t room);
 /* Whether a field starts a comment. A spreadsheet's "#N/A" is a bad value instead. */
 bool field_starts_comment(const char *at);
 
-static inline struct span span_of(const char *text)
-{
-	return (struct span){text, text + strlen(text)};
-}
-
-bool span_starts_with(struct span span, const char *start); /* in any letter case */
-bool span_is_digits(struct span span);
 bool span_is_number(struct span span);
 
 /* Read up to 18 digits. The first eight take no branch, as their number is hard to predict. */

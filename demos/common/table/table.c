@@ -1,315 +1,326 @@
 #include "common/table.h"
 
-#include <errno.h>
-#include <fcntl.h>
+#include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "common/alloc.h"
-#include "common/table/scanner.h"
-#include "common/table/survey.h"
-#include "common/text.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "common/textfile.h"
 
 struct table {
-	struct scanner scanner;
-	struct table_shape shape;
+	struct textfile file;
+	struct dialect dialect;
+	struct splitter splitter;
 	bool keep_empty_cells;
-	struct table_row header;     /* owns its cells and their text */
-	bool seen_point, seen_comma; /* as a decimal mark that cannot be a thousands separator */
-	int fd;                      /* of a file that table_open() opened, else -1 */
-	const char *memory;          /* what is left of table_open_memory()'s bytes */
-	size_t memory_size;
+	struct table_row header;
 };
 
-static bool read_number(struct table_cell cell, struct decimal *number, char *mark)
-{
-	const char *found = strpbrk(cell.text, ".,");
+/* How well a row serves as the header. */
+struct match {
+	size_t line, width;
+	size_t named;                       /* columns of the layout that it names */
+	const struct table_column *missing; /* a required one that it does not */
+	bool below_data;                    /* a row above it is as full as it is */
+};
 
-	*mark = *(found ? found : "");
-	return decimal_parse(cell.text, cell.length, *mark == ',' ? ',' : '.', number);
+/* What the first rows hold. */
+struct survey {
+	struct match header;
+	size_t rows;
+	size_t first_line; /* of the row after those of one cell of text, which are titles */
+	bool broken;       /* then the problem is set */
+};
+
+static int folded(char letter)
+{
+	return letter == ' ' || letter == '-' ? '_' : tolower((unsigned char)letter);
 }
 
-bool table_is_number(struct table_cell cell)
+static bool names_column(struct table_cell cell, const struct table_column *column)
 {
-	struct decimal number;
-	char mark;
+	const char *name = column->names;
 
-	return read_number(cell, &number, &mark);
+	do {
+		size_t length = strcspn(name, "|"), same = 0;
+
+		while (same < length && folded(name[same]) == folded(cell.text[same]))
+			same++;
+		if (same == length && length == cell.length)
+			return true;
+		name += length;
+	} while (*name++);
+	return false;
 }
 
-/* For a number with a mark: whether it has the form of 12,345 or 1.234. */
-static bool may_be_thousands(const char *text)
+/* Returns row->count if no cell from `first` on names the column. */
+static size_t find_column(const struct table_row *row, size_t first,
+			  const struct table_column *column)
 {
-	static const char digits[] = "0123456789";
-
-	text += *text == '-' || *text == '+';
-	size_t before = strspn(text, digits);
-
-	return before >= 1 && before <= 3 && *text != '0' &&
-	       strspn(text + before + 1, digits) == 3 && !text[before + 4];
+	while (first < row->count && !names_column(row->cells[first], column))
+		first++;
+	return first;
 }
 
-static void note_mark(struct table *table, const char *text, char mark)
+static struct match match_row(const struct table_row *row, const struct table_layout *layout)
 {
-	bool *seen = mark == '.' ? &table->seen_point : &table->seen_comma;
+	struct match match = {.line = row->line, .width = row->count};
 
-	if (mark && !*seen)
-		*seen = !may_be_thousands(text);
-}
-
-/* Look ahead, so that 1.234 in the first row is settled by 1.5 in a later one. */
-static void note_marks_in_sample(struct table *table, struct scanner scanner)
-{
-	struct problem reported_later;
-	struct decimal number;
-	char mark;
-
-	scanner.read = NULL;
-	scanner_start(&scanner, table->shape.delimiter);
-	while (scanner_next(&scanner, &reported_later) > 0) {
-		/* The end of the sample may have cut the last number short. */
-		bool cut = scanner.at == scanner.end && table->scanner.read;
-
-		if (cut || scanner.row.line < table->shape.first_line)
-			continue;
-		for (size_t i = 0; i < scanner.row.count; i++)
-			if (read_number(scanner.row.cells[i], &number, &mark))
-				note_mark(table, scanner.row.cells[i].text, mark);
+	for (size_t i = 0; i < layout->column_count; i++) {
+		if (find_column(row, 0, &layout->columns[i]) < row->count)
+			match.named++;
+		else if (layout->columns[i].required && !match.missing)
+			match.missing = &layout->columns[i];
 	}
-	scanner_stop(&scanner);
+	return match;
 }
 
-static bool is_decimal_mark(const struct table *table, char mark)
+static bool is_header(struct match match)
 {
-	char delimiter = table->shape.delimiter;
-
-	if (mark == ',')
-		return table->seen_comma || (delimiter == ';' && !table->seen_point);
-	return table->seen_point || delimiter == ',' || (delimiter != ';' && !table->seen_comma);
+	return match.named && !match.missing;
 }
 
-bool table_number(struct table *table, const struct table_row *row, int index, const char *what,
-		  struct decimal *number, struct problem *problem)
+static bool is_better(struct match match, struct match best)
 {
-	struct table_cell cell = table_cell(row, index);
-	const char *name = table->scanner.name;
-	char mark;
-
-	if (!cell.length)
-		return problem_at(problem, name, row->line, "%s is empty; expected a number", what);
-	if (!read_number(cell, number, &mark))
-		return problem_at(problem, name, row->line,
-				  "%s is '%.60s'; expected a finite number, with no unit or "
-				  "thousands separator",
-				  what, cell.text);
-	note_mark(table, cell.text, mark);
-	if (mark && !is_decimal_mark(table, mark))
-		return problem_at(problem, name, row->line,
-				  "%s '%s' is ambiguous, as '%c' may separate thousands; remove "
-				  "it, or write %s0 if it marks decimals",
-				  what, cell.text, mark, cell.text);
-	return true;
+	return is_header(match) != is_header(best) ? is_header(match) : match.named > best.named;
 }
 
-static bool check_row(const struct table *table, struct problem *problem)
+static struct survey take_survey(const struct textfile *file, char delimiter,
+				 const struct table_layout *layout, struct problem *problem)
 {
-	const struct scanner *scanner = &table->scanner;
-	const struct table_row *row = &scanner->row;
+	struct splitter splitter = {.name = file->name, .delimiter = delimiter};
+	struct survey survey = {0};
+	struct span sample = file->unread, line;
+	size_t fullest = 0, most = layout->header_is_first ? 1 : TABLE_SAMPLE_ROWS;
 
-	for (size_t i = 0; !scanner->ascii && i < row->count; i++)
-		if (!utf8_valid(row->cells[i].text))
-			return problem_at(problem, scanner->name, row->line,
-					  "'%.60s' is not UTF-8; save the file as UTF-8 text",
-					  row->cells[i].text);
-	for (size_t i = table->header.count; table->header.count && i < row->count; i++)
-		if (row->cells[i].length)
-			return problem_at(problem, scanner->name, row->line,
-					  "the row has %zu cells and the header %zu; put quotes "
-					  "around a cell that holds the delimiter",
-					  row->count, table->header.count);
-	return true;
+	for (size_t number = 1;
+	     survey.rows < most && !survey.broken && span_next_line(&sample, &line); number++) {
+		int status = splitter_feed(&splitter, line, number, problem);
+
+		survey.broken = status < 0;
+		if (status <= 0 || !splitter.filled)
+			continue;
+
+		struct match match = match_row(&splitter.row, layout);
+		struct table_cell first = splitter.row.cells[0];
+
+		match.below_data = fullest > 1 && fullest >= splitter.filled;
+		/* A header of one cell may yet prove to be a title. */
+		if (!survey.rows++ ||
+		    (is_better(match, survey.header) &&
+		     !(is_header(survey.header) && survey.header.width > 1 && fullest > 1)))
+			survey.header = match;
+		fullest = splitter.filled > fullest ? splitter.filled : fullest;
+		if (!survey.first_line &&
+		    (splitter.filled > 1 || !first.length || table_is_number(first)))
+			survey.first_line = survey.rows > 1 ? splitter.row.line : 1;
+	}
+	splitter_free(&splitter);
+	return survey;
+}
+
+static bool lacks_header(const char *name, const struct survey *survey,
+			 const struct table_layout *layout, struct problem *problem)
+{
+	const struct table_column *wanted = survey->header.missing;
+
+	if (survey->broken && !survey->header.named)
+		return false;
+	for (size_t i = 0; !wanted && i < layout->column_count; i++)
+		if (layout->columns[i].required)
+			wanted = &layout->columns[i];
+
+	const char *names = (wanted ? wanted : layout->columns)->names;
+
+	return problem_at(problem, name, survey->header.named ? survey->header.line : 1,
+			  "%s; expected a header with a column named '%.*s'",
+			  survey->rows ? "a column is missing" : "the table is empty",
+			  (int)strcspn(names, "|"), names);
 }
 
 int table_next(struct table *table, struct table_row *row, struct problem *problem)
 {
-	struct scanner *scanner = &table->scanner;
+	struct splitter *splitter = &table->splitter;
+	size_t width = table->header.count;
+	struct span line;
 	int status;
 
-	while ((status = scanner_next(scanner, problem)) > 0) {
-		if (scanner->row.line < table->shape.first_line ||
-		    (!scanner->filled && !table->keep_empty_cells))
-			continue;
-		*row = scanner->row;
-		return check_row(table, problem) ? 1 : -1;
-	}
-	return status;
+	do {
+		if (!textfile_line(&table->file, &line))
+			return textfile_check(&table->file, splitter_finish(splitter, problem),
+					      problem)
+				       ? 0
+				       : -1;
+		status = splitter_feed(splitter, line, table->file.line, problem);
+	} while (status == 0 || (status > 0 && !splitter->filled && !table->keep_empty_cells));
+	*row = splitter->row;
+	if (status < 0 || !splitter_check_utf8(splitter, problem))
+		return -1;
+	if (!width || row_extent(row) <= width)
+		return 1;
+	problem_at(problem, table->file.name, row->line,
+		   "the row has %zu cells and the header %zu; put quotes around a cell that holds "
+		   "the delimiter",
+		   row->count, width);
+	return -1;
 }
 
 static bool read_header(struct table *table, const struct table_layout *layout,
 			struct problem *problem)
 {
 	struct table_row row;
-	int status = table_next(table, &row, problem);
 
-	if (status == 0)
-		problem_at(problem, table->scanner.name, 0, "the table is empty");
-	if (status <= 0)
+	if (table_next(table, &row, problem) <= 0)
 		return false;
-	struct table_cell *cells = xmalloc(row.count, sizeof *cells);
+	table->header = row_copy(&row);
+	for (size_t i = 0; i < layout->column_count; i++) {
+		struct table_column *column = &layout->columns[i];
+		size_t first = find_column(&row, 0, column);
+		size_t second = find_column(&row, first + 1, column);
 
-	for (size_t i = 0; i < row.count; i++)
-		cells[i] = (struct table_cell){xstrdup(row.cells[i].text), row.cells[i].length};
-	table->header = (struct table_row){row.line, row.count, cells};
-	return locate_columns(table->scanner.name, &table->header, layout, problem);
+		if (second < row.count)
+			return problem_at(problem, table->file.name, row.line,
+					  "columns %zu ('%s') and %zu ('%s') mean the same; rename "
+					  "or remove one",
+					  first + 1, row.cells[first].text, second + 1,
+					  row.cells[second].text);
+		column->index = first < row.count ? (int)first : -1;
+	}
+	return true;
 }
 
-static bool read_sample(struct scanner *scanner, struct problem *problem)
+/* A header that names the columns shows the delimiter more surely than the rows' widths do. */
+static struct survey find_delimiter(struct table *table, const struct table_layout *layout,
+				    struct problem *problem)
 {
-	size_t size = 0, mark_size = strlen(BYTE_ORDER_MARK);
+	struct dialect *dialect = &table->dialect;
+	struct problem ignored;
 
-	scanner->buffer_size = SURVEY_BYTES;
-	scanner->buffer = xmalloc(SURVEY_BYTES, 1);
-	while (scanner->read && size < SURVEY_BYTES) {
-		ssize_t got = scanner->read(scanner->context, scanner->buffer + size,
-					    SURVEY_BYTES - size, problem);
+	dialect->delimiter = layout->delimiter;
+	dialect_find(dialect, textfile_ahead(&table->file, TABLE_SAMPLE_BYTES));
 
-		if (got < 0)
-			return false;
-		if (got == 0)
-			scanner->read = NULL;
-		size += (size_t)got;
+	struct survey best = take_survey(&table->file, dialect->delimiter, layout, problem);
+
+	for (const char *other = "\t;,"; *other && !layout->delimiter; other++) {
+		struct survey survey = take_survey(&table->file, *other, layout, &ignored);
+
+		if (is_better(survey.header, best.header) && is_header(survey.header)) {
+			best = survey;
+			dialect->delimiter = *other;
+		}
 	}
-	scanner->at = scanner->buffer;
-	scanner->end = scanner->buffer + size;
-	if (size >= mark_size && memcmp(scanner->at, BYTE_ORDER_MARK, mark_size) == 0)
-		scanner->at += mark_size;
-	return true;
+	return best;
 }
 
 static bool start(struct table *table, const struct table_layout *layout, struct problem *problem)
 {
-	struct scanner *scanner = &table->scanner;
+	struct textfile *file = &table->file;
+	struct survey survey = find_delimiter(table, layout, problem);
+	bool named = is_header(survey.header);
+	bool has_header = named || (layout->header_is_first && survey.rows);
+	size_t first_line = has_header            ? survey.header.line
+			    : layout->keep_titles ? 0
+						  : survey.first_line;
+	struct span line;
 
-	table->keep_empty_cells = layout->keep_empty_cells;
 	for (size_t i = 0; i < layout->column_count; i++)
 		layout->columns[i].index = -1;
-	if (!read_sample(scanner, problem) ||
-	    !survey_table(scanner->name, scanner->at, (size_t)(scanner->end - scanner->at), layout,
-			  &table->shape, problem))
+	if (!span_length(file->unread) && !textfile_check(file, true, problem))
 		return false;
-	note_marks_in_sample(table, *scanner);
-	scanner_start(scanner, table->shape.delimiter);
-	return !table->shape.has_header || read_header(table, layout, problem);
+	if (!named && layout->header_required)
+		return lacks_header(file->name, &survey, layout, problem);
+	if (named && survey.header.below_data && !layout->header_required)
+		return problem_at(problem, file->name, first_line,
+				  "this looks like the header, but rows above it look like data; "
+				  "remove them, or put a header first");
+	if (has_header && survey.header.width == 1)
+		table->dialect.delimiter = NO_DELIMITER;
+	else if (!named && table->dialect.rival && layout->delimiter_flag)
+		return dialect_ask(&table->dialect, file->name, layout->delimiter_flag, problem);
+	else if (!named && table->dialect.rival)
+		return problem_at(problem, file->name, 0,
+				  "the rows split evenly at ',' and at ';'; put quotes around each "
+				  "cell that holds one");
+	while (file->line + 1 < first_line)
+		textfile_line(file, &line);
+	dialect_note_marks(&table->dialect, file->unread);
+	table->splitter =
+		(struct splitter){.name = file->name, .delimiter = table->dialect.delimiter};
+	table->keep_empty_cells = layout->keep_empty_cells;
+	return !has_header || read_header(table, layout, problem);
 }
 
-static struct table *started(struct table *table, const struct table_layout *layout,
+static struct table *open_as(const char *path, const char *name, const struct table_layout *layout,
 			     struct problem *problem)
 {
 	static const struct table_layout no_header;
+	struct table *table = xcalloc(1, sizeof *table);
 
+	if (!textfile_open(&table->file, path, (struct textfile_options){.unpack = true},
+			   problem)) {
+		free(table);
+		return NULL;
+	}
+	table->file.name = name;
 	if (start(table, layout ? layout : &no_header, problem))
 		return table;
 	table_close(table);
 	return NULL;
 }
 
-/* The context is the table itself, unless the caller changes it. */
-static struct table *new_table(const char *name, table_read_fn *reader)
-{
-	struct table *table = xmalloc(1, sizeof *table);
-
-	*table = (struct table){.scanner = {.name = name, .read = reader, .context = table},
-				.fd = -1};
-	return table;
-}
-
-static ssize_t read_from_file(void *context, char *buffer, size_t size, struct problem *problem)
-{
-	const struct table *table = context;
-	ssize_t got;
-
-	do
-		got = read(table->fd < 0 ? STDIN_FILENO : table->fd, buffer, size);
-	while (got < 0 && errno == EINTR);
-	if (got < 0)
-		problem_at(problem, table->scanner.name, 0, "cannot read: %s", strerror(errno));
-	return got;
-}
-
-static ssize_t read_from_memory(void *context, char *buffer, size_t size, struct problem *problem)
-{
-	struct table *table = context;
-
-	(void)problem;
-	if (!table->memory_size)
-		return 0;
-	size = size < table->memory_size ? size : table->memory_size;
-	memcpy(buffer, table->memory, size);
-	table->memory += size;
-	table->memory_size -= size;
-	return (ssize_t)size;
-}
-
 struct table *table_open(const char *path, const struct table_layout *layout,
 			 struct problem *problem)
 {
-	if (strcmp(path, "-") == 0)
-		return started(new_table("standard input", read_from_file), layout, problem);
-
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-
-	if (fd < 0) {
-		problem_at(problem, path, 0, "cannot read: %s", strerror(errno));
-		return NULL;
-	}
-	struct table *table = new_table(path, read_from_file);
-
-	table->fd = fd;
-	return started(table, layout, problem);
-}
-
-struct table *table_open_memory(const char *name, const void *bytes, size_t size,
-				const struct table_layout *layout, struct problem *problem)
-{
-	struct table *table = new_table(name, read_from_memory);
-
-	table->memory = bytes;
-	table->memory_size = size;
-	return started(table, layout, problem);
+	return open_as(path, textfile_name(path), layout, problem);
 }
 
 struct table *table_open_source(const char *name, table_read_fn *reader, void *context,
 				const struct table_layout *layout, struct problem *problem)
 {
-	struct table *table = new_table(name, reader);
+	int fd = memfd_create("table", MFD_CLOEXEC);
+	char block[1 << 16];
+	ssize_t size;
 
-	table->scanner.context = context;
-	return started(table, layout, problem);
+	while ((size = reader(context, block, sizeof block, problem)) > 0)
+		if (write(fd, block, (size_t)size) != size)
+			fail_out_of_memory();
+	snprintf(block, sizeof block, "/proc/self/fd/%d", fd);
+
+	struct table *table = size ? NULL : open_as(block, name, layout, problem);
+
+	close(fd);
+	return table;
 }
 
 void table_close(struct table *table)
 {
 	if (!table)
 		return;
-	if (table->fd >= 0)
-		close(table->fd);
-	for (size_t i = 0; i < table->header.count; i++)
-		free((char *)table->header.cells[i].text);
-	free((struct table_cell *)table->header.cells);
-	scanner_stop(&table->scanner);
-	free(table->scanner.buffer);
+	textfile_close(&table->file);
+	splitter_free(&table->splitter);
+	free((void *)table->header.cells);
 	free(table);
 }
 
 const char *table_name(const struct table *table)
 {
-	return table->scanner.name;
+	return table->file.name;
+}
+
+char table_delimiter(const struct table *table)
+{
+	return table->dialect.delimiter;
 }
 
 const struct table_row *table_header(const struct table *table)
 {
 	return table->header.count ? &table->header : NULL;
+}
+
+bool table_number(struct table *table, const struct table_row *row, int index, const char *what,
+		  struct decimal *number, struct problem *problem)
+{
+	return dialect_number(&table->dialect, table_cell(row, index), number, table->file.name,
+			      row->line, what, problem);
 }

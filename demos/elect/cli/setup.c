@@ -49,7 +49,11 @@ static bool read_network(struct setup *setup, const struct request *request,
 	if (request->shape)
 		return network_shape(&setup->network, request->shape, request->engine.seed,
 				     &setup->network_name, problem);
-	return graph_read(&setup->graph, request->graph, &request->graph_options, problem) &&
+
+	struct graph_options options = request->graph_options;
+
+	options.max_vertices = NETWORK_MAX_NODES;
+	return graph_read(&setup->graph, request->graph, &options, problem) &&
 	       network_from_graph(&setup->network, &setup->graph, request->graph, problem);
 }
 

@@ -2,6 +2,7 @@ sample = executable('sample', 'sample.c', dependencies: common_dep)
 
 test('common',
   executable('test-common', 'chart.c', 'output.c', 'program.c', 'table.c', 'text.c',
+    'textfile.c',
     c_args: '-DSAMPLE="@0@"'.format(sample.full_path()),
     dependencies: [criterion_dep, support_dep],
   ),

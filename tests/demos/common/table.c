@@ -7,7 +7,7 @@
 #include "common/table.h"
 #include "support/run.h"
 
-TestSuite(table, .timeout = 120);
+TestSuite(table, .timeout = 120, .init = scratch_enter, .fini = scratch_leave);
 
 enum {
 	NAME,
@@ -25,7 +25,10 @@ static const char *read_bytes(const char *bytes, size_t size, enum header header
 	struct table_column columns[] = {{"name|full_name", true, 0}, {"cost|price", false, 0}};
 	struct table_layout layout = {columns, COUNT_OF(columns),
 				      .header_required = header == REQUIRED};
-	struct table *table = table_open_memory("t", bytes, size, &layout, &result);
+
+	write_bytes("t", bytes, size);
+
+	struct table *table = table_open("t", &layout, &result);
 	struct table_row row;
 	size_t used = 0;
 
@@ -72,7 +75,7 @@ Test(table, files_as_people_save_them_give_the_same_rows)
 		{"Costs, in euros\n\n;\nname;cost\n;\na;1,5\n \nb;2\n", "6:a=1.5 8:b=2 "},
 		{"Name\nname,cost\na,1\n", "3:a=1 "},
 		{"sep=;\nname;cost\na;1.5\n", "3:a=1.5 "},
-		{"\"name\",\"cost\"\n\"a,\"\"\r\nb\",\"1,5\"\nc,2\n", "2:a,\"\r\nb=1.5 4:c=2 "},
+		{"\"name\",\"cost\"\n\"a,\"\"\r\nb\",\"1,5\"\nc,2\n", "2:a,\"\nb=1.5 4:c=2 "},
 		{"name,cost\necho \"hi\",1\n", "2:echo \"hi\"=1 "},
 		{"name\necho a,b; c\n\"x,y\"\n", "2:echo a,b; c=0 3:x,y=0 "},
 	};
@@ -90,6 +93,8 @@ Test(table, without_a_header_the_rows_show_delimiter_and_titles)
 		{"Costs,\n,\na,1\n", "3:a=1 "},
 		{"a,1\nb;c,2\n", "1:a=1 2:b;c=2 "},
 		{"a,\t1\nb,\t2\n", "1:a=1 2:b=2 "},
+		{"a,1,x;y\nb,2,x;y\n", "1:a=1 2:b=2 "},
+		{"a, b;1\nc, d;2\n", "1:a, b=1 2:c, d=2 "},
 		{"cost,1\nb,2\n", "1:cost=1 2:b=2 "},
 	};
 
@@ -126,38 +131,73 @@ Test(table, bad_input_names_its_line_and_cause)
 	assert_problem("name,cost\n\"a\" b,1\n", REQUIRED, "t:2: text follows a closing quote");
 	assert_problem("name,cost\nK\xf6ln,1\n", REQUIRED, "t:2: 'K\xf6ln' is not UTF-8");
 	assert_problem("a,1\nname,cost\nb,2\n", OPTIONAL, "t:2: this looks like the header");
+	assert_problem("a,x;y\nb,x;y\n", OPTIONAL, "t: the rows split evenly at ',' and at ';'");
 	assert_contains(read_bytes("\xff\xfen\0a\0", 6, REQUIRED), "save the file as UTF-8");
 	assert_contains(read_bytes("a,1\nb\0,2", 8, OPTIONAL), "t:2: found a NUL byte");
 }
 
-/* Repeats its text without end, in pieces that split rows and line ends. */
-struct endless {
-	const char *text;
-	size_t position;
-};
-
-static ssize_t read_endless(void *context, char *buffer, size_t size, struct problem *problem)
+/* Each row with its cells between bars, after the header if there is one; or the problem. */
+static const char *read_cells(const char *text, struct table_layout layout)
 {
-	struct endless *source = context;
-	size_t length = strlen(source->text);
+	static struct problem result;
+	struct table_row row;
 
-	(void)problem;
-	size = size < 997 ? size : 997;
-	for (size_t i = 0; i < size; i++)
-		buffer[i] = source->text[source->position++ % length];
-	return (ssize_t)size;
+	write_file("t", text);
+
+	struct table *table = table_open("t", &layout, &result);
+	char *end = result.text;
+
+	if (table && table_header(table))
+		end += sprintf(end, "[%s] ", table_header(table)->cells[0].text);
+	while (table && table_next(table, &row, &result) > 0)
+		for (size_t i = 0; i < row.count; i++)
+			end += sprintf(end, "%s%c", row.cells[i].text, "| "[i + 1 == row.count]);
+	table_close(table);
+	return result.text;
+}
+
+Test(table, the_delimiter_gives_header_and_rows_one_width)
+{
+	cr_assert_str_eq(read_cells("name,layers\na,8;16\nb,16;32\n", (struct table_layout){0}),
+			 "name|layers a|8;16 b|16;32 ");
+	cr_assert_str_eq(read_cells("name;tags\na;x,y\nb;y,z\n", (struct table_layout){0}),
+			 "name|tags a|x,y b|y,z ");
+	assert_contains(read_cells("a,x;y\n", (struct table_layout){.delimiter_flag = "--sep"}),
+			"add --sep ',' or --sep ';'");
+}
+
+Test(table, the_caller_may_give_the_delimiter_and_the_header)
+{
+	cr_assert_str_eq(read_cells("a\nb,c:d\n",
+				    (struct table_layout){.delimiter = ':', .keep_titles = true}),
+			 "a b,c|d ");
+	cr_assert_str_eq(
+		read_cells("\n1  2\n\"a b\" c\n",
+			   (struct table_layout){.delimiter = SPACES, .header_is_first = true}),
+		"[1] a b|c ");
+}
+
+static void write_repeated(const char *text, size_t times)
+{
+	FILE *file = fopen("t", "w");
+
+	while (times--)
+		fputs(text, file);
+	cr_assert_eq(fclose(file), 0);
 }
 
 Test(table, rows_stream_with_their_line_numbers)
 {
 	struct problem problem;
-	struct endless source = {"\"a long\r\nname\";2,5\r\n\r\n", 0};
-	struct table *table = table_open_source("t", read_endless, &source, NULL, &problem);
 	struct table_row row;
+
+	write_repeated("\"a long\r\nname\";2,5\r\n\r\n", 60000);
+
+	struct table *table = table_open("t", NULL, &problem);
 
 	for (size_t i = 0; i < 60000; i++)
 		if (table_next(table, &row, &problem) != 1 || row.line != 1 + 3 * i ||
-		    row.count != 2 || strcmp(row.cells[0].text, "a long\r\nname") != 0)
+		    row.count != 2 || strcmp(row.cells[0].text, "a long\nname") != 0)
 			cr_assert_fail("row %zu is wrong", i);
 	table_close(table);
 }
@@ -165,12 +205,14 @@ Test(table, rows_stream_with_their_line_numbers)
 Test(table, a_row_without_end_is_refused_at_the_limit)
 {
 	struct problem problem;
-	struct endless source = {"x", 0};
-	struct table *table = table_open_source("t", read_endless, &source, NULL, &problem);
 	struct table_row row;
 
+	write_repeated("\"a cell that goes on and on\n\",", TABLE_MAX_COLUMNS + 2);
+
+	struct table *table = table_open("t", NULL, &problem);
+
 	cr_assert_eq(table_next(table, &row, &problem), -1);
-	assert_contains(problem.text, "t:1: the row is over the limit of 16 MiB");
+	assert_contains(problem.text, "t:1: the row is over the limit of 65536 cells");
 	table_close(table);
 }
 

@@ -26,6 +26,8 @@ Test(text, a_terminal_gets_no_control_character)
 	assert_written(put_terminal, "Köln\033[2J\x7f\xc2\x9b\xff",
 		       "Köln\\x1b[2J\\x7f\\xc2\\x9b\\xff");
 	cr_assert_eq(terminal_width("Köln\n"), 8);
+	cr_assert_eq(terminal_width("東京"), 4);
+	cr_assert_eq(terminal_width("Ko\xcc\x88ln"), 4);
 }
 
 Test(text, a_csv_cell_is_never_a_formula)
