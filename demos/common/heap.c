@@ -2,18 +2,12 @@
 
 #include "common/alloc.h"
 
-static bool goes_above(const struct heap *heap, struct timed a, struct timed b)
-{
-	return comes_before(a, b) && (a.time != b.time || !heap->ignores_ids);
-}
-
 void heap_push(struct heap *heap, struct timed entry)
 {
 	size_t hole = heap->count++;
 
 	heap->entries = xgrow(heap->entries, &heap->capacity, heap->count, sizeof entry);
-	for (; hole && goes_above(heap, entry, heap->entries[(hole - 1) / 2]);
-	     hole = (hole - 1) / 2)
+	for (; hole && comes_before(entry, heap->entries[(hole - 1) / 2]); hole = (hole - 1) / 2)
 		heap->entries[hole] = heap->entries[(hole - 1) / 2];
 	heap->entries[hole] = entry;
 }
@@ -24,9 +18,9 @@ void heap_replace_first(struct heap *heap, struct timed entry)
 	size_t hole = 0;
 
 	for (size_t child = 1; child < heap->count; hole = child, child = 2 * hole + 1) {
-		if (child + 1 < heap->count && goes_above(heap, entries[child + 1], entries[child]))
+		if (child + 1 < heap->count && comes_before(entries[child + 1], entries[child]))
 			child++;
-		if (!goes_above(heap, entries[child], entry))
+		if (!comes_before(entries[child], entry))
 			break;
 		entries[hole] = entries[child];
 	}

@@ -16,7 +16,6 @@ struct timed {
 struct heap {
 	struct timed *entries;
 	size_t count, capacity;
-	bool ignores_ids; /* ties then fall by the order of the calls */
 };
 
 static inline bool comes_before(struct timed a, struct timed b)

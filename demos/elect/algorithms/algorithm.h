@@ -51,6 +51,7 @@ struct round_rules {
 		GREATEST_UID,
 		LEAST_UID
 	} elects;
+	bool one_way; /* it sends only to NEXT, so its ring is drawn with arrows */
 	bool needs_common_start;
 	bool needs_diameter;
 	bool tolerates_delays; /* it needs only links that keep order, and so takes --delay */
@@ -99,6 +100,9 @@ struct algorithm {
 	struct anonymous_rules anonymous;
 	/* Optional: a few words for the log and the table of states. The caller frees them. */
 	char *(*describe_state)(const void *state);
+	/* Optional: a diagram's short label for a message's text, and a line that explains it. */
+	char *(*label)(const char *text);
+	const char *label_key;
 };
 
 static inline bool is_anonymous(const struct algorithm *algorithm)

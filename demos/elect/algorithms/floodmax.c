@@ -63,7 +63,6 @@ const struct algorithm floodmax_algorithm = {
 	.state_size = sizeof(struct flood),
 	.describe_state = describe_state,
 	.rounds.runs_on = ON_ANY_NETWORK,
-	.rounds.elects = GREATEST_UID,
 	.rounds.needs_common_start = true,
 	.rounds.needs_diameter = true,
 	.rounds.start = start,

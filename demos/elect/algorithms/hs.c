@@ -92,7 +92,6 @@ const struct algorithm hs_algorithm = {
 	.title = "HS",
 	.state_size = sizeof(struct hs),
 	.describe_state = describe_state,
-	.rounds.elects = GREATEST_UID,
 	.rounds.tolerates_delays = true,
 	.rounds.start = start_phase,
 	.rounds.step = step,

@@ -32,8 +32,8 @@ static struct bounds bounds(const struct facts *facts)
 const struct algorithm lcr_algorithm = {
 	.name = "lcr",
 	.title = "LCR",
-	.rounds.elects = GREATEST_UID,
 	.rounds.tolerates_delays = true,
+	.rounds.one_way = true,
 	.rounds.start = start,
 	.rounds.step = step,
 	.rounds.bounds = bounds,

@@ -45,5 +45,5 @@ const struct algorithm le_lann_algorithm = {
 	.title = "Le Lann",
 	.state_size = sizeof(struct le_lann),
 	.describe_state = describe_state,
-	.rounds = {.elects = GREATEST_UID, .start = start, .step = step, .bounds = bounds},
+	.rounds = {.one_way = true, .start = start, .step = step, .bounds = bounds},
 };

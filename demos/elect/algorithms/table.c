@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "algorithms/algorithm.h"
 #include "algorithms/rows.h"
 #include "common/options.h"
@@ -20,5 +22,7 @@ const char *const *algorithm_names(void)
 
 const struct algorithm *algorithm_named(const char *name)
 {
+	if (strcmp(name, "chang-roberts") == 0)
+		name = "lcr";
 	return table[option_choice("ALGORITHM", name, (struct choices)CHOICES(algorithm_names()))];
 }

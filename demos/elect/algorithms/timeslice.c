@@ -52,6 +52,7 @@ const struct algorithm timeslice_algorithm = {
 	.describe_state = describe_state,
 	.rounds.elects = LEAST_UID,
 	.rounds.needs_common_start = true,
+	.rounds.one_way = true,
 	.rounds.start = start,
 	.rounds.step = step,
 	.rounds.bounds = bounds,

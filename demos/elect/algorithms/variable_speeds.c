@@ -52,5 +52,9 @@ const struct algorithm variable_speeds_algorithm = {
 	.title = "VariableSpeeds",
 	.state_size = sizeof(struct speeds),
 	.describe_state = describe_state,
-	.rounds = {.elects = LEAST_UID, .start = start, .step = step, .bounds = bounds},
+	.rounds = {.elects = LEAST_UID,
+		   .one_way = true,
+		   .start = start,
+		   .step = step,
+		   .bounds = bounds},
 };

@@ -44,6 +44,16 @@ static char *describe(const void *message, size_t size)
 	return xstrndup(message, size);
 }
 
+/* All walks in a view are equally long, so the brackets round the first tell its depth. */
+static char *label(const char *transfer)
+{
+	unsigned brackets = 0;
+
+	for (; *transfer != ')'; transfer++)
+		brackets += *transfer == '(';
+	return xasprintf("%u", brackets - 1);
+}
+
 static struct forecast forecast(const struct network *network, uint64_t budget)
 {
 	uint64_t messages = (2 * (uint64_t)network->n - 2) * network->arcs;
@@ -73,6 +83,8 @@ const struct algorithm views_algorithm = {
 	.title = "View exchange",
 	.state_size = sizeof(struct exchange),
 	.describe_state = describe_state,
+	.label = label,
+	.label_key = "A number is the depth of the view that is sent. --log has the views.",
 	.anonymous.start = start,
 	.anonymous.receive = receive,
 	.anonymous.message_bits = message_bits,

@@ -7,6 +7,22 @@
 #include "common/program.h"
 #include "common/progress.h"
 
+#define INSTANT_RUN 100000 /* messages */
+
+/* Pictures of an anonymous network need no run, so beside them only an instant one is made. */
+static bool skips_run(const struct request *request, struct election election)
+{
+	const struct engine_flags *flags = &request->engine;
+	bool needs_run = !is_anonymous(request->algorithm) || request->algorithm->any_leader ||
+			 request->diagram || request->log || request->states ||
+			 request->max_delay || flags->json || flags->budget || flags->pool.trace ||
+			 flags->pool.stats;
+
+	election.budget = INSTANT_RUN;
+	return (request->network_picture || request->view_picture) && !needs_run &&
+	       !election_admit(&election, &(struct problem){0});
+}
+
 static void print_result(const struct request *request, const struct report *report, wpool *pool,
 			 FILE *text)
 {
@@ -30,18 +46,9 @@ int elect_command(int argc, char **argv)
 
 	parse_command_line(argc, argv, &request);
 	setup_build(&setup, &request);
-	if (!election_admit(&setup.election, &problem))
-		fail("%s", problem.text);
-	recording_start(&recording, &request, &setup.election);
 
-	struct engine engine = engine_start(&request.engine, setup.network.n);
-	double start = clock_seconds();
-
-	progress_begin(request.algorithm->name, setup.election.forecast);
-	if (!election_run(&setup.election, &engine, &outcome, &problem))
-		fail("%s", problem.text);
-	progress_end();
-
+	bool runs = !skips_run(&request, setup.election);
+	FILE *text = request.stdout_taken ? stderr : stdout;
 	struct report report = {
 		.election = &setup.election,
 		.outcome = &outcome,
@@ -49,15 +56,30 @@ int elect_command(int argc, char **argv)
 		.network_name = setup.network_name,
 		.graph = request.graph ? &setup.graph : NULL,
 		.engine = engine_names[request.engine.kind],
-		.seconds = clock_seconds() - start,
 	};
-	FILE *text = request.stdout_taken ? stderr : stdout;
 
-	judge(&setup.election, &outcome, &judgement);
-	recording_finish(&recording, &report, text);
-	print_result(&request, &report, engine.pool, text);
+	if (runs && !election_admit(&setup.election, &problem))
+		fail("%s", problem.text);
+	recording_start(&recording, &request, &setup.election);
+	if (runs) {
+		struct engine engine = engine_start(&request.engine, setup.network.n);
+		double start = clock_seconds();
 
-	int status = judgement.success ? STATUS_DONE : STATUS_BAD_NEWS;
+		progress_begin(request.algorithm->name, setup.election.forecast);
+		if (!election_run(&setup.election, &engine, &outcome, &problem))
+			fail("%s", problem.text);
+		progress_end();
+		report.seconds = clock_seconds() - start;
+		judge(&setup.election, &outcome, &judgement);
+		recording_finish(&recording, &report, text);
+		print_result(&request, &report, engine.pool, text);
+	} else {
+		foresee(&setup.election, &outcome, &judgement);
+		recording_finish(&recording, &report, text);
+		notice("drawn from the network alone; to run the election too, give a --budget");
+	}
+
+	int status = !runs || judgement.success ? STATUS_DONE : STATUS_BAD_NEWS;
 
 	judgement_free(&judgement);
 	outcome_free(&outcome);

@@ -1,9 +1,8 @@
-#include "cli/faults.h"
-
+/* The lists of --wake, --crash and --lose. */
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/options.h"
+#include "cli/setup.h"
 
 /* Cut the next item off a list, into as many fields as `form`, such as "POS:ROUND", has. */
 static void split_item(const char *option, const char *form, char **list, char **fields,

@@ -3,9 +3,6 @@
 #include <stdlib.h>
 
 #include "common/output.h"
-#include "show/diagram.h"
-#include "show/log.h"
-#include "show/state_table.h"
 
 enum {
 	USUAL_LEAVES = 32 /* a tree that fits a screen */
@@ -17,6 +14,8 @@ static void record(void *data, const struct event *event)
 
 	if (recording->log)
 		log_event(recording->log, event);
+	if (recording->log && ferror(recording->log))
+		output_close(recording->log); /* which fails the program, with the cause */
 	if (recording->request->diagram || recording->request->states)
 		history_add(&recording->history, event);
 }
@@ -56,7 +55,8 @@ void recording_start(struct recording *recording, const struct request *request,
 {
 	uint32_t n = election->network->n;
 
-	*recording = (struct recording){.request = request};
+	*recording =
+		(struct recording){.request = request, .history.label = request->algorithm->label};
 	check_room("--diagram", request->diagram, DIAGRAM_MAX_PROCESSES, n);
 	check_room("--states", request->states, STATE_TABLE_MAX_PROCESSES, n);
 	check_room("--draw-network", request->network_picture, PICTURE_MAX_NODES, n);

@@ -31,9 +31,7 @@ enum {
 	KEY_LOG
 };
 
-enum {
-	MAX_DELAY = 1000 * 1000
-};
+#define MAX_DELAY 1000000
 
 static const struct argp_option options[] = {
 	{NULL, 0, NULL, 0, "The processes:", 1},
@@ -156,85 +154,23 @@ static void check_request(struct request *request)
 	check_outputs(request);
 }
 
-static void append(char **list, const char *items)
+/* Where the request keeps an option's text, or NULL if the text must be read at once. */
+static const char **text_of(int key, struct request *request)
 {
-	char *longer = *list ? xasprintf("%s,%s", *list, items) : xstrdup(items);
+	const char **const places[] = {
+		[KEY_UIDS] = &request->uids,
+		[KEY_NETWORK] = &request->network,
+		[KEY_GRAPH] = &request->graph,
+		[KEY_SHAPE] = &request->shape,
+		[KEY_COLUMNS] = &request->graph_options.columns,
+		[KEY_DIAGRAM] = &request->diagram,
+		[KEY_DRAW_NETWORK] = &request->network_picture,
+		[KEY_DRAW_VIEW] = &request->view_picture,
+		[KEY_VIEW_OF] = &request->view_of,
+		[KEY_LOG] = &request->log,
+	};
 
-	free(*list);
-	*list = longer;
-}
-
-static error_t parse_network_option(int key, char *value, struct request *request)
-{
-	switch (key) {
-	case KEY_UIDS:
-		request->uids = value;
-		return 0;
-	case KEY_RING:
-		request->ring = (uint32_t)option_unsigned("--ring", value, 1, NETWORK_MAX_NODES);
-		return 0;
-	case KEY_ORDER:
-		request->order =
-			option_choice("--order", value, (struct choices)CHOICES(order_names));
-		request->order_given = true;
-		return 0;
-	case KEY_NETWORK:
-		request->network = value;
-		return 0;
-	case KEY_GRAPH:
-		request->graph = value;
-		return 0;
-	case KEY_SHAPE:
-		request->shape = value;
-		return 0;
-	case KEY_FORMAT:
-		request->graph_options.format = option_choice(
-			"--format", value, (struct choices)CHOICES(graph_format_names));
-		return 0;
-	case KEY_COLUMNS:
-		request->graph_options.columns = value;
-		return 0;
-	case KEY_UNDIRECTED:
-		request->undirected = true;
-		return 0;
-	case KEY_DIAMETER:
-		request->diameter = option_unsigned("--diameter", value, 0, LAST_ROUND);
-		request->diameter_given = true;
-		return 0;
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
-}
-
-static error_t parse_output_option(int key, char *value, struct request *request)
-{
-	switch (key) {
-	case KEY_DIAGRAM:
-		request->diagram = value;
-		return 0;
-	case KEY_DRAW_NETWORK:
-		request->network_picture = value;
-		return 0;
-	case KEY_DRAW_VIEW:
-		request->view_picture = value;
-		return 0;
-	case KEY_VIEW_OF:
-		request->view_of = value;
-		return 0;
-	case KEY_VIEW_DEPTH:
-		request->view_depth =
-			(unsigned)option_unsigned("--view-depth", value, 0, VIEW_MAX_DEPTH);
-		request->view_depth_given = true;
-		return 0;
-	case KEY_STATES:
-		request->states = true;
-		return 0;
-	case KEY_LOG:
-		request->log = value;
-		return 0;
-	default:
-		return parse_network_option(key, value, request);
-	}
+	return (size_t)key < COUNT_OF(places) ? places[key] : NULL;
 }
 
 static error_t parse_option(int key, char *value, struct argp_state *state)
@@ -250,14 +186,41 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 			return ARGP_ERR_UNKNOWN;
 		request->algorithm = algorithm_named(value);
 		return 0;
+	case KEY_RING:
+		request->ring = (uint32_t)option_unsigned("--ring", value, 1, NETWORK_MAX_NODES);
+		return 0;
+	case KEY_ORDER:
+		request->order =
+			option_choice("--order", value, (struct choices)CHOICES(order_names));
+		request->order_given = true;
+		return 0;
+	case KEY_FORMAT:
+		request->graph_options.format = option_choice(
+			"--format", value, (struct choices)CHOICES(graph_format_names));
+		return 0;
+	case KEY_UNDIRECTED:
+		request->undirected = true;
+		return 0;
+	case KEY_DIAMETER:
+		request->diameter = option_unsigned("--diameter", value, 0, LAST_ROUND);
+		request->diameter_given = true;
+		return 0;
+	case KEY_VIEW_DEPTH:
+		request->view_depth =
+			(unsigned)option_unsigned("--view-depth", value, 0, VIEW_MAX_DEPTH);
+		request->view_depth_given = true;
+		return 0;
+	case KEY_STATES:
+		request->states = true;
+		return 0;
 	case KEY_WAKE:
-		append(&request->wakes, value);
+		join(&request->wakes, ",", value);
 		return 0;
 	case KEY_CRASH:
-		append(&request->crashes, value);
+		join(&request->crashes, ",", value);
 		return 0;
 	case KEY_LOSE:
-		append(&request->losses, value);
+		join(&request->losses, ",", value);
 		return 0;
 	case KEY_LOSS_RATE:
 		request->loss_rate = option_real("--loss-rate", value, 0, 1);
@@ -272,7 +235,10 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 		check_request(request);
 		return 0;
 	default:
-		return parse_output_option(key, value, request);
+		if (!text_of(key, request))
+			return ARGP_ERR_UNKNOWN;
+		*text_of(key, request) = value;
+		return 0;
 	}
 }
 

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/faults.h"
-
 /* Arcs to follow in search of the diameter: a few seconds' work. */
 #define DIAMETER_EFFORT UINT64_C(500000000)
 

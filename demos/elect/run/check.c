@@ -155,6 +155,11 @@ static uint32_t rightful_leader(const struct election *election, const struct ou
 	return v;
 }
 
+static enum verdict rightful_verdict(uint32_t position, uint32_t leader)
+{
+	return leader == UNREACHED ? IMPOSSIBLE : position == leader ? LEADER : FOLLOWER;
+}
+
 static void judge_anonymous(const struct election *election, const struct outcome *outcome,
 			    struct judgement *judgement)
 {
@@ -173,9 +178,7 @@ static void judge_anonymous(const struct election *election, const struct outcom
 	uint32_t leader = rightful_leader(election, outcome, judgement);
 
 	for (uint32_t v = 0; v < n; v++) {
-		enum verdict right = leader == UNREACHED ? IMPOSSIBLE
-				     : v == leader       ? LEADER
-							 : FOLLOWER;
+		enum verdict right = rightful_verdict(v, leader);
 
 		if (outcome->verdicts[v] != right)
 			find(judgement,
@@ -195,6 +198,18 @@ void judge(const struct election *election, const struct outcome *outcome,
 		judge_anonymous(election, outcome, judgement);
 	else
 		judge_rounds(election, outcome, judgement);
+}
+
+void foresee(const struct election *election, struct outcome *outcome, struct judgement *judgement)
+{
+	*outcome =
+		(struct outcome){.verdicts = xcalloc(election->network->n, sizeof(enum verdict))};
+	judge(election, outcome, judgement); /* for the ranks */
+	uint32_t leader = rightful_leader(election, outcome, judgement);
+
+	judgement->leaders = leader != UNREACHED;
+	for (uint32_t v = 0; v < election->network->n; v++)
+		outcome->verdicts[v] = rightful_verdict(v, leader);
 }
 
 void judgement_free(struct judgement *judgement)

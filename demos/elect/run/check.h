@@ -29,4 +29,7 @@ void judge(const struct election *election, const struct outcome *outcome,
 	   struct judgement *judgement);
 void judgement_free(struct judgement *judgement);
 
+/* Without a run: the verdicts that an anonymous network's views imply, and no counts. */
+void foresee(const struct election *election, struct outcome *outcome, struct judgement *judgement);
+
 #endif

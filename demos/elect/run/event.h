@@ -43,6 +43,7 @@ struct event {
 	uint64_t arrival; /* the round */
 	uint64_t uid;     /* 0 if anonymous */
 	const char *text; /* valid during the call */
+	char *label;      /* in a history: a shorter text for the diagram, or NULL */
 };
 
 /* Gets events in the order of their rounds, the same on every engine, on one thread at a time. */

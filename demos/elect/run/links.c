@@ -12,8 +12,6 @@ struct links links_create(const struct election *election)
 {
 	return (struct links){
 		.by_arc = xcalloc(election->network->arcs, sizeof(struct link)),
-		/* As in 1.0, for the order of ties decides who draws which delay. */
-		.arrivals.ignores_ids = true,
 		.max_delay = greater(election->max_delay, 1),
 		.random = random_stream(election->seed, 0),
 	};

@@ -26,6 +26,16 @@ void told_states_free(struct told_states *told)
 	free(told->by_position);
 }
 
+void join(char **list, const char *separator, const char *item)
+{
+	char *shorter = *list;
+
+	if (!item)
+		return;
+	*list = shorter ? xasprintf("%s%s%s", shorter, separator, item) : xstrdup(item);
+	free(shorter);
+}
+
 /* Such as "leader, least 2, holds 2 until round 8". */
 static char *words_for(const struct algorithm *algorithm, struct process_state state)
 {
@@ -34,19 +44,11 @@ static char *words_for(const struct algorithm *algorithm, struct process_state s
 
 	char *variables =
 		algorithm->describe_state ? algorithm->describe_state(state.variables) : NULL;
-	const char *parts[] = {state.verdict ? verdict_name(state.verdict) : NULL, variables,
-			       state.held};
 	char *words = NULL;
 
-	for (size_t i = 0; i < COUNT_OF(parts); i++) {
-		if (!parts[i] || !*parts[i])
-			continue;
-
-		char *longer = words ? xasprintf("%s, %s", words, parts[i]) : xstrdup(parts[i]);
-
-		free(words);
-		words = longer;
-	}
+	join(&words, ", ", state.verdict ? verdict_name(state.verdict) : NULL);
+	join(&words, ", ", variables && *variables ? variables : NULL);
+	join(&words, ", ", state.held);
 	free(variables);
 	return words ? words : xstrdup(verdict_name(UNDECIDED));
 }

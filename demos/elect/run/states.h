@@ -25,4 +25,7 @@ void tell_state(struct told_states *told, struct event event, struct process_sta
 
 const char *verdict_name(enum verdict verdict);
 
+/* Add an item, unless it is NULL, to a list that starts as NULL and that its owner frees. */
+void join(char **list, const char *separator, const char *item);
+
 #endif

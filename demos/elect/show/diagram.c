@@ -1,5 +1,3 @@
-#include "show/diagram.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -225,12 +223,13 @@ static size_t copies_of(const struct event *send, const struct event *end)
 static bool label_arrow(const struct layout *layout, struct labels *labels,
 			const struct event *send, const char *color)
 {
-	double wanted = fmax(layout->column_width / 5,
-			     svg_text_width(send->text, LABEL_SIZE) / 2 + CLEARANCE);
+	const char *text = label_of(send);
+	double wanted =
+		fmax(layout->column_width / 5, svg_text_width(text, LABEL_SIZE) / 2 + CLEARANCE);
 
-	return label_line(labels, way_of(layout, send), wanted, color, send->text) ||
+	return label_line(labels, way_of(layout, send), wanted, color, text) ||
 	       (wrap_of(layout, send) &&
-		label_line(labels, way_back_in(layout, send), wanted, color, send->text));
+		label_line(labels, way_back_in(layout, send), wanted, color, text));
 }
 
 /* A token that floods a network has one label, below its sender. False if any label had no room. */
@@ -279,6 +278,7 @@ static void draw_caption(const struct layout *layout, bool all_labelled)
 {
 	const struct outcome *outcome = layout->report->outcome;
 	uint32_t leaders = layout->report->judgement->leaders;
+	const char *key = layout->report->election->algorithm->label_key;
 	struct svg_font font = {.color = SVG_MUTED};
 	char extra[48] = "";
 
@@ -287,18 +287,16 @@ static void draw_caption(const struct layout *layout, bool all_labelled)
 			 outcome->announcements);
 
 	char *counts = xasprintf(
-		"%" PRIu64 " message%s%s, %u leader%s.%s", outcome->messages,
+		"%" PRIu64 " message%s%s, %u leader%s.%s%s", outcome->messages,
 		outcome->messages == 1 ? "" : "s", extra, leaders, leaders == 1 ? "" : "s",
-		layout->history->cut_in_round ? " Only the start of the run is drawn." : "");
-	char *notes = xasprintf(
-		"%s%s",
-		layout->history->joined_bits ? "Bits that leave together share an arrow. " : "",
-		all_labelled ? "" : "Some labels had no room.");
+		layout->history->cut_in_round ? " Only the start of the run is drawn." : "",
+		all_labelled ? "" : " Some labels had no room.");
 
+	if (layout->history->joined_bits)
+		key = "Bits that leave together share an arrow.";
 	svg_text(layout->svg, MARGIN, layout->bottom + 40, font, counts);
-	svg_text(layout->svg, MARGIN, layout->bottom + 40 + TEXT_LINE, font, notes);
+	svg_text(layout->svg, MARGIN, layout->bottom + 40 + TEXT_LINE, font, key ? key : "");
 	free(counts);
-	free(notes);
 }
 
 void diagram_write(FILE *svg, const struct history *history, const struct report *report)

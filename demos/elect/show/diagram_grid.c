@@ -31,7 +31,8 @@ static uint64_t silence_before(const struct layout *layout, size_t band)
 /* Bands get lower as a run gets longer. Arrows to far columns are flat, and need high ones. */
 static double band_height(const struct layout *layout)
 {
-	if (layout->report->election->algorithm->rounds.runs_on == ON_ANY_NETWORK)
+	if (layout->report->election->algorithm->rounds.runs_on == ON_ANY_NETWORK ||
+	    layout->history->label)
 		return FLOOD_BAND;
 	return fmin(fmax(floor(PAGE_HEIGHT / (double)layout->band_count), LOW_BAND), HIGH_BAND);
 }
@@ -83,7 +84,8 @@ void layout_columns(struct layout *layout)
 
 	for (size_t i = 0; i < history->count; i++)
 		if (history->events[i].text)
-			label = fmax(label, svg_text_width(history->events[i].text, LABEL_SIZE));
+			label = fmax(label,
+				     svg_text_width(label_of(&history->events[i]), LABEL_SIZE));
 	snprintf(digits, sizeof(digits), "%" PRIu64,
 		 history->count ? history->events[history->count - 1].round : 0);
 	layout->left = MARGIN + fmax(56, svg_text_width(digits, SVG_FONT_SIZE) + 20);

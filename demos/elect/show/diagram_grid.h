@@ -6,8 +6,8 @@
 #ifndef ELECT_DIAGRAM_GRID_H
 #define ELECT_DIAGRAM_GRID_H
 
-#include "show/diagram.h"
 #include "show/drawing.h"
+#include "show/history.h"
 
 struct layout {
 	FILE *svg;
@@ -29,6 +29,11 @@ void layout_columns(struct layout *layout);
 void layout_bands(struct layout *layout, double y);
 
 void draw_grid(const struct layout *layout);
+
+static inline const char *label_of(const struct event *send)
+{
+	return send->label ? send->label : send->text;
+}
 
 double column(const struct layout *layout, uint32_t position);
 double top_of(const struct layout *layout, uint64_t round);

@@ -63,6 +63,7 @@ void history_add(struct history *history, const struct event *event)
 
 	*kept = *event;
 	kept->text = shortened(event->text, MAX_TEXT);
+	kept->label = event->text && history->label ? history->label(event->text) : NULL;
 	kept->state = shortened(event->state, MAX_STATE);
 }
 
@@ -71,6 +72,7 @@ void history_free(struct history *history)
 	for (size_t i = 0; i < history->count; i++) {
 		free((char *)history->events[i].text);
 		free((char *)history->events[i].state);
+		free(history->events[i].label);
 	}
 	free(history->events);
 }

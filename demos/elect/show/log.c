@@ -1,7 +1,5 @@
-#include "show/log.h"
-
 #include "common/json.h"
-#include "run/check.h"
+#include "show/history.h"
 
 static const char *event_name(const struct event *event)
 {

@@ -76,8 +76,8 @@ static void draw_node(FILE *svg, const struct report *report, uint32_t v, struct
 
 /* One line for a link that goes both ways, an arrow for one that does not, and a ring for a loop.
  */
-static void draw_link(FILE *svg, const struct network *network, const struct placement *placement,
-		      struct arc link, double radius)
+static void draw_link(FILE *svg, const struct placement *placement, struct arc link, bool one_way,
+		      double radius)
 {
 	struct svg_point from = placement->nodes[link.tail], to = placement->nodes[link.head];
 	struct svg_stroke stroke = {.color = SVG_MUTED, .width = 1.5};
@@ -85,7 +85,7 @@ static void draw_link(FILE *svg, const struct network *network, const struct pla
 	if (link.tail == link.head) {
 		svg_circle(svg, from.x, from.y - radius, LOOP_RADIUS, stroke.color);
 		svg_circle(svg, from.x, from.y - radius, LOOP_RADIUS - stroke.width, WHITE);
-	} else if (!network_port_to(network, link.head, link.tail)) {
+	} else if (one_way) {
 		to = towards(to, from, radius);
 		svg_arrow(svg, from.x, from.y, to.x, to.y, stroke);
 	} else if (link.tail < link.head) {
@@ -102,16 +102,12 @@ static void draw_ports(FILE *svg, const struct network *network, const struct pl
 		link.tail == link.head
 			? (struct svg_point){from.x, from.y - radius - LOOP_RADIUS}
 			: towards(from, placement->nodes[link.head], placement->port_distance);
-	char *ports = NULL;
+	char *ports = NULL, digits[16];
 
 	for (unsigned port = 1; port <= network_degree(network, link.tail); port++) {
-		if (network->heads[network_arc(network, link.tail, port)] != link.head)
-			continue;
-
-		char *more = xasprintf("%s%s%u", ports ? ports : "", ports ? "," : "", port);
-
-		free(ports);
-		ports = more;
+		snprintf(digits, sizeof(digits), "%u", port);
+		if (network->heads[network_arc(network, link.tail, port)] == link.head)
+			join(&ports, ",", digits);
 	}
 	svg_circle(svg, at.x, at.y, fmax(PORT_RADIUS, svg_text_width(ports, 0) / 2 + 2), WHITE);
 	svg_text(svg, at.x, at.y,
@@ -119,17 +115,30 @@ static void draw_ports(FILE *svg, const struct network *network, const struct pl
 	free(ports);
 }
 
-static void draw_links(FILE *svg, const struct network *network, const struct placement *placement,
-		       double radius)
+/* Round a one-way ring each process has one port in use, so no number is needed. */
+static bool is_one_way_ring(const struct election *election)
 {
-	/* All lines come first, so that none runs over a number. */
-	for (int numbers = 0; numbers < 2; numbers++)
-		for (uint32_t v = 0; v < network->n; v++)
-			for (uint32_t w = 0; w < network->n; w++)
-				if (network_port_to(network, v, w))
-					(numbers ? draw_ports : draw_link)(svg, network, placement,
-									   (struct arc){v, w},
-									   radius);
+	return election->algorithm->rounds.one_way ||
+	       (election->uids && election->network->arcs == election->network->n &&
+		network_is_ring(election->network));
+}
+
+static void draw_links(FILE *svg, const struct election *election,
+		       const struct placement *placement, double radius)
+{
+	const struct network *network = election->network;
+	bool ring = is_one_way_ring(election);
+
+	for (uint32_t v = 0; v < network->n; v++)
+		for (uint32_t w = 0; w < network->n; w++)
+			if (ring ? w == (v + 1) % network->n : network_port_to(network, v, w))
+				draw_link(svg, placement, (struct arc){v, w},
+					  ring || !network_port_to(network, w, v), radius);
+	/* After all lines, so that none runs over a number. */
+	for (uint32_t v = 0; v < network->n && !ring; v++)
+		for (uint32_t w = 0; w < network->n; w++)
+			if (network_port_to(network, v, w))
+				draw_ports(svg, network, placement, (struct arc){v, w}, radius);
 }
 
 /* The caller frees the labels. */
@@ -178,11 +187,13 @@ void network_picture_write(FILE *svg, const struct report *report)
 	}
 	svg_begin(svg, width, bottom + CAPTION_HEIGHT, title);
 	svg_legend(svg, MARGIN, SVG_TITLE_HEIGHT, width - 2 * MARGIN, keys, key_count);
-	draw_links(svg, network, &placement, radius);
+	draw_links(svg, report->election, &placement, radius);
 	for (uint32_t v = 0; v < network->n; v++)
 		draw_node(svg, report, v, placement.nodes[v], radius);
 	svg_text(svg, MARGIN, bottom + TEXT_LINE, muted,
-		 "Positions are bold. The blue numbers beside a node are its ports.");
+		 is_one_way_ring(report->election)
+			 ? "Positions are bold. Messages follow the arrows."
+			 : "Positions are bold. The blue numbers beside a node are its ports.");
 	svg_text(svg, MARGIN, bottom + 2 * TEXT_LINE, muted, lesson(report));
 	if (placement.crowded)
 		svg_text(svg, MARGIN, bottom + 3 * TEXT_LINE, muted,

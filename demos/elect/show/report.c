@@ -187,7 +187,8 @@ static void set_count(json_t *object, const char *key, uint64_t count)
 static void add_leaders(json_t *json, const struct report *report)
 {
 	const struct election *election = report->election;
-	json_t *positions = json_array(), *uids = json_array(), *names = json_array();
+	json_t *positions = json_array(), *uids = election->uids ? json_array() : NULL;
+	json_t *names = report->graph ? json_array() : NULL;
 	struct vertex_text scratch;
 
 	for (uint32_t v = 0; v < election->network->n; v++) {
@@ -200,13 +201,8 @@ static void add_leaders(json_t *json, const struct report *report)
 			json_array_append_new(
 				names, json_text(graph_vertex_name(report->graph, v, &scratch)));
 	}
-	json_object_set_new(json, "leaders", positions);
-	if (election->uids)
-		json_object_set(json, "leader_uids", uids);
-	if (report->graph)
-		json_object_set(json, "leader_names", names);
-	json_decref(uids);
-	json_decref(names);
+	json_object_update_new(json, json_pack("{so so* so*}", "leaders", positions, "leader_uids",
+					       uids, "leader_names", names));
 }
 
 static void add_rounds(json_t *json, const struct report *report)

@@ -1,10 +1,9 @@
-#include "show/state_table.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/text.h"
+#include "show/history.h"
 
 enum {
 	ROUND_COLUMN,
@@ -46,15 +45,12 @@ static void add_header(struct grid *grid, const struct report *report)
 /* Such as "8 out 2 → 0, 2; 7 in → 0 (lost)". A process's sends are told one after another. */
 static void add_send(char **cell, const struct event *send, const char *previous_text)
 {
-	const char *lost = send->fate == DELIVERED ? "" : " (lost)";
-	char *before = *cell;
+	bool again = *cell && strcmp(previous_text, send->text) == 0;
+	char *item = xasprintf("%s%s%u%s", again ? "" : send->text, again ? "" : " → ",
+			       send->receiver, send->fate == DELIVERED ? "" : " (lost)");
 
-	if (before && strcmp(previous_text, send->text) == 0)
-		*cell = xasprintf("%s, %u%s", before, send->receiver, lost);
-	else
-		*cell = xasprintf("%s%s%s → %u%s", before ? before : "", before ? "; " : "",
-				  send->text, send->receiver, lost);
-	free(before);
+	join(cell, again ? ", " : "; ", item);
+	free(item);
 }
 
 /* A line for the events of one kind, if there are any. */

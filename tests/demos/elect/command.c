@@ -13,12 +13,6 @@ static void expect_report(struct run run, int status, const char *words)
 	assert_contains(run.out, words);
 }
 
-Test(command, a_seed_gives_the_delays_of_release_1_0)
-{
-	expect_report(RUN(ELECT, "views", "--shape=star:4", "--delay=7", "--seed=2", "--json"), 0,
-		      "\"ticks\": 35,");
-}
-
 Test(command, the_report_is_short_and_whole)
 {
 	cr_assert_str_eq(RUN(ELECT, "lcr", "--uids=3,7,2,8,5").out,

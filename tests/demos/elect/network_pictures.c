@@ -107,3 +107,45 @@ Test(network_pictures, a_view_has_every_walk_to_its_depth)
 	assert_contains(RUN(ELECT, "probes", "--ring=7", "--workers=1", "--draw-view=-").out,
 			"Views to depth 5");
 }
+
+#define PETERSEN "--network=1 4 5/0 2 6/1 3 7/2 4 8/0 3 9/0 7 8/1 8 9/2 5 9/3 5 6/4 6 7"
+
+Test(network_pictures, need_no_run_if_anonymous)
+{
+	static const char *const names[] = {"views", "view-bits", "probes", "one-bit"};
+
+	for (size_t i = 0; i < COUNT_OF(names); i++) {
+		cr_assert_eq(
+			RUN(ELECT, names[i], "--shape=grid:3x3", "--draw-network=n.svg").status, 0);
+		cr_assert_eq(occurrences(read_svg("n.svg"), GREEN), 2,
+			     "the leader, and the legend");
+		cr_assert_eq(RUN(ELECT, names[i], PETERSEN, "--draw-view=v.svg").status, 0);
+		assert_contains(read_svg("v.svg"), "The view of node 0");
+	}
+	assert_contains(RUN(ELECT, "views", "--ring=40", "--draw-view=-").out, "impossible");
+	cr_assert_eq(RUN(ELECT, "views", PETERSEN, "--draw-view=v.svg", "--json").status, 2,
+		     "the counts need a run");
+}
+
+Test(network_pictures, are_the_same_without_a_run)
+{
+	cr_assert_str_eq(
+		RUN(ELECT, "views", "--shape=grid:2x4", "--draw-network=-").out,
+		RUN(ELECT, "views", "--shape=grid:2x4", "--draw-network=-", "--budget=20000000")
+			.out);
+	assert_contains(RUN(ELECT, "views", "--shape=grid:2x4", "--draw-network=-").err, "alone");
+}
+
+Test(network_pictures, a_one_way_ring_has_arrows_and_no_ports)
+{
+	static const char *const names[] = {"chang-roberts", "timeslice", "timeslice-max",
+					    "variable-speeds", "floodmax"};
+	size_t plain = occurrences(RUN(ELECT, "hs", "--ring=5", "--draw-network=-").out, "<path");
+
+	for (size_t i = 0; i < COUNT_OF(names); i++) {
+		const char *svg = RUN(ELECT, names[i], "--ring=5", "--draw-network=-").out;
+
+		cr_assert_eq(occurrences(svg, "<path"), plain + 5, "%s", names[i]);
+		cr_assert_null(strstr(svg, BLUE), "%s", names[i]);
+	}
+}

@@ -81,6 +81,24 @@ Test(pictures, views_go_as_the_known_strings_and_bits)
 			"\"1(1.1(1.1())10.1(1.10()))\"");
 }
 
+Test(pictures, views_are_labelled_by_depth_with_a_key)
+{
+	const char *svg = RUN(ELECT, "views", "--shape=star:4", "--diagram=-").out;
+
+	assert_contains(svg, "A number is the depth of the view");
+	cr_assert_null(strstr(svg, "no room"));
+	cr_assert_eq(occurrences(svg, ">5<"), 6 + 1, "one on each arc, and the tick");
+}
+
+/* The run would pass its budget, so a message about the log shows that it ended before that. */
+Test(pictures, a_log_that_cannot_be_written_ends_the_run)
+{
+	assert_contains(RUN(ELECT, "lcr", "--ring=200", "--order=descending", "--budget=10000",
+			    "--log=/dev/full")
+				.err,
+			"/dev/full: cannot write: No space left");
+}
+
 Test(pictures, the_diagram_shows_each_message_and_the_leader)
 {
 	cr_assert_eq(RUN(ELECT, "hs", "--uids=20,30,10", "--diagram=d.svg").status, 0);
