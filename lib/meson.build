@@ -4,7 +4,7 @@ if platform == 'auto'
 endif
 
 lib_sources = files(
-  'os/lock.c', 'os/memory.c', 'os/notifier.c', 'os/process.c', 'os/rcu.c', 'os/thread.c',
+  'os/lock.c', 'os/memory.c', 'os/notifier.c', 'os/process.c', 'os/thread.c',
   'os/unwind.c',
   'os' / platform / 'barrier.c', 'os' / platform / 'event.c', 'os' / platform / 'notifier.c',
   'os' / platform / 'thread.c',
@@ -28,7 +28,7 @@ lib_sources = files(
   'patterns/wait.c', 'patterns/worklist/bridge.c', 'patterns/worklist/chunk.c',
   'patterns/worklist/heap.c', 'patterns/worklist/list.c', 'patterns/worklist/local.c',
   'patterns/worklist/outbox.c', 'patterns/worklist/share.c', 'patterns/worklist/window.c',
-  'lifecycle/create.c', 'lifecycle/spares.c', 'lifecycle/threads.c',
+  'lifecycle/create.c', 'lifecycle/shared.c', 'lifecycle/spares.c', 'lifecycle/threads.c',
   'report/diagnose.c', 'report/report.c', 'report/stats.c',
 )
 # Skylake and its kin decode a jump slowly if it touches a 32-byte boundary. Keeping jumps clear of
@@ -43,9 +43,15 @@ endif
 
 public_include = include_directories('../include')
 lib_include = [public_include, include_directories('.')]
-lib_deps = [dependency('threads'), dependency('liburcu-mb'), cc.find_library('m', required: false)]
+urcu_dep = dependency('liburcu-mb', required: get_option('liburcu'))
+if urcu_dep.found()
+  lib_sources += files('os/rcu.c')
+else
+  lib_args += '-DWP_WITHOUT_LIBURCU'
+endif
+lib_deps = [dependency('threads'), urcu_dep, cc.find_library('m', required: false)]
 
-# A thread that has stolen from a deque runs a destructor of ours when it ends, even after dlclose().
+# The shared pool's threads outlive dlclose(), and so do our destructors on the host's threads.
 stay_loaded = cc.get_supported_link_arguments('-Wl,-z,nodelete')
 exports = meson.current_source_dir() / 'workpool.map'
 # macOS has no symbol versions. Hidden visibility leaves it the same exports.

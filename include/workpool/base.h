@@ -6,8 +6,9 @@
  * one of its groups or worklists, returns -ECHILD.
  *
  * No call of libworkpool is a cancellation point. Do not pthread_cancel() a worker, or a thread
- * while it takes part in a loop whose body has one. A C++ exception that leaves a task, a loop body
- * or any other callback ends the program with std::terminate(), on whichever thread it is thrown.
+ * while it takes part in a loop whose body has one. A task, a loop body or any other callback must
+ * return: it may not leave by longjmp() or pthread_exit(). A C++ exception that leaves one ends the
+ * program with std::terminate(), on whichever thread it is thrown.
  *
  * A struct that begins with `size` may grow at its end. Start it from its _INIT macro, and a
  * program keeps working with every later library.
@@ -20,7 +21,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#ifndef WPOOL_API
 #define WPOOL_API __attribute__((visibility("default")))
+#endif
 
 /* clang-format off */
 #ifdef __cplusplus
@@ -33,6 +36,9 @@
 #define WPOOL_SIZED(type) {.size = sizeof(type)}
 #endif
 /* clang-format on */
+
+/* The release of these headers: major * 10000 + minor * 100 + patch. */
+#define WPOOL_VERSION 10200
 
 /* As a timeout: no limit. Timeouts are nanoseconds on the monotonic clock. */
 #define WPOOL_FOREVER (-1)
@@ -47,5 +53,12 @@ typedef struct wpool_context wpool_context;
 
 /* The place of the next fork. It is valid only on the thread that received it. */
 typedef struct wpool_cursor wpool_cursor;
+
+WPOOL_BEGIN_DECLS
+
+/* The WPOOL_VERSION of the library that is loaded. Any thread; never blocks or fails. */
+WPOOL_API unsigned wpool_version(void);
+
+WPOOL_END_DECLS
 
 #endif

@@ -62,16 +62,19 @@ WPOOL_API void *wpool_deque_pop(wpool_deque *deque);
  * Try to take the oldest item. *item is written only for WPOOL_STOLEN.
  *
  * Threads: any.
- * Blocks:  never: it is lock-free, but for a thread's first steal, which registers it with liburcu.
+ * Blocks:  never: it is lock-free, but for registering a thread that is no worker with liburcu's mb
+ *          flavour, once. A program that registers such a thread itself must do so before it
+ * steals.
  */
 WPOOL_API wpool_steal_result wpool_deque_steal(wpool_deque *deque, void **item);
 
 /*
- * Shrink the ring to fit, and free the retired ones. Until this is called they take up to a few
- * times the memory of the largest ring. In a forked child they stay until the deque is destroyed.
+ * Shrink the ring to fit, and free the retired ones, which take up to a few times the memory of the
+ * largest. They stay for a later call if a steal may be reading one and this call must not wait for
+ * that: it never waits for a task's steal, nor in a task, a liburcu read section or a forked child.
  *
- * Threads: the owner, outside any liburcu read section; steals may overlap.
- * Blocks:  for a grace period of liburcu's mb flavour, if there is a ring to free. Never fails.
+ * Threads: the owner; steals may overlap.
+ * Blocks:  for a liburcu grace period, if a thread that is no worker has stolen. Never fails.
  */
 WPOOL_API void wpool_deque_reclaim(wpool_deque *deque);
 

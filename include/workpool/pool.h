@@ -58,7 +58,8 @@ typedef struct wpool_options {
 
 	/*
 	 * Threads that may stand in for workers that are blocked; see wpool_blocking_begin(). They
-	 * start on demand, run the hooks, and have the indices from max_workers on. 0: none.
+	 * start on demand, run the hooks, and have the indices from max_workers on. One whose start
+	 * hook fails is tried again when a worker next blocks. 0: none.
 	 */
 	unsigned spare_workers;
 	unsigned reserved; /* must be 0 */
@@ -79,6 +80,19 @@ typedef struct wpool_options {
 WPOOL_API int wpool_create(wpool **pool, const wpool_options *options);
 
 /*
+ * The process's one pool, so that libraries need not each start their own. The first call starts
+ * it with the default options, as does a forked child's first call.
+ *
+ * Threads:   any, tasks included.
+ * Ownership: the library's. Each copy of the library has its own, and its threads stay, so a
+ *            plug-in that holds a copy must be linked with `-z nodelete`.
+ * Blocks:    while the pool starts.
+ *
+ * Returns NULL if it cannot start; the next call tries again.
+ */
+WPOOL_API wpool *wpool_shared(void);
+
+/*
  * Finish all queued work, and all that it makes, then join every thread. Promises that are
  * still open once no task can go on are cancelled. NULL is ignored.
  *
@@ -86,7 +100,7 @@ WPOOL_API int wpool_create(wpool **pool, const wpool_options *options);
  * Ownership: groups and worklists that remain refuse new work, and must still be destroyed.
  * Blocks:    until the work is done.
  *
- * Returns 0, or -EDEADLK from one of the pool's own tasks.
+ * Returns 0; -EINVAL for wpool_shared(); or -EDEADLK from one of the pool's own tasks.
  */
 WPOOL_API int wpool_destroy(wpool *pool);
 
@@ -131,7 +145,7 @@ WPOOL_API wpool *wpool_pool_of(const wpool_context *context);
  * need no such pair.
  *
  * Threads: any.
- * Blocks:  when it has to start a spare, for that thread's start hook.
+ * Blocks:  briefly, to start a spare's thread, but never for a start hook.
  *
  * They never fail: if no spare is left or can be started, the pool is a worker short meanwhile.
  */

@@ -48,7 +48,7 @@ static void plan_shrinking(struct wp_deque *deque)
 	size_t capacity = own_ring(deque)->mask + 1;
 	if (capacity > deque->most_capacity)
 		deque->most_capacity = capacity;
-	bool allowed = capacity > deque->least_capacity && wp_rcu_usable() &&
+	bool allowed = capacity > deque->least_capacity &&
 		       deque->retired_capacity <= RETIRED_RINGS_ALLOWED * deque->most_capacity;
 	deque->shrink_below = allowed ? (int64_t)((capacity + SPARSE - 1) / SPARSE) + 1 : 0;
 }
@@ -66,7 +66,7 @@ static struct wp_ring *move_to_new_ring(struct wp_deque *deque, size_t capacity)
 		wp_entry_read(wp_ring_entry(old, number, deque->width), entry, deque->width);
 		wp_entry_write(wp_ring_entry(ring, number, deque->width), entry, deque->width);
 	}
-	/* [move] Pairs with the acquire of ring in wp_deque_steal(): it sees the copies. */
+	/* [move] Pairs with the acquire of ring in read_entry(): it sees the copies. */
 	atomic_store_explicit(&deque->ring, ring, memory_order_release);
 
 	old->retired_before = deque->retired;
@@ -87,6 +87,8 @@ int wp_deque_init(struct wp_deque *deque, const struct wp_memory *memory, unsign
 	deque->retired_capacity = 0;
 	deque->shrink_below = 0;
 	atomic_init(&deque->top, 0);
+	atomic_init(&deque->readers, 0);
+	atomic_init(&deque->has_rcu_readers, false);
 	atomic_init(&deque->bottom, 0);
 	atomic_init(&deque->ring, new_ring(deque, least_capacity));
 	return own_ring(deque) ? 0 : -ENOMEM;
@@ -115,7 +117,21 @@ void wp_deque_shrink(struct wp_deque *deque)
 
 bool wp_deque_is_oversized(const struct wp_deque *deque)
 {
-	return deque->most_capacity > deque->least_capacity && wp_rcu_usable();
+	return deque->most_capacity > deque->least_capacity;
+}
+
+static bool old_rings_are_unread(struct wp_deque *deque)
+{
+	/*
+	 * [census] A write, so that each thief's count comes either before it or after it. The
+	 * acquire pairs with [leave]: earlier readers are done. The release pairs with [enter]:
+	 * later ones find the present ring.
+	 */
+	if (atomic_fetch_add_explicit(&deque->readers, 0, memory_order_acq_rel) > 0)
+		return false;
+	/* Relaxed: it is set between [enter] and [leave], so we see it or its setter is later. */
+	return !atomic_load_explicit(&deque->has_rcu_readers, memory_order_relaxed) ||
+	       wp_rcu_synchronize();
 }
 
 void wp_deque_reclaim(struct wp_deque *deque)
@@ -123,7 +139,7 @@ void wp_deque_reclaim(struct wp_deque *deque)
 	if (!wp_deque_is_oversized(deque))
 		return;
 	wp_deque_shrink(deque);
-	if (!deque->retired || !wp_rcu_synchronize())
+	if (!deque->retired || !old_rings_are_unread(deque))
 		return;
 	release_rings(deque, deque->retired);
 	deque->retired = NULL;
@@ -132,7 +148,33 @@ void wp_deque_reclaim(struct wp_deque *deque)
 	plan_shrinking(deque);
 }
 
-wpool_steal_result wp_deque_steal(struct wp_deque *deque, uintptr_t *entry)
+static void read_entry(struct wp_deque *deque, uint64_t number, uintptr_t *entry)
+{
+	/* Pairs with [move] in move_to_new_ring(). */
+	struct wp_ring *ring = atomic_load_explicit(&deque->ring, memory_order_acquire);
+	wp_entry_read(wp_ring_entry(ring, number, deque->width), entry, deque->width);
+}
+
+/* The first thief that could use RCU is counted all the same, while it tells the owner of that. */
+static void read_guarded(struct wp_deque *deque, uint64_t number, uintptr_t *entry, bool with_rcu)
+{
+	/* Pairs with [announce]: we find no older ring than that thief did. */
+	if (with_rcu && atomic_load_explicit(&deque->has_rcu_readers, memory_order_acquire) &&
+	    wp_rcu_read_lock()) {
+		read_entry(deque, number, entry);
+		wp_rcu_read_unlock();
+		return;
+	}
+	/* [enter] Pairs with [census]. */
+	atomic_fetch_add_explicit(&deque->readers, 1, memory_order_acquire);
+	if (with_rcu) /* [announce] Pairs with the acquire above. */
+		atomic_store_explicit(&deque->has_rcu_readers, true, memory_order_release);
+	read_entry(deque, number, entry);
+	/* [leave] Pairs with [census]. */
+	atomic_fetch_sub_explicit(&deque->readers, 1, memory_order_release);
+}
+
+static wpool_steal_result steal(struct wp_deque *deque, uintptr_t *entry, bool with_rcu)
 {
 	uint64_t top = atomic_load_explicit(&deque->top, memory_order_relaxed);
 	/* [look] Pairs with [claim] in wp_deque_pop(), and with another thief's [take]. */
@@ -142,16 +184,20 @@ wpool_steal_result wp_deque_steal(struct wp_deque *deque, uintptr_t *entry)
 	if ((int64_t)(bottom - top) <= 0)
 		return WPOOL_EMPTY;
 
-	if (!wp_rcu_read_lock())
-		return WPOOL_LOST_RACE;
-	/* Pairs with [move] in move_to_new_ring(). */
-	struct wp_ring *ring = atomic_load_explicit(&deque->ring, memory_order_acquire);
-	wp_entry_read(wp_ring_entry(ring, top, deque->width), entry, deque->width);
-	wp_rcu_read_unlock();
-
+	read_guarded(deque, top, entry, with_rcu);
 	wp_racy_point(WP_BEFORE_CLAIMING_OLDEST);
 	/* [take] Pairs with [reuse] in wp_deque_push(), and is ordered against [claim]. */
 	bool won = atomic_compare_exchange_strong_explicit(
 		&deque->top, &top, top + 1, memory_order_seq_cst, memory_order_relaxed);
 	return won ? WPOOL_STOLEN : WPOOL_LOST_RACE;
+}
+
+wpool_steal_result wp_deque_steal(struct wp_deque *deque, uintptr_t *entry)
+{
+	return steal(deque, entry, false);
+}
+
+wpool_steal_result wp_deque_steal_with_rcu(struct wp_deque *deque, uintptr_t *entry)
+{
+	return steal(deque, entry, wp_rcu_usable());
 }

@@ -6,6 +6,12 @@
  * differences are compared. A thief copies an entry before it claims it, and throws a torn or stale
  * copy away when the claim fails.
  *
+ * A thief may still be reading a ring that the owner has replaced. So it counts itself in `readers`
+ * meanwhile, and the owner frees old rings only when it finds none. Nobody waits: an owner that
+ * finds a reader tries again later. A thief of the public deque may use an RCU read section
+ * instead, which writes nothing that other thieves write, and the owner then waits for a grace
+ * period too.
+ *
  * The inline calls take the width as a constant, which must be the one given to wp_deque_init().
  */
 #ifndef WP_DEQUE_CHASE_LEV_H
@@ -25,6 +31,9 @@ struct wp_ring {
 struct wp_deque {
 	alignas(WP_CACHE_LINE) _Atomic uint64_t top;
 
+	alignas(WP_CACHE_LINE) _Atomic unsigned readers;
+	_Atomic bool has_rcu_readers; /* never cleared */
+
 	alignas(WP_CACHE_LINE) _Atomic uint64_t bottom;
 	_Atomic(struct wp_ring *) ring;
 	int64_t shrink_below;
@@ -39,13 +48,16 @@ int wp_deque_init(struct wp_deque *deque, const struct wp_memory *memory, unsign
 		  unsigned least_capacity);
 void wp_deque_destroy(struct wp_deque *deque);
 
-/* Any thread. */
+/* Any thread. The second uses a read section if this thread can have one. */
 wpool_steal_result wp_deque_steal(struct wp_deque *deque, uintptr_t *entry);
+wpool_steal_result wp_deque_steal_with_rcu(struct wp_deque *deque, uintptr_t *entry);
 
 /* The rest are the owner's. Growing returns the new ring, or NULL. */
 struct wp_ring *wp_deque_grow(struct wp_deque *deque);
 void wp_deque_shrink(struct wp_deque *deque);
 bool wp_deque_is_oversized(const struct wp_deque *deque);
+
+/* Shrinks, and frees the old rings unless a thief may be reading one: it then stays oversized. */
 void wp_deque_reclaim(struct wp_deque *deque);
 
 /* Any thread; a hint unless the caller has fenced. It can be -1 during a pop. */
@@ -86,13 +98,13 @@ static inline bool wp_deque_push_if_room(struct wp_deque *deque, const uintptr_t
 					 unsigned width)
 {
 	uint64_t bottom = atomic_load_explicit(&deque->bottom, memory_order_relaxed);
-	/* [reuse] Pairs with [take] in wp_deque_steal(): the thief has read what we overwrite. */
+	/* [reuse] Pairs with [take] in steal(): the thief has read what we overwrite. */
 	uint64_t top = atomic_load_explicit(&deque->top, memory_order_acquire);
 	struct wp_ring *ring = atomic_load_explicit(&deque->ring, memory_order_relaxed);
 	if (wp_unlikely(bottom - top > ring->mask))
 		return false;
 	wp_entry_write(wp_ring_entry(ring, bottom, width), entry, width);
-	/* [publish] Pairs with the acquire of bottom in wp_deque_steal(): it sees the entry. */
+	/* [publish] Pairs with the acquire of bottom in steal(): it sees the entry. */
 	atomic_store_explicit(&deque->bottom, bottom + 1, memory_order_release);
 	return true;
 }
@@ -114,7 +126,7 @@ static inline bool wp_deque_pop(struct wp_deque *deque, uintptr_t *entry, unsign
 	/* A release, as at [publish]: a thief that reads this bottom takes the entries below it. */
 	atomic_store_explicit(&deque->bottom, last, memory_order_release);
 	/*
-	 * [claim] Pairs with [look] in wp_deque_steal(). Either the thief sees the lowered bottom
+	 * [claim] Pairs with [look] in steal(). Either the thief sees the lowered bottom
 	 * or we see its raised top. Without both fences, two threads can take the same entry.
 	 */
 	wp_full_fence();
@@ -128,7 +140,7 @@ static inline bool wp_deque_pop(struct wp_deque *deque, uintptr_t *entry, unsign
 			wp_deque_shrink(deque);
 		return true;
 	}
-	/* The only entry goes to whoever raises top. Competes with [take] in wp_deque_steal(). */
+	/* The only entry goes to whoever raises top. Competes with [take] in steal(). */
 	bool won = older == 0 && atomic_compare_exchange_strong_explicit(&deque->top, &top, top + 1,
 									 memory_order_seq_cst,
 									 memory_order_relaxed);

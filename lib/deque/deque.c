@@ -53,7 +53,7 @@ void *wpool_deque_pop(wpool_deque *deque)
 wpool_steal_result wpool_deque_steal(wpool_deque *deque, void **item)
 {
 	uintptr_t entry;
-	wpool_steal_result result = wp_deque_steal(&deque->entries, &entry);
+	wpool_steal_result result = wp_deque_steal_with_rcu(&deque->entries, &entry);
 	if (result == WPOOL_STOLEN) {
 		wp_tsan_acquire(deque);
 		*item = (void *)entry;

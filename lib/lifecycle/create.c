@@ -1,6 +1,7 @@
 /* Making, resizing and destroying a pool. */
 #include "lifecycle/threads.h"
 
+#include "lifecycle/shared.h"
 #include "os/barrier.h"
 #include "patterns/future/future.h"
 #include "util/sized.h"
@@ -46,6 +47,7 @@ static int build_threads(wpool *pool, const wpool_options *options)
 	threads->options = *options;
 	threads->mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	threads->fp_mode = wp_fp_mode_get();
+	wp_get_mask_for_children(&threads->mask_for_children);
 	wp_copy_label(threads->name, sizeof threads->name, options->name ? options->name : "wpool");
 	int error = wp_thread_get_cpus(&threads->cpus);
 	threads->has_cpus = error == 0;
@@ -179,6 +181,8 @@ int wpool_destroy(wpool *pool)
 	int error = pool ? wp_pool_check(pool) : 0;
 	if (!pool || error)
 		return error;
+	if (wp_pool_is_shared(pool))
+		return -EINVAL;
 	if (wp_runner_in(pool))
 		return -EDEADLK;
 	finish_work(pool);

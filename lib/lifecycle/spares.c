@@ -1,4 +1,9 @@
-/* What happens when a worker blocks: its time is counted as such, and a spare stands in. */
+/*
+ * What happens when a worker blocks: its time is counted as such, and a spare stands in.
+ *
+ * The blocked task may hold a mutex that a start hook needs. So it only starts a new spare's
+ * thread, and takes no lock that is held while any hook runs. The spare then puts itself to work.
+ */
 #include "lifecycle/threads.h"
 
 static bool is_short_of_workers(struct wp_spares *spares)
@@ -12,45 +17,55 @@ static void count_spare(struct wp_spares *spares, int change)
 	atomic_fetch_sub_explicit(&spares->available, (unsigned)change, memory_order_relaxed);
 }
 
-static void start_spare(wpool *pool)
+/* The first spare in that state, or worker_count. */
+static unsigned find_spare(const wpool *pool, enum wp_worker_state state)
 {
-	struct wp_network *network = &pool->network;
-	pthread_mutex_lock(&pool->threads->mutex);
-	unsigned started = atomic_load_explicit(&network->spares, memory_order_relaxed);
-	unsigned index = network->first_spare + started;
-	if (wp_threads_start(pool, index, index + 1) == 0) {
-		atomic_store_explicit(&network->spares, started + 1, memory_order_relaxed);
-		wp_threads_set_state(pool, index, WP_STANDING_IN);
-	} else {
-		wp_lock(&pool->spares.lock);
-		count_spare(&pool->spares, -1);
-		wp_unlock(&pool->spares.lock);
-	}
-	pthread_mutex_unlock(&pool->threads->mutex);
+	unsigned index = pool->network.first_spare;
+	while (index < pool->worker_count && wp_worker_state(&pool->workers[index]) != state)
+		index++;
+	return index;
 }
 
-/* A spare that is available but not retired has no thread yet. */
+/* A spare that is available but not retired has no thread. */
 static void call_up_spare(wpool *pool)
 {
 	struct wp_spares *spares = &pool->spares;
-	unsigned index = pool->network.first_spare;
+	unsigned retired = pool->worker_count;
 	wp_lock(&spares->lock);
-	bool calls_up = is_short_of_workers(spares) &&
-			atomic_load_explicit(&spares->available, memory_order_relaxed) > 0;
-	if (calls_up) {
+	if (is_short_of_workers(spares) &&
+	    atomic_load_explicit(&spares->available, memory_order_relaxed) > 0) {
 		count_spare(spares, 1);
-		while (index < pool->worker_count &&
-		       wp_worker_state(&pool->workers[index]) != WP_RETIRED)
-			index++;
-		if (index < pool->worker_count)
-			atomic_store_explicit(&pool->workers[index].state, WP_STANDING_IN,
+		retired = find_spare(pool, WP_RETIRED);
+		if (retired < pool->worker_count)
+			atomic_store_explicit(&pool->workers[retired].state, WP_STANDING_IN,
 					      memory_order_relaxed);
+		else if (wp_threads_start_one(pool, find_spare(pool, WP_NO_THREAD)) != 0)
+			count_spare(spares, -1);
 	}
 	wp_unlock(&spares->lock);
-	if (calls_up && index < pool->worker_count)
-		wp_sleep_wake(&pool->sleep, index);
-	else if (calls_up)
-		start_spare(pool);
+	if (retired < pool->worker_count)
+		wp_sleep_wake(&pool->sleep, retired);
+}
+
+bool wp_spare_report(struct wp_worker *spare, int start_status)
+{
+	wpool *pool = spare->runner.pool;
+	struct wp_network *network = &pool->network;
+	unsigned index = spare->runner.id, through_this = index - network->first_spare + 1;
+	wp_lock(&pool->spares.lock);
+	if (start_status == 0) {
+		wp_network_add_worker(network, index);
+		/* Hooks end in any order. Polling an earlier spare that has no thread finds
+		 * nothing. */
+		if (through_this > atomic_load_explicit(&network->spares, memory_order_relaxed))
+			atomic_store_explicit(&network->spares, through_this, memory_order_relaxed);
+		wp_threads_set_state(pool, index, WP_STANDING_IN);
+	} else {
+		atomic_store_explicit(&spare->state, WP_NO_THREAD, memory_order_relaxed);
+		count_spare(&pool->spares, -1);
+	}
+	wp_unlock(&pool->spares.lock);
+	return start_status == 0;
 }
 
 static bool uses_spares(const wpool *pool)

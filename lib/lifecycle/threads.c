@@ -36,12 +36,28 @@ static void name_thread(const struct wp_threads *threads, unsigned index)
 	wp_thread_name(name);
 }
 
+/*
+ * The first workers inherit their scheduling from the pool's maker, by the system's own rules. A
+ * late one inherits that of whoever started it, and so copies worker 0's.
+ */
+static void set_up_scheduling(const struct wp_thread *thread)
+{
+	wpool *pool = thread->worker->runner.pool;
+	if (thread->is_late)
+		wp_thread_set_scheduling(&pool->threads->scheduling);
+	else if (thread->worker->runner.id == 0 &&
+		 pool->threads->options.workers < pool->worker_count)
+		wp_thread_get_scheduling(&pool->threads->scheduling);
+}
+
 static int set_up_thread(struct wp_worker *worker)
 {
 	const struct wp_threads *threads = worker->runner.pool->threads;
 	const wpool_options *options = &threads->options;
 	unsigned index = worker->runner.id;
+	wp_thread_become_worker(&threads->mask_for_children);
 	wp_thread_unblock_faults();
+	set_up_scheduling(&threads->each[index]);
 	name_thread(threads, index);
 	wp_fp_mode_swap(threads->fp_mode);
 	int status = 0;
@@ -64,9 +80,12 @@ static void *run_thread(void *arg)
 	struct wp_activity *activity = &worker->runner.activity;
 	wpool *pool = worker->runner.pool;
 	const wpool_options *options = &pool->threads->options;
+	if (thread->follows_failure)
+		pthread_join(thread->failed_before, NULL);
 	wp_this_runner = &worker->runner;
 	int status = set_up_thread(worker);
-	if (report_and_await_state(thread, status)) {
+	bool is_spare = worker->runner.id >= pool->network.first_spare;
+	if (is_spare ? wp_spare_report(worker, status) : report_and_await_state(thread, status)) {
 		thread->hook = wp_call_up_spares;
 		wp_this_block_hook = &thread->hook;
 		wp_lock_wait_counter = &activity->lock_wait;
@@ -98,65 +117,77 @@ void wp_threads_set_state(wpool *pool, unsigned index, enum wp_worker_state stat
 
 static void stop_threads(wpool *pool, unsigned first, unsigned end)
 {
+	struct wp_thread *each = pool->threads->each;
 	for (unsigned i = first; i < end; i++)
-		wp_threads_set_state(pool, i, WP_STOPPED);
+		if (each[i].is_joinable)
+			wp_threads_set_state(pool, i, WP_STOPPED);
 	int cancel_state = wp_cancel_defer();
-	for (unsigned i = first; i < end; i++)
-		pthread_join(pool->threads->each[i].thread, NULL);
+	for (unsigned i = first; i < end; i++) {
+		if (each[i].is_joinable)
+			pthread_join(each[i].thread, NULL);
+		each[i].is_joinable = false;
+	}
 	wp_cancel_restore(cancel_state);
 }
 
 void wp_threads_stop_all(wpool *pool)
 {
-	struct wp_network *network = &pool->network;
-	unsigned spares = atomic_load_explicit(&network->spares, memory_order_relaxed);
-	stop_threads(pool, 0, pool->threads->started);
-	stop_threads(pool, network->first_spare, network->first_spare + spares);
+	stop_threads(pool, 0, pool->worker_count);
 }
 
-static int start_thread(wpool *pool, unsigned index)
+int wp_threads_start_one(wpool *pool, unsigned index)
 {
 	struct wp_threads *threads = pool->threads;
 	struct wp_thread *thread = &threads->each[index];
 	thread->worker = &pool->workers[index];
+	thread->is_late = index >= threads->options.workers;
+	/* Joining can wait for the host's destructors of thread-locals, so the new thread does it.
+	 */
+	thread->follows_failure = thread->is_joinable;
+	thread->failed_before = thread->thread;
 	atomic_store_explicit(&thread->worker->state, WP_STARTING, memory_order_relaxed);
-	wp_pending_add(&threads->starting, 1);
 	wp_sleep_enter(&pool->sleep);
-	int error =
-		wp_thread_start(&thread->thread, threads->options.stack_size, run_thread, thread);
+	pthread_t started;
+	int error = wp_thread_start(&started, threads->options.stack_size, run_thread, thread);
 	if (error) {
+		atomic_store_explicit(&thread->worker->state, WP_NO_THREAD, memory_order_relaxed);
 		wp_sleep_leave(&pool->sleep);
-		wp_pending_drop(&threads->starting, 1, start_event(pool));
+		return error;
 	}
-	return error;
+	thread->thread = started;
+	thread->is_joinable = true;
+	return 0;
 }
 
-int wp_threads_start(wpool *pool, unsigned first, unsigned end)
+/* Starts threads for [first, end), all or none, which then await a state. */
+static int start_workers(wpool *pool, unsigned first, unsigned end)
 {
 	int error = 0;
-	unsigned begun = first;
-	while (begun < end && !(error = start_thread(pool, begun)))
-		begun++;
-	/* This wait must not call up a spare, as that would need the mutex that we hold. */
-	struct wp_block_hook *hook = wp_this_block_hook;
-	wp_this_block_hook = NULL;
+	for (unsigned i = first; i < end && !error; i++) {
+		wp_pending_add(&pool->threads->starting, 1);
+		error = wp_threads_start_one(pool, i);
+		if (error)
+			wp_pending_drop(&pool->threads->starting, 1, start_event(pool));
+	}
 	wp_pending_wait(&pool->threads->starting, start_event(pool), WP_NEVER);
-	wp_this_block_hook = hook;
-	for (unsigned i = first; i < begun && !error; i++)
-		error = pool->threads->each[i].start_status;
-	if (error)
-		stop_threads(pool, first, begun);
 	for (unsigned i = first; i < end && !error; i++)
+		error = pool->threads->each[i].start_status;
+	if (error) {
+		stop_threads(pool, first, end);
+		return error;
+	}
+	wp_lock(&pool->spares.lock); /* a new spare may be adding itself */
+	for (unsigned i = first; i < end; i++)
 		wp_network_add_worker(&pool->network, i);
-	return error;
+	wp_unlock(&pool->spares.lock);
+	return 0;
 }
 
 int wp_threads_set_workers(wpool *pool, unsigned workers)
 {
 	struct wp_threads *threads = pool->threads;
 	pthread_mutex_lock(&threads->mutex);
-	int error =
-		workers > threads->started ? wp_threads_start(pool, threads->started, workers) : 0;
+	int error = workers > threads->started ? start_workers(pool, threads->started, workers) : 0;
 	if (!error) {
 		threads->started = workers > threads->started ? workers : threads->started;
 		/* New workers first: a task can be addressed to one as soon as it is counted. */

@@ -33,13 +33,11 @@ __attribute__((constructor(101))) static void make_key(void)
 
 bool wp_rcu_usable(void)
 {
-	return has_key && wp_process_generation == 0;
+	return has_key && wp_process_generation == 0 && !wp_thread_is_worker();
 }
 
 bool wp_rcu_read_lock(void)
 {
-	if (!wp_rcu_usable())
-		return true;
 	if (wp_unlikely(!URCU_TLS(urcu_mb_reader).registered)) {
 		if (pthread_setspecific(registered_key, &readers_token) != 0)
 			return false;
@@ -53,13 +51,13 @@ void wp_rcu_read_unlock(void)
 {
 	if (wp_under_tsan())
 		__tsan_release(&readers_token);
-	if (wp_rcu_usable())
-		urcu_mb_read_unlock();
+	urcu_mb_read_unlock();
 }
 
 bool wp_rcu_synchronize(void)
 {
-	if (!wp_rcu_usable())
+	/* Inside a read section of the host's, the thread would wait for itself. */
+	if (!wp_rcu_usable() || urcu_mb_read_ongoing())
 		return false;
 	int cancel_state = wp_cancel_defer();
 	urcu_mb_synchronize_rcu();

@@ -37,6 +37,15 @@ int wp_thread_set_cpus(const struct wp_cpu_set *cpus);
 /* Binds the calling thread to the n-th CPU of the set, counting round again past the last. */
 int wp_thread_pin(const struct wp_cpu_set *cpus, unsigned n);
 
+/* How the system schedules a thread. A policy below zero means that it would not say. */
+struct wp_scheduling {
+	int policy, priority, nice;
+};
+
+/* Both are for the calling thread. What the system refuses to change stays as it is. */
+void wp_thread_get_scheduling(struct wp_scheduling *scheduling);
+void wp_thread_set_scheduling(const struct wp_scheduling *scheduling);
+
 /* What lets other threads read a thread's times, for as long as it runs. */
 struct wp_thread_id {
 	clockid_t cpu_clock;

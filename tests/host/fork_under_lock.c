@@ -36,12 +36,13 @@ static bool use_everything(void)
 		return false;
 	for (int i = 0; i < 5000; i++)
 		wpool_deque_push(deque, deque);
-	wpool_deque_steal(deque, &item);
+	for (int i = 0; i < 2; i++)
+		wpool_deque_steal(deque, &item);
 	wpool_deque_reclaim(deque);
 	wpool_deque_destroy(deque);
 	return !wpool_create(&pool, &options) && !wpool_group_create(&group, pool, NULL) &&
 	       !wpool_submit(group, spawn_many, (void *)5000) && !wpool_resize(pool, 3) &&
-	       !wpool_group_destroy(group) && !wpool_destroy(pool);
+	       !wpool_group_destroy(group) && !wpool_destroy(pool) && wpool_shared();
 }
 
 int pthread_mutex_unlock(pthread_mutex_t *mutex)

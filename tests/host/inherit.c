@@ -4,6 +4,10 @@
 #include <fenv.h>
 #include <float.h>
 #include <sched.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 TestSuite(inherit, .timeout = TIMEOUT);
 
@@ -132,7 +136,100 @@ Test(inherit, a_later_worker_gets_the_pools_cpus_and_mode)
 	CHECK_OK(wpool_destroy(pool));
 }
 
+static bool is_blocked(int number)
+{
+	sigset_t mask;
+	pthread_sigmask(SIG_BLOCK, NULL, &mask);
+	return sigismember(&mask, number);
+}
+
+static void block_only(int number)
+{
+	sigset_t mask;
+	sigemptyset(&mask);
+	sigaddset(&mask, number);
+	pthread_sigmask(SIG_SETMASK, &mask, NULL);
+}
+
+static int check_a_childs_mask(wpool_context *context, void *unused)
+{
+	(void)context, (void)unused;
+	int status = -1;
+	pid_t child = fork();
+	if (child == 0)
+		_exit(!is_blocked(SIGUSR1) || is_blocked(SIGUSR2) || is_blocked(SIGTERM));
+	return waitpid(child, &status, 0) != child || status != 0 || !is_blocked(SIGTERM);
+}
+
+static int make_a_pool(wpool_context *context, void *pool)
+{
+	(void)context;
+	return wpool_create(pool, NULL);
+}
+
+Test(inherit, a_tasks_child_gets_the_signal_mask_of_the_pools_maker)
+{
+	wpool *pool, *inner;
+	block_only(SIGUSR1);
+	CHECK_OK(wpool_create(
+		&pool, &(wpool_options){sizeof(wpool_options), .workers = 1, .max_workers = 2}));
+	block_only(SIGUSR2);
+	CHECK_OK(wpool_resize(pool, 2));
+	CHECK_OK(run_task(pool, make_a_pool, &inner));
+	wpool_group *group = make_group(pool, NULL);
+	for (unsigned worker = 0; worker < 2; worker++)
+		CHECK_OK(submit_to(group, worker, check_a_childs_mask, NULL));
+	FINISH(group, 0);
+	CHECK_OK(wpool_destroy(pool));
+	CHECK_OK(run_task(inner, check_a_childs_mask, NULL));
+	CHECK_OK(wpool_destroy(inner));
+}
+
 #ifdef WP_LINUX
+static atomic_long scheduled;
+
+static int note_scheduling(unsigned worker, void **data, void *each)
+{
+	(void)data;
+	((int *)each)[worker] = sched_getscheduler(0) * 100 + getpriority(PRIO_PROCESS, 0);
+	scheduled++;
+	return 0;
+}
+
+static int start_a_spare(wpool_context *context, void *unused)
+{
+	(void)context, (void)unused;
+	int error = sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){0});
+	wpool_blocking_begin();
+	await_count(&scheduled, 3);
+	wpool_blocking_end();
+	return error;
+}
+
+static void *make_a_background_pool(void *each)
+{
+	wpool *pool = NULL;
+	if (setpriority(PRIO_PROCESS, 0, 19) == 0 &&
+	    sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0}) == 0)
+		wpool_create(&pool,
+			     &(wpool_options){sizeof(wpool_options), .workers = 1, .max_workers = 2,
+					      .spare_workers = 1, .on_start = note_scheduling,
+					      .hook_arg = each});
+	return pool;
+}
+
+/* All of these changes are allowed without privilege. */
+Test(inherit, a_later_worker_and_a_spare_get_the_pools_nice_value_and_policy)
+{
+	int each[3];
+	wpool *pool = (wpool *)join_thread(start_thread(make_a_background_pool, each));
+	CHECK_OK(wpool_resize(pool, 2));
+	CHECK_OK(run_task(pool, start_a_spare, NULL));
+	for (int i = 0; i < 3; i++)
+		CHECK_EQ(each[i], SCHED_BATCH * 100 + 19);
+	CHECK_OK(wpool_destroy(pool));
+}
+
 enum {
 	STACK = 256 << 10
 };

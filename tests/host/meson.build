@@ -1,11 +1,14 @@
-host_tests = files('inherit.c', 'misuse.c')
+host_tests = files('inherit.c', 'misuse.c', 'shared.c', 'start_hooks.c')
+if urcu_dep.found()
+  host_tests += files('liburcu.c')
+endif
 # An emulator has no seccomp.
 if platform == 'linux' and (not meson.is_cross_build() or host_machine.cpu_family() == 'x86')
   host_tests += files('sandbox.c')
 endif
 test('host', executable('test-host', host_tests,
     include_directories: '../lib',
-    dependencies: [pools_dep, workpool_dep, cc.find_library('m')],
+    dependencies: [pools_dep, workpool_dep, urcu_dep, cc.find_library('m')],
   ),
   env: test_env, suite: 'lib', timeout: 900)
 

@@ -1,8 +1,15 @@
+version = meson.project_version().split('.')
+version = version[0].to_int() * 10000 + version[1].to_int() * 100 + version[2].to_int()
+assert(cc.get_define('WPOOL_VERSION', prefix: '#include <workpool/base.h>',
+                     include_directories: public_include) == version.to_string(),
+       'WPOOL_VERSION in base.h is not the version in meson.build')
+
 frozen = {
   'a program for 1.0': executable('release_1_0', 'release_1_0.c', dependencies: workpool_dep),
   'a program for 1.1': executable('release_1_1', 'release_1_1.c', dependencies: workpool_dep),
   'a program for 1.1, checked': executable('release_1_1_checked', 'release_1_1.c',
     c_args: '-DWPOOL_CHECK', dependencies: workpool_dep),
+  'a program for 1.2': executable('release_1_2', 'release_1_2.c', dependencies: workpool_dep),
 }
 as_in_1_0 = {'include_directories': include_directories('headers_1_0'), 'link_with': libworkpool}
 old_binaries = {
@@ -26,22 +33,17 @@ test('headers alone', find_program('headers.sh'), args: source / 'include',
 test('layers', find_program('layers.sh'), args: source, suite: 'interface', timeout: 60)
 test('symbols', find_program('symbols.sh'),
   args: [shared, source / 'include', frozen['a program for 1.0'], frozen['a program for 1.1'],
-         frozen['a program for 1.1, checked']],
+         frozen['a program for 1.1, checked'], frozen['a program for 1.2']],
   suite: 'interface', timeout: 60)
 
 if host_machine.cpu_family() == 'x86_64' and get_option('debug') and cc.get_id() == 'gcc'
   if find_program('abidiff', required: get_option('tests')).found()
     abi = find_program('abi.sh')
-    baselines = {'1.0': 'baseline.abi', '1.1': 'baseline_1_1.abi'}
-    foreach release, baseline : baselines
-      test('ABI of ' + release, abi, args: ['compare', shared, meson.current_source_dir() / baseline],
-        suite: 'interface', timeout: 120)
-    endforeach
-    # Just before a release: `ninja -C build record-abi`. A released baseline never changes.
-    this_release = '@0@.@1@'.format(meson.project_version().split('.')[0],
-                                    meson.project_version().split('.')[1])
-    run_target('record-abi',
-      command: [abi, 'record', shared, meson.current_source_dir() / baselines[this_release]])
+    baseline = meson.current_source_dir() / 'baseline.abi'
+    test('ABI of the last release', abi, args: ['compare', shared, baseline], suite: 'interface',
+      timeout: 120)
+    # Just after a release, from its commit: `ninja -C build record-abi`.
+    run_target('record-abi', command: [abi, 'record', shared, baseline])
   endif
 endif
 

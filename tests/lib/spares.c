@@ -156,6 +156,7 @@ Test(spares, that_cannot_start_are_tried_again)
 		first_to_refuse = trial.workers;
 		trial_start(&trial);
 		CHECK_OK(run_task(trial.pool, spawn_meeting, &(struct meeting){trial.workers}));
+		await_asleep(trial.pool);
 		CHECK_EQ(starts - stops, trial.workers);
 		first_to_refuse = 1000;
 		CHECK_OK(run_task(trial.pool, spawn_meeting,

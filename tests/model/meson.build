@@ -18,7 +18,7 @@ foreach source : lib_sources
   endif
 endforeach
 
-model_args = lib_args + ['-DWP_MODEL_CHECK', '-DWP_RACY_POINTS', '-DWP_FIRST_FORK_SLOTS=2U',
+model_args = lib_args + ['-UWP_WITHOUT_LIBURCU', '-DWP_MODEL_CHECK', '-DWP_RACY_POINTS', '-DWP_FIRST_FORK_SLOTS=2U',
   # So that a few tasks or forks are enough to disarm a pool.
   '-DWP_FENCES_BEFORE_DISARMING=1', '-DWP_MOST_EAGER_FORKS=1U', '-DWP_SLOW_FORK_INTERVAL=100000']
 model_include = lib_include + include_directories('../../demos')
@@ -56,7 +56,10 @@ test('model', model, args: '--steps', suite: 'model', timeout: 300)
 expect_caught = find_program('expect-caught')
 foreach removed, where : {
   'the fence of a pop': ['*:wp_deque_pop:fence:*', 'deque_*'],
-  'the fence of a steal': ['*:wp_deque_steal:fence:*', 'deque_*'],
+  'the fence of a steal': ['*:steal:fence:*', 'deque_*'],
+  'the order of the census of readers': ['*:old_rings_are_unread:add:*', 'deque_*'],
+  'the acquire of a reader': ['*:read_guarded:add:acquire', 'deque_*'],
+  'the release of a reader': ['*:read_guarded:sub:release', 'deque_*'],
   'the barrier of a forced split': ['*:wp_forks_force:barrier:*', 'fork_stack_*'],
   'the barrier before sleep': ['*:arm:barrier:*', 'sleep_*'],
   'the release of a count': ['*:wp_pending_drop:*:release', 'pending_*'],

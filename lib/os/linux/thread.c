@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -69,6 +70,27 @@ int wp_thread_pin(const struct wp_cpu_set *cpus, unsigned n)
 	struct wp_cpu_set one = {0};
 	one.words[cpu / bits] = 1UL << cpu % bits;
 	return wp_thread_set_cpus(&one);
+}
+
+/* By system calls: glibc's pthread calls answer from a cache, and musl lacks the others. */
+void wp_thread_get_scheduling(struct wp_scheduling *scheduling)
+{
+	errno = 0;
+	scheduling->nice = getpriority(PRIO_PROCESS, 0);
+	syscall(SYS_sched_getparam, 0, &scheduling->priority);
+	scheduling->policy = errno ? -1 : (int)syscall(SYS_sched_getscheduler, 0);
+}
+
+void wp_thread_set_scheduling(const struct wp_scheduling *scheduling)
+{
+	struct wp_scheduling present;
+	wp_thread_get_scheduling(&present);
+	if (scheduling->policy < 0 || present.policy < 0)
+		return;
+	if (present.nice != scheduling->nice)
+		setpriority(PRIO_PROCESS, 0, scheduling->nice);
+	if (present.policy != scheduling->policy || present.priority != scheduling->priority)
+		syscall(SYS_sched_setscheduler, 0, scheduling->policy, &scheduling->priority);
 }
 
 unsigned wp_cpus_usable(void)

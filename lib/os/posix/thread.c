@@ -34,6 +34,24 @@ int wp_thread_pin(const struct wp_cpu_set *cpus, unsigned n)
 	return -ENOTSUP;
 }
 
+/* In POSIX the nice value belongs to the whole process, so it is left alone. */
+void wp_thread_get_scheduling(struct wp_scheduling *scheduling)
+{
+	int policy;
+	struct sched_param parameters = {0};
+	if (pthread_getschedparam(pthread_self(), &policy, &parameters) != 0)
+		policy = -1;
+	*scheduling =
+		(struct wp_scheduling){.policy = policy, .priority = parameters.sched_priority};
+}
+
+void wp_thread_set_scheduling(const struct wp_scheduling *scheduling)
+{
+	struct sched_param parameters = {.sched_priority = scheduling->priority};
+	if (scheduling->policy >= 0)
+		pthread_setschedparam(pthread_self(), scheduling->policy, &parameters);
+}
+
 unsigned wp_cpus_usable(void)
 {
 	long online = sysconf(_SC_NPROCESSORS_ONLN);

@@ -129,6 +129,16 @@ int wp_thread_pin(const struct wp_cpu_set *cpus, unsigned n)
 	return -ENOTSUP;
 }
 
+void wp_thread_get_scheduling(struct wp_scheduling *scheduling)
+{
+	(void)scheduling;
+}
+
+void wp_thread_set_scheduling(const struct wp_scheduling *scheduling)
+{
+	(void)scheduling;
+}
+
 struct wp_thread_id wp_thread_identify(void)
 {
 	return (struct wp_thread_id){0};

@@ -11,6 +11,7 @@ struct scene {
 	struct wp_deque deque;
 	struct job jobs[MOST_JOBS];
 	unsigned pushed, thief_count, thieves[2];
+	bool is_public; /* so that some steals use RCU, and the others are counted */
 };
 
 static const struct wp_memory memory;
@@ -43,7 +44,10 @@ static void *steal(void *arg)
 	for (unsigned tries = 1 + model_choose(3); tries > 0; tries--) {
 		uintptr_t entry[WIDTH];
 		model_dawdle();
-		if (wp_deque_steal(&scene->deque, entry) == WPOOL_STOLEN)
+		wpool_steal_result result = scene->is_public && model_choose(4)
+						    ? wp_deque_steal_with_rcu(&scene->deque, entry)
+						    : wp_deque_steal(&scene->deque, entry);
+		if (result == WPOOL_STOLEN)
 			run_entry(scene, entry);
 	}
 	return NULL;
@@ -82,9 +86,9 @@ MODEL_SCENARIO(deque_is_fought_over, 40000)
 	end(&scene);
 }
 
-MODEL_SCENARIO(deque_grows_shrinks_and_reclaims, 20000)
+static void grow_shrink_and_reclaim(bool is_public)
 {
-	struct scene scene = {0};
+	struct scene scene = {.is_public = is_public};
 	begin(&scene, 1);
 	for (unsigned pushes = 3 + model_choose(4); pushes > 0; pushes--)
 		push(&scene);
@@ -94,5 +98,33 @@ MODEL_SCENARIO(deque_grows_shrinks_and_reclaims, 20000)
 		push(&scene);
 	wp_deque_reclaim(&scene.deque);
 	push(&scene);
+	end(&scene);
+}
+
+MODEL_SCENARIO(deque_grows_shrinks_and_reclaims, 20000)
+{
+	grow_shrink_and_reclaim(false);
+}
+
+MODEL_SCENARIO(deque_reclaims_beside_rcu_readers, 20000)
+{
+	grow_shrink_and_reclaim(true);
+}
+
+/* A reader puts a reclaim off, but the next one frees all. */
+MODEL_SCENARIO(deque_reclaims_after_each_growth, 20000)
+{
+	struct scene scene = {.is_public = model_choose(2)};
+	begin(&scene, 1);
+	for (unsigned pushes = 2 + model_choose(4); pushes > 0; pushes--) {
+		push(&scene);
+		wp_deque_reclaim(&scene.deque);
+	}
+	while (pop(&scene))
+		continue;
+	for (; scene.thief_count > 0; scene.thief_count--)
+		model_join(scene.thieves[scene.thief_count - 1]);
+	wp_deque_reclaim(&scene.deque);
+	model_expect(!scene.deque.retired && !wp_deque_is_oversized(&scene.deque));
 	end(&scene);
 }

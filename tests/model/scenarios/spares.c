@@ -30,6 +30,41 @@ MODEL_SCENARIO(spares_stand_in_for_blocked_workers, 5000)
 	end_group(group);
 }
 
+static int refuse_some_spares(unsigned worker, void **data, void *first_spare)
+{
+	(void)data;
+	model_dawdle();
+	return worker >= *(unsigned *)first_spare && model_choose(2);
+}
+
+static int block_briefly(wpool_context *context, void *unused)
+{
+	(void)context, (void)unused;
+	wpool_blocking_begin();
+	model_dawdle();
+	wpool_blocking_end();
+	return 0;
+}
+
+/* Nobody waits for a spare's hook, so it may end after the next block, a resize or the last task.
+ */
+MODEL_SCENARIO(spares_start_or_fail_beside_a_resize_and_the_end, 3000)
+{
+	wpool_options options = choose_options(1);
+	options.max_workers = 2;
+	options.spare_workers = 1 + model_choose(2);
+	options.on_start = refuse_some_spares;
+	options.hook_arg = &options.max_workers;
+	wpool *pool = start_pool(options);
+	wpool_group *group = start_group(pool, NULL);
+	for (int i = 0; i < 2; i++)
+		submit_to(group, WPOOL_ANY_WORKER, block_briefly, NULL);
+	if (model_choose(2))
+		model_expect(wpool_resize(pool, 2) == 0);
+	end_pool(pool);
+	end_group(group);
+}
+
 struct scene {
 	struct meeting taken, with_task;
 };
