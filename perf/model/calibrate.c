@@ -1,4 +1,7 @@
-/* Measures the model's costs on two cores of the real machine, and prints them as its options. */
+/*
+ * Measures the model's costs on two cores of the real machine, and prints them as its options.
+ * With --quick it ends after `near`, within some milliseconds.
+ */
 #include "harness.h"
 
 #include <err.h>
@@ -9,6 +12,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -142,7 +146,7 @@ static void time_wakes(pthread_t thread, double system_call)
 	print_cost("wake", perf_median(woke_at, WAKES) - system_call);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
 	double system_call = time_each(wake_partner);
 	pthread_t thread;
@@ -159,6 +163,8 @@ int main(void)
 	keep_to_cpu(0);
 	/* In a round trip, each side takes the line to write it and then gets a copy back. */
 	print_cost("near", time_each(serve_ball) / 4);
+	if (argc > 1 && strcmp(argv[1], "--quick") == 0)
+		return EXIT_SUCCESS;
 	double barrier_time = time_each(barrier);
 
 	shared.barriers_over = 1;

@@ -11,9 +11,6 @@
 #include <string.h>
 
 enum {
-	MOST_SEEDS = 99
-};
-enum {
 	KEY_ONLY = 256,
 	KEY_WORKERS,
 	KEY_TOPOLOGIES,
@@ -25,12 +22,13 @@ enum {
 	KEY_SEEDS,
 	KEY_PROFILE,
 	KEY_CHART,
+	KEY_TABLES,
 	KEY_LIST
 };
 
 /* NULL and 0 select the defaults, which --chart changes. */
 struct request {
-	const char *only, *workers, *topologies, *chart;
+	const char *only, *workers, *topologies, *chart, *tables;
 	double milliseconds, scale;
 	enum machine_kind kind;
 	double costs[COSTS];
@@ -53,6 +51,7 @@ static const struct argp_option options[] = {
 	{"chart", KEY_CHART, "FILE", 0,
 	 "Draw the results as SVG; by default, even-spawns on every topology from 2 to 256 workers",
 	 0},
+	{"tables", KEY_TABLES, "FILE", 0, "Run all that the manual shows, and write its tables", 0},
 	{"list", KEY_LIST, NULL, 0, "List the workloads and the costs", 0},
 	{0},
 };
@@ -119,6 +118,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case KEY_CHART:
 		output_check(request->chart = arg);
 		return 0;
+	case KEY_TABLES:
+		output_check(request->tables = arg);
+		return 0;
 	case KEY_LIST:
 		list_names();
 		exit(EXIT_SUCCESS);
@@ -182,36 +184,13 @@ static struct trial *plan_trials(const struct request *request, size_t *count)
 	return trials;
 }
 
-static int by_figure(const void *left, const void *right)
-{
-	double a = figure_of(left), b = figure_of(right);
-
-	return (a > b) - (a < b);
-}
-
-static bool run_median(struct trial *trial, size_t seeds)
-{
-	struct trial tries[MOST_SEEDS];
-
-	for (size_t i = 0; i < seeds; i++) {
-		tries[i] = *trial;
-		tries[i].seed += i;
-		tries[i].profile = false;
-		if (!trial_run(&tries[i]))
-			return false;
-	}
-	qsort(tries, seeds, sizeof *tries, by_figure);
-	*trial = tries[seeds / 2];
-	return true;
-}
-
 static bool run(struct trial *trial, size_t seeds)
 {
 	bool profile = trial->profile, compared = trial->workload->figure == TIME_EACH_OVER_FOUR;
 	struct trial on_four = *trial;
 
 	on_four.workers = 4;
-	if (!run_median(trial, seeds) || (compared && !run_median(&on_four, seeds)))
+	if (!trial_run_median(trial, seeds) || (compared && !trial_run_median(&on_four, seeds)))
 		return false;
 	print_trial(trial, compared ? &on_four : NULL);
 	/* Runs repeat exactly, so this is the profile of the trial just shown. */
@@ -232,6 +211,12 @@ int main(int argc, char **argv)
 
 	setvbuf(stdout, NULL, _IOLBF, 0);
 	argp_parse(&parser, argc, argv, 0, NULL, &request);
+	if (request.tables) {
+		struct trial common = plan_trial(&request);
+
+		return write_tables(request.tables, &common, request.seeds) ? EXIT_SUCCESS
+									    : EXIT_FAILURE;
+	}
 	choose_defaults(&request);
 	struct trial *trials = plan_trials(&request, &count);
 

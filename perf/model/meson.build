@@ -61,7 +61,8 @@ foreach name, tree : trees
     link_args: '-no-pie',
     dependencies: [model_needs, dependency('threads')],
   )
-  executable(name, 'main.c', 'report.c', dependencies: model_dep, build_by_default: name == 'model')
+  executable(name, 'main.c', 'report.c', 'tables.c', dependencies: model_dep,
+             build_by_default: name == 'model')
 
   if name == 'model' and is_variable('test_env')
     test('counts',

@@ -38,18 +38,6 @@ static double wake_latencies(const struct trial *trial)
 	return (double)trial->until_all_took_part / (double)trial->costs[COST_WAKE];
 }
 
-double figure_of(const struct trial *trial)
-{
-	switch (trial->workload->figure) {
-	case EFFICIENCY:
-		return speed_up(trial);
-	case WAKE_LATENCIES:
-		return wake_latencies(trial);
-	default:
-		return seconds_a_round(trial) * 1e6;
-	}
-}
-
 void print_heading(void)
 {
 	printf("%-20s %-11s %7s %10s %9s %7s %8s %5s %8s %9s %9s\n", "modelled", "", "", "", "time",
@@ -117,7 +105,7 @@ void write_chart(const char *path, const struct trial *trials, size_t count)
 				.name = topology_names[trial->topology], .points = &points[i]};
 			plots[plot_count - 1].series_count++;
 		}
-		points[i] = (struct plot_point){.x = trial->workers, .y = figure_of(trial)};
+		points[i] = (struct plot_point){.x = trial->workers, .y = trial_figure(trial)};
 		series[series_count - 1].count++;
 	}
 	FILE *svg = output_open(path);

@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -18,6 +19,7 @@ int model_mutex_trylock(pthread_mutex_t *mutex);
 int model_mutex_unlock(pthread_mutex_t *mutex);
 int model_join(pthread_t thread, void **result);
 int model_yield(void);
+int model_advise(void *start, size_t size, int advice);
 int model_nanosleep(const struct timespec *length, struct timespec *left);
 int model_read_clock(clockid_t clock, struct timespec *time);
 long model_futex(const void *word, int operation, unsigned value, const struct timespec *timeout);
@@ -32,6 +34,8 @@ void model_pause(void);
 #define pthread_mutex_unlock model_mutex_unlock
 #define pthread_join model_join
 #define sched_yield model_yield
+/* The model's stacks are smaller than the library believes, and its pages cost nothing. */
+#define madvise model_advise
 #define nanosleep model_nanosleep
 #define clock_gettime model_read_clock
 #define syscall(number, word, operation, value, timeout, ...) \

@@ -47,6 +47,14 @@ int model_yield(void)
 	return 0;
 }
 
+int model_advise(void *start, size_t size, int advice)
+{
+	(void)start, (void)size, (void)advice;
+	CHARGE_CALLER();
+	pay(IN_KERNEL, COST_SYSCALL);
+	return 0;
+}
+
 int model_read_clock(clockid_t clock, struct timespec *time)
 {
 	ticks now = machine.self->now;

@@ -1,10 +1,14 @@
 #include "trial.h"
 
 #include "common/error.h"
-#include "harness.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define REST (100 * MILLISECOND)
 #define LONGEST_START (50 * MILLISECOND)
@@ -140,7 +144,7 @@ static void *run_workload(void *unused)
 	return unused;
 }
 
-static bool run_in_child(void *shared)
+static _Noreturn void run_in_child(struct trial *shared)
 {
 	trial = shared;
 	for (int cost = 0; cost < COSTS; cost++)
@@ -150,25 +154,82 @@ static bool run_in_child(void *shared)
 	machine_run(run_workload, NULL);
 	if (trial->profile)
 		profile_print();
-	return true;
+	fflush(NULL);
+	_exit(EXIT_SUCCESS);
+}
+
+/* Runs them side by side, each in a child process. */
+static bool run_all(struct trial *trials, size_t count)
+{
+	size_t size = count * sizeof *trials;
+	struct trial *shared =
+		mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	pid_t children[MOST_SEEDS];
+	bool succeeded = true;
+
+	if (shared == MAP_FAILED)
+		fail("cannot share memory with a trial");
+	memcpy(shared, trials, size);
+	fflush(NULL);
+	for (size_t i = 0; i < count; i++) {
+		children[i] = fork();
+		if (children[i] < 0)
+			fail("cannot start a trial");
+		if (children[i] == 0)
+			run_in_child(&shared[i]);
+	}
+	for (size_t i = 0; i < count; i++) {
+		int status;
+
+		succeeded &= waitpid(children[i], &status, 0) > 0 && status == 0;
+	}
+	if (!succeeded)
+		notice("%s on %u workers failed", trials->workload->name, trials->workers);
+	memcpy(trials, shared, size);
+	munmap(shared, size);
+	return succeeded;
 }
 
 bool trial_run(struct trial *wanted)
 {
-	struct trial *shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE,
-				    MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	perf_usage usage;
+	return run_all(wanted, 1);
+}
 
-	if (shared == MAP_FAILED)
-		fail("cannot share memory with a trial");
-	*shared = *wanted;
-	bool succeeded = perf_child_call(run_in_child, shared, &usage);
+double trial_figure(const struct trial *done)
+{
+	switch (done->workload->figure) {
+	case EFFICIENCY:
+		return (double)done->worked / (double)done->elapsed;
+	case WAKE_LATENCIES:
+		return done->until_all_took_part == NEVER
+			       ? INFINITY
+			       : (double)done->until_all_took_part / (double)done->costs[COST_WAKE];
+	default:
+		return (double)done->elapsed / MICROSECOND / (double)done->rounds;
+	}
+}
 
-	if (!succeeded)
-		notice("%s on %u workers failed", wanted->workload->name, wanted->workers);
-	*wanted = *shared;
-	munmap(shared, sizeof *shared);
-	return succeeded;
+static int by_figure(const void *left, const void *right)
+{
+	double a = trial_figure(left), b = trial_figure(right);
+
+	return (a > b) - (a < b);
+}
+
+bool trial_run_median(struct trial *wanted, size_t seeds)
+{
+	struct trial tries[MOST_SEEDS];
+
+	for (size_t i = 0; i < seeds; i++) {
+		tries[i] = *wanted;
+		tries[i].seed += i;
+		tries[i].profile = false;
+	}
+	if (!run_all(tries, seeds))
+		return false;
+	qsort(tries, seeds, sizeof *tries, by_figure);
+	*wanted = tries[seeds / 2];
+	return true;
 }
 
 void trial_set_costs(struct trial *wanted, enum machine_kind kind, double scale)

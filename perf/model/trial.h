@@ -62,6 +62,16 @@ void trial_set_costs(struct trial *wanted, enum machine_kind kind, double scale)
  */
 bool trial_run(struct trial *wanted);
 
+enum {
+	MOST_SEEDS = 15
+};
+
+/* The same with that many seeds, from its own up. It becomes the trial with the median figure. */
+bool trial_run_median(struct trial *wanted, size_t seeds);
+
+/* The speed-up, the wake latencies or the microseconds a round, as the workload asks. */
+double trial_figure(const struct trial *done);
+
 /* For workloads. */
 
 /* Sleeps until the pool has long been asleep. */

@@ -90,10 +90,9 @@ const struct column libraries[LIBRARIES] = {
 	 OURS "-inside," GRAPH_PEERS, 11, true, .brief = true, \
 	 .targets = {{2, "time over the best peer's", OUR_FORMS, GRAPH_PEERS, PERF_AT_MOST, 1.05}, \
 		     __VA_ARGS__}}
-#define ROUND_TRIP_ROW(name, conditions, ...) \
-	{name, "round-trip", "time a submit and wait", PERF_SECONDS, 40, 1, conditions, {1}, \
-	 "", 5, .targets = {__VA_ARGS__}, .brief = true, \
-	 .real_time = (conditions) & REAL_TIME, .without = "serial"}
+#define ROUND_TRIP_ROW(name, where, ...) \
+	{name, "round-trip", "time a submit and wait", PERF_SECONDS, 40, 1, 0, {1}, "", 5, \
+	 .targets = {__VA_ARGS__}, .brief = true, .conditions = (where), .without = "serial"}
 #define BLOCKED_ROW(name) \
 	{name, NULL, "time", PERF_SECONDS, 10000, 100, 64, {2}, \
 	 OURS "-alone", 7, .without = "static", \
@@ -123,7 +122,7 @@ const struct row rows[] = {
 	 MASTERED ",tbb-inside," QUEUE_PEERS, 5, false,
 	 .targets = {FASTER(2, "tbb", 4), FASTER(2, "gthreadpool", 6),
 		     BEATS_GLIB("central"), BEATS_GLIB("tree"), BEATS_GLIB("line")}},
-	ROUND_TRIP_ROW("round-trip", 0, {0}),
+	ROUND_TRIP_ROW("round-trip", APART, {0}),
 	ROUND_TRIP_ROW("round-trip-shared", ONE_CPU, {1, "seconds", OURS, NULL, PERF_AT_MOST, 6e-6}),
 	ROUND_TRIP_ROW("round-trip-fifo", ONE_CPU | REAL_TIME, {0}),
 	ROUND_TRIP_ROW("round-trip-hog", ONE_CPU | BESIDE_A_HOG, {0}),

@@ -9,11 +9,13 @@ enum {
 	MOST_TARGETS = 6
 };
 
-/* The detail of a round trip. */
+/* A row's conditions. Without any, the kernel places the threads. */
 enum {
-	ONE_CPU = 1,
-	REAL_TIME = 2,
-	BESIDE_A_HOG = 4
+	APART = 1,   /* the caller has a CPU to itself */
+	ONE_CPU = 2, /* all threads share one */
+	REAL_TIME = 4,
+	BESIDE_A_HOG = 8,
+	NO_PAGE_FAULTS = 16 /* as in the model: freed memory stays with the process */
 };
 
 struct contender {
@@ -50,8 +52,8 @@ struct row {
 	unsigned rounds;
 	bool scales; /* more workers should make it faster */
 	struct target targets[MOST_TARGETS];
-	bool brief;     /* short trials, so that a round's all meet the machine in the same state */
-	bool real_time; /* left out where SCHED_FIFO is not allowed */
+	bool brief; /* short trials, so that a round's all meet the machine in the same state */
+	unsigned conditions;
 	const char *without; /* patterns: the twin or topologies that cannot do this work */
 };
 

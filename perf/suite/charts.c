@@ -34,6 +34,8 @@ static void write_bars(struct bar_chart chart, const char *folder, const char *n
 	output_close(svg);
 }
 
+/* A peer's bar is workpool's time times the ratio in the tables, so that the two cannot disagree.
+ */
 static void write_headline(const struct results *results, const char *folder)
 {
 	enum {
@@ -57,8 +59,11 @@ static void write_headline(const struct results *results, const char *folder)
 		if (!result)
 			continue;
 		groups[chart.group_count++] = labels[i];
-		for (size_t library = 0; library < SERIES; library++)
-			*value++ = lowest_median(result, libraries[library].forms) * 1e9;
+		double ours = *value++ = lowest_median(result, libraries[0].forms) * 1e9;
+
+		for (size_t peer = 1; peer < SERIES; peer++)
+			*value++ = ours *
+				   leaders_ratio(result, libraries[peer].forms, libraries[0].forms);
 	}
 	write_bars(chart, folder, "headline");
 }

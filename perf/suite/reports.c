@@ -55,7 +55,8 @@ static void write_summary(FILE *out, const struct results *results, const char *
 
 		for (size_t i = 0; i < count; i++)
 			ran += !isnan(lowest_median(result, columns[i].forms));
-		if (ran < 2)
+		/* The sweep has a chart. */
+		if (ran < 2 || perf_matches("sweep-*", result->row.name))
 			continue;
 		fprintf(out, "\n| %s | %s |", result->label, result->row.figure);
 		write_cell(out, result, "serial");
@@ -65,21 +66,70 @@ static void write_summary(FILE *out, const struct results *results, const char *
 	fputc('\n', out);
 }
 
+static const struct column peers[] = {{"oneTBB", "tbb*"},
+				      {"libgomp", "libgomp"},
+				      {"libomp", "libomp"},
+				      {"GThreadPool", "gthreadpool"},
+				      {"pthreadpool", "pthreadpool"},
+				      {"Taskflow", "taskflow*"},
+				      {"htslib", "htslib"},
+				      {"pigz", "pigz"},
+				      {"a plain call", "real-calls"}};
+
+static void write_ratio(FILE *out, double ratio)
+{
+	fprintf(out, " %.*f×", ratio < 2 ? 2 : ratio < 20, ratio);
+}
+
+/* The README's table: a few rows of the next one, each with its two fastest peers. */
+static void write_headline(FILE *out, const struct results *results)
+{
+	static const struct {
+		const char *row, *work;
+		unsigned workers;
+	} chosen[] = {{"fib", "A fork and its join", 1},
+		      {"spawn", "A spawned task", 1},
+		      {"submit", "A task submitted from outside", 2},
+		      {"wavefront", "A future in a wavefront", 2},
+		      {"pipeline", "A token through three stages", 2}};
+	const char *ours = libraries[0].forms;
+
+	fputs("\n## Headline\n\n| Work | Workers | workpool | The fastest peers take |\n"
+	      "|---|--:|--:|---|\n",
+	      out);
+	for (size_t i = 0; i < COUNT_OF(chosen); i++) {
+		const struct result *result =
+			find_result(results, chosen[i].row, chosen[i].workers);
+		double ratios[COUNT_OF(peers)];
+
+		if (!result)
+			continue;
+		fprintf(out, "| %s | %u |", chosen[i].work, chosen[i].workers);
+		write_cell(out, result, ours);
+		for (size_t peer = 0; peer < COUNT_OF(peers); peer++)
+			ratios[peer] = leaders_ratio(result, peers[peer].forms, ours);
+		for (int place = 0; place < 2; place++) {
+			size_t best = 0;
+
+			for (size_t peer = 1; peer < COUNT_OF(peers); peer++)
+				if (isnan(ratios[best]) || ratios[peer] < ratios[best])
+					best = peer;
+			if (isnan(ratios[best]))
+				break;
+			fprintf(out, "%s %s", place ? "," : "", peers[best].name);
+			write_ratio(out, ratios[best]);
+			ratios[best] = NAN;
+		}
+		fputs(" |\n", out);
+	}
+}
+
 /* Peers are given by the same ratios as the targets, so that the two tables cannot disagree. */
 static void write_libraries(FILE *out, const struct results *results)
 {
 	enum {
 		OWN_COLUMNS = 3
 	};
-	static const struct column peers[] = {{"oneTBB", "tbb*"},
-					      {"libgomp", "libgomp"},
-					      {"libomp", "libomp"},
-					      {"GThreadPool", "gthreadpool"},
-					      {"pthreadpool", "pthreadpool"},
-					      {"Taskflow", "taskflow*"},
-					      {"htslib", "htslib"},
-					      {"pigz", "pigz"},
-					      {"a plain call", "real-calls"}};
 	const char *ours = libraries[0].forms;
 
 	fputs("\n## Libraries\n\n| Row/workers | Figure | serial | workpool | oneTBB | libgomp | "
@@ -101,8 +151,7 @@ static void write_libraries(FILE *out, const struct results *results)
 			if (!isnan(ratios[i]) && i >= OWN_COLUMNS)
 				fprintf(out, " %s", peers[i].name);
 			if (!isnan(ratios[i]))
-				fprintf(out, " %.*f×", ratios[i] < 2 ? 2 : ratios[i] < 20,
-					ratios[i]);
+				write_ratio(out, ratios[i]);
 			if (i < OWN_COLUMNS)
 				fputs(" |", out);
 		}
@@ -145,6 +194,7 @@ static void write_summaries(FILE *out, const struct results *results)
 	for (const struct contender *contender = contenders; contender->name; contender++)
 		if (contender->topology)
 			topologies[count++] = (struct column){contender->name, contender->name};
+	write_headline(out, results);
 	write_libraries(out, results);
 	write_twins(out, results);
 	write_summary(out, results, "Topologies", topologies, count);

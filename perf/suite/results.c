@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum {
-	MOST_WORDS = 10,
+	MOST_WORDS = 11,
 	CROWDING = 4,
 	TRIAL_MILLISECONDS = 80,
 	BRIEF_TRIAL_MILLISECONDS = 10
@@ -54,6 +54,8 @@ static struct command make_command(const struct plan *plan, const struct result 
 		*word++ = xstrdup("--tracing=1");
 	if (row->detail && !contender->alone)
 		*word++ = xasprintf("--detail=%" PRIu64, row->detail);
+	if (row->conditions)
+		*word++ = xasprintf("--conditions=%u", row->conditions);
 	if (!plan->harness.quick)
 		*word = xasprintf("--milliseconds=%" PRIu64, trial_milliseconds(plan, row));
 	return command;
@@ -205,7 +207,8 @@ void measure_row(struct plan *plan, const struct row *row, unsigned workers,
 
 	if (!plan_selects(plan, row, workers))
 		return;
-	if (row->real_time && !perf_child_call(enter_real_time, NULL, &(perf_usage){0})) {
+	if (row->conditions & REAL_TIME &&
+	    !perf_child_call(enter_real_time, NULL, &(perf_usage){0})) {
 		printf("\n%s is left out: SCHED_FIFO is not allowed\n", row->name);
 		return;
 	}

@@ -34,7 +34,7 @@ static unsigned thread_count = THREADS;
 
 static void start_and_join(struct setting setting)
 {
-	struct thread *threads[MANY_THREADS];
+	struct thread *threads[MANY_THREADS] = {0};
 
 	(void)setting;
 	cache_access(&word, WRITE);

@@ -3,11 +3,19 @@
 set -euo pipefail
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-mkdir -p "$work"/{perf,docs/pictures,run}
+mkdir -p "$work"/{perf/model,docs/pictures,run}
 cp "$1" "$work/perf/publish"
 cd "$work"
-touch run/{headline,sweep-2}.svg
-printf '%s\n' '<!-- results: Libraries -->' '| old |' 'Text.' | tee docs/performance.md >perf/results.md
+touch run/{headline,sweep-2,many-cores}.svg
+page() {
+	printf '%s\n' "<!-- results: $1 -->" '| old |' 'Text.' >"$2"
+}
+page Libraries docs/performance.md
+page Libraries perf/results.md
+page Modelled README.md
+page Check perf/model/README.md
+printf '%s\n' '## Modelled' '| Row |' '|---|' '| modelled |' >run/model.md
+printf '%s\n' '## Check' '| Row |' '|---|' '| checked |' >run/check.md
 
 # publish TWINS_ROW
 publish() {
@@ -24,3 +32,5 @@ done
 publish '| fib/1 | fib/2 | 1.040 |'
 diff docs/performance.md perf/results.md
 [ "$(grep -v '^$' perf/results.md | tail -n +4)" = $'| new |\nText.' ]
+grep -q modelled README.md
+grep -q checked perf/model/README.md

@@ -9,25 +9,33 @@
 #include <stdatomic.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
-/* The runtime has started by now, so it still believes that it has every CPU. */
-static void confine_threads(uint64_t conditions)
+void place_threads(uint64_t conditions)
 {
 	DIR *threads = opendir("/proc/self/task");
-	cpu_set_t one;
+	cpu_set_t mine, others;
 
 	/* The kernel ends a real-time thread that holds its CPU for 5 s. */
-	if (!threads || setrlimit(RLIMIT_RTTIME, &(struct rlimit){5000000, 5000000}))
-		err(EXIT_FAILURE, "cannot confine the threads");
-	CPU_ZERO(&one);
-	CPU_SET(sched_getcpu(), &one);
+	if (!threads || sched_getaffinity(0, sizeof others, &others) ||
+	    setrlimit(RLIMIT_RTTIME, &(struct rlimit){5000000, 5000000}))
+		err(EXIT_FAILURE, "cannot place the threads");
+	int cpu = sched_getcpu();
+
+	CPU_ZERO(&mine);
+	CPU_SET(cpu, &mine);
+	CPU_CLR(cpu, &others);
+	if (conditions & ONE_CPU || CPU_COUNT(&others) == 0)
+		others = mine;
 	for (const struct dirent *entry; (entry = readdir(threads));) {
 		pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
 
-		if (sched_setaffinity(thread, sizeof one, &one) ||
+		if (thread == 0)
+			continue;
+		if (sched_setaffinity(thread, sizeof mine, thread == getpid() ? &mine : &others) ||
 		    (conditions & REAL_TIME &&
 		     sched_setscheduler(thread, SCHED_FIFO, &(struct sched_param){1})))
-			err(EXIT_FAILURE, "cannot confine thread %d", thread);
+			err(EXIT_FAILURE, "cannot place thread %d", thread);
 	}
 	closedir(threads);
 }
@@ -48,9 +56,7 @@ static void round_trip(const runtime *on, work_input input, perf_trial *trial)
 	uint64_t trips = 0;
 
 	OFFERED(on->submit_empty);
-	if (input.detail & ONE_CPU)
-		confine_threads(input.detail);
-	if (input.detail & BESIDE_A_HOG && pthread_create(&hog_thread, NULL, hog, &stop))
+	if (input.conditions & BESIDE_A_HOG && pthread_create(&hog_thread, NULL, hog, &stop))
 		errx(EXIT_FAILURE, "cannot start the hog");
 	double end = perf_now() + (double)input.size * 1e-3;
 
@@ -63,7 +69,7 @@ static void round_trip(const runtime *on, work_input input, perf_trial *trial)
 	perf_stop(trial);
 	trial->value /= (double)trips;
 	stop = true;
-	if (input.detail & BESIDE_A_HOG)
+	if (input.conditions & BESIDE_A_HOG)
 		pthread_join(hog_thread, NULL);
 	expect(tally_take(), trips);
 }

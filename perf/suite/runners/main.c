@@ -1,7 +1,11 @@
 /* Carries out one trial on the runtime that it is linked with, and prints "FIGURE ANSWER". */
 #include "works.h"
 
+#include "../catalog.h"
+
 #include <inttypes.h>
+#include <limits.h>
+#include <malloc.h>
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
@@ -22,6 +26,7 @@ static const struct argp_option options[] = {
 	{"variant", 'v', "NAME", 0, "A topology, or another way to write the work", 0},
 	{"detail", 'd', "N", 0, "The work's second parameter", 0},
 	{"cpus", 'c', "N", 0, "Run on this many CPUs only", 0},
+	{"conditions", 'p', "N", 0, "Where the threads run; see catalog.h", 0},
 	{"milliseconds", 'm', "N", 0, "Repeat for this long, and report the median", 0},
 	{"tracing", 't', "0|1", 0, "Switch tracing on", 0},
 	{0},
@@ -65,6 +70,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		return 0;
 	case 'c':
 		order->cpus = number(arg, state);
+		return 0;
+	case 'p':
+		order->input.conditions = number(arg, state);
 		return 0;
 	case 'm':
 		order->milliseconds = number(arg, state);
@@ -111,7 +119,10 @@ static perf_trial measure(const struct order *order, const runtime *on)
 		return first;
 	}
 	/* Most runtimes start their threads on first use. */
-	chosen->run(on, (work_input){chosen->warm_up_size, order->input.detail}, &(perf_trial){0});
+	work_input warm_up = order->input;
+
+	warm_up.size = chosen->warm_up_size;
+	chosen->run(on, warm_up, &(perf_trial){0});
 
 	double end = perf_now() + (double)order->milliseconds * 1e-3;
 	size_t repeats = 0;
@@ -149,8 +160,15 @@ int main(int argc, char **argv)
 		keep_cpus(order.cpus);
 	order.setup.fed = order.work->fed;
 	order.setup.counted = order.work->counted;
+	if (order.input.conditions & NO_PAGE_FAULTS) {
+		order.setup.counted = true; /* which takes all memory from malloc() */
+		mallopt(M_MMAP_MAX, 0);
+		mallopt(M_TRIM_THRESHOLD, INT_MAX);
+	}
 	order.setup.spares = order.work->blocks ? (unsigned)order.input.detail : 0;
 	runtime_open(&order.setup, &on);
+	if (order.input.conditions)
+		place_threads(order.input.conditions);
 	perf_trial trial = measure(&order, &on);
 	if (on.close)
 		on.close();

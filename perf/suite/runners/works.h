@@ -10,7 +10,8 @@
 
 typedef struct work_input {
 	uint64_t size;
-	uint64_t detail; /* a cut-off, a task's length in steps, or the like */
+	uint64_t detail;     /* a cut-off, a task's length in steps, or the like */
+	uint64_t conditions; /* see catalog.h */
 } work_input;
 
 typedef struct work {
@@ -27,6 +28,9 @@ extern const work resource_works[];
 extern const work combined_works[];
 extern const work handover_works[];
 extern const work gzip_works[];
+
+/* Called once the runtime has started, so that it still believes that it has every CPU. */
+void place_threads(uint64_t conditions);
 
 #define OFFERED(call) ((call) ? (void)0 : errx(EXIT_FAILURE, "this runtime lacks %s", #call))
 
