@@ -29,10 +29,12 @@
 #ifdef __cplusplus
 #define WPOOL_BEGIN_DECLS extern "C" {
 #define WPOOL_END_DECLS }
+#define WPOOL_NOEXCEPT_ noexcept
 #define WPOOL_SIZED(type) [] { type zero{}; zero.size = sizeof zero; return zero; }()
 #else
 #define WPOOL_BEGIN_DECLS
 #define WPOOL_END_DECLS
+#define WPOOL_NOEXCEPT_
 #define WPOOL_SIZED(type) {.size = sizeof(type)}
 #endif
 /* clang-format on */

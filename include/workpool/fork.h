@@ -1,10 +1,15 @@
 /*
  * Fork and join, for recursion at the cost of a function call.
  *
+ *	static WPOOL_RECURSIVE uintptr_t split(wpool_cursor *at, uintptr_t n);
+ *
  *	static inline uintptr_t fib(wpool_cursor *at, uintptr_t n)
  *	{
- *		if (n < 2)
- *			return n;
+ *		return n < 2 ? n : split(at, n);
+ *	}
+ *
+ *	static uintptr_t split(wpool_cursor *at, uintptr_t n)
+ *	{
  *		uintptr_t a, b = fib(wpool_fork(at, fib, n - 1), n - 2);
  *		if (!wpool_join(at, &a))
  *			a = fib(at, n - 1);
@@ -12,7 +17,8 @@
  *	}
  *
  * A function joins all its forks, newest first, before it returns. Forks are never discarded.
- * Build with -DWPOOL_CHECK to catch a stale cursor or a forgotten join.
+ * Build with -DWPOOL_CHECK to catch a stale cursor or a forgotten join. In C++, an exception must
+ * not pass a fork that is live; one that reaches wpool_fork_each() ends the program.
  */
 #ifndef WORKPOOL_FORK_H
 #define WORKPOOL_FORK_H
@@ -22,6 +28,18 @@
 WPOOL_BEGIN_DECLS
 
 typedef uintptr_t wpool_fork_fn(wpool_cursor *at, uintptr_t arg);
+
+/*
+ * For the recursive case of a forked function whose base case is tested inline, as above. gcc is
+ * fastest if it may inline the recursion into itself, and clang if it inlines only the test.
+ */
+#define WPOOL_RECURSIVE WPOOL_RECURSIVE_
+
+#ifdef __clang__
+#define WPOOL_RECURSIVE_ __attribute__((noinline))
+#else
+#define WPOOL_RECURSIVE_ inline
+#endif
 
 /* Private: shown only so that the two calls below can be inline. */
 struct wpool_cursor {
@@ -106,23 +124,52 @@ static inline bool wpool_join(wpool_cursor *at, uintptr_t *result)
 	return true;
 }
 
-/* Private: the arguments of wpool_fork_each(), and its recursion. */
+/* Private: the parts of wpool_fork_each(). It forks a few elements one by one, and halves more. */
+#define WPOOL_FEW_ 16
 struct wpool_each {
 	wpool_fork_fn *fn;
 	uintptr_t first;
 	size_t size, count;
 };
 
+/* Private. */
+static inline uintptr_t wpool_call_element(wpool_cursor *at, wpool_fork_fn *fn, uintptr_t element)
+{
+	uintptr_t result = fn(at, element);
+#ifdef WPOOL_CHECK
+	(void)WPOOL_CURSOR_(RETURN, at);
+#endif
+	return result;
+}
+
+/* Private. Inlined into fn, it would make fn's leaves save registers that only it needs. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wattributes"
+static inline __attribute__((noinline)) uintptr_t wpool_fork_few(wpool_cursor *at,
+								 wpool_fork_fn *fn, uintptr_t first,
+								 size_t size,
+								 size_t count) WPOOL_NOEXCEPT_
+{
+	wpool_cursor *forks[WPOOL_FEW_];
+	for (size_t i = count - 1; i > 0; i--) {
+		forks[i] = at;
+		at = wpool_fork(at, fn, first + i * size);
+	}
+	uintptr_t result, sum = wpool_call_element(at, fn, first);
+	for (size_t i = 1; i < count; i++)
+		sum += wpool_join(forks[i], &result)
+			       ? result
+			       : wpool_call_element(forks[i], fn, first + i * size);
+	return sum;
+}
+#pragma GCC diagnostic pop
+
+/* Private. */
 static inline uintptr_t wpool_fork_halves(wpool_cursor *at, uintptr_t arg)
 {
 	const struct wpool_each *all = (const struct wpool_each *)arg;
-	if (all->count == 1) {
-		uintptr_t result = all->fn(at, all->first);
-#ifdef WPOOL_CHECK
-		(void)WPOOL_CURSOR_(RETURN, at);
-#endif
-		return result;
-	}
+	if (all->count <= WPOOL_FEW_)
+		return wpool_fork_few(at, all->fn, all->first, all->size, all->count);
 	size_t half = all->count / 2;
 	struct wpool_each low = {all->fn, all->first, all->size, half};
 	struct wpool_each high = {all->fn, all->first + half * all->size, all->size,
@@ -139,8 +186,10 @@ static inline uintptr_t wpool_fork_halves(wpool_cursor *at, uintptr_t arg)
 static inline uintptr_t wpool_fork_each(wpool_cursor *at, wpool_fork_fn *fn, const void *array,
 					size_t size, size_t count)
 {
+	if (count <= WPOOL_FEW_)
+		return count > 0 ? wpool_fork_few(at, fn, (uintptr_t)array, size, count) : 0;
 	struct wpool_each all = {fn, (uintptr_t)array, size, count};
-	return count > 0 ? wpool_fork_halves(at, (uintptr_t)&all) : 0;
+	return wpool_fork_halves(at, (uintptr_t)&all);
 }
 
 /* The cursor's pool, as given to the call that made it. The cursor's thread; never blocks or fails.

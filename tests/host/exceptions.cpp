@@ -32,6 +32,17 @@ void cancel_a_waiting_future(wpool *pool)
 		wpool_future_cancel(promise);
 }
 
+// It would catch the exception below the library's frames, with forks still live.
+template <size_t count> uintptr_t catch_around_forks(wpool_cursor *at, uintptr_t /*unused*/)
+{
+	const char elements[count] = {};
+	try {
+		return wpool_fork_each(at, fail, elements, 1, count);
+	} catch (const std::exception &) {
+		_exit(1);
+	}
+}
+
 constexpr struct {
 	const char *name;
 	void (*call)(wpool *pool);
@@ -47,6 +58,8 @@ constexpr struct {
 	{"an apply without a pool", [](wpool *) { wpool_apply(nullptr, 9, fail, nullptr); }},
 	{"an invoke", [](wpool *pool) { wpool_invoke(pool, fail, 0); }},
 	{"an invoke without a pool", [](wpool *) { wpool_invoke(nullptr, fail, 0); }},
+	{"one of a few forks", [](wpool *) { wpool_invoke(nullptr, catch_around_forks<2>, 0); }},
+	{"one of many forks", [](wpool *) { wpool_invoke(nullptr, catch_around_forks<99>, 0); }},
 	{"a stage",
 	 [](wpool *pool) {
 		 wpool_stage stage = {fail, false, nullptr};

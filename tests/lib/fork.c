@@ -1,4 +1,4 @@
-#include "support/tasks.h"
+#include "support/futures.h"
 
 TestSuite(forks, .timeout = TIMEOUT);
 
@@ -196,4 +196,29 @@ Test(forks, a_taken_fork_sees_its_groups_cancel)
 		wpool_group_cancel(group);
 		FINISH(group, -ECANCELED);
 	}
+}
+
+static uintptr_t visit_once(wpool_cursor *at, uintptr_t element)
+{
+	(void)at;
+	return ++*(uintptr_t *)element;
+}
+
+static uintptr_t visit_each(wpool_cursor *at, uintptr_t count)
+{
+	uintptr_t elements[200];
+	for (size_t i = 0; i < count; i++)
+		elements[i] = i;
+	uintptr_t sum = wpool_fork_each(at, visit_once, elements, sizeof *elements, count);
+	for (size_t i = 0; i < count; i++)
+		REQUIRE_EQ(elements[i], i + 1);
+	return sum;
+}
+
+Test(forks, each_visits_a_few_elements_and_many_once)
+{
+	FOR_POOLS(trial, ALL_POOLS)
+		for (uintptr_t count = 0; count <= 200; count++)
+			CHECK_EQ(wpool_invoke(trial.pool, visit_each, count),
+				 count * (count + 1) / 2);
 }

@@ -15,10 +15,15 @@ __attribute__((noinline)) uint64_t fib_real_calls(unsigned n)
 	return a + b;
 }
 
+static WPOOL_RECURSIVE uintptr_t split(wpool_cursor *at, uintptr_t n);
+
 static inline uintptr_t fib(wpool_cursor *at, uintptr_t n)
 {
-	if (n < 2)
-		return n;
+	return n < 2 ? n : split(at, n);
+}
+
+static uintptr_t split(wpool_cursor *at, uintptr_t n)
+{
 	uintptr_t a, b = fib(wpool_fork(at, fib, n - 1), n - 2);
 	if (!wpool_join(at, &a))
 		a = fib(at, n - 1);
