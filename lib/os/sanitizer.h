@@ -10,14 +10,21 @@
 #include <stdbool.h>
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the sanitizer's own names */
+#ifdef __ELF__
 void __tsan_release(void *token) __attribute__((weak, visibility("default")));
 void __tsan_acquire(void *token) __attribute__((weak, visibility("default")));
-/* NOLINTEND(bugprone-reserved-identifier) */
 
 static inline bool wp_under_tsan(void)
 {
 	return wp_unlikely(__tsan_acquire != NULL);
 }
+#else
+/* Other linkers refuse a weak symbol that nothing defines, so there the library is instrumented. */
+#define __tsan_release(token) ((void)(token))
+#define __tsan_acquire(token) ((void)(token))
+#define wp_under_tsan() false
+#endif
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 /* Where the library's atomics are instrumented too, an added edge could only hide its races. */
 #if defined(__SANITIZE_THREAD__)

@@ -31,6 +31,8 @@ source = meson.project_source_root()
 test('headers alone', find_program('headers.sh'), args: source / 'include',
   suite: 'interface', timeout: 120)
 test('layers', find_program('layers.sh'), args: source, suite: 'interface', timeout: 60)
+test('two files', find_program('../install/amalgamate.sh'), args: source, suite: 'interface',
+  timeout: 300)
 test('symbols', find_program('symbols.sh'),
   args: [shared, source / 'include', frozen['a program for 1.0'], frozen['a program for 1.1'],
          frozen['a program for 1.1, checked'], frozen['a program for 1.2']],
