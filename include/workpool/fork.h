@@ -37,8 +37,10 @@ typedef uintptr_t wpool_fork_fn(wpool_cursor *at, uintptr_t arg);
 
 #ifdef __clang__
 #define WPOOL_RECURSIVE_ __attribute__((noinline))
+#define WPOOL_UNROLL_
 #else
 #define WPOOL_RECURSIVE_ inline
+#define WPOOL_UNROLL_ _Pragma("GCC unroll 16") /* clang gains nothing by it */
 #endif
 
 /* Private: shown only so that the two calls below can be inline. */
@@ -151,11 +153,13 @@ static inline __attribute__((noinline)) uintptr_t wpool_fork_few(wpool_cursor *a
 								 size_t count) WPOOL_NOEXCEPT_
 {
 	wpool_cursor *forks[WPOOL_FEW_];
+	WPOOL_UNROLL_
 	for (size_t i = count - 1; i > 0; i--) {
 		forks[i] = at;
 		at = wpool_fork(at, fn, first + i * size);
 	}
 	uintptr_t result, sum = wpool_call_element(at, fn, first);
+	WPOOL_UNROLL_
 	for (size_t i = 1; i < count; i++)
 		sum += wpool_join(forks[i], &result)
 			       ? result
