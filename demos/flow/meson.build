@@ -8,8 +8,8 @@ flow_sources = files(
   'input/item_table.c', 'input/job_lines.c', 'input/job_table.c', 'input/job_text.c',
   'input/jobs.c', 'input/json_place.c', 'input/lines.c', 'input/platform.c',
 
-  'schedule/attempts.c', 'schedule/baseline.c', 'schedule/bottleneck.c', 'schedule/choose.c',
-  'schedule/endgame.c', 'schedule/estimator.c', 'schedule/forecast.c', 'schedule/ranking.c',
+  'schedule/baseline.c', 'schedule/bottleneck.c', 'schedule/choose.c',
+  'schedule/endgame.c', 'schedule/estimator.c', 'schedule/forecast.c', 'schedule/placement.c', 'schedule/ranking.c',
   'schedule/rescue.c', 'schedule/scheduler.c', 'schedule/walk.c',
 
   'simulate/bound.c', 'simulate/channel.c', 'simulate/network.c', 'simulate/observe.c',

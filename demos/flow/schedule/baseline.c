@@ -4,56 +4,55 @@
  */
 #include <math.h>
 
-#include "flow/schedule/state.h"
+#include "flow/schedule/policies.h"
 
-static size_t next_open_slot(const struct scheduler *scheduler, size_t slot)
+static size_t next_open_slot(const struct placement *placement, size_t slot)
 {
 	for (;; slot++) {
-		if (slot >= scheduler->slot_count)
+		if (slot >= placement->slot_count)
 			slot = 0;
-		if (scheduler->slots[slot].depth)
+		if (placement->slots[slot].depth)
 			return slot;
 	}
 }
 
-static const struct ranking *plan_order(const struct scheduler *scheduler)
+static const struct ranking *plan_order(const struct placement *placement, enum policy policy)
 {
-	return scheduler->strategy.policy == POLICY_LPT ? &scheduler->heaviest : &scheduler->other;
+	return policy == POLICY_LPT ? &placement->heaviest : &placement->other;
 }
 
-static void make_plan(struct scheduler *scheduler)
+void baseline_plan(struct placement *placement, struct chooser *chooser, enum policy policy)
 {
-	const struct ranking *order = plan_order(scheduler);
+	const struct ranking *order = plan_order(placement, policy);
 	size_t turn = 0;
 
-	scheduler->has_fixed_plan = true;
-	offer_slots(scheduler, false);
-	for (size_t rank = 0; rank < scheduler->workload.count; rank++) {
+	offer_slots(chooser, false);
+	for (size_t rank = 0; rank < placement->workload.count; rank++) {
 		size_t job = order->job_at[rank], slot;
 
-		if (scheduler->strategy.policy == POLICY_LPT) {
+		if (policy == POLICY_LPT) {
 			struct booking booking =
-				choose_slot(scheduler, job, EARLIEST_FINISH, INFINITY);
+				choose_slot(chooser, job, EARLIEST_FINISH, INFINITY);
 
-			book_chosen(scheduler, &booking);
+			book_chosen(chooser, &booking);
 			slot = booking.slot;
 		} else {
-			slot = next_open_slot(scheduler, turn);
+			slot = next_open_slot(placement, turn);
 			turn = slot + 1;
 		}
-		slot_plan(scheduler, &scheduler->slots[slot], job);
-		ranking_remove(&scheduler->other, job);
+		slot_plan(placement, &placement->slots[slot], job);
+		ranking_remove(&placement->other, job);
 	}
 }
 
 /* Of the slots with room, the one whose next job comes first in the plan; or NULL. */
-static struct slot *next_in_plan(struct scheduler *scheduler)
+static struct slot *next_in_plan(struct placement *placement, enum policy policy)
 {
-	const uint32_t *rank_of = plan_order(scheduler)->rank_of;
+	const uint32_t *rank_of = plan_order(placement, policy)->rank_of;
 	struct slot *best = NULL;
 
-	for (size_t i = 0; i < scheduler->slot_count; i++) {
-		struct slot *slot = &scheduler->slots[i];
+	for (size_t i = 0; i < placement->slot_count; i++) {
+		struct slot *slot = &placement->slots[i];
 
 		if (slot_has_room(slot) && slot->first_planned != NONE &&
 		    (!best || rank_of[slot->first_planned] < rank_of[best->first_planned]))
@@ -62,34 +61,31 @@ static struct slot *next_in_plan(struct scheduler *scheduler)
 	return best;
 }
 
-static void dispatch_unplanned(struct scheduler *scheduler, size_t slot_index)
+static void dispatch_unplanned(struct placement *placement, size_t slot_index)
 {
-	const struct slot *slot = &scheduler->slots[slot_index];
-	const struct ranking *rows = &scheduler->other;
+	const struct slot *slot = &placement->slots[slot_index];
+	const struct ranking *rows = &placement->other;
 
 	for (size_t rank = 0; slot_has_room(slot); rank++) {
 		rank = ranking_next(rows, rank);
 		if (rank == NONE)
 			return;
-		if (job_allowed(scheduler, rows->job_at[rank], slot->node))
-			assign_unsent(scheduler, rows->job_at[rank], slot_index);
+		if (job_allowed(placement, rows->job_at[rank], slot->node))
+			assign_unsent(placement, rows->job_at[rank], slot_index);
 	}
 }
 
-/* Some slot must be open. */
-void baseline_dispatch(struct scheduler *scheduler)
+void baseline_dispatch(struct placement *placement, enum policy policy)
 {
-	if (scheduler->strategy.policy != POLICY_FIFO && !scheduler->has_fixed_plan)
-		make_plan(scheduler);
-	for (struct slot *slot; (slot = next_in_plan(scheduler));)
-		slot_send_planned(scheduler, slot);
-	for (size_t i = 0; i < scheduler->slot_count; i++)
-		dispatch_unplanned(scheduler, i);
+	for (struct slot *slot; (slot = next_in_plan(placement, policy));)
+		slot_send_planned(placement, slot);
+	for (size_t i = 0; i < placement->slot_count; i++)
+		dispatch_unplanned(placement, i);
 }
 
-void baseline_drop_plan(struct scheduler *scheduler, struct slot *slot)
+void baseline_drop_plan(struct placement *placement, struct slot *slot)
 {
-	for (size_t job = slot->first_planned; job != NONE; job = scheduler->next_planned[job])
-		ranking_add(&scheduler->other, job);
+	for (size_t job = slot->first_planned; job != NONE; job = placement->next_planned[job])
+		ranking_add(&placement->other, job);
 	slot->first_planned = NONE;
 }

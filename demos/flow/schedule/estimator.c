@@ -1,7 +1,7 @@
 /* Learning speeds and rates from what is observed. */
 #include <math.h>
 
-#include "flow/schedule/state.h"
+#include "flow/schedule/placement.h"
 
 /* A floor on the weight of a sample, so that the estimate keeps following drift. */
 static const double LEAST_GAIN = 0.25;
@@ -19,8 +19,7 @@ void estimate_observe(struct estimate *estimate, double sample)
 		estimate->value *= pow(sample / estimate->value, gain);
 }
 
-/* Bytes, unlike work, are known exactly, so a sample that is far off means that the link has
- * changed. */
+/* Bytes, unlike work, are known exactly, so a sample that is far off means a changed link. */
 void estimate_observe_rate(struct estimate *estimate, double sample)
 {
 	if (sample > JUMP * estimate->value || estimate->value > JUMP * sample)
@@ -29,7 +28,7 @@ void estimate_observe_rate(struct estimate *estimate, double sample)
 }
 
 /* Until a node has finished a job, the age of those that it runs is all the evidence there is. */
-double node_speed(const struct scheduler *scheduler, const struct node_state *node)
+double node_speed(const struct placement *placement, const struct node_state *node)
 {
 	double speed = node->speed.value;
 
@@ -37,22 +36,16 @@ double node_speed(const struct scheduler *scheduler, const struct node_state *no
 		return speed;
 	for (size_t i = 0; i < node->slot_count; i++) {
 		const struct attempt *running =
-			slot_running(scheduler, &scheduler->slots[node->first_slot + i]);
+			slot_running(placement, &placement->slots[node->first_slot + i]);
 
 		if (!running)
 			continue;
 
-		double work = scheduler->workload.jobs[running->job].work;
-		double age = scheduler->now - running->began[COMPUTING];
+		double work = placement->workload.jobs[running->job].work;
+		double age = placement->now - running->began[COMPUTING];
 
 		if (work > 0 && age > 0)
 			speed = lesser(speed, work / age);
 	}
 	return speed;
-}
-
-/* A job that is late by x is taken to need x more. */
-double time_left(double expected, double age)
-{
-	return fabs(expected - age);
 }

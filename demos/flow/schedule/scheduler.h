@@ -61,6 +61,9 @@ struct history scheduler_finish(struct scheduler *scheduler);
 /* Act on the events so far. Returns when to call again if none follows, or INFINITY. */
 double scheduler_decide(struct scheduler *scheduler);
 
+/* Whether there has been an event since the last decision. */
+bool scheduler_has_news(const struct scheduler *scheduler);
+
 void scheduler_arrived(struct scheduler *scheduler, size_t attempt);
 
 /* `seconds` is a sample for the speed estimator; 0 gives none. */
@@ -108,8 +111,7 @@ bool scheduler_shares_fairly(const struct scheduler *scheduler);
 /* The load test: the seconds that each resource needs for what is left. */
 void scheduler_loads(struct scheduler *scheduler, double seconds[RESOURCES]);
 
-/* Present estimates. */
+/* The present estimate. */
 double scheduler_speed(const struct scheduler *scheduler, size_t node);
-double scheduler_rate(const struct scheduler *scheduler, size_t node, enum resource direction);
 
 #endif

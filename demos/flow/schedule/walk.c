@@ -1,7 +1,7 @@
 /* complete, effective, switch and auto: a walk that books unsent jobs until no slot has room. */
 #include <math.h>
 
-#include "flow/schedule/state.h"
+#include "flow/schedule/policies.h"
 
 /* The order of a walk: one ranking from some rank on, then perhaps another. */
 struct route {
@@ -37,7 +37,7 @@ ranking_key *policy_other_order(enum policy policy)
 	return policy == POLICY_AUTO ? most_output_per_work_first : lightest_first;
 }
 
-static size_t route_next(const struct scheduler *scheduler, struct route *route)
+static size_t route_next(const struct placement *placement, struct route *route)
 {
 	for (size_t i = 0; i < 2 && route->legs[i].ranking; i++) {
 		const struct ranking *ranking = route->legs[i].ranking;
@@ -46,7 +46,7 @@ static size_t route_next(const struct scheduler *scheduler, struct route *route)
 		while ((*rank = ranking_next(ranking, *rank)) != NONE) {
 			size_t job = ranking->job_at[(*rank)++];
 
-			if (scheduler->heaviest.rank_of[job] < route->withheld_from)
+			if (placement->heaviest.rank_of[job] < route->withheld_from)
 				return job;
 		}
 	}
@@ -54,17 +54,17 @@ static size_t route_next(const struct scheduler *scheduler, struct route *route)
 }
 
 /* Risk only light jobs while estimates are young: the level rises until half time. */
-static struct route ramp(const struct scheduler *scheduler, const double loads[RESOURCES])
+static struct route ramp(const struct placement *placement, size_t kept,
+			 const double loads[RESOURCES])
 {
-	const struct ranking *heaviest = &scheduler->heaviest, *lightest = &scheduler->other;
-	size_t count = scheduler->workload.count;
-	double end = scheduler->now + greater(loads[COMPUTE], loads[SEND]);
-	struct route route = {.legs = {{heaviest, 0}},
-			      .withheld_from = count - scheduler->endgame_jobs};
+	const struct ranking *heaviest = &placement->heaviest, *lightest = &placement->other;
+	size_t count = placement->workload.count;
+	double end = placement->now + greater(loads[COMPUTE], loads[SEND]);
+	struct route route = {.legs = {{heaviest, 0}}, .withheld_from = count - kept};
 
-	if (2 * scheduler->now < end) {
+	if (2 * placement->now < end) {
 		size_t top = heaviest->job_at[ranking_next(heaviest, 0)];
-		double level = 2 * scheduler->now / end * scheduler->workload.jobs[top].work;
+		double level = 2 * placement->now / end * placement->workload.jobs[top].work;
 		size_t below = ranking_count_below(lightest, level);
 
 		route.legs[0].rank = count - below;
@@ -78,10 +78,8 @@ static struct route ramp(const struct scheduler *scheduler, const double loads[R
  * Results that wait on a node cannot go elsewhere if its link slows down. So a job is not sent
  * long before the link could take its result.
  */
-static bool is_too_early(const struct scheduler *scheduler, const struct booking *booking)
+static bool is_too_early(const struct node_forecast *node, const struct booking *booking)
 {
-	const struct node_state *node = &scheduler->nodes[scheduler->slots[booking->slot].node];
-
 	return node->return_free - booking->computed > booking->finish - node->return_free;
 }
 
@@ -91,64 +89,57 @@ static bool is_awaited(const struct slot *slot)
 }
 
 /* Book a job, and send it if its slot has room. Returns whether that slot needs no more. */
-static bool place(struct scheduler *scheduler, size_t job, enum slot_rule rule)
+static bool place(struct forecast *forecast, struct chooser *chooser, size_t job,
+		  enum slot_rule rule)
 {
-	struct booking booking = choose_slot(scheduler, job, rule, INFINITY);
+	struct booking booking = choose_slot(chooser, job, rule, INFINITY);
 
-	scheduler->plan_cost++;
+	forecast->cost++;
 	if (booking.slot == NONE)
 		return false;
 
-	struct slot *slot = &scheduler->slots[booking.slot];
+	struct slot *slot = &forecast->placement->slots[booking.slot];
 	bool awaited = is_awaited(slot);
 
-	if (awaited && !is_too_early(scheduler, &booking))
-		assign_unsent(scheduler, job, booking.slot);
+	if (awaited && !is_too_early(&forecast->nodes[slot->node], &booking))
+		assign_unsent(forecast->placement, job, booking.slot);
 	else
-		slot_plan(scheduler, slot, job);
-	book_chosen(scheduler, &booking);
+		slot_plan(forecast->placement, slot, job);
+	book_chosen(chooser, &booking);
 	return awaited && !is_awaited(slot);
 }
 
-static void walk(struct scheduler *scheduler, struct route route, enum slot_rule rule)
+bool walk_dispatch(struct forecast *forecast, struct chooser *chooser, enum policy policy,
+		   size_t kept, const double loads[RESOURCES])
 {
-	size_t with_room = 0, ahead = 0, unsent = scheduler->unsent;
+	const struct placement *placement = forecast->placement;
+	enum resource bottleneck = greatest_resource(loads);
+	struct route route = {
+		.legs = {{bottleneck == RETURN ? &placement->other : &placement->heaviest, 0}},
+		.withheld_from = NONE};
+	enum slot_rule rule = bottleneck == SEND ? EARLIEST_START : EARLIEST_FINISH;
+	size_t with_room = 0, ahead = 0;
 
-	offer_slots(scheduler, false);
-	for (size_t i = 0; i < scheduler->slot_count; i++)
-		with_room += slot_has_room(&scheduler->slots[i]);
+	if (policy == POLICY_SWITCH)
+		policy = feed_test(forecast) == COMPUTE ? POLICY_COMPLETE : POLICY_EFFECTIVE;
+	if (policy != POLICY_AUTO) {
+		route = ramp(placement, kept, loads);
+		rule = policy == POLICY_COMPLETE ? EARLIEST_FREE : EARLIEST_START;
+	}
+	if (policy == POLICY_COMPLETE)
+		forecast_make(forecast, false);
+	offer_slots(chooser, false);
+	for (size_t i = 0; i < placement->slot_count; i++)
+		with_room += slot_has_room(&placement->slots[i]);
 	/* A plan that must serve for a while books about one job ahead for each slot. */
-	while (scheduler->unsent > scheduler->endgame_jobs &&
-	       (with_room || (plan_is_costly(scheduler) && ahead < scheduler->slot_count))) {
-		size_t job = route_next(scheduler, &route);
+	while (placement->unsent > kept && (with_room || (forecast->cost > forecast->costly &&
+							  ahead < placement->slot_count))) {
+		size_t job = route_next(placement, &route), unsent = placement->unsent;
 
 		if (job == NONE)
-			return;
-		with_room -= place(scheduler, job, rule);
-		ahead += unsent == scheduler->unsent;
-		unsent = scheduler->unsent;
+			break;
+		with_room -= place(forecast, chooser, job, rule);
+		ahead += unsent == placement->unsent;
 	}
-}
-
-/* Needs a forecast with transfers, and more unsent jobs than the end-game takes. */
-void walk_dispatch(struct scheduler *scheduler, const double loads[RESOURCES])
-{
-	enum policy policy = scheduler->strategy.policy;
-
-	if (policy == POLICY_AUTO) {
-		enum resource bottleneck = greatest_resource(loads);
-		const struct ranking *order =
-			bottleneck == RETURN ? &scheduler->other : &scheduler->heaviest;
-
-		walk(scheduler, (struct route){.legs = {{order, 0}}, .withheld_from = NONE},
-		     bottleneck == SEND ? EARLIEST_START : EARLIEST_FINISH);
-		return;
-	}
-	if (policy == POLICY_SWITCH)
-		policy = feed_test(scheduler) == COMPUTE ? POLICY_COMPLETE : POLICY_EFFECTIVE;
-	scheduler->fair = policy == POLICY_COMPLETE;
-	if (policy == POLICY_COMPLETE)
-		forecast(scheduler, false);
-	walk(scheduler, ramp(scheduler, loads),
-	     policy == POLICY_COMPLETE ? EARLIEST_FREE : EARLIEST_START);
+	return policy == POLICY_COMPLETE;
 }
