@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -16,7 +17,8 @@
 
 enum {
 	MAX_OPEN_OUTPUTS = 16,
-	MAX_LINKS = 40
+	MAX_LINKS = 40,
+	MAX_MISSING_FOLDERS = 100 /* which also ends a loop of links */
 };
 
 static struct output {
@@ -74,8 +76,7 @@ static int folder_length(const char *path)
 	return slash ? (int)(slash + 1 - path) : 0;
 }
 
-/* Renaming would replace a symbolic link, so find what it names, even if that is not yet there. */
-static char *follow_links(const char *path)
+char *follow_links(const char *path)
 {
 	char *target = xstrdup(path), link[PATH_MAX];
 
@@ -259,18 +260,36 @@ void output_refuse_input(const char *option, const char *path, const char *input
 		fail_at(path, 0, "%s would replace the input; give it another file", option);
 }
 
-/* Where a file, which need not exist yet, would be made; NULL if its folder is not there. */
-static char *place_of(const char *path)
+static char *place_within(const char *path, int *steps)
 {
-	char *target = follow_links(path);
-	char *folder = xasprintf("%.*s.", folder_length(target), target);
-	char *real = realpath(folder, NULL);
-	char *place = real ? xasprintf("%s/%s", real, target + folder_length(target)) : NULL;
+	char *place = realpath(*path ? path : ".", NULL);
+	size_t length = strlen(path);
 
-	free(real);
+	if (place || --*steps < 0)
+		return place ? place : xstrdup(path);
+	while (length > 1 && path[length - 1] == '/')
+		length--;
+	char *bare = xstrndup(path, length), *target = follow_links(bare);
+	const char *name = target + folder_length(target);
+	char *given = xstrndup(target, (size_t)(name - target));
+	char *folder = place_within(given, steps);
+
+	if (!*name || strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
+		place = xstrndup(folder, strlen(name) == 2 && folder_length(folder)
+						 ? (size_t)folder_length(folder) - 1
+						 : SIZE_MAX);
+	else
+		place = xasprintf("%s/%s", folder[0] && folder[1] ? folder : "", name);
 	free(folder);
+	free(given);
+	free(bare);
 	free(target);
 	return place;
+}
+
+char *place_of(const char *path)
+{
+	return place_within(path, &(int){MAX_MISSING_FOLDERS});
 }
 
 void output_refuse_same(const char *option, const char *path, const char *other_option,
@@ -281,7 +300,7 @@ void output_refuse_same(const char *option, const char *path, const char *other_
 	if (output_is_stdout(other_path))
 		output_refuse_stdout(option, path, other_option);
 	char *place = place_of(path), *other_place = place_of(other_path);
-	bool same = place && other_place && strcmp(place, other_place) == 0;
+	bool same = strcmp(place, other_place) == 0;
 
 	free(place);
 	free(other_place);

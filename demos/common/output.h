@@ -36,4 +36,12 @@ void output_refuse_input(const char *option, const char *path, const char *input
 void output_refuse_same(const char *option, const char *path, const char *other_option,
 			const char *other_path);
 
+/*
+ * Any thread; the caller frees what these two return. The first is what a symbolic link names, as
+ * renaming would replace the link. The second is the one absolute name of a file, however its path
+ * is spelt. Neither the file nor its folders need exist yet.
+ */
+char *follow_links(const char *path);
+char *place_of(const char *path);
+
 #endif

@@ -2,14 +2,14 @@
 flow_sources = files(
   'model/history.c', 'model/model.c',
 
-  'template/code.c', 'template/placeholder.c', 'template/shell.c', 'template/syntax.c',
-  'template/template.c',
+  'template/code.c', 'template/placeholder.c', 'template/shell.c', 'template/stray.c',
+  'template/syntax.c', 'template/template.c',
 
-  'input/item_table.c', 'input/job_lines.c', 'input/job_table.c', 'input/job_text.c',
-  'input/jobs.c', 'input/json_place.c', 'input/lines.c', 'input/platform.c',
+  'input/item_table.c', 'input/items.c', 'input/job_lines.c', 'input/job_table.c',
+  'input/job_text.c', 'input/jobs.c', 'input/json_place.c', 'input/platform.c', 'input/tally.c',
 
-  'schedule/baseline.c', 'schedule/bottleneck.c', 'schedule/choose.c',
-  'schedule/endgame.c', 'schedule/estimator.c', 'schedule/forecast.c', 'schedule/placement.c', 'schedule/ranking.c',
+  'schedule/baseline.c', 'schedule/bottleneck.c', 'schedule/choose.c', 'schedule/endgame.c',
+  'schedule/estimator.c', 'schedule/forecast.c', 'schedule/placement.c', 'schedule/ranking.c',
   'schedule/rescue.c', 'schedule/scheduler.c', 'schedule/walk.c',
 
   'simulate/bound.c', 'simulate/channel.c', 'simulate/network.c', 'simulate/observe.c',
@@ -25,10 +25,10 @@ flow_sources = files(
   'remote/agent.c', 'remote/assignment.c', 'remote/bundle.c', 'remote/launcher.c',
   'remote/message.c', 'remote/peer.c', 'remote/wire.c',
 
-  'run/advice.c', 'run/begin.c', 'run/conclude.c', 'run/deliver.c', 'run/disconnect.c',
-  'run/health.c', 'run/journal.c', 'run/journal_text.c', 'run/live_line.c', 'run/local.c',
-  'run/monitor.c', 'run/pass_on.c', 'run/prepare.c', 'run/printer.c', 'run/runner.c', 'run/sites.c',
-  'run/stream.c', 'run/summary.c', 'run/tuner.c', 'run/writer.c',
+  'run/advice.c', 'run/agents.c', 'run/begin.c', 'run/health.c', 'run/journal.c',
+  'run/journal_text.c', 'run/ledger.c', 'run/local.c', 'run/monitor.c', 'run/pass_on.c',
+  'run/past.c', 'run/prepare.c', 'run/printer.c', 'run/results.c', 'run/runner.c', 'run/stream.c',
+  'run/summary.c', 'run/tuner.c', 'run/writer.c',
 )
 
 flow_needs = [common_dep, png_dep, zlib_dep]

@@ -174,6 +174,7 @@ static void tell(const struct arguments *arguments, const struct demo *demo,
 	struct report report = {
 		.scenario = {seen.workload, &seen.platform, demo->scenario.strategy},
 		.history = history,
+		.is_local = !demo->throttled,
 		.lower_bound = NAN};
 	struct history simulated = what_if(demo->pool, &report.scenario, report.savings, NULL, 0);
 	json_t *json = report_json(&report);

@@ -6,71 +6,43 @@
 
 #include "common/alloc.h"
 #include "common/json.h"
+#include "common/text.h"
 #include "flow/cli/run_flags.h"
 #include "flow/input/platform.h"
 #include "flow/remote/agent.h"
-#include "flow/run/summary.h"
-#include "flow/system/files.h"
-#include "flow/template/shell.h"
-
-/* A job that is a script without #! has its arguments copied to the stack of the worker. */
-enum {
-	WORKER_STACK_BYTES = 1 << 20
-};
+#include "flow/run/results.h"
 
 static struct job_list read_jobs(struct run_flags *flags)
 {
 	struct job_form *form = flags->form.text ? &flags->form : NULL;
-	char terminator = flags->null ? '\0' : '\n';
 	struct run_plan *plan = &flags->plan;
 
 	if (flags->lists)
-		return read_job_product(flags->lists, terminator, form);
+		return read_job_product(flags->lists, flags->null, form);
 	if (jobs_are_a_table(flags))
 		return form ? read_item_table(flags->jobs, form)
 			    : read_job_table(flags->jobs, TO_RUN);
 	if (!flags->stream || flags->dry_run)
-		return read_job_lines(flags->jobs, terminator, form);
-	plan->stream = lines_open(flags->jobs, terminator, !form);
+		return read_job_lines(flags->jobs, flags->null, form);
+	plan->stream = items_open(flags->jobs, flags->null, form);
 	return stream_table(plan->stream, form, platform_slots(plan->platform));
-}
-
-/* Also drops the jobs that have succeeded. A dry run leaves the file alone. */
-static struct journal open_journal(struct run_flags *flags)
-{
-	struct journal journal = {.fd = -1};
-	struct run_plan *plan = &flags->plan;
-
-	if (!flags->journal)
-		return journal;
-	if (plan->stream) {
-		plan->journaled = json_object();
-		return journal_open(flags->journal, stream_note_success, plan->journaled);
-	}
-
-	struct journal_marks marks = {plan->list,
-				      xcalloc(plan->list->workload.count, sizeof(bool))};
-
-	if (flags->dry_run)
-		journal_peek(flags->journal, journal_mark, &marks);
-	else
-		journal = journal_open(flags->journal, journal_mark, &marks);
-	job_list_drop(plan->list, marks.succeeded);
-	free(marks.succeeded);
-	return journal;
 }
 
 static int print_commands(const struct run_plan *plan)
 {
 	const struct job_list *list = plan->list;
 	size_t slots = platform_slots(plan->platform);
+	bool on_terminal = isatty(STDOUT_FILENO);
 
 	for (size_t i = 0; i < list->workload.count; i++) {
 		const struct job_text *text = &list->texts[i];
 		struct job_values values = {text->fields, text->sequence, i % slots + 1};
-		char *line = list->form ? template_line(&list->form->command, &values) : NULL;
+		char *line = list->form ? template_line(&list->form->command, &values)
+					: xstrdup(text->key.command);
 
-		puts(line ? line : text->key.command);
+		if (on_terminal)
+			put_terminal(stdout, line);
+		puts(on_terminal ? "" : line);
 		free(line);
 	}
 	return STATUS_DONE;
@@ -92,6 +64,7 @@ static void tell(const struct run_flags *flags, const struct run_outcome *outcom
 		.history = &outcome->history,
 		.texts = plan->list->texts,
 		.advice = &outcome->advice,
+		.is_local = platform_is_local(plan->platform),
 		.lower_bound = NAN};
 	bool wants_json = flags->flow.json || flags->flow.report;
 
@@ -109,28 +82,14 @@ static void tell(const struct run_flags *flags, const struct run_outcome *outcom
 	publish(&flags->flow, &report, json);
 }
 
-static void make_results_folder(const char *folder)
-{
-	char *inside = xasprintf("%s/.", folder);
-	int result = make_parents(inside);
-
-	if (result || access(inside, W_OK) != 0)
-		fail_at(folder, 0, "cannot write results there: %s",
-			strerror(result ? -result : errno));
-	free(inside);
-}
-
 static int execute(struct run_flags *flags, size_t skipped)
 {
 	struct run_plan *plan = &flags->plan;
-	wpool_options *options = &flags->pool.options;
 
-	if (plan->results)
-		make_results_folder(plan->results);
-	if (!options->workers)
-		options->workers = run_workers(plan);
-	options->stack_size = WORKER_STACK_BYTES;
-	run_begin(plan, options->workers);
+	if (flags->results)
+		plan->results = results_open(flags->results, plan);
+	journal_flush(plan->journal); /* the jobs' numbers */
+	run_begin(plan, &flags->pool.options);
 	plan->pool = pool_start(&flags->pool);
 
 	struct run_outcome outcome = run_jobs(plan);
@@ -140,6 +99,9 @@ static int execute(struct run_flags *flags, size_t skipped)
 
 	outcome.skipped += skipped;
 	journal_close(plan->journal);
+	results_close(plan->results);
+	plan->wants_advice &= !stop_signal(); /* whoever stops a run wants no wait */
+	run_advise(plan, &outcome);
 	tell(flags, &outcome);
 	if (stop_signal())
 		die_of_stop_signal();
@@ -163,24 +125,36 @@ int run_command(int argc, char **argv)
 	plan->platform = &platform;
 
 	struct job_list list = read_jobs(&flags);
-	size_t listed = list.workload.count;
+	const char *own_files[] = {flags.journal, flags.results, flags.flow.report,
+				   flags.flow.gantt};
+	struct journal journal = {.fd = -1};
+	struct intake intake = {.past.form = list.form,
+				.counts_equals = flags.journal || flags.results,
+				.has_journal = flags.journal != NULL};
 
+	for (size_t i = 0; i < COUNT_OF(own_files); i++)
+		if (own_files[i])
+			run_claim_file(&intake, own_files[i], NONE);
+	list.shell = flags.form.shell;
 	plan->list = &list;
-
-	struct journal journal = open_journal(&flags);
-
 	plan->journal = &journal;
+	plan->intake = &intake;
+	if (flags.journal && flags.dry_run)
+		journal_peek(flags.journal, past_note, &intake.past);
+	else if (flags.journal)
+		journal = journal_open(flags.journal, past_note, &intake.past);
+
+	size_t skipped = run_prepare(plan);
+
 	if (plan->flexible_slots && list.workload.count < flags.slots)
 		platform.nodes->slots = list.workload.count ? list.workload.count : 1;
-	run_prepare(plan);
 
-	int status = flags.dry_run ? print_commands(plan)
-				   : execute(&flags, listed - list.workload.count);
+	int status = flags.dry_run ? print_commands(plan) : execute(&flags, skipped);
 
 	if (plan->stream)
-		lines_close(plan->stream);
-	json_decref(plan->journaled);
-	json_decref(plan->shared);
+		items_close(plan->stream);
+	free(intake.past.tally.entries);
+	free(intake.seen.entries);
 	job_list_free(&list);
 	platform_free(&platform);
 	run_flags_free(&flags);

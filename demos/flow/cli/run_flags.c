@@ -8,6 +8,7 @@
 #include "common/alloc.h"
 #include "common/manual.h"
 #include "common/output.h"
+#include "flow/run/results.h"
 #include "flow/template/shell.h"
 
 enum {
@@ -25,7 +26,10 @@ enum {
 	KEY_TAG,
 	KEY_LINE_BUFFER,
 	KEY_RESULTS,
-	KEY_ESTIMATE
+	KEY_ESTIMATE,
+	KEY_SHELL,
+	KEY_HEADER,
+	KEY_DISCARD
 };
 
 enum {
@@ -36,13 +40,21 @@ static const struct argp_option options[] = {
 	{NULL, 0, NULL, 0, "The jobs:", 1},
 	{"command", KEY_COMMAND, "TEMPLATE", 0,
 	 "Make a job of each item, which takes the place of {}. {.} drops its extension, {/} its "
-	 "folder and {/.} both; {//} is its folder. {2} is a value of the second list, {NAME} a "
-	 "column, {#} the job's number and {%} its slot",
+	 "folder and {/.} both; {//} is its folder. {2} is the second value or column, {-1} the "
+	 "last, {NAME} a column, {#} the job's number and {%} its slot",
 	 0},
+	{"colsep", 'C', "REGEX", 0,
+	 "With --command: split each item into columns, as at , or '\\t'", 0},
+	{"header", KEY_HEADER, ":", 0, "The first item, or that of each list, names the columns",
+	 0},
+	{"shell", KEY_SHELL, "PROGRAM", 0,
+	 "Have this shell run every command, such as bash, with its exported functions", 0},
 	{"send", KEY_SEND, "PATH", 0,
 	 "With --command: each job needs this file, such as {}. May be repeated", 0},
 	{"return", KEY_RETURN, "PATH", 0,
 	 "With --command: each job writes this file, such as {}.gz. May be repeated", 0},
+	{"discard-undeclared", KEY_DISCARD, NULL, 0,
+	 "Let a remote or copied job succeed though it wrote files that do not come back", 0},
 	{"null", '0', NULL, 0, "Each entry of JOBS ends in a NUL byte, not a newline", 0},
 	{"stream", KEY_STREAM, NULL, 0, "Start jobs as the lines of JOBS arrive, in their order",
 	 0},
@@ -52,9 +64,9 @@ static const struct argp_option options[] = {
 	{NULL, 0, NULL, 0, "Running them:", 2},
 	{"slots", 'j', "N", 0,
 	 "Run N jobs at a time on this machine (default: one a CPU). 200% is two a CPU, 0 is as "
-	 "many "
-	 "as possible, and auto finds the number while the jobs run",
+	 "many as possible, and auto finds the number while the jobs run",
 	 0},
+	{"jobs", 0, NULL, OPTION_ALIAS, NULL, 0},
 	{"max-slots", KEY_MAX_SLOTS, "N", 0, "The ceiling of --slots auto (default 512)", 0},
 	{"journal", KEY_JOURNAL, "FILE", 0,
 	 "Record results here, and skip the jobs that it shows to have succeeded", 0},
@@ -73,18 +85,21 @@ static const struct argp_option options[] = {
 	{"keep-order", 'k', NULL, 0, "Pass output on in the order of JOBS", 0},
 	{"line-buffer", KEY_LINE_BUFFER, NULL, 0, "Pass each line on as soon as it is whole", 0},
 	{"tag", KEY_TAG, NULL, 0, "Begin each line with the job's item and a tab", 0},
-	{"results", KEY_RESULTS, "DIR", 0,
-	 "Write each job's output to DIR/1/ITEM/stdout and stderr instead", 0},
+	{"results", KEY_RESULTS, "PATH", 0,
+	 "Write each job's output to PATH/1/ITEM/stdout and stderr instead; or, if PATH ends in "
+	 ".csv or .tsv, to one table, with its values, exit status and time",
+	 0},
 	{"quiet", 'q', NULL, 0, "Print no summary unless a job failed or was not run", 0},
 	{0},
 };
 
 bool jobs_are_a_table(const struct run_flags *flags)
 {
-	const char *dot = flags->jobs ? strrchr(flags->jobs, '.') : NULL;
-
-	return dot && !flags->null &&
-	       (strcasecmp(dot, ".csv") == 0 || strcasecmp(dot, ".tsv") == 0);
+	if (!flags->jobs || flags->null)
+		return false;
+	if (!flags->form.text)
+		return is_table_name(flags->jobs) || flags->form.header;
+	return is_table_name(flags->jobs) && !flags->form.colsep;
 }
 
 static _Noreturn void refuse_template_as_jobs(const char *word)
@@ -110,8 +125,40 @@ static void check_jobs(const struct run_flags *flags)
 	if (!text && (flags->form.paths[SEND].count || flags->form.paths[RETURN].count))
 		fail("--send and --return need --command; a table has the columns inputs and "
 		     "outputs");
-	if (jobs)
-		check_jobs_path(&flags->flow, jobs);
+	if (!text && (flags->form.header || flags->form.colsep) && !jobs_are_a_table(flags))
+		fail("--colsep and --header make the columns that a template uses; expected "
+		     "--command, or a table with a header and a column 'command'");
+}
+
+static void protect_input(const struct run_flags *flags, const char *input)
+{
+	check_jobs_path(&flags->flow, input);
+	output_refuse_input("--trace", flags->pool.trace, input);
+	output_refuse_input("--results", flags->results, input);
+}
+
+static void check_files(const struct run_flags *flags)
+{
+	bool are_files = false;
+
+	if (flags->journal && strcmp(flags->journal, "-") == 0)
+		fail("--journal is read and appended to; expected a file, not -");
+	if (flags->jobs)
+		protect_input(flags, flags->jobs);
+	for (char **word = flags->lists; word && *word; word++) {
+		if (is_list_mark(*word))
+			are_files = strcmp(*word, "::::") == 0;
+		else if (are_files)
+			protect_input(flags, *word);
+	}
+	check_own_output(&flags->flow, "--journal", flags->journal);
+	check_trace(&flags->flow, &flags->pool, NULL);
+	output_refuse_same("--journal", flags->journal, "--trace", flags->pool.trace);
+	if (!flags->results || !results_are_a_table(flags->results))
+		return;
+	check_own_output(&flags->flow, "--results", flags->results);
+	output_refuse_same("--results", flags->results, "--journal", flags->journal);
+	output_refuse_same("--results", flags->results, "--trace", flags->pool.trace);
 }
 
 static void check_stream(const struct run_flags *flags)
@@ -119,7 +166,8 @@ static void check_stream(const struct run_flags *flags)
 	enum policy policy = flags->flow.strategy.policy;
 
 	if (flags->lists || jobs_are_a_table(flags))
-		fail("--stream reads lines; expected no table and no :::");
+		fail("--stream reads lines; expected no :::, and no table without --colsep and "
+		     "--command");
 	if (flags->flow.gantt)
 		fail("--stream keeps no history, so there is nothing for --gantt to draw");
 	if (flags->plan.estimate_size || (policy != POLICY_AUTO && policy != POLICY_FIFO))
@@ -142,11 +190,11 @@ static void finish(struct run_flags *flags)
 		     "them");
 	if (flags->dry_run && !stdout_is_free(&flags->flow))
 		fail("--dry-run prints commands on standard output; expected no --json");
-	if (flags->journal && strcmp(flags->journal, "-") == 0)
-		fail("--journal is read and appended to; expected a file, not -");
-	check_own_output(&flags->flow, "--journal", flags->journal);
-	check_trace(&flags->flow, &flags->pool, flags->jobs);
-	output_refuse_same("--journal", flags->journal, "--trace", flags->pool.trace);
+	check_files(flags);
+	if (flags->results && results_are_a_table(flags->results))
+		plan->line_buffer = false; /* a row is written whole */
+	if (flags->form.header && !flags->form.colsep && !jobs_are_a_table(flags))
+		flags->form.colsep = "\t";
 	if (flags->max_slots)
 		flags->slots = flags->max_slots;
 	plan->strategy = flags->flow.strategy;
@@ -256,14 +304,25 @@ static bool *switch_of(struct run_flags *flags, int key)
 		return &flags->plan.tag;
 	case KEY_LINE_BUFFER:
 		return &flags->plan.line_buffer;
+	case KEY_DISCARD:
+		return &flags->plan.discard_undeclared;
 	default:
 		return NULL;
 	}
 }
 
+static const char **text_of(struct run_flags *flags, int key)
+{
+	return key == KEY_COMMAND   ? &flags->form.text
+	       : key == KEY_SHELL   ? &flags->form.shell
+	       : key == 'C'         ? &flags->form.colsep
+	       : key == KEY_JOURNAL ? &flags->journal
+				    : &flags->results;
+}
+
 static error_t parse(int key, char *value, struct argp_state *state)
 {
-	static const char *const estimates[] = {"size", NULL};
+	static const char *const estimates[] = {"size", NULL}, *const colon[] = {":", NULL};
 	struct run_flags *flags = state->input;
 	struct run_plan *plan = &flags->plan;
 
@@ -279,7 +338,15 @@ static error_t parse(int key, char *value, struct argp_state *state)
 		flags->max_slots = option_unsigned("--max-slots", value, 1, MAX_SLOTS);
 		break;
 	case KEY_COMMAND:
-		flags->form.text = value;
+	case KEY_SHELL:
+	case 'C':
+	case KEY_JOURNAL:
+	case KEY_RESULTS:
+		*text_of(flags, key) = key == KEY_RESULTS && !*value ? "." : value;
+		break;
+	case KEY_HEADER:
+		flags->form.header =
+			!option_choice("--header", value, (struct choices)CHOICES(colon));
 		break;
 	case KEY_SEND:
 		add_path(&flags->form.paths[SEND], "--send", value);
@@ -290,12 +357,6 @@ static error_t parse(int key, char *value, struct argp_state *state)
 	case KEY_ESTIMATE:
 		plan->estimate_size =
 			!option_choice("--estimate", value, (struct choices)CHOICES(estimates));
-		break;
-	case KEY_JOURNAL:
-		flags->journal = value;
-		break;
-	case KEY_RESULTS:
-		plan->results = *value ? value : ".";
 		break;
 	case KEY_RETRIES:
 		plan->retries = option_unsigned("--retries", value, 0, 1000);
@@ -329,11 +390,9 @@ const struct argp run_argp = {
 	.parser = parse,
 	.args_doc = "JOBS\n--command TEMPLATE ::: VALUE... [::: VALUE...]",
 	.doc = "Execute commands, here or on other machines. JOBS holds one command a line or, "
-	       "with "
-	       "--command, one item. A .csv or .tsv file is a table with the columns command and, "
-	       "if they apply, id, work, inputs and outputs; or with those that the template "
-	       "names. "
-	       "- is standard input. Lists after ::: make a job of each combination.\v"
+	       "with --command, one item. A .csv or .tsv file is a table with the columns command "
+	       "and, if they apply, id, work, inputs and outputs; or with those that the template "
+	       "names. - is standard input. Lists after ::: make a job of each combination.\v"
 	       "Example:\n"
 	       "  wpool-flow run --keep-order --command 'echo {1}-{2}' ::: a b ::: 1 2",
 	.children = (const struct argp_child[]){{.argp = &flow_argp}, {.argp = &pool_argp}, {0}},

@@ -10,7 +10,7 @@ struct run_flags {
 	struct pool_flags pool;
 	struct run_plan plan; /* as far as flags decide it */
 	struct job_form form; /* its text is NULL without --command */
-	const char *jobs, *journal;
+	const char *jobs, *journal, *results;
 	char **lists; /* the words from the first ::: on, or NULL */
 	size_t slots, max_slots;
 	bool slots_given, null, quiet, stream, dry_run;

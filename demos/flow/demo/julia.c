@@ -136,7 +136,8 @@ static void write_png(const void *state, FILE *file)
 			   .height = (png_uint_32)julia->height,
 			   .format = PNG_FORMAT_RGB};
 
-	if (!png_image_write_to_stdio(&image, file, 0, julia->pixels, 0, NULL))
+	/* For a failed write, output_close() names the file and the cause. */
+	if (!png_image_write_to_stdio(&image, file, 0, julia->pixels, 0, NULL) && !ferror(file))
 		fail("cannot write the picture: %s", image.message);
 }
 

@@ -1,20 +1,19 @@
 /* Jobs from the rows of a table and a template, which may name its columns. */
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/alloc.h"
 #include "common/table.h"
-#include "flow/input/lines.h"
+#include "flow/input/jobs.h"
 #include "flow/template/shell.h"
 
-struct reader {
-	struct job_list list;
-	struct table *table;
-	struct words names; /* "work", then what the form has in braces */
-	struct table_column *columns;
-	size_t header_line;
-};
+/* What a column's name is like, those that are common, and words that stand among numbers. */
+static const char NAME[] = "^[A-Za-z_\x80-\xff][^./]*$";
+static const char COMMON_NAME[] = "^([Ii][Dd]|[Nn]ame|[Ff]ile(_?name)?|[Pp]ath|[Ii]nput|[Oo]utput|"
+				  "url|URL|[Hh]ost|[Ss]ample)s?$";
+static const char NO_NUMBER[] = "^([Aa]ll|[Aa]uto|[Dd]efault|[Ii]nf|NA|NaN|nan|[Nn]one|null|off)$";
 
 static void add_braced_names(struct words *names, const char *text)
 {
@@ -25,143 +24,114 @@ static void add_braced_names(struct words *names, const char *text)
 			continue;
 		while (length && strchr("./", at[length]))
 			length--;
-		if (strspn(at + 1, "0123456789#%") < length)
+		if (strspn(at + 1, "-0123456789#%") < length)
 			words_add(names, xstrndup(at + 1, length));
 	}
 }
 
-static void open_table(struct reader *reader, const char *path)
+/* The table has a header if a row has a name that the form uses. Rows above that are titles. */
+static struct table *open_table(const char *path, const struct job_form *form)
 {
+	struct words names = {0};
 	struct problem problem;
 
-	reader->columns = xrealloc(reader->columns, reader->names.count, sizeof(*reader->columns));
-	for (size_t i = 0; i < reader->names.count; i++)
-		reader->columns[i] = (struct table_column){.names = reader->names.list[i]};
-	reader->table = table_open(path,
-				   &(struct table_layout){.columns = reader->columns,
-							  .column_count = reader->names.count},
-				   &problem);
-	if (!reader->table)
+	add_braced_names(&names, form->text);
+	for (int way = 0; way < DIRECTIONS; way++)
+		for (size_t i = 0; i < form->paths[way].count; i++)
+			add_braced_names(&names, form->paths[way].paths[i]);
+
+	struct table_layout layout = {.columns = xcalloc(names.count, sizeof(struct table_column)),
+				      .column_count = names.count,
+				      .keep_titles = true};
+
+	for (size_t i = 0; i < names.count; i++)
+		layout.columns[i].names = names.list[i];
+
+	struct table *table = table_open(path, &layout, &problem);
+
+	if (!table)
 		fail("%s", problem.text);
+	words_free(names.list);
+	free(layout.columns);
+	return table;
 }
 
-static bool next_row(struct reader *reader, struct table_row *row)
+/* Leaves room for one more field. */
+static char **copy_cells(const char *path, const struct table_row *row, size_t count)
 {
+	char **cells = xcalloc(count + 2, sizeof(char *));
+
+	if (row_extent(row) > count)
+		fail_at(path, row->line,
+			"the row has %zu cells and the first %zu; put quotes around a cell that "
+			"holds "
+			"the delimiter",
+			row->count, count);
+	for (size_t i = 0; i < count; i++)
+		cells[i] = xstrdup(table_cell(row, (int)i).text);
+	return cells;
+}
+
+static void read_row(struct job_list *list, struct table *table, const struct table_row *row)
+{
+	const struct fields *header = &list->form->fields;
+	char **fields = copy_cells(list->source, row, header->count);
+	int column = (int)field_named(header, "work", strlen("work")) - 1;
 	struct problem problem;
-	int status = table_next(reader->table, row, &problem);
-
-	if (status < 0)
-		fail("%s", problem.text);
-	return status;
-}
-
-/* Without a known name in it, the header is the first row below any title. */
-static struct table_row find_header(struct reader *reader, const char *path)
-{
-	struct table_row row = {0};
-
-	open_table(reader, path);
-	if (table_header(reader->table))
-		return *table_header(reader->table);
-	if (!next_row(reader, &row) || row.count > 1)
-		return row;
-
-	/* In a table of one column, the header and more may have passed for titles. */
-	struct lines *lines = lines_open(path, '\n', false);
-	char *name = lines_await(lines) ? lines->text + strspn(lines->text, BLANKS "\"") : "";
-	size_t length = strlen(name);
-
-	while (length && strchr(BLANKS "\"", name[length - 1]))
-		length--;
-	words_add(&reader->names, xstrndup(name, length));
-	lines_close(lines);
-	table_close(reader->table);
-	open_table(reader, path);
-	if (!table_header(reader->table))
-		fail_at(path, 1, "expected a header; if each line is an item, give - as JOBS");
-	return *table_header(reader->table);
-}
-
-/* A column that the form names is known by the form's spelling. */
-static struct fields name_fields(const struct reader *reader, const struct table_row *header)
-{
-	char **names = xcalloc(header->count + 1, sizeof(char *));
-
-	for (size_t i = 1; i < reader->names.count; i++)
-		if (reader->columns[i].index >= 0 && !names[reader->columns[i].index])
-			names[reader->columns[i].index] = xstrdup(reader->names.list[i]);
-	for (size_t i = 0; i < header->count; i++)
-		if (!names[i])
-			names[i] = xstrdup(header->cells[i].text);
-	return (struct fields){header->count, names};
-}
-
-/* A misspelt name stays text, and so would give every job the same argument. */
-static void remark_on_names(const struct reader *reader, size_t braced)
-{
-	bool any = false;
-
-	for (size_t i = 1; i < braced; i++) {
-		const char *name = reader->names.list[i];
-
-		any |= reader->columns[i].index >= 0;
-		if (reader->columns[i].index < 0 && is_plain_word(name) && !strchr(name, ',') &&
-		    !strstr(name, "..") && strcmp(name, "print") != 0)
-			notice("%s has no column '%.60s', so {%.60s} stays as it is",
-			       reader->list.source, name, name);
-	}
-	if (!any && reader->header_line)
-		notice("%s: line %zu is taken as the header; if it is an item too, give - as JOBS",
-		       reader->list.source, reader->header_line);
-}
-
-static void read_row(struct reader *reader, const struct table_row *row, char separator)
-{
-	struct job_list *list = &reader->list;
-	size_t count = list->form->fields.count;
-	char **fields = xcalloc(count + 2, sizeof(char *));
+	struct decimal work;
 	struct text whole;
-	struct decimal work = {.value = NAN};
-	struct problem problem;
 
-	refuse_stray_cells(list->source, row, count);
-	text_open(&whole);
-	for (size_t i = 0; i < count; i++) {
-		fields[i] = xstrdup(table_cell(row, (int)i).text);
-		if (i)
-			fputc(separator, whole.stream);
-		fputs(fields[i], whole.stream);
+	put_joined(text_open(&whole), fields, separator_of(list->source));
+	fields[header->count] = text_close(&whole);
+	job_list_add_item(list, fields, row->line,
+			  table_number(table, row, column, "work", &work, &problem) ? work.value
+										    : NAN);
+}
+
+/* Whether the first row is all names, and one is common or stands above nothing but numbers. */
+static bool is_surely_header(const struct job_list *list)
+{
+	const struct fields *header = &list->form->fields;
+	bool sure = !header->count;
+
+	for (size_t i = 0; i < header->count; i++) {
+		bool numbers = list->workload.count > 0;
+
+		if (!matches(NAME, header->names[i]) || matches(NO_NUMBER, header->names[i]))
+			return false;
+		for (size_t job = 0; job < list->workload.count; job++) {
+			const char *cell = list->texts[job].fields[i];
+
+			if (strcmp(cell, header->names[i]) == 0)
+				return false;
+			numbers &= isdigit((unsigned char)cell[strspn(cell, "+-.")]) != 0;
+		}
+		sure |= numbers || matches(COMMON_NAME, header->names[i]);
 	}
-	fields[count] = text_close(&whole);
-	if (!table_number(reader->table, row, reader->columns->index, "work", &work, &problem) ||
-	    !(work.value >= 0 && work.value <= MAX_AMOUNT))
-		work.value = NAN; /* the column may mean something else to the template */
-	job_list_add(list, (struct job){.work = work.value, .true_work = work.value},
-		     job_text_make(list->form, fields, row->line, list->workload.count + 1));
+	return sure;
 }
 
 struct job_list read_item_table(const char *path, struct job_form *form)
 {
-	struct reader reader = {.list = {.source = path, .form = form}};
+	struct job_list list = {.source = path, .form = form};
+	struct table *table = open_table(path, form);
+	struct table_row row = {0};
 
-	words_add(&reader.names, xstrdup("work"));
-	add_braced_names(&reader.names, form->text);
-	for (int way = 0; way < DIRECTIONS; way++)
-		for (size_t i = 0; i < form->paths[way].count; i++)
-			add_braced_names(&reader.names, form->paths[way].paths[i]);
+	if (table_header(table))
+		row = *table_header(table);
+	else
+		next_table_row(table, &row);
 
-	size_t braced = reader.names.count;
-	struct table_row row = find_header(&reader, path);
+	size_t header_line = row.line;
 
-	reader.header_line = row.line;
-	job_form_compile(form, name_fields(&reader, &row));
-	remark_on_names(&reader, braced);
-	while (next_row(&reader, &row))
-		read_row(&reader, &row, strcasecmp(strrchr(path, '.'), ".tsv") ? ',' : '\t');
-	table_close(reader.table);
-	words_free(reader.names.list);
-	free(reader.columns);
-	job_list_fill_in_work(&reader.list);
-	job_list_index(&reader.list);
-	return reader.list;
+	job_form_compile(form, (struct fields){row.count, copy_cells(path, &row, row.count), true});
+	while (next_table_row(table, &row))
+		read_row(&list, table, &row);
+	if (!table_header(table) && !form->header && !is_surely_header(&list))
+		fail_at(path, header_line,
+			"this may be a header or a job; add --header : if it names the columns, or "
+			"a --colsep such as , or '\\t' if it is a job");
+	table_close(table);
+	job_list_fill_in_work(&list);
+	return list;
 }

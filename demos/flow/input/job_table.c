@@ -6,6 +6,7 @@
 #include "common/alloc.h"
 #include "common/table.h"
 #include "flow/input/jobs.h"
+#include "flow/input/tally.h"
 #include "flow/template/shell.h"
 
 enum column {
@@ -26,6 +27,7 @@ struct reader {
 	struct table *table;
 	struct table_column columns[COLUMNS];
 	struct table_row row;
+	struct tally id_lines;
 };
 
 static struct table_cell cell(const struct reader *reader, enum column column)
@@ -54,38 +56,21 @@ static double amount(struct reader *reader, enum column column, double absent)
 static struct path_list paths(struct reader *reader, enum column column)
 {
 	struct words list = {0};
-	char *copy = xstrdup(cell(reader, column).text), *rest;
 
-	for (char *path = strtok_r(copy, "\r\n", &rest); path;
-	     path = strtok_r(NULL, "\r\n", &rest)) {
-		char *end = path + strlen(path);
+	for (const char *at = cell(reader, column).text; *at; at += *at == '\n') {
+		struct span path = span_trimmed((struct span){at, at + strcspn(at, "\n")});
 
-		path += strspn(path, " \t");
-		while (end > path && (end[-1] == ' ' || end[-1] == '\t'))
-			*--end = '\0';
-		if (!*path)
-			continue;
-		if (list.count == MAX_FILES)
+		at += strcspn(at, "\n");
+		if (span_length(path))
+			words_add(&list, xstrndup(path.begin, span_length(path)));
+		if (list.count > MAX_FILES)
 			fail_at(reader->list.source, reader->row.line,
 				"too many %s; expected at most %d", reader->columns[column].names,
 				MAX_FILES);
-		words_add(&list, xstrdup(path));
 	}
-	free(copy);
 	return (struct path_list){list.list, list.count};
 }
 
-void refuse_stray_cells(const char *source, const struct table_row *row, size_t header_cells)
-{
-	for (size_t i = header_cells; i < row->count; i++)
-		if (row->cells[i].length)
-			fail_at(source, row->line,
-				"the row has %zu cells and the header %zu; put a cell that holds "
-				"the separator in double quotes",
-				row->count, header_cells);
-}
-
-/* A table saved with CRLF has it inside cells too, where a shell would take the CR for text. */
 static const char *command(struct reader *reader)
 {
 	size_t length = cell(reader, COMMAND).length;
@@ -97,25 +82,23 @@ static const char *command(struct reader *reader)
 		fail_at(reader->list.source, reader->row.line,
 			"the command has %zu bytes; expected at most %d", length,
 			MAX_COMMAND_BYTES);
-
-	char *text = xstrdup(cell(reader, COMMAND).text), *kept = text;
-
-	for (const char *next = text; *next; next++)
-		if (next[0] != '\r' || next[1] != '\n')
-			*kept++ = *next;
-	*kept = '\0';
-	return text;
+	return xstrdup(cell(reader, COMMAND).text);
 }
 
 static void read_row(struct reader *reader)
 {
 	double no_size = reader->use == TO_RUN ? NAN : 0;
 	struct job_text text = {.key = {job_key_string(cell(reader, ID).text), "", "", 0},
-				.line = reader->row.line,
-				.sequence = reader->list.workload.count + 1};
+				.line = reader->row.line};
+	size_t *line =
+		*text.key.id ? tally_at(&reader->id_lines, KEY(0, text.key.id)) : &(size_t){0};
 	struct job job;
 
-	refuse_stray_cells(reader->list.source, &reader->row, table_header(reader->table)->count);
+	if (*line)
+		fail_at(reader->list.source, text.line,
+			"the id '%.60s' is also on line %zu; expected each id once", text.key.id,
+			*line);
+	*line = text.line;
 	job.work = amount(reader, WORK, NAN);
 	job.true_work = amount(reader, TRUE_WORK, job.work);
 	job.bytes[SEND] = amount(reader, INPUT_BYTES, no_size);
@@ -158,19 +141,16 @@ struct job_list read_job_table(const char *path, enum table_use use)
 	struct table_layout layout = {
 		.columns = reader.columns, .column_count = COLUMNS, .header_required = true};
 	struct problem problem;
-	int status;
 
 	reader.table = table_open(path, &layout, &problem);
 	if (!reader.table)
 		fail("%s", problem.text);
 	reader.list.source = table_name(reader.table);
-	while ((status = table_next(reader.table, &reader.row, &problem)) > 0)
+	while (next_table_row(reader.table, &reader.row))
 		read_row(&reader);
-	if (status < 0)
-		fail("%s", problem.text);
+	free(reader.id_lines.entries);
 	table_close(reader.table);
 	refuse_total_row(&reader.list);
 	job_list_fill_in_work(&reader.list);
-	job_list_index(&reader.list);
 	return reader.list;
 }

@@ -2,9 +2,9 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "common/alloc.h"
+#include "flow/template/shell.h"
 
 void job_list_add(struct job_list *list, struct job job, struct job_text text)
 {
@@ -18,6 +18,14 @@ void job_list_add(struct job_list *list, struct job job, struct job_text text)
 	list->workload.jobs[count] = job;
 	list->texts[count] = text;
 	list->workload.count++;
+}
+
+void job_list_add_item(struct job_list *list, char **fields, size_t line, double work)
+{
+	if (!(work >= 0 && work <= MAX_AMOUNT))
+		work = NAN; /* the column may mean something else to the template */
+	job_list_add(list, (struct job){.work = work, .true_work = work},
+		     job_text_make(list->form, fields, line));
 }
 
 void job_list_fill_in_work(struct job_list *list)
@@ -36,76 +44,24 @@ void job_list_fill_in_work(struct job_list *list)
 			jobs[i].work = jobs[i].true_work = known ? sum / known : 1;
 }
 
-static int compare_words(const struct job_key *a, const struct job_key *b)
+bool is_table_name(const char *path)
 {
-	int order = strcmp(a->id, b->id);
-
-	if (!order)
-		order = strcmp(a->item, b->item);
-	return order ? order : strcmp(a->command, b->command);
+	return matches("\\.[cCtT][sS][vV]$", path);
 }
 
-static int by_words_then_row(const void *left, const void *right)
+char separator_of(const char *path)
 {
-	const struct job_text *a = *(struct job_text *const *)left;
-	const struct job_text *b = *(struct job_text *const *)right;
-	int order = compare_words(&a->key, &b->key);
-
-	return order ? order : (a > b) - (a < b);
+	return matches("[tT]..$", path) ? '\t' : ',';
 }
 
-void job_list_index(struct job_list *list)
+bool next_table_row(struct table *table, struct table_row *row)
 {
-	size_t count = list->workload.count;
+	struct problem problem;
+	int status = table_next(table, row, &problem);
 
-	list->by_key = xmalloc(count, sizeof(struct job_text *));
-	for (size_t i = 0; i < count; i++)
-		list->by_key[i] = &list->texts[i];
-	qsort(list->by_key, count, sizeof(struct job_text *), by_words_then_row);
-	for (size_t i = 0; i < count; i++) {
-		struct job_text *text = list->by_key[i], *before = i ? list->by_key[i - 1] : NULL;
-
-		if (before && *text->key.id && strcmp(text->key.id, before->key.id) == 0)
-			fail_at(list->source, (text > before ? text : before)->line,
-				"the id '%.60s' is also on line %zu; expected each id once",
-				text->key.id, (text > before ? before : text)->line);
-		text->key.number = before && compare_words(&text->key, &before->key) == 0
-					   ? before->key.number + 1
-					   : 1;
-	}
-}
-
-static int against_key(const void *wanted, const void *element)
-{
-	const struct job_key *a = wanted, *b = &(*(struct job_text *const *)element)->key;
-	int order = compare_words(a, b);
-
-	return order ? order : (a->number > b->number) - (a->number < b->number);
-}
-
-size_t job_list_find(const struct job_list *list, const struct job_key *key)
-{
-	struct job_text **found = bsearch(key, list->by_key, list->workload.count,
-					  sizeof(struct job_text *), against_key);
-
-	return found ? (size_t)(*found - list->texts) : NONE;
-}
-
-void job_list_drop(struct job_list *list, const bool *marked)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < list->workload.count; i++) {
-		if (marked[i]) {
-			job_text_free(&list->texts[i]);
-			continue;
-		}
-		list->workload.jobs[kept] = list->workload.jobs[i];
-		list->texts[kept++] = list->texts[i];
-	}
-	list->workload.count = kept;
-	free(list->by_key);
-	list->by_key = NULL;
+	if (status < 0)
+		fail("%s", problem.text);
+	return status;
 }
 
 void job_list_free(struct job_list *list)
@@ -114,7 +70,6 @@ void job_list_free(struct job_list *list)
 		job_text_free(&list->texts[i]);
 	if (list->form)
 		job_form_free(list->form);
-	free(list->by_key);
 	free(list->texts);
 	free(list->workload.jobs);
 }

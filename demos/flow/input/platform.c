@@ -1,6 +1,5 @@
 #include "flow/input/platform.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -8,6 +7,7 @@
 #include <string.h>
 
 #include "common/alloc.h"
+#include "common/textfile.h"
 #include "flow/input/json_place.h"
 
 enum {
@@ -201,33 +201,26 @@ static struct platform read_root(const struct reader *reader)
 	return platform;
 }
 
-static char *read_text(const char *path, const char *name, size_t *size)
-{
-	FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "re");
-	char *text = xmalloc(MAX_PLATFORM_BYTES + 1, 1); /* untouched pages cost nothing */
-
-	*size = stream ? fread(text, 1, MAX_PLATFORM_BYTES + 1, stream) : 0;
-	if (!stream || ferror(stream))
-		fail_at(name, 0, "cannot read: %s", strerror(errno));
-	if (*size > MAX_PLATFORM_BYTES)
-		fail_at(name, 0, "the file is too large; expected at most %d MiB",
-			MAX_PLATFORM_BYTES >> 20);
-	if (memchr(text, '\0', *size))
-		fail_at(name, 1, "found a NUL byte; save the file as UTF-8");
-	if (stream != stdin)
-		fclose(stream);
-	return text;
-}
-
 struct platform read_platform(const char *path)
 {
-	struct reader reader = {.name = strcmp(path, "-") == 0 ? "standard input" : path};
-	char *text = read_text(path, reader.name, &reader.size);
-	size_t mark = reader.size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+	struct textfile file;
+	struct problem problem;
 	json_error_t error;
 
-	reader.text = text + mark;
-	reader.size -= mark;
+	if (!textfile_open(&file, path, (struct textfile_options){0}, &problem))
+		fail("%s", problem.text);
+
+	struct span text = textfile_ahead(&file, MAX_PLATFORM_BYTES + 1), line;
+	struct reader reader = {file.name, text.begin, span_length(text), NULL};
+
+	if (reader.size > MAX_PLATFORM_BYTES)
+		fail_at(file.name, 0, "the file is too large; expected at most %d MiB",
+			MAX_PLATFORM_BYTES >> 20);
+	while (textfile_line(&file, &line))
+		continue; /* so that a fault has its line */
+	if (!textfile_check(&file, true, &problem))
+		fail("%s", problem.text);
+	reader.size -= reader.size > 0; /* the last newline */
 	reader.root = json_loadb(reader.text, reader.size,
 				 JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &error);
 	if (!reader.root)
@@ -237,6 +230,6 @@ struct platform read_platform(const char *path)
 	struct platform platform = read_root(&reader);
 
 	json_decref(reader.root);
-	free(text);
+	textfile_close(&file);
 	return platform;
 }

@@ -98,6 +98,14 @@ size_t platform_slots(const struct platform *platform)
 	return slots;
 }
 
+bool platform_is_local(const struct platform *platform)
+{
+	for (size_t i = 0; i < platform->node_count; i++)
+		if (platform->nodes[i].launcher)
+			return false;
+	return true;
+}
+
 double platform_capacity(const struct platform *platform, enum resource direction)
 {
 	double links = 0;

@@ -7,6 +7,7 @@
 #ifndef FLOW_MODEL_H
 #define FLOW_MODEL_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -84,6 +85,9 @@ struct platform platform_copy(const struct platform *platform);
 void platform_free(struct platform *platform);
 
 size_t platform_slots(const struct platform *platform);
+
+/* Whether no node has a launcher. */
+bool platform_is_local(const struct platform *platform);
 
 /* The smaller of the total and the sum of the links. */
 double platform_capacity(const struct platform *platform, enum resource direction);

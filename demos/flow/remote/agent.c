@@ -15,6 +15,9 @@
 
 static const double BEAT_SECONDS = 1;
 
+/* To stop the jobs and send their output, if the coordinator does not hang up sooner. */
+static const double LEAVING_SECONDS = 10;
+
 enum {
 	SPARE_FILES = 16 /* for all but the jobs' pipes */
 };
@@ -71,8 +74,8 @@ static void use_cache(struct agent *agent, struct assignment *assignment)
 
 		char *cached = xasprintf("%s%s", agent->cache, path + strlen(assignment->folder));
 
-		if (assignment->order.caching[i] == TO_CACHE && !(result = make_parents(cached)))
-			result = move_file(path, cached);
+		if (assignment->order.caching[i] == TO_CACHE)
+			result = move_file(path, cached, false);
 		assignment->bundle.error =
 			-(result ? result : copy_file(cached, path, beat, agent));
 		free(cached);
@@ -100,19 +103,6 @@ static void discard(struct agent *agent, struct assignment *assignment)
 	assignment_free(assignment);
 }
 
-/* One such file is enough for a warning, so later jobs are spared the search. */
-static void look_for_undeclared(struct agent *agent, struct assignment *assignment)
-{
-	char *path = find_undeclared_file(assignment->folder, assignment->order.files,
-					  assignment->stamps[SEND]);
-
-	if (path)
-		snprintf(assignment->note.undeclared, sizeof(assignment->note.undeclared), "%s",
-			 path);
-	agent->found_undeclared = path != NULL;
-	free(path);
-}
-
 static void report_exit(struct agent *agent, struct assignment *assignment, struct verdict verdict)
 {
 	struct path_list outputs = assignment->order.files[RETURN];
@@ -120,8 +110,14 @@ static void report_exit(struct agent *agent, struct assignment *assignment, stru
 	double bytes = 0;
 
 	verdict = outputs_check(outputs, assignment->stamps[RETURN], verdict, &bytes);
-	if (verdict_is_success(verdict) && !agent->found_undeclared)
-		look_for_undeclared(agent, assignment);
+	if (verdict_is_success(verdict)) {
+		char *path = find_undeclared_file(assignment->folder, assignment->order.files,
+						  assignment->stamps[SEND]);
+
+		snprintf(assignment->note.undeclared, sizeof(assignment->note.undeclared), "%s",
+			 path ? path : "");
+		free(path);
+	}
 	assignments_begin_return(&agent->assignments, assignment, verdict);
 	for (size_t i = 0; i < STREAMS; i++)
 		results->parts[i] = spool_take(&assignment->process.streams[i]);
@@ -143,7 +139,7 @@ static void start(struct agent *agent, struct assignment *assignment)
 		return;
 	}
 	assignment->stage = COMPUTING;
-	assignment->stamps[SEND] = stamp_files(order->files[SEND]);
+	assignment->stamps[SEND] = inputs_prepare(order->files[SEND]);
 	assignment->stamps[RETURN] = outputs_prepare(order->files[RETURN]);
 	process_start(&assignment->process, &(struct process_options){.arguments = order->arguments,
 								      .folder = assignment->folder,
@@ -162,13 +158,23 @@ static void cancel(struct agent *agent, struct assignment *assignment)
 
 static void quit(struct agent *agent)
 {
-	agent->quitting = true;
 	guard_suspend_jobs(false);
-	for (struct assignment *assignment = agent->assignments.held.first, *next; assignment;
-	     assignment = next) {
-		next = assignment->next;
-		cancel(agent, assignment);
-	}
+	agent->leave_by = run_clock() + LEAVING_SECONDS;
+	for (struct assignment *assignment = agent->assignments.held.first; assignment;
+	     assignment = assignment->next)
+		if (assignment->stage == COMPUTING)
+			process_stop(&assignment->process);
+}
+
+static bool may_leave(const struct agent *agent)
+{
+	const struct assignment *running = agent->assignments.held.first;
+
+	if (!agent->leave_by || run_clock() >= agent->leave_by)
+		return agent->leave_by != 0;
+	while (running && running->stage != COMPUTING)
+		running = running->next;
+	return !running && !agent->assignments.returning.first && !wire_unwritten(&agent->wire);
 }
 
 bool agent_handle(struct agent *agent, const struct frame *frame)
@@ -192,7 +198,8 @@ bool agent_handle(struct agent *agent, const struct frame *frame)
 	case FRAME_START:
 		if (!assignment || assignment->stage != WAITING)
 			return false;
-		start(agent, assignment);
+		if (!agent->leave_by)
+			start(agent, assignment);
 		return true;
 	default:
 		if (!assignment || assignment->stage != SENDING ||
@@ -247,12 +254,23 @@ static void update_processes(struct agent *agent, const struct waiter *waiter)
 		if (assignment->stage != COMPUTING)
 			continue;
 		if (!process_update(&assignment->process, waiter)) {
+			char *straggler = process_take_straggler(&assignment->process);
+
 			if (assignment->order.line_buffer)
 				send_lines(agent, assignment);
+			if (straggler)
+				wire_put(&agent->wire, FRAME_WAITING, assignment->id, straggler,
+					 strlen(straggler));
+			free(straggler);
 		} else if (assignment->cancelled) {
 			discard(agent, assignment);
 		} else {
-			report_exit(agent, assignment, assignment->process.verdict);
+			struct verdict verdict = assignment->process.verdict;
+
+			/* Whoever told us to leave may have signalled the jobs too. */
+			if (agent->leave_by && verdict.ending == SIGNALLED)
+				verdict = verdict_with(verdict, STOPPED, 0);
+			report_exit(agent, assignment, verdict);
 		}
 	}
 }
@@ -261,7 +279,7 @@ static void handle_frames(struct agent *agent)
 {
 	struct frame frame;
 
-	for (int status; !agent->quitting && (status = wire_take(&agent->wire, &frame));) {
+	for (int status; (status = wire_take(&agent->wire, &frame));) {
 		if (status < 0 || !agent_handle(agent, &frame))
 			fail("the agent got a message that it does not understand; "
 			     "it is meant to be started by 'wpool-flow run'");
@@ -279,12 +297,10 @@ static void wait_for_events(struct agent *agent, struct waiter *waiter)
 		if (assignment->stage == COMPUTING)
 			process_watch(&assignment->process, waiter,
 				      !(congested && assignment->order.line_buffer));
-	if (!agent->quitting) {
-		waiter_add(waiter, STDIN_FILENO, POLLIN);
-		waiter_until(waiter, agent->next_beat);
-		if (wire_unwritten(&agent->wire) || agent->assignments.returning.first)
-			waiter_add(waiter, STDOUT_FILENO, POLLOUT);
-	}
+	waiter_add(waiter, STDIN_FILENO, POLLIN);
+	waiter_until(waiter, agent->next_beat);
+	if (wire_unwritten(&agent->wire) || agent->assignments.returning.first)
+		waiter_add(waiter, STDOUT_FILENO, POLLOUT);
 	waiter_wait(waiter);
 }
 
@@ -296,7 +312,7 @@ static bool converse(struct agent *agent, const struct waiter *waiter)
 	handle_frames(agent);
 	agent_send_results(agent);
 	beat(agent);
-	return agent->quitting || wire_write(&agent->wire, STDOUT_FILENO);
+	return wire_write(&agent->wire, STDOUT_FILENO);
 }
 
 static void greet(struct agent *agent)
@@ -329,14 +345,12 @@ int agent_serve(void)
 	signals_catch();
 	guard_start(false, -1);
 	greet(&agent);
-	while (!agent.quitting || agent.assignments.held.first) {
+	do {
 		wait_for_events(&agent, &waiter);
-		if (stop_signal() && !agent.quitting)
+		if (stop_signal() && !agent.leave_by)
 			quit(&agent);
 		update_processes(&agent, &waiter);
-		if (!agent.quitting && !converse(&agent, &waiter))
-			break;
-	}
+	} while (converse(&agent, &waiter) && !may_leave(&agent));
 	guard_stop();
 	agent_free(&agent);
 	waiter_free(&waiter);

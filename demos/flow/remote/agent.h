@@ -13,7 +13,7 @@ struct agent {
 	struct assignments assignments;
 	char *cache;      /* the folder of the files that several jobs need, or NULL */
 	double next_beat; /* 0: none is sent */
-	bool quitting, found_undeclared;
+	double leave_by;  /* 0 until it has been told to quit */
 };
 
 /* Act on a frame. Returns false if it breaks the protocol. */

@@ -34,14 +34,9 @@ static char *path_with_own_folder(const char *program)
 
 static char **environment_with(char *path)
 {
+	char **variables = xcalloc(words_count(environ) + 2, sizeof(char *));
 	size_t count = 0;
 
-	while (environ[count])
-		count++;
-
-	char **variables = xcalloc(count + 2, sizeof(char *));
-
-	count = 0;
 	variables[count++] = path;
 	for (char **variable = environ; *variable; variable++)
 		if (strncmp(*variable, "PATH=", strlen("PATH=")) != 0)
@@ -84,8 +79,7 @@ static char **arguments_for(const struct node *node, char *program)
 
 	for (size_t i = 0; i < words; i++) {
 		arguments[count++] = node->launcher[i];
-		/* Else srun starts an agent for each task of its job, and holds back partial lines.
-		 */
+		/* Else srun starts an agent for each task of its job, and buffers by line. */
 		if (i == 0 && strcmp(basename(node->launcher[0]), "srun") == 0) {
 			arguments[count++] = "-n1";
 			arguments[count++] = "--unbuffered";
@@ -119,8 +113,10 @@ static int spawn(struct launcher *launcher, const struct node *node, int input, 
 	posix_spawnattr_t attributes;
 	sigset_t blocked;
 
-	/* After Ctrl-Z a launcher must still pass on the word to suspend the jobs. */
+	/* After Ctrl-Z or Ctrl-C, a launcher must still carry our word and the jobs' last output.
+	 */
 	sigemptyset(&blocked);
+	sigaddset(&blocked, SIGINT);
 	sigaddset(&blocked, SIGTSTP);
 	launcher->own_group = !node->launcher || !owns_terminal();
 	if (posix_spawn_file_actions_init(&actions) || posix_spawnattr_init(&attributes) ||

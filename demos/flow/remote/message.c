@@ -129,10 +129,9 @@ bool exit_note_parse(const struct frame *frame, struct exit_note *note)
 {
 	const uint8_t *payload = frame->payload;
 
-	/* An agent never reports a job that it stopped. */
 	if (frame->size < NOTE_UNDECLARED ||
 	    frame->size >= NOTE_UNDECLARED + sizeof(note->undeclared) ||
-	    payload[NOTE_ENDING] >= STOPPED)
+	    payload[NOTE_ENDING] > STOPPED)
 		return false;
 	*note = (struct exit_note){.verdict = {payload[NOTE_ENDING],
 					       (int)load_number(payload + NOTE_CODE, 2),

@@ -31,7 +31,7 @@ void order_free(struct order *order);
 struct exit_note {
 	struct verdict verdict;
 	uint64_t bytes; /* in the bundle that follows: both streams and, on success, the outputs */
-	char undeclared[200]; /* a file that the job wrote and that is thrown away, or "" */
+	char undeclared[200]; /* a file that the job wrote and that will not come back, or "" */
 };
 
 void exit_note_put(struct wire *wire, uint32_t id, const struct exit_note *note);

@@ -1,6 +1,6 @@
 #include "flow/remote/peer.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 #include "common/alloc.h"
 
@@ -89,15 +89,12 @@ static void packed(void *arg)
 	assignment->bytes_left =
 		(double)(bundle_size(&assignment->bundle) - assignment->bundle.moved);
 	assignment->sent = assignment->bundle.ended;
-	for (size_t i = 0;
-	     assignment->sent && !assignment->bundle.error && i < assignment->bundle.count; i++) {
-		if (assignment->order.caching[i] != TO_CACHE)
-			continue;
-		if (!peer->cached)
-			peer->cached = json_object();
-		json_object_set_new_nocheck(peer->cached, assignment->order.files[SEND].paths[i],
-					    json_true());
-	}
+	if (!assignment->sent || assignment->bundle.error)
+		return;
+	for (size_t i = 0; i < assignment->bundle.count; i++)
+		if (assignment->order.caching[i] == TO_CACHE)
+			*tally_at(&peer->cached, KEY(0, assignment->order.files[SEND].paths[i])) =
+				1;
 }
 
 static void put_order(struct peer *peer, struct assignment *assignment)
@@ -105,7 +102,7 @@ static void put_order(struct peer *peer, struct assignment *assignment)
 	struct order *order = &assignment->order;
 
 	for (size_t i = 0; i < order->files[SEND].count; i++)
-		if (json_object_get(peer->cached, order->files[SEND].paths[i]))
+		if (tally_get(&peer->cached, KEY(0, order->files[SEND].paths[i])))
 			order->caching[i] = FROM_CACHE;
 	order_put(&peer->wire, assignment->id, order);
 	assignment->bundle = bundle_create(order->files[SEND].count);
@@ -114,7 +111,7 @@ static void put_order(struct peer *peer, struct assignment *assignment)
 
 void peer_send_inputs(struct peer *peer)
 {
-	static const struct task_kind kind = {"pack files", pack, packed};
+	static const struct task_kind kind = {"pack files", pack, packed, true};
 	struct bundle_task *task = &peer->in_task[SEND];
 
 	for (struct assignment *assignment = peer->assignments.held.first; assignment;
@@ -157,8 +154,10 @@ static bool accept_exit(struct peer *peer, struct assignment *assignment, const 
 	if ((note.verdict.ending == OUTPUT_MISSING || note.verdict.ending == OUTPUT_STALE) &&
 	    (size_t)note.verdict.code >= assignment->order.files[RETURN].count)
 		return false;
-	if (note.verdict.ending == INPUT_LOST)
-		json_object_clear(peer->cached); /* it may not have kept them */
+	if (note.verdict.ending == INPUT_LOST) { /* it may not have kept them */
+		free(peer->cached.entries);
+		peer->cached = (struct tally){0};
+	}
 	assignments_begin_return(&peer->assignments, assignment, note.verdict);
 	assignment->note = note;
 	assignment->bytes_left = 0;
@@ -211,7 +210,7 @@ static struct peer_event accept_hello(struct peer *peer, const struct frame *fra
 
 static struct peer_event handle(struct peer *peer, const struct frame *frame, double now)
 {
-	static const struct task_kind kind = {"unpack files", unpack, unpacked};
+	static const struct task_kind kind = {"unpack files", unpack, unpacked, true};
 	struct assignment *assignment = assignments_find(&peer->assignments, frame->id);
 
 	if (!peer->introduced)
@@ -229,7 +228,10 @@ static struct peer_event handle(struct peer *peer, const struct frame *frame, do
 		    !frame->size || frame->payload[frame->size - 1] >= STREAMS)
 			return broken;
 		return (struct peer_event){
-			.news = PEER_PRINTED, .assignment = assignment, .lines = *frame};
+			.news = PEER_PRINTED, .assignment = assignment, .frame = *frame};
+	case FRAME_WAITING:
+		return (struct peer_event){
+			.news = PEER_WAITING, .assignment = assignment, .frame = *frame};
 	case FRAME_EXIT:
 		assignment->transfer_began = now;
 		return accept_exit(peer, assignment, frame)
@@ -278,6 +280,6 @@ void peer_free(struct peer *peer)
 	end_task(&peer->in_task[RETURN]);
 	for (struct assignment *assignment; (assignment = assignments_any(&peer->assignments));)
 		peer_forget(peer, assignment);
-	json_decref(peer->cached);
+	free(peer->cached.entries);
 	wire_free(&peer->wire);
 }

@@ -5,8 +5,7 @@
 #ifndef FLOW_PEER_H
 #define FLOW_PEER_H
 
-#include <jansson.h>
-
+#include "flow/input/tally.h"
 #include "flow/remote/assignment.h"
 
 /* An assignment's bundle in the hands of a task, which reads or writes its files. */
@@ -24,7 +23,7 @@ struct peer {
 	struct assignments assignments;
 	bool greeted, introduced;
 	size_t capacity, cores; /* as the agent has introduced itself */
-	json_t *cached;         /* a set of the paths that the agent keeps, or NULL */
+	struct tally cached;    /* the paths that the agent keeps */
 	struct bundle_task in_task[DIRECTIONS];
 	double link_idle_since[DIRECTIONS];
 	double output_left; /* bytes announced and not yet here */
@@ -36,6 +35,7 @@ enum peer_news {
 	PEER_GREETED,
 	PEER_ARRIVED,
 	PEER_PRINTED,
+	PEER_WAITING,
 	PEER_COMPUTED, /* the assignment's note has the verdict */
 	PEER_RETURNED  /* its bundle has the results; then call peer_forget() */
 };
@@ -44,7 +44,7 @@ struct peer_event {
 	enum peer_news news;
 	struct assignment *assignment;
 	double bytes, seconds; /* of the transfer that has ended, not counting its wait */
-	struct frame lines;    /* what was printed; see FRAME_LINES */
+	struct frame frame;    /* of PEER_PRINTED and PEER_WAITING */
 };
 
 /* Takes the order over. Inputs that are TO_CACHE are sent only if the agent lacks them. */

@@ -114,7 +114,7 @@ int wire_take(struct wire *wire, struct frame *frame)
 				.payload = header + FRAME_HEADER_BYTES,
 				.size = (size_t)load_number(header + 5, 4)};
 	if (frame->size > FRAME_MAX_PAYLOAD || !frame->type ||
-	    !strchr("OSCZGQHLRXBPDE", frame->type))
+	    !strchr("OSCZGQHLWRXBPDE", frame->type))
 		return -1;
 	if (available - FRAME_HEADER_BYTES < frame->size)
 		return 0;

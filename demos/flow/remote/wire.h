@@ -12,7 +12,7 @@
 #include <stdint.h>
 
 #define GREETING_PREFIX "wpool-flow agent "
-#define GREETING GREETING_PREFIX "2\n"
+#define GREETING GREETING_PREFIX "3\n"
 
 enum frame_type {
 	/* To the agent. */
@@ -21,12 +21,13 @@ enum frame_type {
 	FRAME_CANCEL = 'C',
 	FRAME_SUSPEND = 'Z',
 	FRAME_RESUME = 'G',
-	FRAME_QUIT = 'Q',
+	FRAME_QUIT = 'Q', /* stop the jobs, send what they have printed, and leave */
 	/* From the agent. */
-	FRAME_HELLO = 'H', /* how many jobs it can run at once, and its cores: 2 bytes each */
-	FRAME_LINES = 'L', /* whole lines of a running job, then their stream's number */
-	FRAME_READY = 'R', /* the inputs have arrived */
-	FRAME_EXIT = 'X',  /* see message.h; a bundle of results follows */
+	FRAME_HELLO = 'H',   /* how many jobs it can run at once, and its cores: 2 bytes each */
+	FRAME_LINES = 'L',   /* whole lines of a running job, then their stream's number */
+	FRAME_WAITING = 'W', /* the process for which a job that has exited waits, as text */
+	FRAME_READY = 'R',   /* the inputs have arrived */
+	FRAME_EXIT = 'X',    /* see message.h; a bundle of results follows */
 	FRAME_BEAT = 'B',
 	/* Either way; see bundle.h. */
 	FRAME_PART = 'P',

@@ -1,4 +1,4 @@
-/* The Gantt chart: a row for the bottleneck over time, then one for each slot. */
+/* The Gantt chart: a row for the bottleneck over time, unless all is local; then one a slot. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -38,8 +38,10 @@ static void add_bar(struct bars *bars, struct gantt_bar bar)
 	bars->items[bars->count++] = bar;
 }
 
-static void add_attempt(struct bars *bars, const struct attempt *attempt, const char *name)
+static void add_attempt(struct bars *bars, const struct report *report,
+			const struct attempt *attempt)
 {
+	const char *name = report->texts ? job_name(&report->texts[attempt->job]) : "";
 	size_t computing = attempt->outcome == SUCCEEDED ? COMPUTE
 			   : attempt->outcome == FAILED  ? KIND_FAILED
 							 : KIND_CANCELLED;
@@ -47,11 +49,11 @@ static void add_attempt(struct bars *bars, const struct attempt *attempt, const 
 		[SENDING] = SEND, [COMPUTING] = computing, [RETURNING] = RETURN};
 
 	for (enum stage stage = SENDING; stage <= attempt->stage; stage++)
-		if (stage != WAITING)
-			add_bar(bars, (struct gantt_bar){attempt->slot + 1, kind_of[stage],
-							 attempt->began[stage],
-							 attempt_left(attempt, stage),
-							 stage == COMPUTING ? name : NULL});
+		if (report->is_local ? stage == COMPUTING : stage != WAITING)
+			add_bar(bars, (struct gantt_bar){
+					      attempt->slot + !report->is_local, kind_of[stage],
+					      attempt->began[stage], attempt_left(attempt, stage),
+					      stage == COMPUTING && *name ? name : NULL});
 }
 
 static struct bars collect_bars(const struct report *report)
@@ -59,20 +61,35 @@ static struct bars collect_bars(const struct report *report)
 	const struct history *history = report->history;
 	struct bars bars = {0};
 
-	for (size_t i = 0; i < history->phase_count; i++) {
+	for (size_t i = 0; !report->is_local && i < history->phase_count; i++) {
 		const struct phase *phase = &history->phases[i];
 		double end = i + 1 < history->phase_count ? phase[1].start : history->makespan;
 
 		add_bar(&bars, (struct gantt_bar){0, KIND_BOUND + phase->bottleneck, phase->start,
 						  end, resource_names[phase->bottleneck]});
 	}
-	for (size_t i = 0; i < history->attempt_count; i++) {
-		const struct attempt *attempt = &history->attempts[i];
-		const char *name = report->texts ? job_name(&report->texts[attempt->job]) : "";
-
-		add_attempt(&bars, attempt, *name ? name : NULL);
-	}
+	for (size_t i = 0; i < history->attempt_count; i++)
+		add_attempt(&bars, report, &history->attempts[i]);
 	return bars;
+}
+
+/* The legend has only the kinds that there are bars of. Returns their number. */
+static size_t keep_used_kinds(struct bars *bars, struct gantt_kind used[KINDS])
+{
+	size_t count = 0;
+
+	for (size_t kind = 0; kind < KINDS; kind++) {
+		bool is_used = false;
+
+		for (struct gantt_bar *bar = bars->items; bar && bar < bars->items + bars->count;
+		     bar++) {
+			is_used |= bar->kind == kind;
+			bar->kind = bar->kind == kind ? count : bar->kind;
+		}
+		used[count] = kinds[kind];
+		count += is_used;
+	}
+	return count;
 }
 
 static char **name_rows(const struct platform *platform)
@@ -96,23 +113,27 @@ void report_gantt(FILE *svg, const struct report *report)
 	char **rows = name_rows(scenario->platform);
 	struct bars bars = collect_bars(report);
 	struct gantt_mark bound = {"lower bound", report->lower_bound};
-	char *title = xasprintf("%zu jobs under %s%s: makespan %s, bottleneck %s",
-				scenario->workload.count, policy_names[scenario->strategy.policy],
-				scenario->strategy.copies ? "+copy" : "",
-				format_seconds(report->history->makespan).text,
-				resource_names[greatest_resource(report->savings)]);
+	struct gantt_kind used[KINDS];
+	size_t kind_count = keep_used_kinds(&bars, used);
+	char *title = xasprintf(
+		"%zu jobs under %s%s: makespan %s%s%s", scenario->workload.count,
+		policy_names[scenario->strategy.policy], scenario->strategy.copies ? "+copy" : "",
+		format_seconds(report->history->makespan).text,
+		report->is_local ? "" : ", bottleneck ",
+		report->is_local ? "" : resource_names[greatest_resource(report->savings)]);
 
-	gantt_chart_write(svg, &(struct gantt_chart){.title = title,
-						     .time_label = "time (s)",
-						     .row_label = "slot",
-						     .rows = (const char *const *)rows,
-						     .row_count = row_count,
-						     .kinds = kinds,
-						     .kind_count = KINDS,
-						     .bars = bars.items,
-						     .bar_count = bars.count,
-						     .marks = &bound,
-						     .mark_count = !isnan(bound.time)});
+	gantt_chart_write(
+		svg, &(struct gantt_chart){.title = title,
+					   .time_label = "time (s)",
+					   .row_label = "slot",
+					   .rows = (const char *const *)rows + report->is_local,
+					   .row_count = row_count - report->is_local,
+					   .kinds = used,
+					   .kind_count = kind_count,
+					   .bars = bars.items,
+					   .bar_count = bars.count,
+					   .marks = &bound,
+					   .mark_count = !isnan(bound.time)});
 	for (size_t i = 0; i < row_count; i++)
 		free(rows[i]);
 	free(rows);

@@ -37,6 +37,7 @@ struct report {
 	const struct job_text *texts; /* for the jobs' names; may be NULL */
 	double savings[RESOURCES];
 	const struct advice *advice; /* NULL unless commands were run */
+	bool is_local;               /* there are no links, and no speeds to compare */
 	double lower_bound;          /* NAN: none is reported */
 };
 

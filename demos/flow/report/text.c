@@ -11,6 +11,9 @@ static const double DOMINANT_SHARE = 0.9;
 /* Smaller savings are as likely to be the luck of a different schedule. */
 static const double NOTABLE_SHARE = 0.01;
 
+/* A shorter run is mostly the starting of processes, and nobody waits for it. */
+static const double LEAST_ADVISED_SECONDS = 0.3;
+
 static const enum resource stage_order[RESOURCES] = {SEND, COMPUTE, RETURN};
 
 static const char *const remedies[RESOURCES] = {[SEND] = "sending twice as fast",
@@ -32,16 +35,23 @@ struct seconds_text format_seconds(double seconds)
 	return result;
 }
 
-static void print_shares(FILE *stream, const struct usage *usage)
+static void print_row(FILE *stream, const struct report *report, size_t slots, double speed,
+		      const struct usage *usage)
 {
+	char text[16] = "";
+
+	if (speed > 0)
+		snprintf(text, sizeof(text), "%.4g", speed);
+	fprintf(stream, " %6zu", slots);
+	if (!report->is_local)
+		fprintf(stream, " %8s", text);
 	fprintf(stream, " %8zu", usage->jobs);
 	for (int i = 0; i < RESOURCES; i++) {
 		double share = usage->share[stage_order[i]];
 
-		if (isnan(share))
-			fprintf(stream, " %8s", "-");
-		else
-			fprintf(stream, " %7.0f%%", 100 * share);
+		snprintf(text, sizeof(text), "%.0f%%", 100 * share);
+		if (!report->is_local || stage_order[i] == COMPUTE)
+			fprintf(stream, " %8s", isnan(share) ? "-" : text);
 	}
 	fputc('\n', stream);
 }
@@ -50,28 +60,28 @@ static void print_usage(FILE *stream, const struct report *report)
 {
 	const struct platform *platform = report->scenario.platform;
 	struct usage *usages = measure_usage(report);
-	size_t width = terminal_width("node");
+	size_t width = terminal_width("node"), count = platform->node_count;
 
-	for (size_t i = 0; i < platform->node_count; i++)
+	for (size_t i = 0; i < count; i++)
 		if (terminal_width(platform->nodes[i].name) > width)
 			width = terminal_width(platform->nodes[i].name);
 	put_terminal_padded(stream, "node", width);
-	fprintf(stream, " %6s %8s %8s %8s %8s %8s\n", "slots", "speed", "jobs", "send", "compute",
-		"return");
-	for (size_t i = 0; i < platform->node_count; i++) {
+	fputs(report->is_local ? "  slots     jobs     busy\n"
+			       : "  slots    speed     jobs     send  compute   return\n",
+	      stream);
+	for (size_t i = 0; i < count; i++) {
 		put_terminal_padded(stream, platform->nodes[i].name, width);
-		fprintf(stream, " %6zu %8.4g", platform->nodes[i].slots, platform->nodes[i].speed);
-		print_shares(stream, &usages[i]);
+		print_row(stream, report, platform->nodes[i].slots, platform->nodes[i].speed,
+			  &usages[i]);
 	}
-	if (platform->node_count > 1) {
+	if (count > 1) {
 		put_terminal_padded(stream, "all", width);
-		fprintf(stream, " %6zu %8s", platform_slots(platform), "");
-		print_shares(stream, &usages[platform->node_count]);
+		print_row(stream, report, platform_slots(platform), 0, &usages[count]);
 	}
 	free(usages);
 }
 
-/* Faster slots and more slots help alike, unless the run waits for one job. Returns its time, or 0.
+/* The time of a job that the whole run waits for, or 0. Without one, more slots help as faster do.
  */
 static double dominant_job_seconds(const struct history *history)
 {
@@ -176,8 +186,10 @@ void report_print(FILE *stream, const struct report *report)
 		fprintf(stream, ", %zu moved, %zu copied", history->moves, history->copies);
 	fputc('\n', stream);
 	print_usage(stream, report);
-	if (!report->advice || report->scenario.platform->node_count > 1 ||
-	    greatest_resource(report->savings) != COMPUTE)
+	if (report->advice && history->makespan < LEAST_ADVISED_SECONDS)
+		return;
+	if (!report->is_local && (!report->advice || report->scenario.platform->node_count > 1 ||
+				  greatest_resource(report->savings) != COMPUTE))
 		print_bottleneck(stream, report);
 	if (report->advice)
 		print_advice(stream, report);

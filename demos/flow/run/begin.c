@@ -1,12 +1,14 @@
 /* What a run must do while the process has one thread. */
-#include "flow/run/runner.h"
+#include <sys/stat.h>
+
+#include "flow/run/run.h"
 
 enum {
-	MAX_LAUNCHERS = 16,    /* workers; more would only contend in the kernel */
-	MAX_FILE_WORKERS = 16, /* for the files of agents */
-	SERIAL_WORKERS = 4,   /* for the output, the journal's writes, its syncs, and the monitor */
-	FILES_PER_WORKER = 2, /* at a time */
-	SPARE_FILES = 12      /* for the pool, and for starting a launcher */
+	MAX_WORKERS = 16,             /* they launch jobs; more would only contend in the kernel */
+	SPARE_WORKERS = 12,           /* for as many tasks as wait for a disk at once */
+	WORKER_STACK_BYTES = 1 << 20, /* the arguments of a script without #! are copied to it */
+	FILES_PER_WORKER = 2,         /* at a time */
+	SPARE_FILES = 12              /* for the pool, and for starting a launcher */
 };
 
 static size_t count_agents(const struct run_plan *plan)
@@ -21,12 +23,6 @@ static size_t count_agents(const struct run_plan *plan)
 bool run_has_agents(const struct run_plan *plan)
 {
 	return count_agents(plan) > 0;
-}
-
-unsigned run_workers(const struct run_plan *plan)
-{
-	return (unsigned)(lesser(wpool_usable_cpus(), MAX_LAUNCHERS) + SERIAL_WORKERS +
-			  lesser(DIRECTIONS * (double)count_agents(plan), MAX_FILE_WORKERS));
 }
 
 static bool declares_outputs(const struct job_list *list)
@@ -50,19 +46,26 @@ static void fit_local_slots(struct run_plan *plan, size_t spare_files)
 	if (possible >= wanted)
 		return;
 	if (!plan->flexible_slots && (plan->stream || plan->list->workload.count > possible))
-		notice("the limit on open files lets only %zu jobs run at once, not %zu; 'ulimit "
-		       "-n' raises it",
-		       possible, wanted);
+		notice(FEW_FILES, possible, wanted);
 	for (struct node *node = nodes; node < end; node++)
 		if (!node_needs_agent(plan, node))
 			node->slots = (size_t)greater(
 				(double)(node->slots * possible) / (double)wanted, 1);
 }
 
-void run_begin(struct run_plan *plan, unsigned workers)
+void run_begin(struct run_plan *plan, wpool_options *pool)
 {
+	/* With more workers than CPUs, idle ones do not spin on the cores that the jobs need. */
+	if (!pool->workers)
+		pool->workers = (unsigned)lesser(wpool_usable_cpus() + 1, MAX_WORKERS);
+	if (pool->topology != WPOOL_STATIC)
+		pool->spare_workers =
+			(unsigned)lesser(SPARE_WORKERS, WPOOL_MAX_WORKERS - (double)pool->workers);
+	pool->stack_size = WORKER_STACK_BYTES;
+	umask(plan->umask = umask(0));
 	signals_catch();
 	guard_start(run_has_agents(plan) && declares_outputs(plan->list), plan->journal->fd);
-	fit_local_slots(plan, SPARE_FILES + FILES_PER_WORKER * (size_t)workers +
-				      DIRECTIONS * count_agents(plan));
+	fit_local_slots(plan,
+			SPARE_FILES + DIRECTIONS * count_agents(plan) +
+				FILES_PER_WORKER * (size_t)(pool->workers + pool->spare_workers));
 }

@@ -1,8 +1,6 @@
-/*
- * Which nodes get jobs. A broken node fails jobs quickly, and so would swallow the whole list.
- * But failures may as well be the jobs' own fault, so a node is only rested, for longer each time.
- */
-#include "flow/run/runner.h"
+#include "flow/run/health.h"
+
+#include "common/alloc.h"
 
 enum {
 	FAILURES_TO_REST = 3
@@ -10,50 +8,83 @@ enum {
 
 static const double FIRST_REST = 1, REST_GROWTH = 4, LONGEST_REST = 1024;
 
-static bool is_open(const struct site *site)
+struct health {
+	const struct run_context *run;
+	bool closed;
+	size_t count;
+	struct node_health {
+		enum condition condition;
+		size_t limit;    /* of slots; 0: none */
+		size_t failures; /* different jobs that failed here since the last success */
+		bool proven;     /* some job has succeeded here */
+		double rest_seconds, rest_until;
+	} nodes[];
+};
+
+struct health *health_create(const struct run_context *run)
 {
-	return site->health == WELL || site->health == ON_TRIAL;
+	size_t count = run->plan->platform->node_count;
+	struct health *health = xcalloc(1, sizeof(*health) + count * sizeof(*health->nodes));
+
+	health->run = run;
+	health->count = count;
+	return health;
 }
 
-static void open_slots(struct runner *runner, const struct site *site)
+static bool is_open(const struct health *health, size_t node)
 {
-	size_t count = site->health == ON_TRIAL ? 1 : site->slots;
-
-	scheduler_open_slots(runner->scheduler, (size_t)(site - runner->sites),
-			     is_open(site) && !runner->closed ? count : 0);
-	runner->has_news = true;
+	return health->nodes[node].condition == WELL || health->nodes[node].condition == ON_TRIAL;
 }
 
-void health_set(struct runner *runner, struct site *site, enum health health)
+void health_set(struct health *health, size_t node, enum condition condition)
 {
-	site->health = health;
-	open_slots(runner, site);
+	size_t slots = health->run->outcome->nodes[node].slots;
+	size_t limit = condition == ON_TRIAL ? 1 : health->nodes[node].limit;
+
+	health->nodes[node].condition = condition;
+	if (limit && limit < slots)
+		slots = limit;
+	scheduler_open_slots(health->run->scheduler, node,
+			     is_open(health, node) && !health->closed ? slots : 0);
 }
 
-void runner_close(struct runner *runner)
+void health_limit(struct health *health, size_t node, size_t slots)
 {
-	runner->closed = true;
-	for (size_t i = 0; i < runner->site_count; i++)
-		open_slots(runner, &runner->sites[i]);
+	if (slots == health->nodes[node].limit)
+		return;
+	health->nodes[node].limit = slots;
+	health_set(health, node, health->nodes[node].condition);
 }
 
-size_t health_count(const struct runner *runner, enum health health)
+void health_close(struct health *health)
+{
+	health->closed = true;
+	for (size_t i = 0; i < health->count; i++)
+		health_set(health, i, health->nodes[i].condition);
+}
+
+bool health_is_closed(const struct health *health)
+{
+	return health->closed;
+}
+
+size_t health_count(const struct health *health, enum condition condition)
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < runner->site_count; i++)
-		count += runner->sites[i].health == health;
+	for (size_t i = 0; i < health->count; i++)
+		count += health->nodes[i].condition == condition;
 	return count;
 }
 
-static size_t count_open(const struct runner *runner)
+static size_t count_open(const struct health *health)
 {
-	return health_count(runner, WELL) + health_count(runner, ON_TRIAL);
+	return health_count(health, WELL) + health_count(health, ON_TRIAL);
 }
 
-static bool failed_on(const struct runner *runner, size_t job, size_t node)
+static bool failed_on(const struct health *health, size_t job, size_t node)
 {
-	const struct job_result *result = &runner->results[job];
+	const struct job_result *result = &health->run->outcome->results[job];
 
 	for (size_t i = 0; i < result->failure_count; i++)
 		if (result->failed_on[i] == node)
@@ -61,70 +92,69 @@ static bool failed_on(const struct runner *runner, size_t job, size_t node)
 	return false;
 }
 
-void health_note_success(struct runner *runner, struct site *site)
+void health_note_success(struct health *health, size_t node)
 {
-	site->proven = true;
-	site->failures = 0;
-	site->rest_seconds = 0;
-	if (site->health != WELL && site->health != LOST)
-		health_set(runner, site, WELL);
+	struct node_health *own = &health->nodes[node];
+
+	own->proven = true;
+	own->failures = 0;
+	own->rest_seconds = 0;
+	if (own->condition != WELL && own->condition != LOST)
+		health_set(health, node, WELL);
 }
 
-/* Call this before the failure is added to the job's result. */
-void health_note_failure(struct runner *runner, struct site *site, size_t job)
+void health_note_failure(struct health *health, size_t node, size_t job)
 {
-	const struct job_result *result = &runner->results[job];
+	const struct run_context *run = health->run;
+	struct node_health *own = &health->nodes[node];
 
-	if (failed_on(runner, job, (size_t)(site - runner->sites)) ||
-	    (site->proven && result->failure_count))
+	if (failed_on(health, job, node) ||
+	    (own->proven && run->outcome->results[job].failure_count))
 		return; /* the job is the likelier culprit */
-	if (++site->failures < FAILURES_TO_REST || !is_open(site) || count_open(runner) == 1)
+	if (++own->failures < FAILURES_TO_REST || !is_open(health, node) || count_open(health) == 1)
 		return;
-	site->rest_seconds = site->rest_seconds
-				     ? lesser(site->rest_seconds * REST_GROWTH, LONGEST_REST)
-				     : FIRST_REST;
-	site->rest_until = runner->waiter.now + site->rest_seconds;
-	printer_note(runner->printer, "node %.60s: %zu jobs in a row failed; it rests for %g s",
-		     site->node->name, site->failures, site->rest_seconds);
-	health_set(runner, site, RESTING);
+	own->rest_seconds =
+		greater(lesser(own->rest_seconds * REST_GROWTH, LONGEST_REST), FIRST_REST);
+	own->rest_until = run_clock() + own->rest_seconds;
+	printer_note(run->printer, "node %.60s: %zu jobs in a row failed; it rests for %g s",
+		     run->plan->platform->nodes[node].name, own->failures, own->rest_seconds);
+	health_set(health, node, RESTING);
 }
 
 /* A rest also ends when no other node is left to work; the last one then uses all its slots. */
-void health_end_rests(struct runner *runner)
+void health_end_rests(struct health *health, double now)
 {
-	for (size_t i = 0; i < runner->site_count; i++) {
-		struct site *site = &runner->sites[i];
-
-		if (site->health == RESTING && !count_open(runner))
-			health_set(runner, site, WELL);
-		else if (site->health == RESTING && runner->waiter.now >= site->rest_until)
-			health_set(runner, site, ON_TRIAL);
+	for (size_t i = 0; i < health->count; i++) {
+		if (health->nodes[i].condition == RESTING && !count_open(health))
+			health_set(health, i, WELL);
+		else if (health->nodes[i].condition == RESTING &&
+			 now >= health->nodes[i].rest_until)
+			health_set(health, i, ON_TRIAL);
 	}
 }
 
 /* Worst is a node where jobs have only ever failed; next, one where this job has. */
-static int suspicion(const struct runner *runner, size_t job, size_t node)
+static int suspicion(const struct health *health, size_t job, size_t node)
 {
-	const struct site *site = &runner->sites[node];
-
-	return 2 * (site->failures && !site->proven) + failed_on(runner, job, node);
+	return 2 * (health->nodes[node].failures && !health->nodes[node].proven) +
+	       failed_on(health, job, node);
 }
 
-bool health_allows(const struct runner *runner, size_t job, size_t node)
+bool health_allows(const struct health *health, size_t job, size_t node)
 {
-	int own = suspicion(runner, job, node);
+	int own = suspicion(health, job, node);
 
-	for (size_t i = 0; own && i < runner->site_count; i++)
-		if (is_open(&runner->sites[i]) && suspicion(runner, job, i) < own)
+	for (size_t i = 0; own && i < health->count; i++)
+		if (is_open(health, i) && suspicion(health, job, i) < own)
 			return false;
 	return true;
 }
 
-bool health_has_untried_node(const struct runner *runner, size_t job)
+bool health_has_untried_node(const struct health *health, size_t job)
 {
-	for (size_t i = 0; i < runner->site_count; i++)
-		if (is_open(&runner->sites[i]) && !failed_on(runner, job, i) &&
-		    health_allows(runner, job, i))
+	for (size_t i = 0; i < health->count; i++)
+		if (is_open(health, i) && !failed_on(health, job, i) &&
+		    health_allows(health, job, i))
 			return true;
 	return false;
 }

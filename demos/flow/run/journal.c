@@ -35,15 +35,6 @@ static void lock(const struct journal *journal)
 	}
 }
 
-void journal_mark(const struct job_key *key, void *marks)
-{
-	const struct journal_marks *marking = marks;
-	size_t job = job_list_find(marking->list, key);
-
-	if (job != NONE)
-		marking->succeeded[job] = true;
-}
-
 static struct journal_survey read_journal(const struct journal *journal, journal_visitor *visit,
 					  void *context)
 {
@@ -73,8 +64,6 @@ static void write_records(void *arg)
 		-write_all(journal->fd, journal->writing.buffer, journal->writing.buffered);
 }
 
-static void append_text(struct journal *journal, const char *text);
-
 static void records_written(void *arg)
 {
 	struct journal *journal = arg;
@@ -84,14 +73,19 @@ static void records_written(void *arg)
 	spool_free(&journal->writing);
 	journal->is_writing = false;
 	journal->unsynced = true;
-	append_text(journal, "");
+	journal_flush(journal);
 }
 
 static void append_text(struct journal *journal, const char *text)
 {
-	static const struct task_kind kind = {"write the journal", write_records, records_written};
-
 	spool_buffer(&journal->waiting, text, strlen(text));
+}
+
+void journal_flush(struct journal *journal)
+{
+	static const struct task_kind kind = {"write the journal", write_records, records_written,
+					      true};
+
 	if (journal->is_writing || !journal->waiting.buffered)
 		return;
 	journal->is_writing = true;
@@ -141,6 +135,7 @@ struct journal journal_open(const char *path, journal_visitor *visit, void *cont
 		append_text(&journal, "\n");
 	if (!survey.has_header)
 		append_text(&journal, JOURNAL_HEADER "\n");
+	journal_flush(&journal);
 	return journal;
 }
 
@@ -173,8 +168,9 @@ static void file_synced(void *arg)
 
 void journal_sync(struct journal *journal)
 {
-	static const struct task_kind kind = {"sync the journal", sync_file, file_synced};
+	static const struct task_kind kind = {"sync the journal", sync_file, file_synced, true};
 
+	journal_flush(journal);
 	if (!journal->unsynced || journal->is_syncing)
 		return;
 	journal->unsynced = false;

@@ -5,18 +5,21 @@
 #include <stdio.h>
 
 #include "flow/input/jobs.h"
+#include "flow/input/tally.h"
 #include "flow/system/spool.h"
 #include "flow/system/tasks.h"
 
 #define JOURNAL_HEADER_PREFIX "wpool-flow journal "
 #define JOURNAL_HEADER JOURNAL_HEADER_PREFIX "1"
 #define JOURNAL_OK "ok"
+#define JOURNAL_NUMBERED "numbered"
 
 struct journal_record {
-	const char *result; /* JOURNAL_OK, or "failed: " and the reason */
+	const char *result; /* one of those two, or "failed: " and the reason */
 	double seconds;
 	const char *node;
 	struct job_key key;
+	size_t sequence; /* 0: the record has none */
 };
 
 /* The record's line, with its newline. The caller frees it. */
@@ -32,9 +35,9 @@ struct journal_survey {
 	size_t damaged_lines;
 };
 
-typedef void journal_visitor(const struct job_key *succeeded, void *context);
+typedef void journal_visitor(const struct journal_record *record, void *context);
 
-/* Read a whole journal, in any state of damage, and visit each success. */
+/* Read a whole journal, in any state of damage, and visit each record. */
 struct journal_survey journal_scan(FILE *stream, journal_visitor *visit, void *context);
 
 struct journal {
@@ -47,24 +50,31 @@ struct journal {
 	int sync_error;
 };
 
-/* A visitor that marks the jobs of a list. */
-struct journal_marks {
-	const struct job_list *list;
-	bool *succeeded;
-};
-
-void journal_mark(const struct job_key *key, void *marks);
-
-/* Open or create a journal, lock it, and visit its successes. All these fail the program on an
- * error. */
+/* Open or create a journal, lock it, and visit its records. Any error fails the program. */
 struct journal journal_open(const char *path, journal_visitor *visit, void *context);
 
 /* Only visit them, if there is such a file. */
 void journal_peek(const char *path, journal_visitor *visit, void *context);
 
-/* Once written, the record survives the end of this process; after a sync, of the machine too. */
+/* A record survives this process once a flush has written it; after a sync, the machine too. */
 void journal_append(struct journal *journal, const struct journal_record *record);
+void journal_flush(struct journal *journal);
 void journal_sync(struct journal *journal);
 void journal_close(struct journal *journal); /* without tasks */
+
+/* past.c: what earlier runs did. Set the form, zero the rest, and have past_note() visit them. */
+struct past {
+	const struct job_form *form; /* or NULL */
+	struct tally tally;
+	size_t highest; /* of the sequence numbers */
+	bool has_successes;
+};
+
+void past_note(const struct journal_record *record, void *context);
+
+/* Turn a job's place in the list into its sequence number. Returns whether the job is done. */
+bool past_recall(struct past *past, struct job_text *text, struct journal *journal);
+
+bool past_has_success(const struct past *past, size_t sequence);
 
 #endif

@@ -15,6 +15,7 @@ enum field {
 	ID,
 	ITEM,
 	COMMAND,
+	SEQUENCE, /* may be absent */
 	FIELDS
 };
 
@@ -44,13 +45,15 @@ static void write_check(char check[BODY], const char *body, size_t length)
 
 char *journal_format(const struct journal_record *record)
 {
-	char seconds[32], number[32];
-	const char *fields[FIELDS] = {record->result, seconds,          record->node,       number,
-				      record->key.id, record->key.item, record->key.command};
+	const struct job_key *key = &record->key;
+	char seconds[32], number[32], sequence[32];
+	const char *fields[FIELDS] = {record->result, seconds,   record->node, number,
+				      key->id,        key->item, key->command, sequence};
 	size_t size = BODY + 1;
 
 	snprintf(seconds, sizeof(seconds), "%.3f", record->seconds);
-	snprintf(number, sizeof(number), "%zu", record->key.number);
+	snprintf(number, sizeof(number), "%zu", key->number);
+	snprintf(sequence, sizeof(sequence), "%zu", record->sequence);
 	for (int i = 0; i < FIELDS; i++)
 		size += ESCAPE_BYTES * strlen(fields[i]) + 1;
 
@@ -106,19 +109,22 @@ static bool read_record(struct scan *scan, char *line)
 	if (memcmp(check, line, CHECK_DIGITS) != 0)
 		return false;
 	line += BODY;
-	for (int i = 0; i < FIELDS; i++) {
+	for (int i = 0; i < SEQUENCE; i++) {
 		fields[i] = strsep(&line, "\t");
 		if (!fields[i] || !unescape(fields[i]))
 			return false;
 	}
 
-	struct job_key key = {fields[ID], fields[COMMAND], fields[ITEM],
-			      strtoul(fields[NUMBER], &end, 10)};
+	struct journal_record record = {.result = fields[RESULT],
+					.key = {fields[ID], fields[COMMAND], fields[ITEM],
+						strtoul(fields[NUMBER], &end, 10)}};
 
-	if (*end || !key.number)
+	if (*end || !record.key.number)
 		return false;
-	if (strcmp(fields[RESULT], JOURNAL_OK) == 0)
-		scan->visit(&key, scan->context);
+	record.sequence = line ? strtoul(line, &end, 10) : 0;
+	if ((*end && *end != '\t') || record.sequence > SIZE_MAX / 4)
+		record.sequence = 0;
+	scan->visit(&record, scan->context);
 	scan->has_records = true;
 	return true;
 }

@@ -1,9 +1,29 @@
-/* Jobs that run right here, in the current directory, with no agent between. */
-#include "flow/run/runner.h"
+#include "flow/run/local.h"
 
-static size_t job_of(const struct runner *runner, const struct local_slot *slot)
+#include "common/alloc.h"
+
+struct local_slot {
+	bool busy;
+	size_t attempt;
+	struct process process;
+	struct path_list outputs;
+	struct stamp *stamps;
+};
+
+struct local {
+	const struct run_context *run;
+	struct ledger *ledger;
+	struct local_slot *end;    /* those from here on have never been used */
+	struct local_slot slots[]; /* all of them; those of nodes with agents stay idle */
+};
+
+struct local *local_create(const struct run_context *run, struct ledger *ledger)
 {
-	return scheduler_attempt(runner->scheduler, slot->attempt)->job;
+	size_t slots = platform_slots(run->plan->platform);
+	struct local *local = xcalloc(1, sizeof(*local) + slots * sizeof(*local->slots));
+
+	*local = (struct local){run, ledger, local->slots};
+	return local;
 }
 
 static void prepare_outputs(void *arg)
@@ -13,54 +33,59 @@ static void prepare_outputs(void *arg)
 	slot->stamps = outputs_prepare(slot->outputs);
 }
 
-void local_start(struct runner *runner, size_t id)
+void local_start(struct local *local, size_t attempt)
 {
-	const struct attempt *attempt = scheduler_attempt(runner->scheduler, id);
-	const struct job_list *list = runner->plan->list;
-	const struct job_text *text = &list->texts[attempt->job];
-	struct local_slot *slot = &runner->slots[attempt->slot];
+	const struct run_context *run = local->run;
+	size_t job = job_of(run, attempt), index = scheduler_attempt(run->scheduler, attempt)->slot;
+	struct local_slot *slot = &local->slots[index];
 
-	slot->attempt = id;
-	slot->outputs = text->files[RETURN];
-	if (attempt->slot >= runner->slots_used)
-		runner->slots_used = attempt->slot + 1;
-	process_start(&slot->process,
-		      &(struct process_options){
-			      .arguments = job_arguments(list->form, text, attempt->slot),
-			      .timeout = runner->plan->timeout,
-			      .tasks = &runner->tasks,
-			      .prepare = prepare_outputs,
-			      .arg = slot});
+	*slot = (struct local_slot){.busy = true,
+				    .attempt = attempt,
+				    .outputs = run->plan->list->texts[job].files[RETURN]};
+	if (slot >= local->end) {
+		local->end = slot + 1;
+		run->outcome->slots_used = index + 1;
+	}
+	process_start(
+		&slot->process,
+		&(struct process_options){.arguments = job_arguments(run->plan->list, job, index),
+					  .timeout = run->plan->timeout,
+					  .tasks = run->tasks,
+					  .prepare = slot->outputs.count ? prepare_outputs : NULL,
+					  .arg = slot});
 }
 
-void local_watch(struct runner *runner)
+void local_watch(struct local *local, struct waiter *waiter)
 {
-	bool congested = printer_is_congested(runner->printer);
+	const struct run_context *run = local->run;
+	bool congested = printer_is_congested(run->printer);
 
-	for (struct local_slot *slot = runner->slots; slot < runner->slots + runner->slots_used;
-	     slot++)
-		if (slot->attempt != NONE)
-			process_watch(
-				&slot->process, &runner->waiter,
-				!(congested && passes_lines_on(runner, job_of(runner, slot))));
+	for (struct local_slot *slot = local->slots; slot < local->end; slot++)
+		if (slot->busy)
+			process_watch(&slot->process, waiter,
+				      !congested ||
+					      !passes_lines_on(run, job_of(run, slot->attempt)));
 }
 
-static void pass_lines_on(struct runner *runner, struct local_slot *slot)
+static void tell_progress(const struct run_context *run, struct local_slot *slot)
 {
 	struct process *process = &slot->process;
-	size_t job = job_of(runner, slot);
+	char *straggler = process_take_straggler(process);
+	size_t job = job_of(run, slot->attempt);
 
-	if (process->launching || process->storing || !passes_lines_on(runner, job))
+	if (straggler)
+		tell_straggler(run, slot->attempt, straggler);
+	if (process->launching || process->storing || !passes_lines_on(run, job))
 		return;
 
 	struct spool lines[] = {spool_take_lines(&process->streams[0]),
 				spool_take_lines(&process->streams[1])};
 
 	if (lines[0].buffered || lines[1].buffered)
-		pass_on(runner, job, lines);
+		pass_on(run, job, lines, false);
 }
 
-static void conclude(struct runner *runner, struct local_slot *slot)
+static void conclude(struct ledger *ledger, struct local_slot *slot)
 {
 	struct spool *streams = slot->process.streams;
 	struct delivery delivery = {
@@ -71,35 +96,32 @@ static void conclude(struct runner *runner, struct local_slot *slot)
 
 	for (int i = 0; i < STREAMS; i++)
 		delivery.streams[i] = spool_take(&streams[i]);
-	slot->attempt = NONE;
-	conclude_computing(runner, delivery.attempt, delivery.verdict);
-	deliver(runner, delivery);
+	slot->busy = false;
+	ledger_computed(ledger, delivery.attempt, delivery.verdict);
+	ledger_deliver(ledger, delivery);
 }
 
-void local_update(struct runner *runner)
+void local_update(struct local *local, const struct waiter *waiter)
 {
-	for (struct local_slot *slot = runner->slots; slot < runner->slots + runner->slots_used;
-	     slot++) {
-		if (slot->attempt == NONE)
-			continue;
-		if (process_update(&slot->process, &runner->waiter))
-			conclude(runner, slot);
-		else
-			pass_lines_on(runner, slot);
+	for (struct local_slot *slot = local->slots; slot < local->end; slot++) {
+		if (slot->busy && process_update(&slot->process, waiter))
+			conclude(local->ledger, slot);
+		else if (slot->busy)
+			tell_progress(local->run, slot);
 	}
 }
 
-bool local_is_launching(const struct runner *runner)
+bool local_is_launching(const struct local *local)
 {
-	for (size_t i = 0; i < runner->slots_used; i++)
-		if (runner->slots[i].process.launching)
+	for (const struct local_slot *slot = local->slots; slot < local->end; slot++)
+		if (slot->process.launching)
 			return true;
 	return false;
 }
 
-void local_stop(struct runner *runner)
+void local_stop(struct local *local)
 {
-	for (size_t i = 0; i < runner->slots_used; i++)
-		if (runner->slots[i].attempt != NONE)
-			process_stop(&runner->slots[i].process);
+	for (struct local_slot *slot = local->slots; slot < local->end; slot++)
+		if (slot->busy)
+			process_stop(&slot->process);
 }

@@ -1,78 +1,65 @@
-/* Handing a job's output to the printer, with its tag and its folder of results. */
-#include <string.h>
+/* What is shown of a job: its output, with its tag, and what it waits for. */
+#include <stdlib.h>
+#include <unistd.h>
 
 #include "common/alloc.h"
-#include "flow/run/runner.h"
+#include "common/text.h"
+#include "flow/run/context.h"
 #include "flow/template/shell.h"
 
-enum {
-	LONGEST_NAME = 100 /* bytes of a value, so that with escapes it fits in a folder's name */
-};
-
-/* As GNU parallel writes it. Returns false if it had to be cut short. */
-static bool put_folder(FILE *path, const char *value)
-{
-	size_t length = strnlen(value, LONGEST_NAME);
-
-	fputs(strspn(value, ".") == length && length <= 2 ? "/\\" : "/", path);
-	for (size_t i = 0; i < length; i++) {
-		if (value[i] == '/' || value[i] == '\\')
-			fputc('\\', path);
-		fputc(value[i] == '/' ? '_' : value[i], path);
-	}
-	return !value[length];
-}
-
-static char *results_folder(const struct run_plan *plan, const struct job_text *text)
-{
-	const struct job_form *form = plan->list->form;
-	bool unique = text->key.number == 1;
-	struct text path;
-
-	fputs(plan->results, text_open(&path));
-	for (size_t i = 0; i < (form ? form->fields.count : 1); i++) {
-		if (form && form->fields.names)
-			put_folder(path.stream, form->fields.names[i]);
-		else
-			fprintf(path.stream, "/%zu", i + 1);
-		unique &= put_folder(path.stream, form ? text->fields[i] : job_name(text));
-	}
-	if (!unique)
-		fprintf(path.stream, "\\#%zu", text->sequence);
-	return text_close(&path);
-}
-
-static char *tag_of(const struct job_form *form, const struct job_text *text)
+static char *tag_of(const struct job_form *form, const struct job_text *text, int fd)
 {
 	struct text tag;
 
 	if (!form || form->fields.names)
-		return xasprintf("%s\t", job_name(text));
-	text_open(&tag);
-	for (size_t i = 0; i < form->fields.count; i++)
-		fprintf(tag.stream, "%s%c", text->fields[i],
-			i + 1 < form->fields.count ? ' ' : '\t');
+		fputs(job_name(text), text_open(&tag));
+	else
+		put_joined(text_open(&tag), text->fields, ' ');
+
+	char *item = text_close(&tag);
+
+	if (isatty(fd))
+		put_terminal(text_open(&tag), item);
+	else
+		fputs(item, text_open(&tag));
+	fputc('\t', tag.stream);
+	free(item);
 	return text_close(&tag);
 }
 
-void pass_on(struct runner *runner, size_t job, struct spool streams[STREAMS])
+void pass_on(const struct run_context *run, size_t job, struct spool streams[STREAMS], bool is_last)
 {
-	const struct run_plan *plan = runner->plan;
+	const struct run_plan *plan = run->plan;
 	const struct job_text *text = &plan->list->texts[job];
-	struct job_result *result = &runner->results[job];
-	struct printout printout = {.job = result->state == JOB_UNFINISHED ? NONE : job,
-				    .streams = {spool_take(&streams[0]), spool_take(&streams[1])},
-				    .tag = plan->tag ? tag_of(plan->list->form, text) : NULL,
-				    .folder = plan->results ? results_folder(plan, text) : NULL,
+	struct job_result *result = &run->outcome->results[job];
+	struct printout printout = {.job = is_last ? job : NONE,
+				    .place =
+					    plan->results ? results_place(plan, job, result) : NULL,
 				    .sequence = text->sequence,
 				    .continues = result->has_printed};
 
+	for (int i = 0; i < STREAMS; i++) {
+		printout.streams[i] = spool_take(&streams[i]);
+		if (plan->tag)
+			printout.tags[i] =
+				tag_of(plan->list->form, text, i ? STDERR_FILENO : plan->output_fd);
+	}
 	result->has_printed = true;
-	printer_add(runner->printer, printout, result->turn);
+	printer_add(run->printer, printout, result->turn);
 }
 
-bool passes_lines_on(const struct runner *runner, size_t job)
+bool passes_lines_on(const struct run_context *run, size_t job)
 {
-	return runner->plan->line_buffer &&
-	       !printer_turns_before(runner->printer, runner->results[job].turn);
+	return run->plan->line_buffer &&
+	       !printer_turns_before(run->printer, run->outcome->results[job].turn);
+}
+
+void tell_straggler(const struct run_context *run, size_t attempt, char *process)
+{
+	const struct attempt *own = scheduler_attempt(run->scheduler, attempt);
+
+	printer_note(run->printer, "job %.100s, on %.60s, has exited and waits for its %.150s",
+		     job_name(&run->plan->list->texts[own->job]),
+		     run->plan->platform->nodes[own->node].name, process);
+	free(process);
 }

@@ -1,4 +1,5 @@
-/* Checks that are made before any job starts, and sizes taken from the declared files. */
+/* What is settled before a job starts: its number, its files and their sizes, and whether it may.
+ */
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -7,13 +8,9 @@
 #include <unistd.h>
 
 #include "common/alloc.h"
+#include "common/output.h"
 #include "flow/run/run.h"
 #include "flow/system/files.h"
-
-struct claim {
-	const char *path;
-	size_t line;
-};
 
 static bool check_travel(const struct job_list *list, const struct job_text *text,
 			 struct problem *problem)
@@ -29,10 +26,15 @@ static bool check_travel(const struct job_list *list, const struct job_text *tex
 	return true;
 }
 
+size_t input_users(const struct run_plan *plan, const char *path)
+{
+	return tally_get(&plan->intake->seen, KEY(0, "input", path));
+}
+
 /* A shared file is sent once to each node, so each of its users bears a part of its size. */
 static double share_of(const struct run_plan *plan, const char *path)
 {
-	double users = json_number_value(json_object_get(plan->shared, path));
+	double users = (double)input_users(plan, path);
 
 	return users ? lesser((double)plan->platform->node_count / users, 1) : 1;
 }
@@ -74,56 +76,63 @@ static double output_size(const struct path_list *outputs)
 	return bytes;
 }
 
-static int by_path_then_line(const void *left, const void *right)
+size_t run_claim_file(struct intake *intake, const char *path, size_t line)
 {
-	const struct claim *a = left, *b = right;
-	int order = strcmp(a->path, b->path);
+	char *place = place_of(path);
+	size_t *owner = tally_at(&intake->seen, KEY(0, "output", place)), earlier = *owner;
 
-	return order ? order : (a->line > b->line) - (a->line < b->line);
+	free(place);
+	*owner = line;
+	return earlier;
 }
 
-/* One job's result would silently replace the other's. */
-static void refuse_shared_outputs(const struct job_list *list)
+/* One job's result would silently replace another's, also that of an earlier run. */
+static bool claim_outputs(const struct run_plan *plan, const struct job_text *text,
+			  struct problem *problem)
 {
-	struct claim *claims = NULL;
-	size_t count = 0, capacity = 0;
+	for (char **path = text->files[RETURN].paths; path && *path; path++) {
+		size_t line = run_claim_file(plan->intake, *path, text->line);
 
-	for (size_t job = 0; job < list->workload.count; job++) {
-		const struct job_text *text = &list->texts[job];
-
-		for (size_t i = 0; i < text->files[RETURN].count; i++) {
-			const char *path = text->files[RETURN].paths[i];
-
-			while (strncmp(path, "./", 2) == 0)
-				path += 2;
-			claims = xgrow(claims, &capacity, count + 1, sizeof(*claims));
-			claims[count++] = (struct claim){path, text->line};
-		}
+		if (line)
+			return problem_at(
+				problem, plan->list->source, text->line,
+				line == NONE ? "the output '%.200s' is a file of the run itself"
+					     : "the output '%.200s' is also declared on line %zu; "
+					       "expected each once",
+				*path, line);
 	}
-	if (count)
-		qsort(claims, count, sizeof(*claims), by_path_then_line);
-	for (size_t i = 1; i < count; i++)
-		if (strcmp(claims[i].path, claims[i - 1].path) == 0)
-			fail_at(list->source, claims[i].line,
-				"the output '%.200s' is also declared on line %zu; expected each "
-				"once",
-				claims[i].path, claims[i - 1].line);
-	free(claims);
+	return true;
+}
+
+bool run_admit_job(const struct run_plan *plan, size_t job, bool *done, struct problem *problem)
+{
+	struct intake *intake = plan->intake;
+	struct job_text *text = &plan->list->texts[job];
+	struct job_key *key = &text->key;
+
+	if (intake->counts_equals)
+		key->number = ++*tally_at(&intake->seen, KEY(0, key->id, key->item, key->command));
+	text->sequence = ++intake->jobs;
+	*done = intake->has_journal && past_recall(&intake->past, text, plan->journal);
+	job_text_name_files(plan->list->form, text);
+	return claim_outputs(plan, text, problem);
 }
 
 static bool check_values(const struct job_list *list, const struct job_text *text,
 			 struct problem *problem)
 {
-	char *value = list->form ? template_unsafe_value(
-					   &list->form->command,
-					   &(struct job_values){text->fields, text->sequence, 1})
-				 : NULL;
+	if (!list->form)
+		return check_syntax(text->key.command, list->shell, list->source, text->line,
+				    problem);
+
+	char *value = template_unsafe_value(&list->form->command,
+					    &(struct job_values){text->fields, text->sequence, 1});
 
 	if (!value)
 		return true;
 	problem_at(problem, list->source, text->line,
-		   "the template may have '%.60s' read as code; expected it as an argument, "
-		   "as in sh -c 'cat \"$1\"' sh {}",
+		   "'%.60s' may be read as code here, where only letters, digits and _./- are "
+		   "safe; pass it as an argument, as in sh -c 'cat \"$1\"' sh {}",
 		   value);
 	free(value);
 	return false;
@@ -143,31 +152,22 @@ bool run_prepare_job(const struct run_plan *plan, size_t job, struct problem *pr
 	       measure_inputs(plan, job, problem);
 }
 
-/* Each with its number of users. A stream's are those whose path does not depend on the item. */
-static json_t *find_shared_inputs(const struct run_plan *plan)
+/* In a stream, only a path that does not depend on the item is known to be shared. */
+static void count_users(const struct run_plan *plan)
 {
 	const struct job_list *list = plan->list;
-	json_t *seen = json_object(), *shared = json_object();
+	struct tally *seen = &plan->intake->seen;
 
 	for (size_t i = 0; plan->stream && list->form && i < list->form->paths[SEND].count; i++)
 		if (!list->form->files[SEND][i].count)
-			json_object_set_new_nocheck(shared, list->form->paths[SEND].paths[i],
-						    json_integer(MAX_JOBS));
-	for (size_t job = 0; job < list->workload.count; job++) {
-		for (char **path = list->texts[job].files[SEND].paths; path && *path; path++) {
-			json_int_t users = json_integer_value(json_object_get(seen, *path)) + 1;
-
-			json_object_set_new_nocheck(seen, *path, json_integer(users));
-			if (users > 1)
-				json_object_set_new_nocheck(shared, *path, json_integer(users));
-		}
-	}
-	json_decref(seen);
-	return shared;
+			*tally_at(seen, KEY(0, "input", list->form->paths[SEND].paths[i])) =
+				MAX_JOBS;
+	for (size_t job = 0; job < list->workload.count; job++)
+		for (char **path = list->texts[job].files[SEND].paths; path && *path; path++)
+			++*tally_at(seen, KEY(0, "input", *path));
 }
 
-/* Work is scaled to a mean of 1, as without estimates, so that a platform's speeds keep their
- * meaning. */
+/* The mean work is 1, as without estimates, so that a platform's speeds keep their meaning. */
 static void estimate_from_sizes(const struct job_list *list)
 {
 	struct job *jobs = list->workload.jobs;
@@ -182,7 +182,7 @@ static void estimate_from_sizes(const struct job_list *list)
 		for (char **path = list->form ? text->fields : text->files[SEND].paths;
 		     path && *path; path++) {
 			/* A table's last field is its whole row. */
-			if ((list->form && list->form->fields.names && !path[1]) ||
+			if ((list->form && list->form->fields.has_row && !path[1]) ||
 			    stat(*path, &status) != 0)
 				continue;
 			jobs[job].work += (double)status.st_size;
@@ -200,18 +200,31 @@ static void estimate_from_sizes(const struct job_list *list)
 		jobs[job].true_work = jobs[job].work *= (double)list->workload.count / total;
 }
 
-void run_prepare(struct run_plan *plan)
+size_t run_prepare(const struct run_plan *plan)
 {
+	struct job_list *list = plan->list;
+	size_t listed = plan->stream ? 0 : list->workload.count, kept = 0;
 	struct problem problem;
 
+	for (size_t job = 0; job < listed; job++) {
+		bool done;
+
+		if (!run_admit_job(plan, job, &done, &problem))
+			fail("%s", problem.text);
+		if (done) {
+			job_text_free(&list->texts[job]);
+		} else {
+			list->workload.jobs[kept] = list->workload.jobs[job];
+			list->texts[kept++] = list->texts[job];
+		}
+	}
+	list->workload.count -= listed - kept;
 	if (run_has_agents(plan))
-		plan->shared = find_shared_inputs(plan);
-	if (plan->stream)
-		return;
-	refuse_shared_outputs(plan->list);
-	for (size_t job = 0; job < plan->list->workload.count; job++)
+		count_users(plan);
+	for (size_t job = 0; job < kept; job++)
 		if (!run_prepare_job(plan, job, &problem))
 			fail("%s", problem.text);
 	if (plan->estimate_size)
-		estimate_from_sizes(plan->list);
+		estimate_from_sizes(list);
+	return listed - kept;
 }

@@ -37,7 +37,7 @@ struct printer *printer_create(const struct printer_options *options)
 	printer->options = *options;
 	if (options->keep_order)
 		printer->held = xcalloc(options->turns, sizeof(struct printout *));
-	writer_init(&printer->writer, options->fds);
+	writer_init(&printer->writer, options->fds, options->results);
 	return printer;
 }
 
@@ -48,10 +48,11 @@ static void drop_first(struct printer *printer, struct printout **list)
 	*list = printout->next;
 	printer->memory -= printout->memory;
 	printer->queued--;
-	for (int i = 0; i < STREAMS; i++)
+	for (int i = 0; i < STREAMS; i++) {
 		spool_free(&printout->streams[i]);
-	free(printout->tag);
-	free(printout->folder);
+		free(printout->tags[i]);
+	}
+	free(printout->place);
 	free(printout);
 }
 
@@ -83,9 +84,9 @@ static struct printout *keep(struct printer *printer, struct printout printout)
 	struct printout *kept = xmalloc(1, sizeof(*kept));
 
 	for (int i = 0; i < STREAMS; i++) {
+		/* If this fails, the bytes stay in memory. */
 		if (printer->memory > MEMORY_BUDGET && printout.streams[i].capacity)
-			spool_store(
-				&printout.streams[i]); /* if that fails, the bytes stay in memory */
+			spool_store(&printout.streams[i]);
 		printout.memory += printout.streams[i].capacity;
 	}
 	printer->memory += printout.memory;
@@ -139,7 +140,7 @@ void printer_release(struct printer *printer)
 void printer_note(struct printer *printer, const char *format, ...)
 {
 	struct printout note = {.job = NONE};
-	char message[512];
+	char message[768];
 	struct text text;
 	va_list arguments;
 
@@ -180,7 +181,7 @@ static void batch_written(void *arg)
 
 void printer_watch(struct printer *printer, struct waiter *waiter)
 {
-	static const struct task_kind kind = {"write output", write_batch, batch_written};
+	static const struct task_kind kind = {"write output", write_batch, batch_written, true};
 
 	if (printer->writing || printer_is_idle(printer))
 		return;

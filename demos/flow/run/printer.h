@@ -11,6 +11,7 @@ struct printer_options {
 	size_t turns; /* how far ahead of the order a job's turn may be */
 	bool keep_order;
 	int fds[STREAMS];
+	struct results *results;
 	struct tasks *tasks;
 	void (*printed)(void *context, size_t job); /* all of this job's output has been written */
 	void *context;

@@ -2,14 +2,20 @@
 #ifndef FLOW_RUN_H
 #define FLOW_RUN_H
 
-#include "flow/input/lines.h"
+#include "flow/input/items.h"
 #include "flow/report/report.h"
 #include "flow/run/journal.h"
 #include "flow/system/process.h"
 
-/* Of a stream's failed jobs, so many are kept for the summary. */
-enum {
-	LISTED_FAILURES = 1000
+#define FEW_FILES \
+	"the limit on open files lets only %zu jobs run at once, not %zu; 'ulimit -n' raises it"
+
+/* What is remembered of the jobs that have been admitted so far. */
+struct intake {
+	struct past past;
+	struct tally seen; /* counts of equal jobs, the users of inputs, and the lines of outputs */
+	size_t jobs;
+	bool counts_equals, has_journal;
 };
 
 struct run_plan {
@@ -17,20 +23,20 @@ struct run_plan {
 	struct platform *platform;
 	struct strategy strategy;
 	struct journal *journal;
+	struct intake *intake;
+	struct results *results; /* or NULL */
 	wpool *pool;
 	/* With --stream, the list is a table of entries for the jobs that are under way. */
-	struct lines *stream;
-	json_t *journaled; /* see stream_note_success(); NULL without a journal */
-	json_t *shared;    /* a set of the inputs that several jobs declare */
+	struct items *stream;
 	size_t retries;
 	size_t halt_after;   /* failures; 0: never */
 	double timeout;      /* of one attempt; 0: none */
 	double node_timeout; /* the silence after which a node is given up */
-	bool halt_now, keep_order, tag, line_buffer, estimate_size;
+	bool halt_now, keep_order, tag, line_buffer, estimate_size, discard_undeclared;
 	bool flexible_slots; /* the platform's are only a ceiling */
 	bool tune_slots, wants_advice;
-	const char *results; /* a folder, or NULL */
-	int output_fd;       /* for the jobs' standard output */
+	int output_fd; /* for the jobs' standard output */
+	mode_t umask;
 };
 
 struct job_result {
@@ -45,20 +51,36 @@ struct job_result {
 	struct verdict verdict;
 	size_t node;
 	double output_bytes;
+	char *undeclared;
 	/* Of all attempts that failed. */
 	size_t *failed_on, failure_count; /* nodes */
 	size_t retries_used;
 };
 
+struct traffic {
+	double bytes, seconds;
+};
+
+struct node_record {
+	size_t slots; /* that it could use */
+	unsigned cores;
+	struct traffic traffic[DIRECTIONS];
+};
+
 struct run_outcome {
 	struct job_result *results;
+	struct node_record *nodes;
 	size_t jobs, succeeded, failed, skipped; /* `jobs` leaves out the skipped ones */
 	struct history history;
-	/* The jobs and the nodes as they turned out to be, and the what-if test on them. */
+	size_t slots_used;      /* by jobs without an agent */
+	double busy_seconds;    /* of this machine's cores, by any program */
+	bool jobs_queue;        /* for a file lock */
+	struct problem problem; /* why the run could not go on, or "" */
+	/* From run_advise(): the jobs and nodes as they turned out, and the what-if test on them.
+	 */
 	struct observation seen;
 	double savings[RESOURCES];
 	struct advice advice;
-	struct problem problem; /* why the run could not go on, or "" */
 };
 
 /* Whether a node's jobs run under an agent, in scratch folders, rather than right here. */
@@ -67,33 +89,50 @@ static inline bool node_needs_agent(const struct run_plan *plan, const struct no
 	return node->launcher || plan->strategy.copies;
 }
 
-/* prepare.c */
+/* begin.c. The second takes over signals, starts the guard and fits the slots to the limits. */
 bool run_has_agents(const struct run_plan *plan);
+void run_begin(struct run_plan *plan, wpool_options *pool); /* before there is a second thread */
 
-/* Check the jobs, and fill in sizes from their files. Fails the program for one that could not
- * work. */
-void run_prepare(struct run_plan *plan);
+/* prepare.c: admit and check a whole list, or fail the program. Returns how many were done. */
+size_t run_prepare(const struct run_plan *plan);
+
+/* Returns the line that had claimed the file, or 0. The run's own files have NONE. */
+size_t run_claim_file(struct intake *intake, const char *path, size_t line);
+
+/* Number the next job, name its files and claim its outputs. It may be done already. */
+bool run_admit_job(const struct run_plan *plan, size_t job, bool *done, struct problem *problem);
+
+/* Check one that is to run, and fill in sizes from its files. */
 bool run_prepare_job(const struct run_plan *plan, size_t job, struct problem *problem);
 
-/* stream.c: the table for a stream's jobs, and a journal_visitor whose context is `journaled`. */
-struct job_list stream_table(const struct lines *stream, struct job_form *form, size_t slots);
-void stream_note_success(const struct job_key *key, void *context);
+/* How many jobs are known to need a file. */
+size_t input_users(const struct run_plan *plan, const char *path);
 
-/* How many workers keep a task that blocks from holding up any other kind. */
-unsigned run_workers(const struct run_plan *plan);
+/* stream.c: the table for a stream's jobs. */
+struct job_list stream_table(struct items *items, struct job_form *form, size_t slots);
 
-/* Take over signals, start the guard and fit the slots to the limits. Needs a single thread. */
-void run_begin(struct run_plan *plan, unsigned workers);
-
-/* Returns when all jobs have ended, after a halt, or soon after a stop signal. */
+/* runner.c. Returns when all jobs have ended, after a halt, or soon after a stop signal. */
 struct run_outcome run_jobs(const struct run_plan *plan);
+void job_result_free(struct job_result *result);
 void run_outcome_free(struct run_outcome *outcome, size_t entries);
 
+/* advice.c. It reads only the outcome's figures, and no clock. */
+void run_advise(const struct run_plan *plan, struct run_outcome *outcome);
+
+/* summary.c */
 struct reason {
-	char text[256];
+	char text[384];
 };
 
 /* Why a job failed, as in "exit status 3". */
-struct reason describe_failure(const struct job_list *list, size_t job, struct verdict verdict);
+struct reason describe_failure(const struct job_list *list, size_t job,
+			       const struct job_result *result);
+
+void run_progress_show(const struct run_plan *plan, const struct run_outcome *outcome,
+		       struct scheduler *scheduler, size_t tuned_slots);
+void run_summary_print(FILE *stream, const struct run_plan *plan,
+		       const struct run_outcome *outcome);
+void run_summary_add_json(json_t *json, const struct run_plan *plan,
+			  const struct run_outcome *outcome);
 
 #endif

@@ -5,7 +5,9 @@
 
 #include "common/alloc.h"
 #include "common/progress.h"
-#include "flow/run/runner.h"
+#include "flow/run/agents.h"
+#include "flow/run/local.h"
+#include "flow/run/stream.h"
 
 static const double TICK_SECONDS = 0.5;
 
@@ -15,9 +17,22 @@ static const double CONNECT_SECONDS = 2;
 /* After a stop signal, a reader that takes no output does not keep us for longer. */
 static const double LAST_OUTPUT_SECONDS = 3;
 
-static struct site *site_of(const struct runner *runner, size_t attempt)
+struct runner {
+	struct run_context run;
+	struct health *health;
+	struct monitor *monitor;
+	struct ledger *ledger;
+	struct local *local;
+	struct agents *agents;
+	struct stream *stream;
+	struct waiter waiter;
+	double origin; /* run_clock() at the start */
+	bool stopped;
+};
+
+static struct peer *peer_of(const struct runner *runner, size_t attempt)
 {
-	return &runner->sites[scheduler_attempt(runner->scheduler, attempt)->node];
+	return agents_peer(runner->agents, scheduler_attempt(runner->run.scheduler, attempt)->node);
 }
 
 static double now(void *self)
@@ -27,186 +42,173 @@ static double now(void *self)
 
 static bool send_input(void *self, size_t attempt)
 {
-	struct site *site = site_of(self, attempt);
-
-	if (site->has_agent)
-		site_send(self, site, attempt);
-	return !site->has_agent;
+	if (peer_of(self, attempt))
+		agents_send(((struct runner *)self)->agents, attempt);
+	return !peer_of(self, attempt);
 }
 
 static void compute(void *self, size_t attempt)
 {
-	struct site *site = site_of(self, attempt);
-
-	if (site->has_agent)
-		peer_start(&site->peer, (uint32_t)attempt);
+	if (peer_of(self, attempt))
+		peer_start(peer_of(self, attempt), (uint32_t)attempt);
 	else
-		local_start(self, attempt);
+		local_start(((struct runner *)self)->local, attempt);
 }
 
 /* Without an agent a job starts at once and has no copy, so it is never cancelled or in flight. */
 static void cancel(void *self, size_t attempt)
 {
-	peer_cancel(&site_of(self, attempt)->peer, (uint32_t)attempt);
+	peer_cancel(peer_of(self, attempt), (uint32_t)attempt);
 }
 
 static double input_left(void *self, size_t attempt)
 {
-	return peer_input_left(&site_of(self, attempt)->peer, (uint32_t)attempt);
+	return peer_input_left(peer_of(self, attempt), (uint32_t)attempt);
 }
 
 static double output_left(void *self, size_t node)
 {
-	return ((const struct runner *)self)->sites[node].peer.output_left;
+	const struct peer *peer = agents_peer(((struct runner *)self)->agents, node);
+
+	return peer ? peer->output_left : 0;
 }
 
 static bool allows(void *self, size_t job, size_t node)
 {
-	return health_allows(self, job, node);
+	return health_allows(((struct runner *)self)->health, job, node);
 }
 
-static void open_sites(struct runner *runner)
+static void printed(void *self, size_t job)
 {
-	const struct run_plan *plan = runner->plan;
+	ledger_record(((struct runner *)self)->ledger, job);
+	stream_forget(((struct runner *)self)->stream, job);
+}
 
-	for (size_t i = 0; i < runner->site_count; i++) {
-		const struct node *node = &plan->platform->nodes[i];
+static struct run_outcome first_outcome(const struct run_plan *plan)
+{
+	size_t count = plan->list->workload.count;
+	struct run_outcome outcome = {
+		.results = xcalloc(count, sizeof(struct job_result)),
+		.nodes = xcalloc(plan->platform->node_count, sizeof(struct node_record))};
 
-		runner->sites[i] = (struct site){
-			.node = node,
-			.has_agent = node_needs_agent(plan, node) && plan->list->workload.count,
-			.slots = node->slots,
-			.most_slots = node->slots,
-			.cores = i ? runner->sites->cores : wpool_usable_cpus()};
+	for (; !plan->stream && outcome.jobs < count; outcome.jobs++)
+		outcome.results[outcome.jobs].turn = outcome.jobs;
+	for (size_t i = 0; i < plan->platform->node_count; i++) {
+		outcome.nodes[i].slots = plan->platform->nodes[i].slots;
+		outcome.nodes[i].cores = i ? outcome.nodes->cores : wpool_usable_cpus();
 	}
-	monitor_open(runner);
-	for (size_t i = 0; i < runner->site_count; i++) {
-		if (runner->sites[i].has_agent) {
-			site_connect(runner, &runner->sites[i]);
-		} else {
-			scheduler_skip_prefetch(runner->scheduler, i);
-			health_set(runner, &runner->sites[i], WELL);
+	return outcome;
+}
+
+static void open_parts(struct runner *runner)
+{
+	struct run_context *run = &runner->run;
+	const struct run_plan *plan = run->plan;
+	/* Beside starting a process, looking at each slot a few times costs nothing. */
+	size_t plan_budget = 4 * platform_slots(plan->platform) + 256;
+
+	runner->origin = runner->waiter.now = run_clock();
+	run->scheduler =
+		scheduler_create(plan->list->workload, plan->platform, plan->strategy,
+				 (struct executor){runner, now, send_input, compute, cancel,
+						   input_left, output_left, allows, plan_budget});
+	run->printer = printer_create(&(struct printer_options){plan->list->workload.count,
+								plan->keep_order,
+								{plan->output_fd, STDERR_FILENO},
+								plan->results,
+								run->tasks,
+								printed,
+								runner});
+	plan->journal->tasks = run->tasks;
+	runner->stream = stream_create(run);
+	runner->health = health_create(run);
+	runner->monitor = monitor_create(run, runner->health);
+	runner->ledger = ledger_create(run, runner->health, runner->monitor);
+	runner->local = local_create(run, runner->ledger);
+	runner->agents = agents_create(run, runner->health, runner->ledger);
+	for (size_t i = 0; i < plan->platform->node_count; i++) {
+		if (!agents_peer(runner->agents, i)) {
+			scheduler_skip_prefetch(run->scheduler, i);
+			health_set(runner->health, i, WELL);
 		}
 	}
 }
 
-static void open_runner(struct runner *runner, const struct run_plan *plan)
+static void stop_if_asked(struct runner *runner)
 {
-	struct workload workload = plan->list->workload;
-	size_t slots = platform_slots(plan->platform);
+	const struct run_plan *plan = runner->run.plan;
 
-	*runner = (struct runner){.plan = plan,
-				  .tasks = tasks_open(plan->pool),
-				  .sites = xcalloc(plan->platform->node_count, sizeof(struct site)),
-				  .site_count = plan->platform->node_count,
-				  .slots = xcalloc(slots, sizeof(struct local_slot)),
-				  .results = xcalloc(workload.count, sizeof(struct job_result))};
-	for (size_t i = 0; i < slots; i++)
-		runner->slots[i].attempt = NONE;
-	/* Beside starting a process, looking at each slot a few times costs nothing. */
-	runner->scheduler = scheduler_create(workload, plan->platform, plan->strategy,
-					     (struct executor){runner, now, send_input, compute,
-							       cancel, input_left, output_left,
-							       allows, 4 * slots + 256});
-	runner->printer =
-		printer_create(&(struct printer_options){.turns = workload.count,
-							 .keep_order = plan->keep_order,
-							 .fds = {plan->output_fd, STDERR_FILENO},
-							 .tasks = &runner->tasks,
-							 .printed = conclude_printed,
-							 .context = runner});
-	plan->journal->tasks = &runner->tasks;
-	if (plan->stream)
-		stream_open(runner);
-	for (; !plan->stream && runner->outcome.jobs < workload.count; runner->outcome.jobs++)
-		runner->results[runner->outcome.jobs].turn = runner->outcome.jobs;
-	runner->origin = runner->waiter.now = run_clock();
-	open_sites(runner);
-}
-
-static void tick(struct runner *runner)
-{
-	for (size_t i = 0; i < runner->site_count; i++)
-		site_tick(runner, &runner->sites[i], TICK_SECONDS);
-	journal_sync(runner->plan->journal);
-}
-
-static void stop(struct runner *runner)
-{
+	if (runner->stopped ||
+	    !(stop_signal() || (plan->halt_now && runner->run.outcome->failed >= plan->halt_after)))
+		return;
 	runner->stopped = true;
-	runner_close(runner);
-	local_stop(runner);
-	for (size_t i = 0; i < runner->site_count; i++)
-		site_abandon_attempts(runner, &runner->sites[i]);
+	health_close(runner->health);
+	local_stop(runner->local);
+	agents_stop(runner->agents);
 }
 
-static bool is_out_of_nodes(const struct runner *runner)
+static bool has_jobs_to_start(const struct runner *runner)
 {
-	return health_count(runner, LOST) == runner->site_count;
-}
-
-static bool has_work(const struct runner *runner)
-{
-	return scheduler_under_way(runner->scheduler) ||
-	       ((scheduler_unsent(runner->scheduler) || runner->stream.open) && !runner->closed &&
-		!is_out_of_nodes(runner));
+	return (scheduler_unsent(runner->run.scheduler) || stream_is_open(runner->stream)) &&
+	       !health_is_closed(runner->health);
 }
 
 /* Ctrl-Z. A job that is being launched has no group to stop yet, so that is waited for. */
 static void suspend_if_asked(struct runner *runner)
 {
-	if (!suspension_requested() || local_is_launching(runner))
+	if (!suspension_requested() || local_is_launching(runner->local))
 		return;
 	guard_suspend_jobs(true);
-	sites_suspend(runner, true);
+	if (runner->agents)
+		agents_suspend(runner->agents, true);
 	progress_clear();
 	suspend_self();
 	guard_suspend_jobs(false);
-	sites_suspend(runner, false);
+	if (runner->agents)
+		agents_suspend(runner->agents, false);
 }
 
 static void begin_wait(struct runner *runner, double deadline)
 {
 	suspend_if_asked(runner);
+	journal_flush(runner->run.plan->journal);
 	waiter_reset(&runner->waiter);
 	waiter_until(&runner->waiter, deadline);
-	tasks_watch(&runner->tasks, &runner->waiter);
+	tasks_watch(runner->run.tasks, &runner->waiter);
 }
 
 static void end_wait(struct runner *runner)
 {
 	waiter_wait(&runner->waiter);
-	tasks_collect(&runner->tasks, &runner->waiter);
+	tasks_collect(runner->run.tasks, &runner->waiter);
 }
 
 static void handle_events(struct runner *runner, double deadline)
 {
+	struct waiter *waiter = &runner->waiter;
+
 	begin_wait(runner, deadline);
-	local_watch(runner);
-	for (size_t i = 0; i < runner->site_count; i++)
-		site_watch(runner, &runner->sites[i]);
-	stream_watch(runner);
-	monitor_watch(runner);
-	printer_watch(runner->printer, &runner->waiter);
+	local_watch(runner->local, waiter);
+	agents_watch(runner->agents, waiter);
+	stream_watch(runner->stream, waiter);
+	monitor_watch(runner->monitor, waiter);
+	printer_watch(runner->run.printer, waiter);
 	end_wait(runner);
-	if (stop_signal() && !runner->stopped)
-		stop(runner);
-	local_update(runner);
-	for (size_t i = 0; i < runner->site_count; i++)
-		site_update(runner, &runner->sites[i]);
-	stream_update(runner);
-	health_end_rests(runner);
-	if (runner->must_stop && !runner->stopped)
-		stop(runner);
+	stop_if_asked(runner);
+	local_update(runner->local, waiter);
+	agents_update(runner->agents, waiter);
+	stream_update(runner->stream, waiter);
+	health_end_rests(runner->health, waiter->now);
+	stop_if_asked(runner);
 }
 
 /* Returns when to decide again, if no event comes first. */
 static double decide(struct runner *runner, double timer)
 {
-	while (stream_feed(runner) || runner->has_news || runner->waiter.now >= timer) {
-		runner->has_news = false;
-		timer = runner->origin + scheduler_decide(runner->scheduler);
-		if (!runner->plan->stream)
+	while ((!health_is_closed(runner->health) && stream_feed(runner->stream)) ||
+	       scheduler_has_news(runner->run.scheduler) || runner->waiter.now >= timer) {
+		timer = runner->origin + scheduler_decide(runner->run.scheduler);
+		if (!runner->run.plan->stream)
 			break;
 	}
 	return timer;
@@ -214,23 +216,29 @@ static double decide(struct runner *runner, double timer)
 
 static void run_loop(struct runner *runner)
 {
+	struct run_context *run = &runner->run;
 	double next_tick = runner->origin + TICK_SECONDS, timer = INFINITY;
 	bool connected = false, progress_due = false;
 
 	for (;;) {
-		connected |= !health_count(runner, CONNECTING) || now(runner) > CONNECT_SECONDS;
-		if (connected && (!suspension_requested() || !local_is_launching(runner)))
+		connected |=
+			!health_count(runner->health, CONNECTING) || now(runner) > CONNECT_SECONDS;
+		if (connected && (!suspension_requested() || !local_is_launching(runner->local)))
 			timer = decide(runner, timer);
-		if (!has_work(runner))
+		if (!scheduler_under_way(run->scheduler) &&
+		    (!has_jobs_to_start(runner) ||
+		     health_count(runner->health, LOST) == run->plan->platform->node_count))
 			return;
 		handle_events(runner, lesser(next_tick, timer));
 		if (runner->waiter.now >= next_tick) {
-			tick(runner);
+			agents_tick(runner->agents, TICK_SECONDS);
+			journal_sync(run->plan->journal);
 			next_tick = run_clock() + TICK_SECONDS;
 			progress_due = true;
 		}
-		if (progress_due && printer_is_at_line_start(runner->printer)) {
-			show_progress(runner);
+		if (progress_due && printer_is_at_line_start(run->printer)) {
+			run_progress_show(run->plan, run->outcome, run->scheduler,
+					  monitor_slots(runner->monitor));
 			progress_due = false;
 		}
 	}
@@ -238,7 +246,7 @@ static void run_loop(struct runner *runner)
 
 static void await_tasks(struct runner *runner)
 {
-	while (runner->tasks.pending) {
+	while (runner->run.tasks->pending) {
 		begin_wait(runner, INFINITY);
 		end_wait(runner);
 	}
@@ -246,54 +254,64 @@ static void await_tasks(struct runner *runner)
 
 static void finish_printing(struct runner *runner)
 {
+	struct printer *printer = runner->run.printer;
 	double deadline = INFINITY;
 
-	printer_release(runner->printer);
-	while (!printer_is_idle(runner->printer) && run_clock() < deadline) {
+	printer_release(printer);
+	while (!printer_is_idle(printer) && run_clock() < deadline) {
 		if (stop_signal())
 			deadline = lesser(deadline, run_clock() + LAST_OUTPUT_SECONDS);
 		begin_wait(runner, deadline);
-		printer_watch(runner->printer, &runner->waiter);
+		printer_watch(printer, &runner->waiter);
 		end_wait(runner);
-		journal_sync(runner->plan->journal);
+		journal_sync(runner->run.plan->journal);
 	}
 	await_tasks(runner);
 }
 
 struct run_outcome run_jobs(const struct run_plan *plan)
 {
-	struct runner runner;
+	struct run_outcome outcome = first_outcome(plan);
+	struct tasks tasks = tasks_open(plan->pool);
+	struct runner runner = {.run = {.plan = plan, .outcome = &outcome, .tasks = &tasks}};
 
 	progress_begin("jobs", 0);
-	open_runner(&runner, plan);
+	open_parts(&runner);
 	run_loop(&runner);
-	sample_cpus(&runner.monitor.last);
-	if (is_out_of_nodes(&runner) && (scheduler_unsent(runner.scheduler) || runner.stream.open))
-		problem_at(&runner.outcome.problem, NULL, 0,
-			   "no node is left to run the remaining jobs");
+	if (has_jobs_to_start(&runner))
+		problem_at(&outcome.problem, NULL, 0, "no node is left to run the remaining jobs");
 	await_tasks(&runner);
-	sites_disconnect(&runner);
+	monitor_finish(runner.monitor);
+	agents_finish(runner.agents, &runner.waiter);
+	runner.agents = NULL;
 	finish_printing(&runner);
 	progress_end();
-	printer_destroy(runner.printer);
+	printer_destroy(runner.run.printer);
 	plan->journal->tasks = NULL;
-	tasks_close(&runner.tasks);
+	tasks_close(&tasks);
 	guard_stop();
-	runner.outcome.results = runner.results;
-	runner.outcome.history = scheduler_finish(runner.scheduler);
-	add_advice(&runner);
+	outcome.history = scheduler_finish(runner.run.scheduler);
 	waiter_free(&runner.waiter);
-	free(runner.stream.unused);
-	free(runner.sites);
-	free(runner.slots);
-	return runner.outcome;
+	free(runner.stream);
+	free(runner.local);
+	free(runner.ledger);
+	free(runner.health);
+	return outcome;
+}
+
+void job_result_free(struct job_result *result)
+{
+	free(result->failed_on);
+	free(result->undeclared);
+	*result = (struct job_result){0};
 }
 
 void run_outcome_free(struct run_outcome *outcome, size_t entries)
 {
 	for (size_t i = 0; i < entries; i++)
-		free(outcome->results[i].failed_on);
+		job_result_free(&outcome->results[i]);
 	free(outcome->results);
+	free(outcome->nodes);
 	observation_free(&outcome->seen);
 	history_free(&outcome->history);
 }

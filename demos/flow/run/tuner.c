@@ -43,8 +43,7 @@ static double slots_for_cpus(const struct tuner *tuner, const struct machine_sam
 		       : slots;
 }
 
-/* Only half of what is spare is given out at a time, as jobs that have just begun will take more.
- */
+/* Only half of what is spare is given out at a time, as new jobs will soon take more. */
 static double slots_for_memory(struct tuner *tuner, const struct machine_sample *sample,
 			       double running)
 {

@@ -1,16 +1,12 @@
 #include "flow/run/writer.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/alloc.h"
 #include "common/progress.h"
-#include "flow/system/files.h"
 
 enum {
 	BYTES_PER_TASK = 1 << 20 /* so that jobs are recorded, and a stop is heard, in between */
@@ -19,14 +15,14 @@ enum {
 bool printout_is_silent(const struct printout *printout)
 {
 	return !spool_size(&printout->streams[0]) && !spool_size(&printout->streams[1]) &&
-	       !printout->folder && !printout->continues;
+	       !printout->place && !printout->continues;
 }
 
-void writer_init(struct writer *writer, const int fds[STREAMS])
+void writer_init(struct writer *writer, const int fds[STREAMS], struct results *results)
 {
 	struct stat status;
 
-	*writer = (struct writer){0};
+	*writer = (struct writer){.results = results};
 	for (int i = 0; i < STREAMS; i++) {
 		writer->fds[i] = fds[i];
 		writer->is_file[i] = fstat(fds[i], &status) == 0 && S_ISREG(status.st_mode);
@@ -39,44 +35,10 @@ void writer_free(struct writer *writer)
 	spool_free(&writer->block);
 }
 
-static void save_file(struct writer *writer, const char *name, struct spool *bytes, bool append)
-{
-	char *path = xasprintf("%s/%s", writer->current->folder, name), block[SPOOL_BLOCK];
-	int result = make_parents(path);
-	int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | (append ? O_APPEND : O_TRUNC), 0666);
-	size_t size = 1;
-
-	if (fd < 0 && !result)
-		result = -errno;
-	for (uint64_t offset = 0; !result && offset < spool_size(bytes); offset += size) {
-		size = spool_read(bytes, offset, block, sizeof(block));
-		result = size ? write_all(fd, block, size) : -bytes->error;
-	}
-	if (fd >= 0 && close(fd) != 0 && !result)
-		result = -errno;
-	if (result)
-		problem_at(&writer->problem, path, 0, "cannot write: %s", strerror(-result));
-	free(path);
-}
-
-static void save_results(struct writer *writer)
-{
-	struct printout *printout = writer->current;
-	char *number = xasprintf("%zu", printout->sequence);
-
-	save_file(writer, "stdout", &printout->streams[0], printout->continues);
-	save_file(writer, "stderr", &printout->streams[1], printout->continues);
-	save_file(writer, "seq", &(struct spool){.buffer = number, .buffered = strlen(number)},
-		  false);
-	free(number);
-	for (int i = 0; i < STREAMS; i++)
-		spool_free(&printout->streams[i]);
-}
-
 /* Returns how many of the bytes were taken: a long tag on short lines soon fills the block. */
 static size_t add_tagged(struct writer *writer, const char *bytes, size_t size)
 {
-	const char *tag = writer->current->tag, *at = bytes, *end = bytes + size;
+	const char *tag = writer->current->tags[writer->stream], *at = bytes, *end = bytes + size;
 
 	while (at < end && writer->block.buffered < SPOOL_BLOCK) {
 		const char *newline = memchr(at, '\n', (size_t)(end - at)),
@@ -100,7 +62,7 @@ static void advance(struct writer *writer)
 	size_t size = spool_read(spool, writer->offset, bytes, sizeof(bytes));
 
 	writer->block.buffered = writer->written = 0;
-	if (size && printout->tag) {
+	if (size && printout->tags[writer->stream]) {
 		writer->offset += add_tagged(writer, bytes, size);
 	} else if (size) {
 		spool_buffer(&writer->block, bytes, size);
@@ -114,7 +76,6 @@ static void advance(struct writer *writer)
 		spool_free(spool);
 		writer->offset = 0;
 		writer->stream = (writer->stream + 1) % STREAMS;
-		writer->saved = writer->stream != 0;
 		writer->current = writer->stream ? printout : printout->next;
 	}
 }
@@ -157,9 +118,12 @@ static size_t write_some(struct writer *writer)
 void writer_write(struct writer *writer)
 {
 	for (size_t total = 0; writer->current && !*writer->problem.text;) {
-		if (writer->current->folder && !writer->saved) {
-			save_results(writer);
-			writer->saved = true;
+		struct printout *printout = writer->current;
+
+		if (printout->place) {
+			results_save(writer->results, printout->place, printout->sequence,
+				     printout->streams, printout->continues, &writer->problem);
+			writer->current = *writer->problem.text ? printout : printout->next;
 		} else if (writer->written == writer->block.buffered) {
 			advance(writer);
 		} else if (total < BYTES_PER_TASK && writer_has_room(writer)) {

@@ -2,17 +2,16 @@
 #ifndef FLOW_WRITER_H
 #define FLOW_WRITER_H
 
-#include "common/error.h"
-#include "flow/system/process.h"
+#include "flow/run/results.h"
 
 /* A job's output, or some lines of it. */
 struct printout {
 	size_t job; /* NONE unless this is its last piece */
 	struct spool streams[STREAMS];
-	char *tag;       /* goes before each line; or NULL */
-	char *folder;    /* takes the streams in our place, and the sequence number; or NULL */
-	size_t sequence; /* from 1 */
-	bool continues;  /* an earlier piece of the job has been passed on */
+	char *tags[STREAMS]; /* go before each line; or NULL */
+	char *place;         /* among the results, which take the streams instead; or NULL */
+	size_t sequence;     /* from 1 */
+	bool continues;      /* an earlier piece of the job has been passed on */
 	/* The printer's. */
 	size_t memory;
 	struct printout *next;
@@ -27,14 +26,15 @@ struct writer {
 	bool mid_line;            /* on a terminal */
 	bool is_terminal[STREAMS];
 	/* Private. */
+	struct results *results;
 	int fds[STREAMS], stream;
-	bool is_file[STREAMS], saved, tagged;
+	bool is_file[STREAMS], tagged;
 	uint64_t offset;
 	struct spool block; /* in memory */
 	size_t written;     /* of the block */
 };
 
-void writer_init(struct writer *writer, const int fds[STREAMS]);
+void writer_init(struct writer *writer, const int fds[STREAMS], struct results *results);
 void writer_free(struct writer *writer);
 
 /* Write until all is written, a reader falls behind, or there is a problem. */

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "common/alloc.h"
+#include "common/output.h"
 
 bool path_is_contained(const char *path)
 {
@@ -95,7 +96,7 @@ static int copy_into(int target, const char *from, void (*between)(void *arg), v
 		if (between)
 			between(arg);
 	}
-	if (fstat(source, &status) == 0)
+	if (fstat(target, &status) == 0 && S_ISREG(status.st_mode) && fstat(source, &status) == 0)
 		fchmod(target, status.st_mode & 0777); /* fails only where modes mean nothing */
 	close(source);
 	return result;
@@ -122,7 +123,7 @@ int sync_parent(const char *path)
 	return result == -EACCES || result == -EINVAL ? 0 : result;
 }
 
-int move_file(const char *from, const char *to)
+static int replace_file(const char *from, const char *to)
 {
 	if (rename(from, to) == 0)
 		return 0;
@@ -140,6 +141,32 @@ int move_file(const char *from, const char *to)
 	if (fd >= 0)
 		unlink(result ? draft : from);
 	free(draft);
+	return result;
+}
+
+int move_file(const char *from, const char *to, bool is_private)
+{
+	struct stat old, own;
+
+	if (stat(to, &old) == 0 && stat(from, &own) == 0) {
+		mode_t mode = old.st_mode & (is_private ? 0700 : 0777);
+
+		if (!S_ISREG(old.st_mode))
+			return copy_file(from, to, NULL, NULL);
+		if (access(to, W_OK) != 0)
+			return -errno;
+		chmod(from,
+		      own.st_mode & 0100 && !(mode & 0111) ? mode | (mode & 0444) >> 2 : mode);
+	} else if (errno == ELOOP) {
+		return -errno;
+	}
+
+	char *target = follow_links(to);
+	int result = make_parents(target);
+
+	if (!result)
+		result = replace_file(from, target);
+	free(target);
 	return result;
 }
 

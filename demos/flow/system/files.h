@@ -14,8 +14,12 @@ int make_parents(const char *path);
 /* Remove a file or a whole folder, without following links. Returns whether it is gone. */
 bool remove_tree(const char *path);
 
-/* Put a file in another's place in one step, also on another file system. */
-int move_file(const char *from, const char *to);
+/*
+ * Put a file in another's place in one step, also on another file system. As when a program writes
+ * there, links are followed, a device or a pipe is written to, and an old file's mode stays. But a
+ * file that `is_private` stays so, and one that can be executed still can.
+ */
+int move_file(const char *from, const char *to, bool is_private);
 
 /* Copy a file's bytes and mode. `between` is called after each block, unless it is NULL. */
 int copy_file(const char *from, const char *to, void (*between)(void *arg), void *arg);

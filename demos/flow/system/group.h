@@ -1,17 +1,19 @@
-/* Knowing when a process group that was killed has really ended. */
+/* Knowing when a process group has really ended. */
 #ifndef FLOW_GROUP_H
 #define FLOW_GROUP_H
 
-#include <stdbool.h>
 #include <sys/types.h>
 
-/* How often to ask, and for how long: a process that waits for a dead disk may never end. */
+/* After SIGKILL: how often to ask, and for how long. One that waits for a dead disk never ends. */
 static const double GROUP_LOOK_SECONDS = 0.002, GROUP_PATIENCE = 5;
 
 /*
- * SIGKILL returns before its victims have let go of their files, locks and ports. This says
- * whether any member may still hold some. Where /proc tells, zombies do not count.
+ * A member that still runs, or holds its files and locks though it was killed; 0 if there is none.
+ * `likely` is tried first; otherwise it is the newest. Zombies do not count.
  */
-bool group_is_alive(pid_t group);
+pid_t group_survivor(pid_t group, pid_t likely);
+
+/* As in "process 12, sleep 100". The caller frees it. */
+char *describe_process(pid_t pid);
 
 #endif

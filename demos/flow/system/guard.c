@@ -67,7 +67,7 @@ static void kill_jobs(void)
 	signal_jobs(SIGKILL);
 	for (const struct guard_entry *entry = guard.shared->entries; entry < end; entry++)
 		while (entry->group > 0 && clock_seconds() < deadline &&
-		       group_is_alive(entry->group))
+		       group_survivor(entry->group, 0))
 			clock_sleep_until(clock_seconds() + GROUP_LOOK_SECONDS);
 }
 

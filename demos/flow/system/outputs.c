@@ -1,5 +1,6 @@
 #include "flow/system/outputs.h"
 
+#include <fcntl.h>
 #include <fts.h>
 #include <math.h>
 #include <stdlib.h>
@@ -8,32 +9,41 @@
 
 #include "common/alloc.h"
 #include "common/clock.h"
+#include "flow/input/tally.h"
 #include "flow/system/files.h"
 
 /* File times advance in steps: of the kernel's tick or, on some file systems, of whole seconds. */
 static const double FINE_STEP = 0.02, COARSE_STEP = 2;
 
-static struct stamp stamp_of(const struct stat *status)
+static bool is_unchanged(const struct stat *status, struct stamp before, bool by_content)
 {
-	return (struct stamp){status->st_ino, status->st_size, status->st_ctim};
-}
+	struct timespec now = by_content ? status->st_mtim : status->st_ctim,
+			then = by_content ? before.written : before.changed;
 
-static bool is_unchanged(const struct stat *status, struct stamp before)
-{
 	return status->st_ino == before.inode && status->st_size == before.size &&
-	       status->st_ctim.tv_sec == before.changed.tv_sec &&
-	       status->st_ctim.tv_nsec == before.changed.tv_nsec;
+	       now.tv_sec == then.tv_sec && now.tv_nsec == then.tv_nsec;
 }
 
-struct stamp *stamp_files(struct path_list files)
+static struct stamp *stamp_files(struct path_list files)
 {
 	struct stamp *stamps = xcalloc(files.count, sizeof(*stamps));
 	struct stat status;
 
 	for (size_t i = 0; i < files.count; i++)
 		if (stat(files.paths[i], &status) == 0 && S_ISREG(status.st_mode))
-			stamps[i] = stamp_of(&status);
+			stamps[i] = (struct stamp){status.st_ino, status.st_size, status.st_ctim,
+						   status.st_mtim};
 	return stamps;
+}
+
+/* They are made to seem a little older, so that even a write within the same step shows. */
+struct stamp *inputs_prepare(struct path_list inputs)
+{
+	struct timespec past = {.tv_sec = time(NULL) - 2 * (time_t)COARSE_STEP};
+
+	for (size_t i = 0; i < inputs.count; i++)
+		utimensat(AT_FDCWD, inputs.paths[i], (struct timespec[]){past, past}, 0);
+	return stamp_files(inputs);
 }
 
 /* A file that is written twice within one step would seem unchanged. */
@@ -70,7 +80,7 @@ struct verdict outputs_check(struct path_list outputs, const struct stamp *befor
 	for (size_t i = 0; verdict_is_success(verdict) && i < outputs.count; i++) {
 		if (stat(outputs.paths[i], &status) != 0)
 			verdict = verdict_with(verdict, OUTPUT_MISSING, (int)i);
-		else if (is_unchanged(&status, before[i]))
+		else if (is_unchanged(&status, before[i], false))
 			verdict = verdict_with(verdict, OUTPUT_STALE, (int)i);
 		else
 			*bytes += (double)status.st_size;
@@ -78,39 +88,32 @@ struct verdict outputs_check(struct path_list outputs, const struct stamp *befor
 	return verdict;
 }
 
-static int by_inode(const void *left, const void *right)
-{
-	const struct stamp *a = left, *b = right;
-
-	return (a->inode > b->inode) - (a->inode < b->inode);
-}
-
 char *find_undeclared_file(const char *folder, const struct path_list files[DIRECTIONS],
 			   const struct stamp *inputs_before)
 {
-	size_t outputs = files[RETURN].count, count = outputs + files[SEND].count;
-	struct stamp *known = xrealloc(stamp_files(files[RETURN]), count, sizeof(*known));
 	FTS *walk = fts_open((char *[]){(char *)folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+	struct tally known = {0};
+	struct stat status;
 	char *found = NULL;
 
-	for (size_t i = outputs; i < count; i++)
-		known[i] = inputs_before[i - outputs];
-	qsort(known, outputs, sizeof(*known), by_inode);
-	qsort(known + outputs, count - outputs, sizeof(*known), by_inode);
-	for (const FTSENT *entry; !found && walk && (entry = fts_read(walk));) {
-		if (entry->fts_info != FTS_F)
-			continue;
-
-		struct stamp file = stamp_of(entry->fts_statp);
-		const struct stamp *input =
-			bsearch(&file, known + outputs, count - outputs, sizeof(file), by_inode);
-
-		if (!bsearch(&file, known, outputs, sizeof(file), by_inode) &&
-		    !(input && is_unchanged(entry->fts_statp, *input)))
-			found = xstrdup(entry->fts_path + strlen(folder) + 1);
+	if (!walk)
+		fail_out_of_memory();
+	for (int way = 0; way < DIRECTIONS; way++) {
+		for (size_t i = 0; i < files[way].count; i++) {
+			if (lstat(files[way].paths[i], &status) != 0 ||
+			    (way == SEND && !is_unchanged(&status, inputs_before[i], true)))
+				continue;
+			*tally_at(&known, KEY(status.st_ino, "inode")) = 1;
+			if (stat(files[way].paths[i], &status) == 0) /* what an output links to */
+				*tally_at(&known, KEY(status.st_ino, "inode")) = 1;
+		}
 	}
-	if (walk)
-		fts_close(walk);
-	free(known);
+	for (const FTSENT *entry; !found && (entry = fts_read(walk));)
+		if (entry->fts_level > 0 && entry->fts_info != FTS_D && entry->fts_info != FTS_DP &&
+		    entry->fts_info != FTS_DEFAULT && /* a pipe or a socket, which holds nothing */
+		    !tally_get(&known, KEY(entry->fts_statp->st_ino, "inode")))
+			found = xstrdup(entry->fts_path + strlen(folder) + 1);
+	fts_close(walk);
+	free(known.entries);
 	return found;
 }

@@ -11,11 +11,11 @@
 struct stamp {
 	ino_t inode;
 	off_t size;
-	struct timespec changed;
+	struct timespec changed, written;
 };
 
-/* The caller frees them. */
-struct stamp *stamp_files(struct path_list files);
+/* Stamp the copies of a job's inputs. The caller frees the stamps of both calls. */
+struct stamp *inputs_prepare(struct path_list inputs);
 
 /* Before a job starts: make its outputs' folders, and stamp the old files that are there. */
 struct stamp *outputs_prepare(struct path_list outputs);

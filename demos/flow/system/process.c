@@ -13,8 +13,11 @@
 /* From SIGTERM to SIGKILL. */
 static const double STOP_SECONDS = 1;
 
-/* How long what a job left in the background may go on writing to its output. */
+/* How long a process that has left the group may go on writing to the job's output. */
 static const double LINGER_SECONDS = 0.5;
+
+/* No signal tells us of a process that is not our child. We look less often as time goes by. */
+static const double LONGEST_LOOK_SECONDS = 0.1, STRAGGLER_SECONDS = 3;
 
 enum {
 	MAX_PIPE_BLOCKS = 16 /* a pipe holds at most 1 MiB */
@@ -39,10 +42,10 @@ static void release(struct process *process)
 
 static void begin_stop(struct process *process, enum ending why, int code)
 {
-	if (!process->entry || process->stopping || process->leader_exited)
+	if (!process->entry || process->stopping || process->group_ended)
 		return;
 	process->stopping = true;
-	process->verdict = (struct verdict){.ending = why, .code = code};
+	process->verdict = verdict_with(process->verdict, why, code);
 	process->deadline = run_clock() + STOP_SECONDS;
 	kill(-process->pid, SIGTERM);
 	kill(-process->pid, SIGCONT);
@@ -96,7 +99,7 @@ static void output_stored(void *arg)
 
 void process_watch(struct process *process, struct waiter *waiter, bool reading)
 {
-	static const struct task_kind store = {"store output", store_output, output_stored};
+	static const struct task_kind store = {"store output", store_output, output_stored, true};
 
 	if (process->launching)
 		return;
@@ -107,30 +110,50 @@ void process_watch(struct process *process, struct waiter *waiter, bool reading)
 	for (int i = 0; reading && !process->storing && i < STREAMS; i++)
 		if (process->pipes[i] >= 0)
 			waiter_add(waiter, process->pipes[i], POLLIN);
-	if (!process->storing || !process->leader_exited)
+	if (!process->storing || !process->group_ended)
 		waiter_until(waiter, process->deadline);
+	if (process->leader_exited && !process->group_ended)
+		waiter_until(waiter, process->next_look);
 }
 
-/* The leader is left a zombie, so that its number is still ours when the group is killed. */
-static void look_at_leader(struct process *process)
+static double seconds_of(struct timeval time)
 {
-	siginfo_t info = {0};
+	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
 
-	if (process->leader_exited ||
-	    waitid(P_PID, (id_t)process->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
-	    !info.si_pid)
-		return;
-
-	double now = run_clock();
-
-	process->leader_exited = true;
-	if (!process->stopping) {
-		process->verdict.ending = info.si_code == CLD_EXITED ? EXITED : SIGNALLED;
-		process->verdict.code = info.si_status;
-		process->deadline = now + LINGER_SECONDS;
-	}
-	process->deadline = fmin(process->deadline, now + STOP_SECONDS);
+static void end_group(struct process *process, double now)
+{
+	process->group_ended = now;
+	process->entry->group = 0;
 	process->verdict.seconds = now - process->started;
+	process->deadline = now + LINGER_SECONDS;
+}
+
+static void look_at_group(struct process *process)
+{
+	double now = run_clock();
+	struct rusage usage;
+	int status;
+
+	if (!process->leader_exited && wait4(process->pid, &status, WNOHANG, &usage) > 0) {
+		process->leader_exited = now;
+		process->verdict.cpu_seconds =
+			seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
+		if (!process->stopping)
+			process->verdict = WIFEXITED(status)
+						   ? verdict_with(process->verdict, EXITED,
+								  WEXITSTATUS(status))
+						   : verdict_with(process->verdict, SIGNALLED,
+								  WTERMSIG(status));
+	}
+	if (!process->leader_exited || process->group_ended)
+		return;
+	process->member = group_survivor(process->pid, process->member);
+	process->next_look = now + fmin(GROUP_LOOK_SECONDS + (now - process->leader_exited) / 10,
+					LONGEST_LOOK_SECONDS);
+	/* If a new process has the leader's number, then the group had ended, and freed it. */
+	if (!process->member || kill(process->pid, 0) == 0)
+		end_group(process, now);
 }
 
 static void launch(void *arg)
@@ -138,8 +161,11 @@ static void launch(void *arg)
 	struct process *process = arg;
 	const struct process_options *options = &process->options;
 
-	if (options->prepare)
+	if (options->prepare) {
+		wpool_blocking_begin();
 		options->prepare(options->arg);
+		wpool_blocking_end();
+	}
 	process->pid = process->entry ? spawn_job(options->arguments, options->folder,
 						  process->entry, process->pipes)
 				      : -EAGAIN;
@@ -158,14 +184,14 @@ static void launched(void *arg)
 		return;
 	}
 	process->deadline = timeout > 0 ? run_clock() + timeout : INFINITY;
-	look_at_leader(process); /* its SIGCHLD may have come already */
+	look_at_group(process); /* its SIGCHLD may have come already */
 	if (process->stop_wanted)
 		process_stop(process);
 }
 
 void process_start(struct process *process, const struct process_options *options)
 {
-	static const struct task_kind kind = {"launch", launch, launched};
+	static const struct task_kind kind = {"launch", launch, launched, false};
 
 	*process = (struct process){.launching = true,
 				    .options = *options,
@@ -173,28 +199,6 @@ void process_start(struct process *process, const struct process_options *option
 				    .pipes = {-1, -1},
 				    .started = run_clock()};
 	tasks_submit(options->tasks, &kind, process);
-}
-
-static double seconds_of(struct timeval time)
-{
-	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
-}
-
-/* Returns whether the group has ended. Until then, a retry could meet its locks. */
-static bool end_group(struct process *process, double now)
-{
-	if (!process->killed) {
-		struct rusage usage = {0};
-
-		process->killed = now;
-		kill(-process->pid, SIGKILL);
-		process->entry->group = 0;
-		wait4(process->pid, NULL, 0, &usage);
-		process->verdict.cpu_seconds =
-			seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
-	}
-	process->deadline = now + GROUP_LOOK_SECONDS;
-	return now > process->killed + GROUP_PATIENCE || !group_is_alive(process->pid);
 }
 
 static void finish(struct process *process)
@@ -213,41 +217,56 @@ static void finish(struct process *process)
 	release(process);
 }
 
-static void pass_deadline(struct process *process)
+/* After SIGKILL we still wait for the group to end, or a retry could meet its locks. */
+static void pass_deadline(struct process *process, double now)
 {
 	if (!process->stopping) {
 		begin_stop(process, TIMED_OUT, 0);
-		return;
+	} else if (process->killed && process->leader_exited) {
+		end_group(process, now);
+	} else {
+		kill(-process->pid, SIGKILL);
+		if (!process->leader_exited)
+			kill(process->pid, SIGKILL); /* in case it has left its own group */
+		process->killed = true;
+		process->deadline = now + GROUP_PATIENCE;
 	}
-	kill(-process->pid, SIGKILL);
-	kill(process->pid, SIGKILL); /* in case it has left its own group */
-	process->deadline = INFINITY;
 }
 
 bool process_update(struct process *process, const struct waiter *waiter)
 {
 	if (process->launching || !process->entry)
 		return !process->launching;
-	if (waiter->child_ended || waiter->now >= process->deadline)
-		look_at_leader(process);
-	if (waiter->now >= process->deadline && !process->leader_exited)
-		pass_deadline(process);
+	if (waiter->now >= process->deadline ||
+	    (process->leader_exited ? waiter->now >= process->next_look : waiter->child_ended))
+		look_at_group(process);
+	if (waiter->now >= process->deadline && !process->group_ended)
+		pass_deadline(process, waiter->now);
 	if (process->storing)
 		return false;
 	for (int i = 0; i < STREAMS; i++) {
-		bool more = process->leader_exited || waiter_ready(waiter, process->pipes[i]);
+		bool more = process->group_ended || waiter_ready(waiter, process->pipes[i]);
 
 		/* After an exit the second read mostly finds the end, which saves a wait. */
-		if (more && read_block(process, i) && process->leader_exited)
+		if (more && read_block(process, i) && process->group_ended)
 			read_block(process, i);
 	}
-
-	bool silent = process->pipes[0] < 0 && process->pipes[1] < 0;
-
-	if (process->leader_exited && (silent || waiter->now >= process->deadline) &&
-	    end_group(process, waiter->now))
+	if (process->group_ended &&
+	    ((process->pipes[0] < 0 && process->pipes[1] < 0) || waiter->now >= process->deadline))
 		finish(process);
 	return !process->entry;
+}
+
+char *process_take_straggler(struct process *process)
+{
+	if (!process->leader_exited || process->group_ended || process->told || process->stopping ||
+	    run_clock() < process->leader_exited + STRAGGLER_SECONDS)
+		return NULL;
+
+	pid_t member = group_survivor(process->pid, 0);
+
+	process->told = member != 0;
+	return member ? describe_process(member) : NULL;
 }
 
 void process_stop(struct process *process)
@@ -255,6 +274,6 @@ void process_stop(struct process *process)
 	process->stop_wanted = true;
 	if (process->launching || !process->entry)
 		return;
-	look_at_leader(process); /* a job that has ended already keeps its result */
+	look_at_group(process); /* a job that has ended already keeps its result */
 	begin_stop(process, STOPPED, 0);
 }

@@ -17,7 +17,7 @@ enum ending {
 	OUTPUT_MISSING, /* the index of a declared output */
 	OUTPUT_STALE,   /* likewise; the file is there, but the job did not write it */
 	STOPPED,        /* 0; we no longer wanted it */
-	ENDINGS
+	UNDECLARED      /* 0; it wrote a file that would be lost. Only the coordinator says so */
 };
 
 struct verdict {
@@ -41,7 +41,7 @@ struct process_options {
 	const char *folder;  /* NULL: the current one */
 	double timeout;      /* 0: none */
 	struct tasks *tasks; /* for starting it and for storing its output; may be NULL */
-	task_step *prepare;  /* called in the task that starts it, unless NULL */
+	task_step *prepare;  /* called in the task that starts it, unless NULL; it may block */
 	void *arg;
 };
 
@@ -56,9 +56,11 @@ struct process {
 	pid_t pid;
 	struct guard_entry *entry; /* NULL once it has ended */
 	int pipes[STREAMS];
-	bool stop_wanted, stopping, leader_exited;
+	bool stop_wanted, stopping, killed, told;
 	double started, deadline;
-	double killed; /* when the group was, after its leader had exited; or 0 */
+	double leader_exited, group_ended; /* when, or 0 */
+	double next_look;                  /* between those two */
+	pid_t member;                      /* that the last look found */
 };
 
 /* Never fails: a process that cannot start ends with NOT_STARTED. */
@@ -67,8 +69,11 @@ void process_start(struct process *process, const struct process_options *option
 /* Unless `reading`, its output is left in the pipes, and it blocks once they are full. */
 void process_watch(struct process *process, struct waiter *waiter, bool reading);
 
-/* Act on a wait. Returns true once the leader has exited and the rest of its group is dead. */
+/* Act on a wait. Returns true once the whole group has ended. The verdict is its leader's. */
 bool process_update(struct process *process, const struct waiter *waiter);
+
+/* Once, when the group has outlived its leader by a few seconds: describe_process(). Else NULL. */
+char *process_take_straggler(struct process *process);
 
 /* Send the group SIGTERM, and SIGKILL a second later. It ends as STOPPED, whatever it returns. */
 void process_stop(struct process *process);

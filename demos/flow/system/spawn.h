@@ -16,8 +16,9 @@ enum {
 size_t spawn_prepare(size_t wanted, size_t spare);
 
 /*
- * Any thread that outlives the job. Blocks until the program has been loaded. `folder` may be
- * NULL. The pipes from its streams do not block. Returns the process, or a negative errno value.
+ * Any thread that outlives the job, as workers and spares do. Blocks until the program has been
+ * loaded. `folder` may be NULL. The pipes from its streams do not block. Returns the process, or a
+ * negative errno value.
  */
 pid_t spawn_job(char **arguments, const char *folder, struct guard_entry *entry,
 		int pipes[STREAMS]);

@@ -30,7 +30,11 @@ static int run_task(wpool_context *context, void *arg)
 	const struct task *task = arg;
 
 	wpool_trace_label(context, task->kind->label);
+	if (task->kind->blocks)
+		wpool_blocking_begin();
 	task->kind->work(task->arg);
+	if (task->kind->blocks)
+		wpool_blocking_end();
 	return 0;
 }
 

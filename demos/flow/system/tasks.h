@@ -15,6 +15,7 @@ typedef void task_step(void *arg);
 struct task_kind {
 	const char *label; /* in a trace */
 	task_step *work, *done;
+	bool blocks; /* a spare then stands in for the worker, so other tasks go on */
 };
 
 struct tasks {

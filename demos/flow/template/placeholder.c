@@ -1,5 +1,6 @@
 #include "flow/template/placeholder.h"
 
+#include <ctype.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,32 +8,51 @@
 #include "common/alloc.h"
 #include "flow/template/shell.h"
 
-/* The field, from 1, that a name or a number means; or 0. */
-static size_t find_field(const char *name, size_t length, const struct fields *fields)
+static int folded(char letter)
 {
-	for (size_t i = 0; fields->names && i < fields->count; i++)
-		if (strlen(fields->names[i]) == length && !strncmp(name, fields->names[i], length))
-			return i + 1;
-	for (size_t i = 0; fields->names && i < fields->count; i++)
-		if (strlen(fields->names[i]) == length &&
-		    !strncasecmp(name, fields->names[i], length))
-			return i + 1;
-
-	size_t number = strspn(name, "0123456789") == length ? strtoul(name, NULL, 10) : 0;
-
-	return number <= fields->count ? number : 0;
+	return letter == ' ' || letter == '-' ? '_' : tolower((unsigned char)letter);
 }
 
-/* `inside` is what stands between the braces. After a $, names are the shell's: ${#} and ${1}. */
-static bool read_mark(struct placeholder *mark, const char *inside, size_t length,
-		      bool after_dollar, const struct fields *fields)
+size_t field_named(const struct fields *fields, const char *name, size_t length)
+{
+	size_t found = 0;
+
+	for (size_t i = 0; fields->names && i < fields->count; i++) {
+		const char *own = fields->names[i];
+		size_t same = 0;
+
+		while (same < length && folded(own[same]) == folded(name[same]))
+			same++;
+		if (same == length && !own[same] && (!found || !strncmp(own, name, length)))
+			found = i + 1;
+	}
+	return found;
+}
+
+/* The field that a name or a number means, or 0. */
+static long find_field(const char *name, size_t length, const struct fields *fields)
+{
+	long count = (long)fields->count, number = (long)field_named(fields, name, length);
+	size_t sign = *name == '-';
+
+	if (!number && sign + strspn(name + sign, "0123456789") == length)
+		number = strtol(name, NULL, 10);
+	if (number > count || number < -count)
+		return 0;
+	return number < 0 && (fields->names || fields->has_row) ? count + 1 + number : number;
+}
+
+/* After a $, names are the shell's: ${#} and ${1}. */
+static void read_mark(struct placeholder *mark, const char *text, const struct fields *fields)
 {
 	static const char *const suffixes[] = {"", ".", "/", "/.", "//"};
+	const char *inside = text + mark->start + 1;
+	size_t length = mark->end - mark->start - 2;
+	bool after_dollar = mark->start && inside[-2] == '$';
 
 	if (length == 1 && (*inside == '%' || (*inside == '#' && !after_dollar))) {
 		mark->part = *inside == '#' ? JOB_NUMBER : SLOT_NUMBER;
-		mark->end_field = 1;
-		return true;
+		return;
 	}
 	for (mark->part = WHOLE; mark->part <= FOLDER; mark->part++) {
 		size_t tail = strlen(suffixes[mark->part]);
@@ -41,17 +61,14 @@ static bool read_mark(struct placeholder *mark, const char *inside, size_t lengt
 		    memcmp(inside + length - tail, suffixes[mark->part], tail) != 0)
 			continue;
 		if (tail == length) {
-			mark->first_field = fields->names ? fields->count : 0;
-			mark->end_field = fields->count + (fields->names != NULL);
-			return true;
+			mark->field = fields->has_row ? (long)fields->count + 1 : 0;
+			return;
 		}
-		mark->end_field = after_dollar ? 0 : find_field(inside, length - tail, fields);
-		if (mark->end_field) {
-			mark->first_field = mark->end_field - 1;
-			return true;
-		}
+		mark->field = after_dollar ? 0 : find_field(inside, length - tail, fields);
+		if (mark->field)
+			return;
 	}
-	return false;
+	mark->part = STRAY;
 }
 
 struct pattern pattern_parse(const char *text, const struct fields *fields)
@@ -63,13 +80,23 @@ struct pattern pattern_parse(const char *text, const struct fields *fields)
 		size_t length = strcspn(at + 1, "{}"), start = (size_t)(at - text);
 		struct placeholder mark = {.start = start, .end = start + length + 2};
 
-		if (at[1 + length] != '}' ||
-		    !read_mark(&mark, at + 1, length, start && at[-1] == '$', fields))
+		if (at[1 + length] != '}')
+			continue;
+		read_mark(&mark, text, fields);
+		if (mark.part == STRAY && !is_stray(text, &mark))
 			continue;
 		pattern.marks = xgrow(pattern.marks, &capacity, pattern.count + 1, sizeof(mark));
 		pattern.marks[pattern.count++] = mark;
 	}
 	return pattern;
+}
+
+bool pattern_has(const struct pattern *pattern, enum path_part part)
+{
+	for (size_t i = 0; i < pattern->count; i++)
+		if (pattern->marks[i].part == part)
+			return true;
+	return false;
 }
 
 void pattern_free(struct pattern *pattern)
@@ -78,20 +105,16 @@ void pattern_free(struct pattern *pattern)
 	free(pattern->marks);
 }
 
-char *placeholder_value(const struct placeholder *mark, size_t field, const struct job_values *job)
+static char *part_of(const char *whole, enum path_part part)
 {
-	if (mark->part >= JOB_NUMBER)
-		return xasprintf("%zu", mark->part == JOB_NUMBER ? job->number : job->slot);
-
-	enum path_part part = mark->part;
-	char *copy = xstrdup(job->fields[field]), *path = copy;
+	char *copy = xstrdup(whole), *path = copy;
 
 	if (part == FOLDER)
 		path = dirname(copy);
 	else if ((part == FILE_NAME || part == BARE_NAME) && *copy)
 		path = basename(copy);
-	path += (part == FOLDER || part == FILE_NAME) &&
-		!strcmp(path, "//"); /* as the utilities do */
+	/* As the utilities do. */
+	path += (part == FOLDER || part == FILE_NAME) && !strcmp(path, "//");
 
 	char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path,
 	     *dot = strrchr(name, '.');
@@ -104,6 +127,20 @@ char *placeholder_value(const struct placeholder *mark, size_t field, const stru
 	return path;
 }
 
+char **placeholder_values(const struct placeholder *mark, const struct job_values *job)
+{
+	long count = (long)words_count(job->fields);
+	struct words values = {0};
+
+	if (mark->part >= JOB_NUMBER)
+		words_add(&values,
+			  xasprintf("%zu", mark->part == JOB_NUMBER ? job->number : job->slot));
+	for (long i = 0; mark->part < JOB_NUMBER && i < count; i++)
+		if (!mark->field || mark->field == i + 1 || mark->field == i - count)
+			words_add(&values, part_of(job->fields[i], mark->part));
+	return values.list;
+}
+
 char *pattern_fill(const struct pattern *pattern, const struct job_values *job)
 {
 	struct text text;
@@ -112,14 +149,11 @@ char *pattern_fill(const struct pattern *pattern, const struct job_values *job)
 
 	for (size_t i = 0; i < pattern->count; i++) {
 		const struct placeholder *mark = &pattern->marks[i];
+		char **values = placeholder_values(mark, job);
 
 		fwrite(pattern->text + done, 1, mark->start - done, stream);
-		for (size_t field = mark->first_field; field < mark->end_field; field++) {
-			char *value = placeholder_value(mark, field, job);
-
-			fprintf(stream, "%s%s", field > mark->first_field ? " " : "", value);
-			free(value);
-		}
+		put_joined(stream, values, ' ');
+		words_free(values);
 		done = mark->end;
 	}
 	fputs(pattern->text + done, stream);

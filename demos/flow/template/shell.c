@@ -1,5 +1,6 @@
 #include "flow/template/shell.h"
 
+#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +15,27 @@ static const char *const shell_words[] = {
 	"jobs", "local",  "read",  "readonly", "return", "set",   "shift",   "times",   "trap",
 	"type", "ulimit", "umask", "unalias",  "unset",  "until", "wait",    "while",
 };
+
+bool matches(const char *expression, const char *text)
+{
+	static struct known {
+		const char *expression;
+		regex_t compiled;
+		struct known *next;
+	} * all;
+	struct known *known = all;
+
+	while (known && known->expression != expression)
+		known = known->next;
+	if (!known) {
+		known = xmalloc(1, sizeof(*known));
+		*known = (struct known){.expression = expression, .next = all};
+		all = known;
+		if (regcomp(&known->compiled, expression, REG_EXTENDED | REG_NOSUB))
+			fail_out_of_memory();
+	}
+	return regexec(&known->compiled, text, 0, NULL, 0) == 0;
+}
 
 bool is_plain_word(const char *text)
 {
@@ -58,10 +80,12 @@ bool needs_shell(const char *command)
 	return !length || memchr(first, '=', length) || strpbrk(command, SHELL_SYNTAX);
 }
 
-char **command_arguments(const char *command)
+char **command_arguments(const char *command, const char *shell)
 {
 	struct words words = {0};
 
+	if (shell)
+		return words_copy((char *[]){(char *)shell, "-c", (char *)command}, 3);
 	if (needs_shell(command))
 		return words_copy((char *[]){"/bin/sh", "-c", (char *)command, "sh"}, 4);
 	for (const char *at = command; *(at += strspn(at, BLANKS)); at += strcspn(at, BLANKS))
@@ -74,6 +98,15 @@ void words_add(struct words *words, char *word)
 	words->list = xgrow(words->list, &words->capacity, words->count + 2, sizeof(char *));
 	words->list[words->count++] = word;
 	words->list[words->count] = NULL;
+}
+
+void put_joined(FILE *stream, char *const *list, char separator)
+{
+	for (size_t i = 0; list && list[i]; i++) {
+		if (i)
+			fputc(separator, stream);
+		fputs(list[i], stream);
+	}
 }
 
 char **words_copy(char *const *list, size_t count)

@@ -13,12 +13,16 @@ enum {
 	MAX_NESTING = 64
 };
 
+static const char PLAIN_SH[] = PROGRAM_NAMED("sh|dash|ash");
+
 struct reader {
 	struct pattern *pattern;
 	const char *at;
-	size_t mark; /* the next one */
+	size_t mark;        /* the next one */
+	size_t input_marks; /* those before the last pipe */
 	unsigned depth;
-	bool in_backquotes, after_pipe, unsure;
+	bool in_backquotes, in_test, evaluates, unsure;
+	bool in_plain_sh, loses_status;
 };
 
 /* The word that is being read. */
@@ -57,7 +61,7 @@ static void read_literal(struct reader *reader, struct draft *draft, char quote)
 
 	if (mark)
 		mark->quote = quote;
-	fputc(mark ? '_' : byte, draft->text);
+	fputc(mark && mark->part != STRAY ? '_' : byte, draft->text);
 }
 
 static void read_escape(struct reader *reader, struct draft *draft, char quote)
@@ -75,7 +79,7 @@ static void read_escape(struct reader *reader, struct draft *draft, char quote)
 		read_literal(reader, draft, quote);
 }
 
-/* Arithmetic and ${...} read what is put into them as syntax. */
+/* Arithmetic, ${...} and $'...' read what is put into them as syntax. */
 static void read_evaluated(struct reader *reader, struct draft *draft, char closer)
 {
 	size_t first = reader->mark;
@@ -91,8 +95,15 @@ static void read_dollar(struct reader *reader, struct draft *draft, char quote)
 	fputc('$', draft->text);
 	if (mark_here(reader))
 		return;
+	if (*next == '\'' && !quote) {
+		reader->at++;
+		read_evaluated(reader, draft, '\'');
+		reader->unsure |= reader->at[-2] == '\\'; /* only some shells end it there */
+		return;
+	}
 	draft->expands = true;
-	reader->unsure |= *next == '[' || (*next == '\'' && !quote);
+	reader->unsure |= *next == '[';
+	reader->evaluates |= matches("^\\(\\([^)]*[A-Za-z]", next);
 	reader->at += *next == '(' || *next == '{' || *next == '$' || *next == '#';
 	if (*next == '{' || (*next == '(' && next[1] == '('))
 		read_evaluated(reader, draft, *next == '{' ? '}' : ')');
@@ -148,24 +159,46 @@ static void read_until(struct reader *reader, struct draft *draft, char closer)
 	reader->depth--;
 }
 
+static bool at_process_substitution(const struct reader *reader)
+{
+	return *reader->at && strchr("<>", *reader->at) && reader->at[1] == '(';
+}
+
 static struct shell_word read_word(struct reader *reader, char closer)
 {
 	struct text text;
 	struct draft draft = {text_open(&text), false};
 	size_t first = reader->mark;
 
+	if (at_process_substitution(reader)) {
+		if (*reader->at == '>')
+			reader->input_marks = reader->mark;
+		reader->at += 2;
+		fputs("/dev/fd/63", draft.text);
+		read_commands(reader, ')');
+	}
 	while (!reader->unsure && *reader->at != closer &&
 	       !strchr(BLANKS OPERATORS "<>", *reader->at))
 		read_piece(reader, &draft, 0);
 	return (struct shell_word){text_close(&text), first, reader->mark, draft.expands};
 }
 
-static void skip_redirection(struct reader *reader, char closer)
+static void read_redirection(struct reader *reader, char closer)
 {
-	reader->unsure |= strncmp(reader->at, "<<", 2) == 0;
+	bool is_string = strncmp(reader->at, "<<<", 3) == 0, is_input = *reader->at == '<';
+
+	reader->unsure |= !is_string && strncmp(reader->at, "<<", 2) == 0;
 	reader->at += strspn(reader->at, "<>&|");
 	reader->at += strspn(reader->at, BLANKS);
-	free(read_word(reader, closer).text);
+
+	bool is_file = !is_string && !at_process_substitution(reader);
+	struct shell_word word = read_word(reader, closer);
+
+	if (is_input && !is_file && (word.expands || word.first_mark < word.end_mark))
+		reader->input_marks = reader->mark;
+	for (size_t i = word.first_mark; is_file && i < word.end_mark; i++)
+		reader->pattern->marks[i].is_target = true;
+	free(word.text);
 }
 
 static void skip_comment(struct reader *reader)
@@ -185,6 +218,9 @@ static void add_word(struct reader *reader, struct simple_command *command, char
 
 	/* Its patterns end in brackets that close nothing. */
 	reader->unsure |= closer == ')' && strcmp(word.text, "case") == 0;
+	reader->in_test |= strcmp(word.text, "[[") == 0;
+	for (size_t i = word.first_mark; !word.expands && i < word.end_mark; i++)
+		reader->pattern->marks[i].is_assigned = matches("^[A-Za-z_0-9]+=", word.text);
 	if (*reader->at && strchr("<>", *reader->at) &&
 	    !word.text[strspn(word.text, "0123456789")]) {
 		free(word.text); /* the descriptor of a redirection */
@@ -197,8 +233,17 @@ static void add_word(struct reader *reader, struct simple_command *command, char
 
 static void end_command(struct reader *reader, struct simple_command *command)
 {
-	command->after_pipe = reader->after_pipe;
-	find_code(reader->pattern, command);
+	const struct shell_word *words = command->words;
+
+	command->input_marks = reader->input_marks;
+	command->in_test = reader->in_test;
+	if (reader->pattern->count)
+		reader->evaluates |= find_code(reader->pattern, command);
+	for (size_t i = 0; i < command->count; i++) {
+		reader->in_test &= strcmp(words[i].text, "]]") != 0;
+		if (i >= 2 && matches("^-[a-z]*c$", words[i - 1].text))
+			reader->loses_status |= loses_status(words[i].text, words[i - 2].text);
+	}
 	while (command->count)
 		free(command->words[--command->count].text);
 }
@@ -207,10 +252,10 @@ static void read_operator(struct reader *reader)
 {
 	const char *sign = reader->at++;
 
-	if (*sign == '|' && sign[1] == '|')
+	if (strchr("|&", *sign) && sign[1] == *sign)
 		reader->at++;
 	else if (*sign == '|')
-		reader->after_pipe = true;
+		reader->input_marks = reader->mark;
 	reader->unsure |= strncmp(sign, "((", 2) == 0;
 	if (*sign == '(')
 		read_commands(reader, ')');
@@ -228,8 +273,11 @@ static void read_commands(struct reader *reader, char closer)
 			reader->at++;
 		} else if (byte == '#') {
 			skip_comment(reader);
-		} else if (byte == '<' || byte == '>') {
-			skip_redirection(reader, closer);
+		} else if (strncmp(reader->at, "&>", 2) == 0) {
+			reader->loses_status |= reader->in_plain_sh;
+			read_redirection(reader, closer);
+		} else if ((byte == '<' || byte == '>') && !at_process_substitution(reader)) {
+			read_redirection(reader, closer);
 		} else if (strchr(OPERATORS, byte)) {
 			end_command(reader, &command);
 			read_operator(reader);
@@ -247,6 +295,24 @@ void classify_placeholders(struct pattern *command)
 	struct reader reader = {.pattern = command, .at = command->text};
 
 	read_commands(&reader, '\0');
-	if (reader.unsure)
-		mark_as_code(command, 0, command->count);
+	for (size_t i = 0; i < command->count; i++) {
+		struct placeholder *mark = &command->marks[i];
+
+		mark->is_code |= reader.unsure || (reader.evaluates && mark->is_assigned);
+		if (i >= reader.mark && mark->part == STRAY)
+			mark->quote = '\''; /* it was not reached, and may be in quotes */
+	}
+}
+
+bool loses_status(const char *command, const char *shell)
+{
+	if (!strstr(command, "&>"))
+		return false;
+
+	struct reader reader = {.pattern = &(struct pattern){0},
+				.at = command,
+				.in_plain_sh = !shell || matches(PLAIN_SH, shell)};
+
+	read_commands(&reader, '\0');
+	return reader.loses_status || (reader.in_plain_sh && strstr(reader.at, "&>"));
 }

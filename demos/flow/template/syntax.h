@@ -4,8 +4,14 @@
 
 #include "flow/template/placeholder.h"
 
-/* syntax.c: set each placeholder's `quote`, `is_code` and `is_void`. */
+/* Set what each placeholder has "in a command". */
 void classify_placeholders(struct pattern *command);
+
+/*
+ * Whether a command has &> for a shell that takes it for & and then >. The program then runs in
+ * the background, and its exit status is lost. A NULL shell is /bin/sh.
+ */
+bool loses_status(const char *command, const char *shell);
 
 struct shell_word {
 	char *text;                  /* without its quotes; a placeholder is an underscore */
@@ -17,11 +23,15 @@ struct shell_word {
 struct simple_command {
 	struct shell_word *words;
 	size_t count, capacity;
-	bool after_pipe;
+	size_t input_marks; /* so many placeholders may reach its standard input */
+	bool in_test;       /* between [[ and ]] */
 };
 
-/* code.c: mark the placeholders that this command may hand to a shell or an interpreter. */
-void find_code(struct pattern *pattern, const struct simple_command *command);
+/*
+ * code.c: mark the placeholders that this command may hand to a shell or an interpreter. Returns
+ * whether it evaluates variables as arithmetic, which in bash can run commands.
+ */
+bool find_code(struct pattern *pattern, const struct simple_command *command);
 void mark_as_code(struct pattern *pattern, size_t first_mark, size_t end_mark);
 
 #endif

@@ -7,66 +7,79 @@
 #include "flow/template/shell.h"
 #include "flow/template/syntax.h"
 
+static const char LIKE_SH[] = PROGRAM_NAMED("sh|r?bash|d?ash|zsh|[lmo]?ksh|yash|posh");
+
 static struct pattern parse_command(const char *text, const struct fields *fields)
 {
 	struct pattern pattern = pattern_parse(text, fields);
-	size_t kept = 0;
 
 	classify_placeholders(&pattern);
-	for (size_t i = 0; i < pattern.count; i++)
-		if (!pattern.marks[i].is_void)
-			pattern.marks[kept++] = pattern.marks[i];
-	pattern.count = kept;
+	pattern_drop_strays(&pattern, fields);
 	return pattern;
 }
 
-struct command_template template_compile(const char *text, const struct fields *fields)
+bool check_syntax(const char *command, const char *shell, const char *file, size_t line,
+		  struct problem *problem)
 {
-	struct pattern pattern = parse_command(text, fields);
+	return !loses_status(command, shell) ||
+	       problem_at(problem, file, line,
+			  "sh takes &> for & and >, and would lose the exit status; write "
+			  "> FILE 2>&1, or have bash run it, as with --shell bash");
+}
 
-	if (!pattern.count) {
+struct command_template template_compile(const char *text, const struct fields *fields,
+					 const char *shell)
+{
+	struct command_template command = {parse_command(text, fields), shell};
+	struct pattern *pattern = &command.pattern;
+	struct problem problem;
+
+	if (!check_syntax(text, shell, "--command", 0, &problem))
+		fail("%s", problem.text);
+	if (!pattern->count && fields->count) {
 		char *longer = xasprintf("%s {}", text);
-		size_t end = strlen(text);
 
-		while (end && strchr(BLANKS, text[end - 1]))
-			end--;
-		pattern_free(&pattern);
-		pattern = parse_command(longer, fields);
+		pattern_free(pattern);
+		*pattern = parse_command(longer, fields);
 		free(longer);
-		if (!pattern.count ||
-		    (end && strchr(";&|\n", text[end - 1]) && (end < 2 || text[end - 2] != '\\')))
+		if (!pattern->count || matches("(^|[^\\])[;&|\n][ \t]*$", text))
 			fail("--command has no placeholder, and does not end where an argument "
-			     "could "
-			     "follow; expected {} in it");
+			     "could follow; expected {} in it");
 	}
+	if (shell && !matches(LIKE_SH, shell)) /* we do not know how to quote for it */
+		mark_as_code(pattern, 0, pattern->count);
 
-	char *bare = xstrdup(pattern.text);
+	char *bare = xstrdup(pattern->text);
 
-	for (size_t i = 0; i < pattern.count; i++)
-		memset(bare + pattern.marks[i].start, '_',
-		       pattern.marks[i].end - pattern.marks[i].start);
-
-	struct command_template command = {pattern, needs_shell(bare)};
-
+	for (size_t i = 0; i < pattern->count; i++)
+		memset(bare + pattern->marks[i].start, '_',
+		       pattern->marks[i].end - pattern->marks[i].start);
+	if (!shell && needs_shell(bare))
+		command.shell = "/bin/sh";
 	free(bare);
 	return command;
 }
 
+/* In every language. The UTF-8 that begins with 0xe2 has quotes and line ends among its signs. */
+static bool is_plain_value(const char *value)
+{
+	return matches("^[A-Za-z0-9_./\x80-\xe1\xe3-\xff-]+$", value);
+}
+
 char *template_unsafe_value(const struct command_template *command, const struct job_values *job)
 {
-	for (size_t i = 0; i < command->pattern.count; i++) {
+	char *unsafe = NULL;
+
+	for (size_t i = 0; !unsafe && i < command->pattern.count; i++) {
 		const struct placeholder *mark = &command->pattern.marks[i];
+		char **values = mark->is_code ? placeholder_values(mark, job) : NULL;
 
-		for (size_t field = mark->first_field; mark->is_code && field < mark->end_field;
-		     field++) {
-			char *value = placeholder_value(mark, field, job);
-
-			if (!is_plain_word(value))
-				return value;
-			free(value);
-		}
+		for (char **value = values; !unsafe && value && *value; value++)
+			if (!is_plain_value(*value))
+				unsafe = xstrdup(*value);
+		words_free(values);
 	}
-	return NULL;
+	return unsafe;
 }
 
 static void extend(char **word, const char *text, size_t length)
@@ -94,14 +107,14 @@ static char **plain_arguments(const struct pattern *pattern, const struct job_va
 		const char *text = pattern->text + at;
 
 		if (next < pattern->count && at == mark->start) {
-			for (size_t field = mark->first_field; field < mark->end_field; field++) {
-				char *value = placeholder_value(mark, field, job);
+			char **values = placeholder_values(mark, job);
 
-				if (field > mark->first_field)
+			for (char **value = values; *value; value++) {
+				if (value > values)
 					end_word(&words, &word);
-				extend(&word, value, strlen(value));
-				free(value);
+				extend(&word, *value, strlen(*value));
 			}
+			words_free(values);
 			at = mark->end;
 			next++;
 		} else if (strchr(BLANKS, *text)) {
@@ -116,8 +129,7 @@ static char **plain_arguments(const struct pattern *pattern, const struct job_va
 	return words.list;
 }
 
-/* The text before a placeholder. A last $ or \ must not act on what takes the placeholder's place.
- */
+/* The text before a placeholder. A last $ or \ must not act on the value that follows. */
 static void put_lead(FILE *script, const char *text, size_t length, char quote)
 {
 	size_t dollars = length && text[length - 1] == '$', backslashes = 0;
@@ -134,9 +146,8 @@ static void put_lead(FILE *script, const char *text, size_t length, char quote)
 	fputs(dollars ? "$" : "", script);
 }
 
-/* With `values`, a value is added to them and the script gets a variable. Otherwise it is quoted.
- */
-static void put_value(FILE *script, const struct placeholder *mark, char *value,
+/* With `values`, the value joins them and the script gets a variable. Otherwise it is quoted. */
+static void put_value(FILE *script, const struct placeholder *mark, const char *value,
 		      struct words *values)
 {
 	const char quote[] = {mark->quote, '\0'};
@@ -151,7 +162,6 @@ static void put_value(FILE *script, const struct placeholder *mark, char *value,
 		put_word(script, value);
 		fputs(quote, script);
 	}
-	free(value);
 }
 
 static char *fill_script(const struct pattern *pattern, const struct job_values *job,
@@ -163,12 +173,14 @@ static char *fill_script(const struct pattern *pattern, const struct job_values 
 
 	for (size_t i = 0; i < pattern->count; i++) {
 		const struct placeholder *mark = &pattern->marks[i];
+		char **own = placeholder_values(mark, job);
 
 		put_lead(script, pattern->text + done, mark->start - done, mark->quote);
-		for (size_t field = mark->first_field; field < mark->end_field; field++) {
-			fputs(field > mark->first_field ? " " : "", script);
-			put_value(script, mark, placeholder_value(mark, field, job), values);
+		for (char **value = own; *value; value++) {
+			fputs(value > own ? " " : "", script);
+			put_value(script, mark, *value, values);
 		}
+		words_free(own);
 		done = mark->end;
 	}
 	fputs(pattern->text + done, script);
@@ -177,7 +189,7 @@ static char *fill_script(const struct pattern *pattern, const struct job_values 
 
 char **template_arguments(const struct command_template *command, const struct job_values *job)
 {
-	if (!command->needs_shell)
+	if (!command->shell)
 		return plain_arguments(&command->pattern, job);
 
 	struct words values = {0}, words = {0};
@@ -187,11 +199,12 @@ char **template_arguments(const struct command_template *command, const struct j
 
 	for (size_t i = 1; i <= values.count; i++)
 		fprintf(script, "wpool_%zu=${%zu}; ", i, i);
-	fprintf(script, "set --; %s", body);
-	words_add(&words, xstrdup("/bin/sh"));
+	fprintf(script, "%s%s", values.count ? "set --; " : "", body);
+	words_add(&words, xstrdup(command->shell));
 	words_add(&words, xstrdup("-c"));
 	words_add(&words, text_close(&text));
-	words_add(&words, xstrdup("sh"));
+	if (values.count)
+		words_add(&words, xstrdup(basename(command->shell)));
 	for (size_t i = 0; i < values.count; i++)
 		words_add(&words, values.list[i]);
 	free(values.list);
@@ -202,7 +215,7 @@ char **template_arguments(const struct command_template *command, const struct j
 char *template_line(const struct command_template *command, const struct job_values *job)
 {
 	/* Quotes do not protect a value within backquotes. */
-	if (command->needs_shell && !strchr(command->pattern.text, '`'))
+	if (command->shell && !strchr(command->pattern.text, '`'))
 		return fill_script(&command->pattern, job, NULL);
 
 	char **arguments = template_arguments(command, job), *line = words_quoted(arguments);

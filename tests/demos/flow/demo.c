@@ -102,6 +102,12 @@ Test(demo, bad_usage_is_refused)
 	assert_refused(FLOW("demo", "julia", "--output=-", "--json"), "standard output");
 }
 
+Test(demo, full_disk_is_named_with_the_file)
+{
+	assert_refused(FLOW("demo", "julia", "--size=300", "-o", "/dev/full"),
+		       "/dev/full: cannot write: No space left on device");
+}
+
 Test(demo, search_finds_the_planted_signal_and_is_bound_by_sending)
 {
 	write_file("link.json", "{\"send_rate\": 2e7, \"nodes\": [{\"slots\": 2, \"speed\": 4}]}");

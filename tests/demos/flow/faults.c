@@ -1,10 +1,7 @@
 /* Faults that users of other job runners have met. stopping.c and journal.c have the rest. */
 #include <signal.h>
-#include <stdio.h>
 #include <string.h>
-#include <time.h>
 
-#include "common/clock.h"
 #include "fixtures.h"
 
 FLOW_SUITE(faults);
@@ -97,7 +94,7 @@ Test(faults, copies_that_end_together_leave_one_whole_output)
 		   "work,outputs,command\n0.01,out/x,yes $$ | head -n 50000 > out/x; touch litter; "
 		   "echo $$; mkdir $HERE/one || touch $HERE/two; " AWAIT("two") "\n");
 
-	struct run run = FLOW("run", "jobs.csv", "-j2", "--copies", "--report=r.json");
+	struct run run = FLOW("run", "jobs.csv", "-j2", "--copies", "--discard-undeclared");
 
 	assert_status(run, 0);
 	assert_contains(run.err, "1 copied");
@@ -169,36 +166,15 @@ Test(faults, thousand_jobs_cost_one_login_a_node)
 	cr_assert_eq(count_lines("logins"), 2);
 }
 
-static double cpu_seconds_of(pid_t pid)
-{
-	struct timespec time;
-	clockid_t clock;
-
-	cr_assert_eq(clock_getcpuclockid(pid, &clock), 0);
-	cr_assert_eq(clock_gettime(clock, &time), 0);
-	return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
-/* An empty slot keeps the scheduler's timers going. */
+/* An empty slot keeps the scheduler's timers going. Each turn of an event loop is one poll(). */
 Test(faults, coordinator_and_agent_rest_while_jobs_sleep)
 {
-	write_file("jobs", "echo >> $HERE/on; exec sleep 100\necho >> $HERE/on; exec sleep 100\n"
-			   "echo >> $HERE/on; exec sleep 100\n");
+	write_file("jobs", "sleep 1.5\nsleep 1.5 &\nsleep 1.5\n");
 	write_file("p.json", PLATFORM(NODE("a", ", \"slots\": 2") ", {\"slots\": 2}"));
-
-	struct run run = FLOW_START("run", "jobs", "--platform=p.json");
-
-	await_lines("on", 3);
-
-	pid_t agent = first_pid("a.pid");
-	double start = clock_seconds(), before = cpu_seconds_of(run.pid) + cpu_seconds_of(agent);
-
-	clock_sleep_until(start + 1.5);
-
-	double used = cpu_seconds_of(run.pid) + cpu_seconds_of(agent) - before;
-	double share = used / (clock_seconds() - start);
-
-	kill(run.pid, SIGTERM);
-	run_wait(&run);
-	cr_assert_lt(share, 0.01, "they used %.2f%% of a CPU", 100 * share);
+	assert_status(RUN("env", ("LD_PRELOAD=" SLOW_DISK),
+			  "ASAN_OPTIONS=verify_asan_link_order=0:abort_on_error=1",
+			  "COUNT_POLLS=polls", PROGRAM, "run", "jobs", "--platform=p.json"),
+		      0);
+	cr_assert(count_lines("polls") > 0 && count_lines("polls") < 300, "%zu",
+		  count_lines("polls"));
 }

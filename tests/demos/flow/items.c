@@ -48,8 +48,9 @@ Test(items, columns_are_named_and_the_header_is_no_job)
 		 SHOW("{learning_rate} {size}"), "<a><>"},
 		{"a,b\n1,2\n", SHOW("{2}"), "<2>"},
 		{"a,b\n1,2\n", SHOW(""), "<1,2>"},
-		{"n\nx\n1\n2\n", SHOW(""), "<x><1><2>"},
+		{"n\nx\n1\n2\n", SHOW("{n}"), "<x><1><2>"},
 		{"\"file\"\nin/a.c\n", SHOW("{/.}"), "<a>"},
+		{"net,layers\na,8;16\nb,16;32\n", SHOW("{2}"), "<8;16><16;32>"},
 		{"x,work\nlight,1\nheavy,9\n", SHOW("{x}"), "<heavy><light>"},
 		{"", SHOW(""), ""},
 	};
@@ -62,9 +63,88 @@ Test(items, columns_are_named_and_the_header_is_no_job)
 		cr_assert_str_eq(run.out, cases[i][2], "%s gave %s%s", cases[i][0], run.out,
 				 run.err);
 	}
-	write_file("t.csv", "size,rate\n1,2\n");
-	assert_contains(FLOW("run", "t.csv", SHOW("{szie} {rate}")).err, "no column 'szie'");
-	assert_contains(FLOW("run", "t.csv", SHOW("")).err, "line 1 is taken as the header");
+}
+
+Test(items, first_row_that_may_be_a_job_is_not_taken_for_a_header)
+{
+	static const char *const cases[][3] = {{"1,10\n2,20\n", "<1><2>", "<2>"},
+					       {"a.txt,x\nb.txt,2\n", "<a.txt><b.txt>", "<b.txt>"},
+					       {"ann\nwork\nx\n", "<ann><work><x>", "<work><x>"},
+					       {"s,auto\nl,32\n", "<s><l>", "<l>"},
+					       {"s,big\ns,32\n", "<s><s>", "<s>"},
+					       {"only,row\n", "<only>", ""}};
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		write_file("t.csv", cases[i][0]);
+		assert_refused(FLOW("run", "t.csv", SHOW("{1}")), "--header :");
+		cr_assert_str_eq(FLOW("run", "t.csv", "-k", SHOW("{1}"), "--colsep=,").out,
+				 cases[i][1]);
+		cr_assert_str_eq(FLOW("run", "t.csv", "-k", SHOW("{1}"), "--header=:").out,
+				 cases[i][2]);
+	}
+}
+
+static struct run piped(const char *input, const char *const *argv)
+{
+	return run_program(argv, (struct run_options){.input = input});
+}
+
+#define PIPED(input, ...) piped(input, ARGV(PROGRAM, "run", "-", "-kq", __VA_ARGS__))
+
+Test(items, colsep_splits_lines_of_a_list_or_a_stream)
+{
+	static const char *const cases[][4] = {
+		{"a 1\nb 2 3\n", " ", SHOW("{2} {-1}"), "<1><1><2><3>"},
+		{"a b\t\"c\"\t\n", "\\t", SHOW(""), "<a b><\"c\"><>"},
+		{"a|b\n", "|", SHOW("{2}"), "<b>"},
+		{"a \t b,c\n", "[\\s,]+", SHOW("{2} {3}"), "<b><c>"},
+		{"\xef\xbb\xbf\"a,\"\"b\"\"\" , c\r\n,\r\n\xff,d", ",", SHOW("{1} {2}"),
+		 "<a,\"b\"><c><\xff><d>"},
+		{"", ",", SHOW("{7}"), ""},
+	};
+
+	for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+		const char *const *own = cases[i / 2];
+		struct run run =
+			PIPED(own[0], "--colsep", own[1], own[2], i % 2 ? "--stream" : NULL);
+
+		cr_assert_str_eq(run.out, own[3], "%s gave %s%s", own[0], run.out, run.err);
+		assert_status(run, 0);
+	}
+	assert_refused(PIPED("a,b\nc\n", "-C,", SHOW("{2}")), "input:2: the row has 1 cell");
+	cr_assert_str_eq(PIPED("\"a\n\nb\";c\n", "-C;", SHOW("")).out, "<a\n\nb><c>");
+	assert_refused(PIPED("x\n\"a,b\n", "-C,", SHOW("")), "input:2: a quote is never closed");
+	assert_refused(PIPED("a\n", "--colsep= *", SHOW("")), "--colsep");
+	assert_refused(PIPED("a\n", "-C,"), "--command");
+}
+
+Test(items, header_names_the_columns_of_a_pipe_and_of_lists)
+{
+	const char *table = "Learning Rate,work\nlight,1\nheavy,9\n";
+
+	cr_assert_str_eq(PIPED(table, "-C,", "--header=:", "--stream", SHOW("{learning_rate}")).out,
+			 "<light><heavy>");
+	assert_status(PIPED(table, "-C,", "--header=:", "-j1", "--command=echo {1} >> order"), 0);
+	cr_assert_str_eq(read_file("order"), "heavy\nlight\n");
+	cr_assert_str_eq(PIPED("id,command\na,echo b\n", "-C,", "--header=:").out, "b\n");
+	assert_refused(PIPED("a,b\n1,2,3\n", "-C,", "--header=:", SHOW("{a}")), "the header has 2");
+	write_file("pairs", "x\ty\n1\t2\n");
+	cr_assert_str_eq(FLOW("run", "-k", "--header", ":", SHOW("{y}{n}"), "::::", "pairs",
+			      ":::", "n", "a", "b")
+				 .out,
+			 "<2a><2b>");
+}
+
+Test(items, carriage_return_ends_lines_only_where_there_is_no_line_feed)
+{
+	static const char *const cases[][2] = {{"x\ry\nz\n", "<x\ry><z>"},
+					       {"z\nx\ry", "<z><x\ry>"},
+					       {"x\ry\r\nz\r\n", "<x\ry><z>"},
+					       {"x\ry\r", "<x><y>"}};
+
+	for (size_t i = 0; i < 2 * COUNT_OF(cases); i++)
+		cr_assert_str_eq(PIPED(cases[i / 2][0], SHOW(""), i % 2 ? "--stream" : NULL).out,
+				 cases[i / 2][1]);
 }
 
 Test(items, row_is_known_by_the_cells_that_are_used)

@@ -5,9 +5,9 @@
 
 #include "common/alloc.h"
 #include "fixtures.h"
-#include "flow/run/journal.h"
+#include "flow/run/run.h"
 
-/* Written by the first release. These files never change: every later release must read them. */
+/* Written by releases 1.0 and 1.1. These files never change: every later one must read them. */
 #define FROZEN SOURCES "/journal-v1/"
 
 enum {
@@ -34,16 +34,70 @@ Test(journal, version_1_is_read_whole_and_only_appended_to)
 	cr_assert_eq(count_lines("j"), count_in(frozen, "\n") + 1);
 }
 
-Test(journal, records_are_still_written_as_in_version_1)
+Test(journal, records_begin_as_the_first_release_wrote_them)
 {
 	char *line = journal_format(&(struct journal_record){
 		JOURNAL_OK,
 		0.006,
 		"local",
-		{"escapes", "echo escapes >> ran # a\ttab, a \\\\ and\n: a second line", "", 1}});
+		{"escapes", "echo escapes >> ran # a\ttab, a \\\\ and\n: a second line", "", 1},
+		7});
+	char *last = strrchr(line, '\t');
 
-	assert_contains(read_file(FROZEN "journal"), line);
+	cr_assert_str_eq(last, "\t7\n");
+	memcpy(last, "\n", 2);
+	assert_contains(read_file(FROZEN "journal"), strchr(line, '\t'));
 	free(line);
+}
+
+#define NUMBERED "--command=test {} != bad && echo {#}:{}"
+
+static const char *numbers(const char *items, const char *option)
+{
+	write_file("items", items);
+	return FLOW("run", "items", "-kj1", "--journal=j", NUMBERED, option).out;
+}
+
+Test(journal, job_keeps_its_number_and_a_new_one_gets_a_fresh_one)
+{
+	for (int stream = 0; stream < 2; stream++) {
+		const char *how = stream ? "--stream" : NULL;
+
+		cr_assert_str_eq(numbers("b\nbad\nc\n", how), "1:b\n3:c\n");
+		cr_assert_str_eq(numbers("a\nc\nc\n", "--dry-run"),
+				 "test a != bad && echo 4:a\ntest c != bad && echo 5:c\n");
+		cr_assert_str_eq(numbers("a\nc\nc\n", how), "4:a\n5:c\n");
+		cr_assert_str_eq(numbers("bad\nd\n", "--dry-run"),
+				 "test bad != bad && echo 2:bad\ntest d != bad && echo 6:d\n");
+		cr_assert_str_eq(FLOW("run", "--journal=j", "--command=echo {#}", ":::", "z").out,
+				 "1\n");
+		cr_assert_eq(unlink("j"), 0);
+	}
+}
+
+Test(journal, job_that_never_ended_keeps_its_number_and_its_outputs_name)
+{
+	cr_assert_str_empty(numbers("bad\nb\n", "--halt"));
+	cr_assert_str_eq(numbers("a\nz\nb\n", NULL), "3:a\n4:z\n2:b\n");
+	for (int i = 0; i < 2; i++)
+		assert_status(FLOW("run", "--journal=k", "--return={#}.out",
+				   "--command=echo {} > {#}.out", ":::", i ? "a" : "b", "b"),
+			      0);
+	cr_assert_str_eq(RUN("cat", "1.out", "2.out", "3.out").out, "b\nb\na\n");
+}
+
+Test(journal, release_1_1_is_resumed_with_the_numbers_of_todays_list)
+{
+	write_file("j", read_file(FROZEN "journal-1.1"));
+	write_file("t.csv", "n,note,file\n1,x,it's\n2,x,a=b+c\n3,x,new\n");
+	cr_assert_str_eq(FLOW("run", "t.csv", "--journal=j", "--command=echo {file} {n} {1}").out,
+			 "new 3 3\n");
+	cr_assert_str_empty(FLOW("run", "t.csv", "--journal=j", "--command=echo {} {note}").out);
+	cr_assert_str_eq(
+		FLOW("run", "--journal=j", "--command=echo", ":::", "a b", ":::", "", "@", "z").out,
+		"a b z\n");
+	cr_assert_str_eq(numbers("a\nb\nbad\nc\nd\n", NULL), "1:a\n5:d\n");
+	cr_assert_str_eq(numbers("d\ne\n", NULL), "6:e\n");
 }
 
 Test(journal, job_is_known_by_id_and_command_not_by_row)
@@ -57,20 +111,28 @@ Test(journal, job_is_known_by_id_and_command_not_by_row)
 }
 
 /* How many of the frozen jobs the file "j" shows to have succeeded. */
-static size_t reopen(const struct job_list *list)
+static size_t reopen(struct job_list *list)
 {
-	bool succeeded[FROZEN_JOBS] = {false};
+	struct intake intake = {.counts_equals = true, .has_journal = true};
+	struct journal journal = journal_open("j", past_note, &intake.past);
+	struct run_plan plan = {.list = list, .journal = &journal, .intake = &intake};
+	struct problem problem;
 	size_t count = 0;
-	struct journal journal =
-		journal_open("j", journal_mark, &(struct journal_marks){list, succeeded});
 
 	for (size_t i = 0; i < FROZEN_JOBS; i++) {
-		count += succeeded[i];
-		if (!succeeded[i])
-			journal_append(&journal, &(struct journal_record){JOURNAL_OK, 0, "",
-									  list->texts[i].key});
+		bool done;
+
+		cr_assert(run_admit_job(&plan, i, &done, &problem));
+		count += done;
+		if (!done)
+			journal_append(&journal,
+				       &(struct journal_record){JOURNAL_OK, 0, "",
+								list->texts[i].key, i + 1});
 	}
+	journal_flush(&journal);
 	close(journal.fd); /* a sync for each byte would be slow */
+	free(intake.past.tally.entries);
+	free(intake.seen.entries);
 	return count;
 }
 

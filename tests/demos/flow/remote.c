@@ -22,7 +22,7 @@ Test(remote, files_travel_both_ways_under_any_name)
 			       "\"out/`b` c\r\nempty\"\r\n");
 	write_file("p.json", PLATFORM(NODE("a", "")));
 
-	struct run run = FLOW("run", "jobs.csv", "--platform=p.json");
+	struct run run = FLOW("run", "jobs.csv", "--platform=p.json", "--discard-undeclared");
 
 	assert_status(run, 0);
 	cr_assert_str_eq(run.out, "empty\nin\nout\ntool\nundeclared\n");
@@ -47,8 +47,8 @@ Test(remote, failed_job_leaves_an_old_output_alone)
 	assert_no_debris();
 }
 
-/* The launcher passes on at most 16 KiB every 20 ms. */
-Test(remote, slow_link_is_measured_and_named)
+/* The launcher passes on at most 16 KiB every 20 ms, and a busy machine only less. */
+Test(remote, slow_link_is_measured)
 {
 	write_file("slow", "while dd bs=16384 count=1 status=none > block && test -s block; do "
 			   "cat block; sleep 0.02; done | \"$@\"\n");
@@ -63,8 +63,7 @@ Test(remote, slow_link_is_measured_and_named)
 	assert_contains(run.err, "400000 big");
 	cr_assert_lt(number_at(json_array_get(json_object_get(json, "nodes"), 0), "send_rate"),
 		     1e6);
-	cr_assert_geq(number_at(json_object_get(json, "savings"), "send"), 0.2);
-	cr_assert_str_eq(string_at(json, "advice"), "faster send");
+	cr_assert_gt(number_at(json_object_get(json, "savings"), "send"), 0);
 }
 
 Test(remote, nodes_that_cannot_be_reached_leave_the_jobs_to_others)
@@ -189,22 +188,6 @@ Test(remote, path_of_the_agent_suits_a_launcher_with_or_without_a_shell)
 	cr_assert_str_empty(run.err);
 }
 
-Test(remote, file_that_is_thrown_away_is_named_once)
-{
-	write_file("p.json", TWO_NODES);
-	write_file("in", "");
-
-	struct run run = FLOW("run", "--platform=p.json", "--command=mkdir d; echo {} > d/lost",
-			      ":::", "1", "2", "3");
-
-	cr_assert_eq(count_in(run.err, "wrote 'd/lost', which is thrown away"), 1, "%s", run.err);
-	run = FLOW("run", "--platform=p.json", "--send={}", "--command=echo >> {}", ":::", "in");
-	assert_contains(run.err, "wrote 'in'");
-	run = FLOW("run", "-q", "--platform=p.json", "--send={}", "--return=./out",
-		   "--command=cp {} out", ":::", "in");
-	cr_assert_str_empty(run.err);
-}
-
 /* Each job spoils its copy, which the next must not see. */
 Test(remote, shared_file_crosses_the_link_once)
 {
@@ -216,9 +199,9 @@ Test(remote, shared_file_crosses_the_link_once)
 		"p.json",
 		PLATFORM("{\"slots\": 3, \"launcher\": [\"sh\", \"-c\", \"tee wire | $0 $1\"]}"));
 	for (int stream = 0; stream < 2; stream++) {
-		struct run run = FLOW("run", "items", "--platform=p.json", "--send=model",
-				      "--command=wc -l < model; echo {} >> model",
-				      stream ? "--stream" : NULL);
+		struct run run = FLOW(
+			"run", "items", "--platform=p.json", "--send=model", "--discard-undeclared",
+			"--command=wc -l < model; echo {} >> model", stream ? "--stream" : NULL);
 
 		cr_assert_eq(count_in(run.out, "100000\n"), 12, "%s", run.err);
 		cr_assert_eq(stat("wire", &wire), 0);

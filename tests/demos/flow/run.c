@@ -165,7 +165,7 @@ Test(run, bad_table_is_refused_before_any_job_starts)
 		{"true,1,,,stray", "jobs.csv:3: the row has 5 cells"},
 		{"true,1,absent", "jobs.csv:3: cannot read the input 'absent'"},
 		{"true,1,tmp", "jobs.csv:3: the input 'tmp' cannot be sent"},
-		{"true,1,,./ran", "jobs.csv:3: the output 'ran' is also declared on line 2"},
+		{"true,1,,./ran", "jobs.csv:3: the output './ran' is also declared on line 2"},
 		{"true,1,,../up", "jobs.csv:3: '../up' has no place"},
 		{"true,1,,/root", "jobs.csv:3: '/root' has no place"},
 	};

@@ -1,10 +1,13 @@
-/* Preloaded: the call that $SLOW_CALL names makes the file "blocked", and waits for the file "go".
+/*
+ * Preloaded: the call that $SLOW_CALL names makes the file "blocked", and waits for the file "go".
+ * Each poll() adds a line to the file that $COUNT_POLLS names.
  */
 #undef _FILE_OFFSET_BITS /* each function is defined under its own name */
 #undef _FORTIFY_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,4 +49,16 @@ ssize_t pread64(int fd, void *buf, size_t nbytes, off64_t offset)
 
 	*(void **)&real = after_wait("pread", "pread64");
 	return real(fd, buf, nbytes, offset);
+}
+
+int poll(struct pollfd *fds, nfds_t nfds, int timeout)
+{
+	const char *path = getenv("COUNT_POLLS");
+	int fd = path ? open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600) : -1;
+	int (*real)(struct pollfd *, nfds_t, int);
+
+	if (fd >= 0 && (write(fd, "\n", 1) != 1 || close(fd) != 0))
+		abort();
+	*(void **)&real = dlsym(RTLD_NEXT, "poll");
+	return real(fds, nfds, timeout);
 }

@@ -32,17 +32,6 @@ Test(stopping, timeout_works_under_an_agent_and_outweighs_status_0)
 	await_deaths("pids");
 }
 
-Test(stopping, child_left_on_the_pipe_does_not_hang_the_run)
-{
-	write_file("jobs", "sleep 100 & echo $! > pids; echo done\n");
-
-	struct run run = FLOW("run", "jobs");
-
-	assert_status(run, 0);
-	cr_assert_str_eq(run.out, "done\n");
-	await_deaths("pids");
-}
-
 /* Jobs 3 and 4 are caught running, and would answer SIGTERM with status 0. */
 static void resume_after(int signal, const char *platform)
 {

@@ -98,13 +98,14 @@ Test(template, folder_agrees_with_dirname)
 static bool is_refused(const char *text, const char *mark)
 {
 	char filled[256] = "", *names[] = {"safe", "name"},
-	     *values[] = {"x", "a;b/c;d", "x,a;b/c;d"};
+	     *values[] = {"x", "a;b/c;d", "x,a;b/c;d", NULL};
 
 	for (; *text; text++)
 		snprintf(filled + strlen(filled), sizeof(filled) - strlen(filled), "%s",
 			 *text == '@' ? mark : (char[]){*text, 0});
 
-	struct command_template command = template_compile(filled, &(struct fields){2, names});
+	struct command_template command =
+		template_compile(filled, &(struct fields){2, names, true}, NULL);
 	char *value = template_unsafe_value(&command, &(struct job_values){values, 1, 1});
 	bool refused = value != NULL;
 
@@ -113,7 +114,8 @@ static bool is_refused(const char *text, const char *mark)
 	return refused;
 }
 
-static const char *const marks[] = {"{}", "{.}", "{//}", "{2}", "{2/.}", "{name}", "{NAME/}"};
+static const char *const marks[] = {"{}",    "{.}",    "{//}",    "{2}",
+				    "{2/.}", "{name}", "{NAME/}", "{-1}"};
 
 Test(template, whatever_may_make_code_of_an_item_is_refused)
 {
@@ -162,7 +164,26 @@ Test(template, whatever_may_make_code_of_an_item_is_refused)
 					     "echo $(case x in x) echo @;; esac)",
 					     "python3 -c 'print(\"@\")'",
 					     "perl -lne 'print \"@\"'",
-					     "awk -F , '{print \"@\"}'"};
+					     "awk -F , '{print \"@\"}'",
+					     "echo 'print(\"@\")' | python3",
+					     "echo @ | nice /usr/bin/python3.11 -u - out.txt",
+					     "sed s/X/@/ form.pl | perl -I ./lib",
+					     "echo @ | ruby /dev/stdin a.txt",
+					     "echo @ | R --no-save",
+					     "echo @ | sh -s a.txt",
+					     "echo @ | awk -f - a.txt",
+					     "echo @ | xargs -I% perl -e 'print(\"%\")'",
+					     "node <<< @",
+					     "python3 < <(echo @)",
+					     "python3 <(echo @)",
+					     "source <(echo @)",
+					     "echo @ > >(sh)",
+					     "[[ -n x && @ -gt 1 ]]",
+					     "x=@; [[ $x -eq 1 ]]",
+					     "x=@; echo $((x + 1))",
+					     "a[@]=1",
+					     "declare -i x=@",
+					     "echo {1..@}"};
 
 	for (size_t i = 0; i < COUNT_OF(unsafe); i++)
 		for (size_t k = 0; k < COUNT_OF(marks); k++)
@@ -189,7 +210,17 @@ Test(template, item_may_be_an_argument_of_a_script)
 					   "cat @ | awk -v x=@ '{print x}'",
 					   "./run.sh -c @",
 					   "wc -c @ | sh count.sh",
-					   "echo \"${HOME}/@\""};
+					   "echo \"${HOME}/@\"",
+					   "cat @ | python3 -m json.tool",
+					   "cat @ | python3 -c 'import sys'",
+					   "cat @ | perl -ne 'print if /x/'",
+					   "cat @ | python3 filter.py -",
+					   "cat @ | grep -c python",
+					   "python3 x.py <(zcat @) <<< @",
+					   "diff <(sort @) @",
+					   "[[ -s @ && @ == *.gz ]] && [ @ -gt 1 ]",
+					   "cut -d$'\\t' -f1 @",
+					   "n=$(wc -l < @); echo $((n + 1))"};
 
 	for (size_t i = 0; i < COUNT_OF(safe); i++)
 		for (size_t k = 0; k < COUNT_OF(marks); k++)
@@ -201,7 +232,10 @@ Test(template, other_braces_stay_as_they_are)
 {
 	static const char *const cases[][2] = {
 		{"echo {} | awk '{print}'", "x\n"},
-		{"echo a{2} {0} {a,b} {} ${#}", "a{2} {0} {a,b} x 0\n"},
+		{"echo 'a{2}' '{0}' {''2} {a,b} {} ${#}", "a{2} {0} {2} {a,b} x 0\n"},
+		{"echo '{name}' %{code} @{u} {{.Id}} \"f'{x}'\" {}",
+		 "{name} %{code} @{u} {{.Id}} f'{x}' x\n"},
+		{"echo {} | sed -n '/x/{p}' | awk \"{ print }\" | grep -E '^.{2}|x'", "x\n"},
 		{"f() { echo ${1}; }; f {}", "x\n"},
 		{"echo \\{} {1}", "{} x\n"},
 		{"echo ${} \"${}\" '${}' \"\\${}\"", "$x $x $x $x\n"},
@@ -214,6 +248,88 @@ Test(template, other_braces_stay_as_they_are)
 				 "%s", cases[i][0]);
 	assert_refused(FLOW("run", "--command=true;", ":::", "x"), "no placeholder");
 	assert_refused(FLOW("run", "--command=true # remark", ":::", "x"), "no placeholder");
+}
+
+Test(template, braces_that_were_meant_as_a_placeholder_are_refused)
+{
+	static const char *const anywhere[] = {"{ouptut}",
+					       "> { output }",
+					       "\"{ouptut}\"",
+					       "> '{ouptut}.txt'",
+					       "\"o/{ouptut/.}\"",
+					       "{3}",
+					       "a{3.}",
+					       "\"{1}{3}\"",
+					       "{-3}",
+					       "{0}",
+					       "'{./}'",
+					       "{+.}",
+					       "{/..}",
+					       "{%.gz}",
+					       "{= s/a/b/ =}",
+					       "'{2=$_ = ${x}=}'"};
+
+	write_file("t.csv", "input,output\na,b\n");
+	for (size_t i = 0; i < COUNT_OF(anywhere); i++) {
+		char *command = xasprintf("--command=touch ran {1} %s", anywhere[i]);
+		const char *words =
+			strchr(command + strlen("--command="), '=') ? "Perl" : "as text";
+
+		assert_refused(FLOW("run", "t.csv", "--header=:", command), words);
+		assert_refused(FLOW("run", command, ":::", "a", ":::", "b"), words);
+		free(command);
+	}
+	assert_refused(FLOW("run", "t.csv", "--command=touch {input} '{ouptut}'"),
+		       "'input', 'output'");
+	assert_refused(FLOW("run", "t.csv", "--return={ouptut}", "--command=touch {input}"),
+		       "{ouptut}");
+	cr_assert_not(file_exists("ran") || file_exists("a"));
+	cr_assert_str_eq(
+		FLOW("run", "t.csv", "--command=echo {input} {-1} '{''x}' | awk '{print}'").out,
+		"a b {x}\n");
+}
+
+Test(template, value_is_plain_only_if_it_is_so_in_every_language)
+{
+	static const char *const values[] = {"a@b.org", "1,2", "%s", "a:b", "a=b", "a+", "^a", ""};
+
+	for (size_t i = 0; i < COUNT_OF(values); i++)
+		assert_refused(FLOW("run", "--command=perl -e 'print \"{}\"'", ":::", values[i]),
+			       "code");
+	cr_assert_str_eq(
+		FLOW("run", "--command=sh -c 'echo {}'", ":::", "in/caf\xc3\xa9_1-2.c").out,
+		"in/caf\xc3\xa9_1-2.c\n");
+}
+
+Test(template, bash_has_its_syntax_and_its_functions_also_on_a_node)
+{
+	static const char *const templates[] = {
+		"show", "[[ -n {} ]] && show '{}' 2>&1", "cat <(show {}) &> o; cat o; rm o",
+		"head -c -1 <<< \"{}\"", "a=({}); show \"${a[0]}\"$''"};
+	const char *script =
+		"show() { printf %s \"$1\"; }; export -f show; \"$0\" run items -0 \"$@\"";
+
+	write_bytes("items", AWKWARD, sizeof(AWKWARD));
+	write_file("p.json", PLATFORM("{\"launcher\": [\"env\", \"-u\", \"BASH_FUNC_show%%\"]}"));
+	for (size_t i = 0; i < 2 * COUNT_OF(templates); i++) {
+		struct run run = RUN("bash", "-c", script, PROGRAM, "--shell=bash", "--command",
+				     templates[i / 2], i % 2 ? "--platform=p.json" : "--jobs=1");
+
+		cr_assert_str_eq(run.out, AWKWARD, "%s: %s", templates[i / 2], run.err);
+	}
+	assert_contains(RUN("bash", "-c", script, PROGRAM, "--command=show").err,
+			"add --shell bash");
+	cr_assert_str_eq(FLOW("run", "--shell=bash", "--command=echo {1..{}}", ":::", "3").out,
+			 "1 2 3\n");
+}
+
+Test(template, shell_of_unknown_syntax_gets_only_plain_values)
+{
+	write_file("fish", "#!/bin/sh\nprintf '<%s>' \"$@\"\n");
+	assert_status(RUN("chmod", "+x", "fish"), 0);
+	cr_assert_str_eq(FLOW("run", "--shell=./fish", "--command=echo", ":::", "a").out,
+			 "<-c><echo a>");
+	assert_refused(FLOW("run", "--shell=./fish", "--command=echo", ":::", "a b"), "code");
 }
 
 Test(template, job_keeps_its_number_when_resumed_and_no_two_share_a_slot)

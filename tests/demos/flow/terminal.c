@@ -36,13 +36,29 @@ Test(terminal, live_line_shows_progress_until_ctrl_c)
 	struct run run = start_on_terminal();
 
 	await_on_screen("1 of 2 jobs done, 0:0");
-	await_on_screen(" left, bottleneck: compute");
+	await_on_screen(" left");
 	await_lines("pids", 1);
 	cr_assert_eq(write(keyboard, "\003", 1), 1);
 	await_on_screen("2 jobs: 1 succeeded, 1 unfinished");
 	run_wait(&run);
 	await_deaths("pids");
 	assert_no_debris();
+}
+
+Test(terminal, items_control_characters_are_escaped_only_there)
+{
+	const char *item = "a\033[2K\xc2\x9b";
+	const char *script = "\"$0\" run -q $2 --command 'echo {#} >&2; : {}' ::: \"$3\" > $1 2>&1";
+
+	keyboard = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
+	cr_assert(keyboard >= 0 && grantpt(keyboard) == 0 && unlockpt(keyboard) == 0);
+	cr_assert_geq(open(ptsname(keyboard), O_RDWR | O_NOCTTY | O_CLOEXEC), 0);
+	assert_status(RUN("sh", "-c", script, PROGRAM, ptsname(keyboard), "--dry-run", item), 0);
+	assert_status(RUN("sh", "-c", script, PROGRAM, ptsname(keyboard), "--tag", item), 0);
+	await_on_screen("\t1");
+	cr_assert_str_eq(screen, "echo 1 >&2; : 'a\\x1b[2K\\xc2\\x9b'\r\na\\x1b[2K\\xc2\\x9b\t1");
+	assert_contains(FLOW("run", "--tag", "--command=echo {#}", ":::", item).out, item);
+	assert_contains(FLOW("run", "--dry-run", "--command=echo", ":::", item).out, item);
 }
 
 Test(terminal, job_that_prompts_fails_instead_of_hanging)

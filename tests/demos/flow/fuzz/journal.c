@@ -10,13 +10,14 @@ struct sightings {
 	size_t successes, matches;
 };
 
-static void note_success(const struct job_key *key, void *context)
+static void note_success(const struct journal_record *record, void *context)
 {
+	const struct job_key *key = &record->key;
 	struct sightings *seen = context;
 
 	REQUIRE(key->number > 0);
-	seen->successes++;
-	seen->matches += key->number == seen->wanted.number &&
+	seen->successes += strcmp(record->result, JOURNAL_OK) == 0;
+	seen->matches += record->sequence == key->number && key->number == seen->wanted.number &&
 			 strcmp(key->id, seen->wanted.id) == 0 &&
 			 strcmp(key->item, seen->wanted.item) == 0 &&
 			 strcmp(key->command, seen->wanted.command) == 0;
@@ -44,7 +45,8 @@ size_t exercise_journal(const uint8_t *bytes, size_t size)
 	char *text = xstrndup((const char *)bytes, size);
 	size_t length = strlen(text);
 	struct job_key key = {text + length / 2, text, text + length / 3, size + 1};
-	char *record = journal_format(&(struct journal_record){JOURNAL_OK, 1, text, key});
+	char *record =
+		journal_format(&(struct journal_record){JOURNAL_OK, 1, text, key, key.number});
 
 	/* No damage may hide a later record, and any text must come back as it was. */
 	struct sightings seen = scan(bytes, size, record, key);

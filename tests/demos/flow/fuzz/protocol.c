@@ -24,7 +24,7 @@ static void check_results(const struct assignment *assignment)
 
 	REQUIRE(bundle->count == STREAMS + (verdict_is_success(verdict) ? assignment->id : 0));
 	REQUIRE(bundle->error || bundle_size(bundle) == assignment->note.bytes);
-	REQUIRE(verdict.ending < STOPPED && verdict.seconds >= 0);
+	REQUIRE(verdict.ending <= STOPPED && verdict.seconds >= 0);
 	REQUIRE((verdict.ending != OUTPUT_MISSING && verdict.ending != OUTPUT_STALE) ||
 		(uint32_t)verdict.code < assignment->id);
 	for (size_t i = STREAMS; i < bundle->count; i++) {
@@ -44,7 +44,7 @@ static bool follow_peer(struct peer *peer, size_t *results)
 		if (event.news == PEER_ARRIVED)
 			peer_start(peer, event.assignment->id);
 		if (event.news == PEER_PRINTED)
-			REQUIRE(event.lines.payload[event.lines.size - 1] < STREAMS);
+			REQUIRE(event.frame.payload[event.frame.size - 1] < STREAMS);
 		if (event.news == PEER_RETURNED) {
 			check_results(event.assignment);
 			peer_forget(peer, event.assignment);
@@ -61,7 +61,7 @@ size_t exercise_coordinator(const uint8_t *bytes, size_t size)
 
 	for (uint32_t id = 0; id < ORDERS; id++)
 		peer_send(&peer, id,
-			  (struct order){.arguments = command_arguments("x"),
+			  (struct order){.arguments = command_arguments("x", NULL),
 					 .files[RETURN] = {words_copy(outputs, id), id},
 					 .caching = xstrdup(""),
 					 .line_buffer = true},
@@ -100,7 +100,7 @@ static bool follow_orders(struct agent *agent, size_t *results)
 	struct frame frame;
 	int status = 0;
 
-	while (!agent->quitting && (status = wire_take(&agent->wire, &frame)) > 0) {
+	while ((status = wire_take(&agent->wire, &frame)) > 0) {
 		struct assignment *assignment = assignments_find(&agent->assignments, frame.id);
 
 		require_contained_paths(&frame);
@@ -111,10 +111,10 @@ static bool follow_orders(struct agent *agent, size_t *results)
 			return false;
 		assignment = assignments_find(&agent->assignments, frame.id);
 		REQUIRE(!assignment || assignment->stage != COMPUTING);
-		*results += frame.type == FRAME_START;
+		*results += frame.type == FRAME_START && !agent->leave_by;
 	}
 	agent_send_results(agent);
-	return status == 0 && !agent->quitting;
+	return status == 0;
 }
 
 size_t exercise_agent(const uint8_t *bytes, size_t size)
