@@ -3,9 +3,14 @@
  *
  * A future belongs to a group, whose wait covers it and whose options apply to it. It is discarded,
  * with the result -ECANCELED, if it or its group is cancelled or if a prerequisite does not
- * succeed. That happens at once: the group's on_discard runs on the thread that caused it. A
- * discard does not fail the future's group, unless there was no memory to queue the future: the
- * group then fails with -ENOMEM.
+ * succeed. The group's on_discard then runs at once, on the thread that caused it. But after a task
+ * has failed inside a wait, and once calls of on_discard nest 8 deep, that is left to a worker or
+ * to a waiter that needs it. A discard does not fail the future's group, unless there was no memory
+ * to queue the future: the group then fails with -ENOMEM.
+ *
+ * A future that is made outside the pool and is ready at once is in order with that thread's
+ * submits. Others run newest first, as spawns do. All that a future of high priority needs gets
+ * that priority.
  */
 #ifndef WORKPOOL_FUTURE_H
 #define WORKPOOL_FUTURE_H
@@ -39,7 +44,9 @@ WPOOL_API int wpool_async(wpool_future **future, wpool_group *group, wpool_task_
  *
  * Returns the task's result, or -ECANCELED if it was discarded. -EDEADLK means that the wait was
  * refused: it needs a future that is itself waiting for this call, lower on the same thread's
- * stack, or the caller is a guest of the pool. A task's own -EDEADLK is reported as -ECANCELED.
+ * stack; the caller is a guest of the pool; or it would have to start a task with less than an
+ * eighth of its stack left, and that task stays queued. A task's own -EDEADLK is reported as
+ * -ECANCELED.
  */
 WPOOL_API int wpool_future_wait(wpool_future *future);
 

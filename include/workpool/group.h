@@ -29,8 +29,8 @@ typedef struct wpool_group_options {
 
 	/*
 	 * Runs in place of each task that had not started at a cancel or a failure. It runs on a
-	 * worker; but for a future, or a task of a group with its own queue, it may run within the
-	 * call that cancels.
+	 * worker; but for a future, a delayed task or a task of a group with its own queue, it may
+	 * run within the call that cancels.
 	 */
 	void (*on_discard)(wpool_task_fn *fn, void *arg, void *discard_arg);
 	void *discard_arg;
@@ -47,16 +47,21 @@ typedef struct wpool_group_options {
 
 #define WPOOL_GROUP_OPTIONS_INIT WPOOL_SIZED(wpool_group_options)
 
-/* Start it from its macro. Unlike the other options, zeroed it addresses worker 0 and never waits.
+/* Zero is not the default of every field, so options that did not start from the macro are refused.
  */
 typedef struct wpool_submit_options {
 	size_t size;
-	int64_t timeout_ns; /* how long to wait for room; initially WPOOL_FOREVER */
-	int64_t worker;     /* the only worker that may run the task; initially WPOOL_ANY_WORKER */
+	int64_t timeout_ns;  /* how long to wait for room; initially WPOOL_FOREVER */
+	int64_t worker;      /* the only worker that may run the task; initially WPOOL_ANY_WORKER */
+	int64_t delay_ns;    /* the task joins its queue only after this time; initially 0 */
+	uint64_t from_macro; /* private */
 } wpool_submit_options;
 
+#define WPOOL_FROM_MACRO UINT64_C(0x77706f6f6c) /* private */
+
 /* clang-format off */
-#define WPOOL_SUBMIT_OPTIONS_INIT {sizeof(wpool_submit_options), WPOOL_FOREVER, WPOOL_ANY_WORKER}
+#define WPOOL_SUBMIT_OPTIONS_INIT \
+	{sizeof(wpool_submit_options), WPOOL_FOREVER, WPOOL_ANY_WORKER, 0, WPOOL_FROM_MACRO}
 /* clang-format on */
 
 /* A submitted task that has ended. */
@@ -104,6 +109,10 @@ WPOOL_API void wpool_group_release(wpool_group *group);
  * Queue fn(context, arg). An accepted task runs exactly once, never on the caller's stack, or is
  * discarded exactly once. A refused one does neither.
  *
+ * The tasks that one thread submits to one group are taken in that order, on WPOOL_DISTRIBUTED and
+ * WPOOL_CENTRAL and on any pool of one worker. So a task may wait for one that was submitted
+ * earlier.
+ *
  * Threads:   any, tasks included.
  * Ownership: arg must stay valid until the task has run or been discarded.
  * Blocks:    briefly on a queue's lock; and, outside the pool, while the group is at max_queued.
@@ -114,12 +123,22 @@ WPOOL_API void wpool_group_release(wpool_group *group);
 WPOOL_API int wpool_submit(wpool_group *group, wpool_task_fn *fn, void *arg);
 
 /*
+ * wpool_submit() for the function type of other C pools, with the same threads, ownership, blocking
+ * and results. The task's status is 0. on_discard and completions get fn cast to wpool_task_fn *.
+ */
+WPOOL_API int wpool_post(wpool_group *group, void (*fn)(void *arg), void *arg);
+
+/*
  * wpool_submit() with options; NULL selects the defaults. Tasks that one thread addresses to one
  * worker start in the order sent.
  *
+ * A delayed task never starts early. Meanwhile it counts towards max_queued, and the group's wait
+ * covers it. A cancel discards it at once, and so does wpool_destroy(). To repeat, a task submits
+ * itself again.
+ *
  * Also returns -EAGAIN if there is no room and the timeout is 0, -ETIMEDOUT if none came in time,
- * and -EINVAL for a worker that the pool has never had, or for any worker if the group has its own
- * queue.
+ * and -EINVAL for a negative delay, for a worker that the pool has never had, or for any worker if
+ * the group has its own queue.
  */
 WPOOL_API int wpool_submit_with(wpool_group *group, wpool_task_fn *fn, void *arg,
 				const wpool_submit_options *options);
@@ -150,8 +169,8 @@ WPOOL_API int wpool_spawn(wpool_context *context, wpool_task_fn *fn, void *arg);
  *
  * Returns 0; the first nonzero result of a task; or -ECANCELED after a cancel. -EDEADLK means that
  * the wait was refused: the caller is a task of the pool and the group is not joinable, or is its
- * own; or the caller is a guest. So that it has no other meaning, a task's own -EDEADLK is reported
- * as -ECANCELED.
+ * own; the caller is a guest; or it is out of stack, as for wpool_future_wait(). So that it has no
+ * other meaning, a task's own -EDEADLK is reported as -ECANCELED.
  */
 WPOOL_API int wpool_group_wait(wpool_group *group);
 
@@ -164,9 +183,9 @@ WPOOL_API int wpool_group_wait(wpool_group *group);
 WPOOL_API int wpool_group_wait_for(wpool_group *group, int64_t timeout_ns, int *status);
 
 /*
- * Discard the tasks that have not started, and refuse new ones. Futures and the tasks in a group's
- * own queue go at once; other tasks go as the workers come to them.
- * Running tasks go on, and can ask wpool_cancelled().
+ * Discard the tasks that have not started, and refuse new ones. Futures, delayed tasks and the
+ * tasks in a group's own queue go at once; other tasks go as the workers come to them. Running
+ * tasks go on, and can ask wpool_cancelled().
  *
  * Threads: any, tasks included, but no signal handler.
  * Blocks:  never for a task. Never fails.

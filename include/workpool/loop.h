@@ -24,7 +24,8 @@ typedef void wpool_combine_fn(void *into, const void *from, void *arg);
  * iterations, but for the last. With grain 0 the library chooses. If end <= begin, nothing runs.
  *
  * A caller outside the pool takes part, and is then called a guest. At most workers - 1 others join
- * it, and it never waits for one to become free. Any number of threads can be guests at once. With
+ * it, and it never waits for one to become free. They may leave between two spans for other tasks,
+ * and come back. Any number of threads can be guests at once. With
  * no_guests it only waits. On WPOOL_STATIC each participant gets one equal block, and a loop called
  * from inside the pool runs serially. Every body runs in the caller's floating-point mode.
  *
@@ -71,6 +72,14 @@ WPOOL_API int wpool_reduce_at(wpool_cursor *at, int64_t begin, int64_t end, uint
  */
 WPOOL_API void wpool_apply(wpool *pool, size_t count,
 			   void (*fn)(size_t index, unsigned participant, void *arg), void *arg);
+
+/*
+ * wpool_apply() on at most `most` threads, so that every participant is below that. 0 sets no
+ * limit. Threads and blocking are the same, and it cannot fail.
+ */
+WPOOL_API void wpool_apply_limited(wpool *pool, unsigned most, size_t count,
+				   void (*fn)(size_t index, unsigned participant, void *arg),
+				   void *arg);
 
 WPOOL_END_DECLS
 

@@ -10,6 +10,7 @@
 #include <workpool/pipeline.h>
 #include <workpool/pool.h>
 #include <workpool/stats.h>
+#include <workpool/team.h>
 #include <workpool/trace.h>
 #include <workpool/worklist.h>
 

@@ -13,12 +13,8 @@ int wp_pool_allocate(wpool **pool, const struct wp_memory *memory, size_t size)
 	core->size = size;
 	*pool = (wpool *)core;
 	wp_pool_retain(*pool);
-	int error = 0;
-	for (unsigned i = 0; i < WP_GROUP_EVENTS && !error; i++)
-		error = wp_event_init(&core->events[i]);
-	if (error)
-		wp_pool_release(*pool);
-	return error;
+	wp_wait_table_init(&core->waits);
+	return 0;
 }
 
 void wp_pool_retain(wpool *pool)
@@ -34,15 +30,6 @@ void wp_pool_release(wpool *pool)
 	if (atomic_fetch_sub_explicit(&core->references, 1, memory_order_acq_rel) > 1)
 		return;
 	wp_tsan_acquire(core);
-	for (unsigned i = 0; i < WP_GROUP_EVENTS; i++)
-		wp_event_destroy(&core->events[i]);
 	struct wp_memory memory = core->memory;
 	wp_release_lines(&memory, core, 1, core->size);
-}
-
-struct wp_event *wp_pool_event(wpool *pool)
-{
-	struct wp_pool_core *core = wp_core_of(pool);
-	unsigned next = atomic_fetch_add_explicit(&core->next_event, 1, memory_order_relaxed);
-	return &core->events[next % WP_GROUP_EVENTS];
 }

@@ -6,14 +6,11 @@
 #define WP_GROUP_CORE_H
 
 #include "os/cpu.h"
-#include "os/event.h"
 #include "os/memory.h"
 #include "os/process.h"
+#include "sleep/wait.h"
 
 #include <workpool/base.h>
-
-/* Groups share these events. A waiter that another group's signal wakes sleeps again. */
-#define WP_GROUP_EVENTS 16
 
 struct wp_pool_core {
 	unsigned process_generation;
@@ -22,8 +19,7 @@ struct wp_pool_core {
 	size_t size; /* of the whole pool */
 
 	alignas(WP_CACHE_LINE) _Atomic size_t references;
-	_Atomic unsigned next_event;
-	alignas(WP_CACHE_LINE) struct wp_event events[WP_GROUP_EVENTS];
+	struct wp_wait_table waits;
 };
 
 static inline struct wp_pool_core *wp_core_of(const wpool *pool)
@@ -31,13 +27,15 @@ static inline struct wp_pool_core *wp_core_of(const wpool *pool)
 	return (struct wp_pool_core *)pool;
 }
 
-/* A zeroed pool of that size, but for its core, with one reference. Returns 0 or an error. */
+/* A zeroed pool of that size, but for its core, with one reference. Returns 0 or -ENOMEM. */
 int wp_pool_allocate(wpool **pool, const struct wp_memory *memory, size_t size);
 void wp_pool_retain(wpool *pool);
 void wp_pool_release(wpool *pool);
 
-/* The shared events, in rotation. */
-struct wp_event *wp_pool_event(wpool *pool);
+static inline struct wp_wait_table *wp_pool_waits(const wpool *pool)
+{
+	return &wp_core_of(pool)->waits;
+}
 
 /* Whether this process is a forked child of the one that made the pool. */
 static inline bool wp_pool_is_inherited(const wpool *pool)

@@ -5,8 +5,9 @@
 
 #define REPORTED (UINT64_C(1) << 32)
 
-/* The failure word is relaxed: a reader first acquires the pending count or `stopped`.
- */
+WP_THREAD_LOCAL unsigned wp_discard_depth;
+
+/* The failure word is relaxed: a reader first acquires the pending count or `stopped`. */
 static void record_failure(wpool_group *group, int status)
 {
 	uint64_t known = atomic_load_explicit(&group->failure, memory_order_relaxed);
@@ -45,16 +46,22 @@ static void stop(wpool_group *group, int status)
 	/* Pairs with the acquire in wp_group_is_stopped(). Only the first to stop it goes on. */
 	if (atomic_exchange_explicit(&group->stopped, true, memory_order_release))
 		return;
-	/* [stop] Pairs with [no room] and [open]: we see each submitter and future, or it sees
-	 * this. */
+	/* [stop] Pairs with [no room], [open] and [delay]: we see the new work, or it sees this. */
 	wp_full_fence();
 	wp_group_wake_all_submitters(group);
-	if (group->has_own_queue)
+	for (int part = 0; part < WP_GROUP_PARTS; part++)
+		if (wp_group_hooks(group, part))
+			wp_group_hooks(group, part)->stop(group);
+	/* Left there, the tasks are discarded by the workers that are invited to them. */
+	if (group->has_own_queue && !wp_discards_are_deferred())
 		wp_own_queue_discard_all(group);
-	void (*cancel_futures)(wpool_group *) =
-		atomic_load_explicit(&group->cancel_futures, memory_order_relaxed);
-	if (cancel_futures)
-		cancel_futures(group);
+}
+
+void wp_group_add_hooks(wpool_group *group, enum wp_group_part part,
+			const struct wp_group_hooks *hooks)
+{
+	/* Pairs with the acquire in wp_group_hooks(), so that any later user's fence covers it. */
+	atomic_store_explicit(&group->hooks[part], hooks, memory_order_release);
 }
 
 void wp_group_fail(wpool_group *group, int status)
@@ -83,8 +90,11 @@ __attribute__((noinline)) void wp_group_discard(wpool_group *group, const struct
 				       (void *)task->words[WP_TASK_ARG], -ECANCELED, true};
 	if (tracked)
 		wp_group_leave_queue(group);
-	if (group->on_discard)
+	if (group->on_discard) {
+		wp_discard_depth++;
 		group->on_discard(completion.fn, completion.arg, group->discard_arg);
+		wp_discard_depth--;
+	}
 	if (tracked && group->completions)
 		wp_completions_add(group->completions, completion);
 }

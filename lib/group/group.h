@@ -11,21 +11,38 @@
 
 #include <workpool/trace.h>
 
-/* Set in a task's group word if it counts against max_queued, or is to be collected. */
-#define WP_TRACKED ((uintptr_t)1)
+/* Flags in the low bits of a task's group word. */
+#define WP_TRACKED ((uintptr_t)1)      /* it counts against max_queued, or is to be collected */
+#define WP_POSTED ((uintptr_t)2)       /* its function is of wpool_post()'s type */
+#define WP_ONLY_DISCARD ((uintptr_t)4) /* it must not run, whatever its group does */
+#define WP_TASK_FLAGS ((uintptr_t)7)
 /* In place of that word for the library's own tasks, which belong to no group. */
-#define WP_INTERNAL ((uintptr_t)2)
+#define WP_INTERNAL ((uintptr_t)8)
 
-/* The size of a future, and the memory for them that a group keeps after a burst. */
-#define WP_FUTURE_CELL ((size_t)128)
-#define WP_FUTURE_BYTES_KEPT ((size_t)768 << 10)
+/* The size of a group's cells, and the memory for them that it keeps after a burst. */
+#define WP_CELL_SIZE ((size_t)128)
+#define WP_CELL_BYTES_KEPT ((size_t)768 << 10)
+
+/* Work that a higher layer keeps for a group. It adds these when the group first has any. */
+enum wp_group_part {
+	WP_FUTURES,
+	WP_DELAYED_TASKS,
+	WP_GROUP_PARTS
+};
+
+struct wp_group_hooks {
+	void (*stop)(wpool_group *group);  /* it was cancelled, or has failed */
+	void (*close)(wpool_group *group); /* it is empty for good; may be NULL */
+	void (*free)(wpool_group *group);  /* its memory is about to go; may be NULL */
+};
 
 struct wpool_group {
 	alignas(WP_CACHE_LINE) struct wp_pending pending;
 	_Atomic size_t queued;
 	_Atomic unsigned waiting_for_room;
-	/* Its memory outlives a destroy while proxies or futures point to it. */
+	/* Its memory outlives a destroy while invitations or cells point to it. */
 	_Atomic size_t references;
+	_Atomic unsigned ending; /* see pool/ending.h */
 
 	/* Workers read this line for every task. */
 	alignas(WP_CACHE_LINE) _Atomic bool stopped;
@@ -34,10 +51,11 @@ struct wpool_group {
 	enum wp_priority priority;
 	_Atomic uint64_t failure; /* the first, and whether a wait has reported it */
 	wpool *pool;
-	struct wp_event *event;
 	size_t max_queued;
-	struct wp_completions *completions;                   /* NULL unless it collects */
-	_Atomic(void (*)(wpool_group *group)) cancel_futures; /* set by its first future */
+	struct wp_completions *completions; /* NULL unless it collects */
+	_Atomic(const struct wp_group_hooks *) hooks[WP_GROUP_PARTS];
+	_Atomic(struct wp_need *) need; /* patterns/future's */
+	struct wp_link delayed;         /* pool/delays.c's */
 
 	void (*on_discard)(wpool_task_fn *fn, void *arg, void *discard_arg);
 	void *discard_arg;
@@ -45,7 +63,7 @@ struct wpool_group {
 	struct wp_event room; /* where submitters wait, if there is a max_queued */
 
 	alignas(WP_CACHE_LINE) struct wp_own_queue own_queue;
-	alignas(WP_CACHE_LINE) struct wp_slabs futures;
+	alignas(WP_CACHE_LINE) struct wp_slabs cells;
 };
 
 static inline const struct wp_memory *wp_group_memory(const wpool_group *group)
@@ -74,7 +92,7 @@ void wp_group_give_cells(wpool_group *group, struct wp_cell *cells);
 /* Lowers the pending count. After that the group may be gone. */
 static inline void wp_group_drop(wpool_group *group, uint64_t units)
 {
-	if (wp_unlikely(wp_pending_drop(&group->pending, units, group->event)))
+	if (wp_unlikely(wp_pending_drop(&group->pending, units, wp_pool_waits(group->pool))))
 		wp_group_close(group);
 }
 
@@ -86,6 +104,39 @@ void wp_group_fail(wpool_group *group, int status);
 /* What a wait for an empty group returns. A later submit forgets a failure that it has reported. */
 int wp_group_report_failure(wpool_group *group);
 void wp_group_forget_failure(wpool_group *group);
+
+/*
+ * Discards that on_discard causes could nest without end, and those that a failure causes inside a
+ * wait could meet a mutex that the waiter holds. In both cases they are *deferred*: queued for a
+ * worker, or for a waiter that needs them.
+ */
+enum {
+	WP_DEFERRING_DEPTH = 8
+};
+extern WP_THREAD_LOCAL unsigned wp_discard_depth WP_HIDDEN;
+
+static inline bool wp_discards_are_deferred(void)
+{
+	return wp_discard_depth >= WP_DEFERRING_DEPTH;
+}
+
+static inline const struct wp_group_hooks *wp_group_hooks(const wpool_group *group,
+							  enum wp_group_part part)
+{
+	/* Pairs with the release in wp_group_add_hooks(). */
+	return atomic_load_explicit(&group->hooks[part], memory_order_acquire);
+}
+
+/* Before the caller adds such work, fences, and looks whether the group has stopped. */
+void wp_group_add_hooks(wpool_group *group, enum wp_group_part part,
+			const struct wp_group_hooks *hooks);
+
+/* Tells workers that wait for a joinable group that there may be something to run. */
+static inline void wp_group_wake_helper(wpool_group *group)
+{
+	if (group->joinable)
+		wp_wake(wp_pool_waits(group->pool), &group->pending, WP_ONE_HELPER);
+}
 
 /* Does all that a task's discard needs, but for lowering the pending count. */
 void wp_group_discard(wpool_group *group, const struct wp_task *task);

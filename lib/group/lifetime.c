@@ -1,6 +1,7 @@
 /* Making a group, and freeing it once nothing points to it. */
 #include "group/group.h"
 
+#include "util/invariant.h"
 #include "util/label.h"
 #include "util/sized.h"
 
@@ -8,7 +9,8 @@ WP_ASSERT_NO_END_PADDING(wpool_group_options, reserved);
 
 void wp_group_init(wpool_group *group, wpool *pool, const char *label)
 {
-	*group = (wpool_group){.priority = WP_NORMAL, .pool = pool, .event = wp_pool_event(pool)};
+	*group = (wpool_group){.priority = WP_NORMAL, .pool = pool};
+	wp_list_init(&group->delayed);
 	wp_copy_label(group->label, sizeof group->label, label);
 }
 
@@ -32,8 +34,7 @@ static int apply_options(wpool_group *group, const wpool_group_options *options)
 	group->joinable = options->joinable;
 	group->has_own_queue = options->joinable || options->max_running > 0;
 	group->own_queue.max_running = options->max_running ? options->max_running : UINT_MAX;
-	wp_slabs_init(&group->futures, wp_group_memory(group), WP_FUTURE_CELL,
-		      WP_FUTURE_BYTES_KEPT);
+	wp_slabs_init(&group->cells, wp_group_memory(group), WP_CELL_SIZE, WP_CELL_BYTES_KEPT);
 	int error = wp_event_init(&group->room);
 	if (!error && options->collect)
 		error = wp_completions_create(&group->completions, wp_group_memory(group));
@@ -73,24 +74,31 @@ void wp_group_unretain(wpool_group *group)
 		return;
 	wp_tsan_acquire(&group->references);
 	wpool *pool = group->pool;
+	for (int part = 0; part < WP_GROUP_PARTS; part++)
+		if (wp_group_hooks(group, part) && wp_group_hooks(group, part)->free)
+			wp_group_hooks(group, part)->free(group);
+	wp_assert(group->own_queue.ring.count == 0 && wp_list_is_empty(&group->delayed));
 	wp_ring_destroy(&group->own_queue.ring, wp_group_memory(group));
 	wp_event_destroy(&group->room);
 	wp_release_lines(wp_group_memory(group), group, 1, sizeof *group);
 	wp_pool_release(pool);
 }
 
-/* The group's own reference is dropped only when the last of its futures is freed. */
+/* The group's own reference is dropped only when the last of its cells is freed. */
 void wp_group_close(wpool_group *group)
 {
+	for (int part = 0; part < WP_GROUP_PARTS; part++)
+		if (wp_group_hooks(group, part) && wp_group_hooks(group, part)->close)
+			wp_group_hooks(group, part)->close(group);
 	if (group->completions)
 		wp_completions_destroy(group->completions);
-	if (wp_slabs_close(&group->futures))
+	if (wp_slabs_close(&group->cells))
 		wp_group_unretain(group);
 }
 
 void wp_group_give_cells(wpool_group *group, struct wp_cell *cells)
 {
-	if (wp_slabs_give(&group->futures, cells))
+	if (wp_slabs_give(&group->cells, cells))
 		wp_group_unretain(group);
 }
 

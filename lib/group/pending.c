@@ -2,20 +2,21 @@
 
 #include "os/racy.h"
 #include "os/sanitizer.h"
-#include "sleep/block.h"
+#include "util/invariant.h"
 
-bool wp_pending_drop(struct wp_pending *pending, uint64_t units, struct wp_event *event)
+bool wp_pending_drop(struct wp_pending *pending, uint64_t units, struct wp_wait_table *waits)
 {
 	uint64_t amount = units * WP_PENDING_UNIT;
 	wp_tsan_release(pending);
 	/* Pairs with the acquire in wp_pending_is_zero(): a waiter sees what the tasks wrote. */
 	uint64_t left =
 		atomic_fetch_sub_explicit(&pending->word, amount, memory_order_release) - amount;
+	wp_assert(left + amount >= amount);
 	wp_racy_point(WP_AFTER_COUNT_DROPS);
 	if (left == WP_PENDING_RELEASED)
 		return wp_pending_is_zero(pending);
 	if (left > 0 && left < WP_PENDING_UNIT)
-		wp_event_signal(event);
+		wp_wake(waits, pending, WP_EVERY_WAITER);
 	return false;
 }
 
@@ -28,28 +29,25 @@ bool wp_pending_is_zero(struct wp_pending *pending)
 	return true;
 }
 
-bool wp_pending_add_waiter(struct wp_pending *pending)
+void wp_pending_count_waiter(void *pending, bool sleeps)
 {
-	/* Relaxed: if our ticket was taken after the signal, its acquire shows us the zero too. */
-	uint64_t word = atomic_fetch_add_explicit(&pending->word, 1, memory_order_relaxed);
-	wp_racy_point(WP_BEFORE_WAITING);
-	return word >= WP_PENDING_UNIT;
+	/* Relaxed: it lies between [enter] and [wake] of sleep/wait.c, which order the rest. */
+	atomic_fetch_add_explicit(&((struct wp_pending *)pending)->word, sleeps ? 1 : UINT64_MAX,
+				  memory_order_relaxed);
 }
 
-void wp_pending_remove_waiter(struct wp_pending *pending)
+static bool has_reached_zero(void *pending)
 {
-	atomic_fetch_sub_explicit(&pending->word, 1, memory_order_relaxed);
+	return wp_pending_is_zero(pending);
 }
 
-bool wp_pending_wait(struct wp_pending *pending, struct wp_event *event, int64_t deadline)
+bool wp_pending_wait(struct wp_pending *pending, struct wp_wait_table *waits, int64_t deadline,
+		     bool may_spin)
 {
-	for (bool in_time = true; !wp_pending_is_zero(pending);) {
-		if (!in_time)
-			return false;
-		uint32_t ticket = wp_event_ticket(event);
-		if (wp_pending_add_waiter(pending))
-			in_time = wp_block(event, ticket, deadline);
-		wp_pending_remove_waiter(pending);
-	}
-	return true;
+	return wp_wait(waits, &(struct wp_wait){.key = pending,
+						.deadline = deadline,
+						.may_spin = may_spin,
+						.is_over = has_reached_zero,
+						.announce = wp_pending_count_waiter,
+						.arg = pending});
 }

@@ -2,7 +2,8 @@
  * A group's pending count: how many of its tasks are unfinished.
  *
  * Whoever brings it to zero may not touch it again, for a waiter can free it at once. So the count
- * and the number of waiters share one word, and waiters sleep on an event that the pool owns.
+ * and the number of waiters share one word, and waiters sleep in the pool's table, with the
+ * count's address as their key.
  *
  * A worker seldom writes that word, because it holds credits: units that are counted but stand for
  * no task. A spawn spends one, a finished task earns one, and the worker returns the rest before it
@@ -12,7 +13,7 @@
 #define WP_GROUP_PENDING_H
 
 #include "os/cpu.h"
-#include "os/event.h"
+#include "sleep/wait.h"
 
 /* The bits below these count waiters: as many as Linux can have threads. */
 #define WP_PENDING_RELEASED (UINT64_C(1) << 23)
@@ -29,19 +30,16 @@ static inline void wp_pending_add(struct wp_pending *pending, uint64_t units)
 }
 
 /* Returns true if it reached zero after a release, and the caller must free the group. */
-bool wp_pending_drop(struct wp_pending *pending, uint64_t units, struct wp_event *event);
+bool wp_pending_drop(struct wp_pending *pending, uint64_t units, struct wp_wait_table *waits);
 
 bool wp_pending_is_zero(struct wp_pending *pending);
 
-/*
- * Between these two, reaching zero signals the event. Take the ticket first. The first returns
- * false if the count is zero already; the second must be called either way.
- */
-bool wp_pending_add_waiter(struct wp_pending *pending);
-void wp_pending_remove_waiter(struct wp_pending *pending);
+/* A wait's `announce`: while a waiter is counted, reaching zero wakes the key. */
+void wp_pending_count_waiter(void *pending, bool sleeps);
 
 /* Returns false if the deadline comes first. */
-bool wp_pending_wait(struct wp_pending *pending, struct wp_event *event, int64_t deadline);
+bool wp_pending_wait(struct wp_pending *pending, struct wp_wait_table *waits, int64_t deadline,
+		     bool may_spin);
 
 enum {
 	WP_CREDIT_BATCH = 256

@@ -30,6 +30,11 @@ static inline void wp_ring_push(struct wp_task_ring *ring, union wp_ring_entry e
 	ring->entries[(ring->first + ring->count++) & (ring->capacity - 1)] = entry;
 }
 
+static inline const union wp_ring_entry *wp_ring_oldest(const struct wp_task_ring *ring)
+{
+	return &ring->entries[ring->first & (ring->capacity - 1)];
+}
+
 static inline union wp_ring_entry wp_ring_pop(struct wp_task_ring *ring)
 {
 	ring->count--;

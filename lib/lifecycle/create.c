@@ -3,6 +3,7 @@
 
 #include "lifecycle/shared.h"
 #include "os/barrier.h"
+#include "os/stack.h"
 #include "patterns/future/future.h"
 #include "util/sized.h"
 
@@ -75,13 +76,15 @@ static int build(wpool *pool, const wpool_options *options, const struct wp_topo
 	const struct wp_memory *memory = &pool->core.memory;
 	pool->worker_count = options->max_workers + options->spare_workers;
 	pool->no_guests = options->no_guests;
+	pool->stack_size = options->stack_size ? options->stack_size : WP_USUAL_STACK;
 	pool->made_at = wp_now();
 	pool->network.first_spare = options->max_workers;
+	pool->network.entries = options->workers;
 	atomic_init(&pool->network.active, options->workers);
 	atomic_init(&pool->spares.available, options->spare_workers);
-	pool->guests.growing = pool->futures.traversal = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-	CDS_INIT_LIST_HEAD(&pool->futures.waiters);
-	CDS_INIT_LIST_HEAD(&pool->futures.open_promises);
+	pool->guests.growing = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	wp_list_init(&pool->futures.open_promises);
+	wp_delays_init(&pool->delays);
 	wp_trace_init(&pool->trace, memory, pool->worker_count);
 
 	/* ThreadSanitizer can follow the fenced path's locks, but no process-wide barrier. */
@@ -139,6 +142,15 @@ int wpool_create(wpool **pool, const wpool_options *options)
 	return error;
 }
 
+/* The worker that watches one counts as parked until it wakes. */
+static bool has_no_delayed_task(wpool *pool)
+{
+	wp_lock(&pool->delays.lock);
+	bool none = pool->delays.count == 0;
+	wp_unlock(&pool->delays.lock);
+	return none;
+}
+
 static unsigned count_stalled(wpool *pool, uint64_t *all_waits)
 {
 	unsigned stalled = 0;
@@ -159,18 +171,20 @@ static bool no_task_can_go_on(wpool *pool)
 {
 	uint64_t waits_before, waits_after;
 	unsigned stalled = count_stalled(pool, &waits_before);
-	return wp_sleep_unparked(&pool->sleep) == stalled &&
+	return has_no_delayed_task(pool) && wp_sleep_unparked(&pool->sleep) == stalled &&
 	       count_stalled(pool, &waits_after) == stalled && waits_after == waits_before;
 }
 
 static void finish_work(wpool *pool)
 {
+	wp_delays_close(pool);
 	wp_sleep_close(&pool->sleep);
 	for (;;) {
 		uint32_t ticket = wp_event_ticket(&pool->sleep.quieter);
 		if (no_task_can_go_on(pool) && wp_promises_cancel_all(pool))
 			continue;
-		if (wp_pool_is_drained(pool))
+		if (has_no_delayed_task(pool) && wp_pool_is_drained(pool) &&
+		    has_no_delayed_task(pool))
 			return;
 		wp_block(&pool->sleep.quieter, ticket, WP_NEVER);
 	}

@@ -5,18 +5,13 @@
 
 #include <stdio.h>
 
-static struct wp_event *start_event(wpool *pool)
-{
-	return &pool->core.events[0];
-}
-
 /* A new thread touches no run queue until all those that start with it have run their hooks. */
 static bool report_and_await_state(struct wp_thread *thread, int status)
 {
 	struct wp_worker *worker = thread->worker;
 	wpool *pool = worker->runner.pool;
 	thread->start_status = status;
-	wp_pending_drop(&pool->threads->starting, 1, start_event(pool));
+	wp_pending_drop(&pool->threads->starting, 1, wp_pool_waits(pool));
 	for (;;) {
 		uint32_t ticket = wp_event_ticket(&worker->runner.event);
 		/* Pairs with the release in wp_threads_set_state(): its run queue is in use. */
@@ -167,9 +162,9 @@ static int start_workers(wpool *pool, unsigned first, unsigned end)
 		wp_pending_add(&pool->threads->starting, 1);
 		error = wp_threads_start_one(pool, i);
 		if (error)
-			wp_pending_drop(&pool->threads->starting, 1, start_event(pool));
+			wp_pending_drop(&pool->threads->starting, 1, wp_pool_waits(pool));
 	}
-	wp_pending_wait(&pool->threads->starting, start_event(pool), WP_NEVER);
+	wp_pending_wait(&pool->threads->starting, wp_pool_waits(pool), WP_NEVER, false);
 	for (unsigned i = first; i < end && !error; i++)
 		error = pool->threads->each[i].start_status;
 	if (error) {

@@ -62,7 +62,7 @@ void wp_trace_init(struct wp_trace *trace, const struct wp_memory *memory, unsig
 {
 	*trace = (struct wp_trace){
 		.mutex = PTHREAD_MUTEX_INITIALIZER, .memory = memory, .workers = workers};
-	CDS_INIT_LIST_HEAD(&trace->logs);
+	wp_list_init(&trace->logs);
 }
 
 /* A log that gets no memory still counts what it drops. */
@@ -83,7 +83,7 @@ static bool start_log(struct wp_trace *trace, struct wp_trace_log *log)
 static void stop_logs(struct wp_trace *trace)
 {
 	struct wp_trace_log *log;
-	cds_list_for_each_entry(log, &trace->logs, in_trace) {
+	WP_FOR_EACH(log, &trace->logs, in_trace) {
 		wp_lock(&log->lock);
 		atomic_store_explicit(&log->on, false, memory_order_relaxed);
 		wp_unlock(&log->lock);
@@ -94,7 +94,7 @@ static void stop_logs(struct wp_trace *trace)
 void wp_trace_destroy(struct wp_trace *trace)
 {
 	struct wp_trace_log *log;
-	cds_list_for_each_entry(log, &trace->logs, in_trace) {
+	WP_FOR_EACH(log, &trace->logs, in_trace) {
 		wp_release_lines(trace->memory, log->events, log->capacity, sizeof *log->events);
 		log->events = NULL;
 	}
@@ -105,7 +105,7 @@ void wp_trace_add_log(struct wp_trace *trace, struct wp_trace_log *log, unsigned
 {
 	pthread_mutex_lock(&trace->mutex);
 	log->track = track;
-	cds_list_add_tail(&log->in_trace, &trace->logs);
+	wp_list_append(&trace->logs, &log->in_trace);
 	if (trace->state == WP_TRACE_RECORDING)
 		start_log(trace, log);
 	pthread_mutex_unlock(&trace->mutex);
@@ -115,7 +115,7 @@ static void read_paths(struct wp_trace *trace, uint64_t *work, uint64_t *span)
 {
 	struct wp_trace_log *log;
 	*work = *span = 0;
-	cds_list_for_each_entry(log, &trace->logs, in_trace) {
+	WP_FOR_EACH(log, &trace->logs, in_trace) {
 		wp_lock(&log->lock);
 		*work += log->work;
 		*span = log->span > *span ? log->span : *span;
@@ -138,7 +138,7 @@ static int start(struct wp_trace *trace, size_t max_events)
 	trace->began = wp_now();
 	trace->state = WP_TRACE_RECORDING;
 	struct wp_trace_log *log;
-	cds_list_for_each_entry(log, &trace->logs, in_trace) {
+	WP_FOR_EACH(log, &trace->logs, in_trace) {
 		if (!start_log(trace, log)) {
 			stop_logs(trace);
 			wp_trace_destroy(trace);

@@ -5,10 +5,9 @@
 #include "observe/activity.h"
 #include "os/lock.h"
 #include "os/memory.h"
+#include "util/list.h"
 
 #include <workpool/trace.h>
-
-#include <urcu/list.h>
 
 enum wp_trace_kind {
 	WP_TRACED_TASK,
@@ -41,12 +40,12 @@ struct wp_trace_log {
 	uint64_t dropped;
 	uint64_t work, span; /* see wp_trace_add_path() */
 	unsigned track;      /* the workers come first, and then the guests */
-	struct cds_list_head in_trace;
+	struct wp_link in_trace;
 };
 
 struct wp_trace {
 	pthread_mutex_t mutex;
-	struct cds_list_head logs;
+	struct wp_link logs;
 	const struct wp_memory *memory;
 	const char *name; /* of the pool; set by its maker */
 	unsigned workers;

@@ -114,7 +114,7 @@ bool wp_trace_write(struct wp_trace *trace, uint64_t work, uint64_t span, FILE *
 	struct writer writer = {.out = out, .origin = trace->began};
 	uint64_t dropped = 0;
 	struct wp_trace_log *log;
-	cds_list_for_each_entry(log, &trace->logs, in_trace) {
+	WP_FOR_EACH(log, &trace->logs, in_trace) {
 		write_log(&writer, trace, log);
 		dropped += log->dropped;
 	}

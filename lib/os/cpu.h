@@ -33,6 +33,13 @@ static inline void wp_relax(void)
 #define wp_full_fence() atomic_thread_fence(memory_order_seq_cst)
 #endif
 
+/* The same just after a read-modify-write, which on x86 is a full fence already. */
+#if defined(__x86_64__) && !defined(WP_MODEL_CHECK)
+#define wp_fence_after_change() atomic_signal_fence(memory_order_seq_cst)
+#else
+#define wp_fence_after_change() wp_full_fence()
+#endif
+
 /* The next pseudo-random number below `bound`. Only the high half of the state is random enough. */
 static inline unsigned wp_random_below(uint64_t *state, unsigned bound)
 {

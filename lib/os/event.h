@@ -35,6 +35,13 @@ bool wp_event_wait(struct wp_event *event, uint32_t ticket, int64_t deadline);
 void wp_event_signal(struct wp_event *event);
 void wp_event_signal_one(struct wp_event *event);
 
+/*
+ * wp_event_signal() in two halves, for an event that its waiter may end once it has seen the first.
+ * The second uses only the address.
+ */
+void wp_event_begin_signal(struct wp_event *event);
+void wp_event_end_signal(struct wp_event *event);
+
 /* Sleeps while a word has that value. It may return early, with no wake. */
 void wp_word_wait(_Atomic uint32_t *word, uint32_t value, int64_t deadline);
 

@@ -13,7 +13,8 @@ enum {
 	TRIES = 8
 };
 
-/* Only a waiter that an unlock missed sleeps this long. */
+/* A waiter that an unlock has missed sleeps until its timeout, so the first ones are short. */
+#define FIRST_SLEEP (20 * WP_MICROSECOND)
 #define LONGEST_SLEEP (2 * WP_MILLISECOND)
 
 WP_THREAD_LOCAL _Atomic uint64_t *wp_lock_wait_counter;
@@ -32,15 +33,22 @@ static bool spin_for(struct wp_lock *lock)
 	return false;
 }
 
+static void sleep_for(struct wp_lock *lock)
+{
+	int64_t time = FIRST_SLEEP;
+	/* Pairs with the release in wp_unlock(). */
+	while (atomic_exchange_explicit(&lock->state, WP_LOCKED_WITH_SLEEPERS,
+					memory_order_acquire) != WP_UNLOCKED) {
+		wp_word_wait(&lock->state, WP_LOCKED_WITH_SLEEPERS, wp_now() + time);
+		time *= time < LONGEST_SLEEP ? 2 : 1;
+	}
+}
+
 void wp_lock_contended(struct wp_lock *lock)
 {
 	int64_t began = wp_now();
 	if (!spin_for(lock))
-		/* Pairs with the release in wp_unlock(). */
-		while (atomic_exchange_explicit(&lock->state, WP_LOCKED_WITH_SLEEPERS,
-						memory_order_acquire) != WP_UNLOCKED)
-			wp_word_wait(&lock->state, WP_LOCKED_WITH_SLEEPERS,
-				     wp_now() + LONGEST_SLEEP);
+		sleep_for(lock);
 	if (wp_lock_wait_counter)
 		wp_count(wp_lock_wait_counter, (uint64_t)(wp_now() - began));
 }

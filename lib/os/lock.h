@@ -34,11 +34,21 @@ static inline bool wp_lock_try(struct wp_lock *lock)
 void wp_lock_contended(struct wp_lock *lock);
 void wp_lock_wake_sleeper(struct wp_lock *lock);
 
+/* Unless it `waits`, it returns false at once if the lock is held. */
+static inline bool wp_lock_if(struct wp_lock *lock, bool waits)
+{
+	if (wp_unlikely(!wp_lock_try(lock))) {
+		if (!waits)
+			return false;
+		wp_lock_contended(lock);
+	}
+	wp_tsan_acquire(lock);
+	return true;
+}
+
 static inline void wp_lock(struct wp_lock *lock)
 {
-	if (wp_unlikely(!wp_lock_try(lock)))
-		wp_lock_contended(lock);
-	wp_tsan_acquire(lock);
+	wp_lock_if(lock, true);
 }
 
 /* The next holder may free the lock before this returns. */

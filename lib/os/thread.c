@@ -1,12 +1,12 @@
 #include "os/thread.h"
 
+#include "os/stack.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdint.h>
 #include <unistd.h>
 
-/* Some C libraries default to less than a task written for the main thread expects. */
-#define USUAL_STACK ((size_t)8 << 20)
 /* Added for the library's frames, and for the C library's record of the thread. */
 #define OWN_STACK ((size_t)32 << 10)
 
@@ -14,7 +14,7 @@ static size_t round_stack(size_t size)
 {
 	size_t page = (size_t)sysconf(_SC_PAGESIZE);
 	long system_least = sysconf(_SC_THREAD_STACK_MIN);
-	size = (size ? size : USUAL_STACK) + wp_thread_locals_size() + OWN_STACK;
+	size = (size ? size : WP_USUAL_STACK) + wp_thread_locals_size() + OWN_STACK;
 	if (system_least > 0 && size < (size_t)system_least)
 		size = (size_t)system_least;
 	return (size + page - 1) / page * page;

@@ -2,8 +2,7 @@
 #include "patterns/wait.h"
 
 #include "patterns/future/future.h"
-#include "sleep/block.h"
-#include "sleep/spin.h"
+#include "pool/ending.h"
 
 /* An outside thread spins only if that takes no CPU from a worker. */
 static bool may_spin(const wpool *pool)
@@ -11,32 +10,22 @@ static bool may_spin(const wpool *pool)
 	return wp_network_active(&pool->network) < pool->cpus;
 }
 
-static int wait_for_group_outside(wpool_group *group, int64_t deadline)
+static bool has_ended(void *future)
 {
-	struct wp_spin spin = {0};
-	while (may_spin(group->pool) && !wp_pending_is_zero(&group->pending) &&
-	       wp_spin_again(&spin) && spin.now < deadline)
-		continue;
-	return wp_pending_wait(&group->pending, group->event, deadline) ? 0 : -ETIMEDOUT;
+	return wp_future_has_ended(future);
 }
 
-static int wait_for_future_outside(wpool_future *future, int64_t deadline)
+static bool wait_outside(wpool_future *future, wpool_group *group, int64_t deadline)
 {
-	struct wp_spin spin = {0};
-	while (may_spin(future->group->pool) && !wp_future_has_ended(future) &&
-	       wp_spin_again(&spin) && spin.now < deadline)
-		continue;
-	/* [await] Pairs with [end]: we see the end, or its maker sees the flag. */
-	atomic_fetch_or_explicit(&future->state, WP_AWAITED, memory_order_seq_cst);
-	for (bool in_time = true;;) {
-		uint32_t ticket = wp_event_ticket(future->group->event);
-		wp_racy_point(WP_BEFORE_WAITING);
-		if (wp_future_has_ended(future))
-			return 0;
-		if (!in_time)
-			return -ETIMEDOUT;
-		in_time = wp_block(future->group->event, ticket, deadline);
-	}
+	struct wp_wait_table *waits = wp_pool_waits(group->pool);
+	if (!future)
+		return wp_pending_wait(&group->pending, waits, deadline, may_spin(group->pool));
+	return wp_wait(waits, &(struct wp_wait){.key = future,
+						.deadline = deadline,
+						.may_spin = may_spin(group->pool),
+						.is_over = has_ended,
+						.announce = wp_future_announce_sleeper,
+						.arg = future});
 }
 
 /* Whether a task of the group is waiting for the caller, on this thread or by a fork. */
@@ -57,12 +46,14 @@ static int wait_for_group(wpool_group *group, int64_t timeout)
 	if (wp_pending_is_zero(&group->pending))
 		return 0;
 	struct wp_worker *worker = wp_worker_of_runner(runner);
+	int error = -ETIMEDOUT;
 	if (runner && (!worker || is_part_of(runner, group)))
-		return -EDEADLK;
-	if (timeout == 0)
-		return -ETIMEDOUT;
-	return worker ? wp_wait_as_worker(worker, NULL, group, wp_deadline(timeout))
-		      : wait_for_group_outside(group, wp_deadline(timeout));
+		error = -EDEADLK;
+	else if (timeout != 0 && worker)
+		error = wp_wait_as_worker(worker, NULL, group, wp_deadline(timeout));
+	else if (timeout != 0 && wait_outside(NULL, group, wp_deadline(timeout)))
+		error = 0;
+	return error && wp_group_is_empty(group) ? 0 : error;
 }
 
 int wpool_group_wait_for(wpool_group *group, int64_t timeout_ns, int *status)
@@ -85,7 +76,8 @@ int wp_group_drain(wpool_group *group)
 {
 	if (wp_pool_is_inherited(group->pool))
 		return -ECHILD;
-	return wp_pending_is_zero(&group->pending) ? 0 : wait_for_group(group, WPOOL_FOREVER);
+	int error = wait_for_group(group, WPOOL_FOREVER);
+	return error && wp_group_is_empty(group) ? 0 : error;
 }
 
 int wpool_group_destroy(wpool_group *group)
@@ -106,7 +98,9 @@ static int wait_for_future(wpool_future *future, int64_t timeout)
 	struct wp_worker *worker = wp_worker_of_runner(runner);
 	if (worker)
 		return wp_wait_as_worker(worker, future, future->group, wp_deadline(timeout));
-	return runner ? -EDEADLK : wait_for_future_outside(future, wp_deadline(timeout));
+	if (runner)
+		return -EDEADLK;
+	return wait_outside(future, future->group, wp_deadline(timeout)) ? 0 : -ETIMEDOUT;
 }
 
 int wpool_future_wait_for(wpool_future *future, int64_t timeout_ns, int *status)

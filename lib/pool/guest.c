@@ -1,7 +1,6 @@
 #include "pool/guest.h"
 
 #include "pool/pool.h"
-#include "pool/team.h"
 
 /*
  * Reading the clock twice would slow a tiny loop by a tenth. So after a call shorter than this, the
@@ -24,7 +23,6 @@ static bool occupy(struct wp_guest *guest)
 
 static void destroy_guest(wpool *pool, struct wp_guest *guest)
 {
-	wp_team_destroy(pool, guest->team);
 	wp_runner_destroy(&guest->runner);
 	wp_release_lines(&pool->core.memory, guest, 1, sizeof *guest);
 }

@@ -13,7 +13,6 @@ struct wp_guest {
 	alignas(WP_CACHE_LINE) _Atomic bool occupied;
 	bool calls_are_short;
 	int64_t entered_at;
-	struct wp_team_slot *team; /* see pool/team.h; made for its first loop */
 };
 
 /* Segment k holds 2^k guests. */

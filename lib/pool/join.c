@@ -93,11 +93,13 @@ bool wp_runner_steal(struct wp_runner *thief, struct wp_runner *victim, const wp
 	return true;
 }
 
-void wp_runner_run_fork(struct wp_runner *runner, struct wp_stolen_fork *fork, const char *label)
+void wp_runner_run_fork(struct wp_runner *runner, struct wp_stolen_fork *fork)
 {
 	wp_runner_become_eager(runner);
-	wp_fork_finish(fork->slot,
-		       wp_runner_call(runner, &fork->frame, label, fork->fn, fork->arg));
+	runner->loops_and_steals++;
+	uintptr_t result = wp_runner_call(runner, &fork->frame, "fork", fork->fn, fork->arg);
+	runner->loops_and_steals--;
+	wp_fork_finish(fork->slot, result);
 	wp_full_fence(); /* with J1 */
 	wp_wake_joiner_of(&fork->frame);
 }
@@ -171,7 +173,7 @@ static struct wp_runner *sleep_in_join(struct wp_runner *runner, const wpool_cur
 	wp_racy_point(WP_BEFORE_WAITING);
 	bool sleeps = !victim && wp_fork_state(at) != WP_FORK_DONE;
 	if (sleeps)
-		wp_runner_sleep(runner, &runner->event, ticket, WP_NEVER);
+		wp_runner_sleep(&runner->event, ticket, WP_NEVER);
 	*woken = !atomic_exchange_explicit(&runner->asleep_for, NULL, memory_order_relaxed);
 	atomic_fetch_sub_explicit(&pool->sleeping_joiners, 1, memory_order_relaxed);
 	if (sleeps && wp_fork_state(at) == WP_FORK_DONE && !wp_pool_is_crowded(pool))
@@ -195,7 +197,7 @@ static bool await_descendant(struct wp_runner *runner, const wpool_cursor *at,
 		if (victim && wp_runner_steal(runner, victim, at, fork))
 			return true;
 		if (victim)
-			wp_give_way(crowded);
+			wp_give_way(&spin);
 		else
 			spin = (struct wp_spin){0};
 	}
@@ -212,6 +214,6 @@ void wp_runner_await_fork(struct wp_runner *runner, const wpool_cursor *at)
 		if (stolen && woken)
 			wp_wake_joiner_above(runner->pool, wp_forks_frame(&runner->forks));
 		if (stolen)
-			wp_runner_run_fork(runner, &fork, "fork");
+			wp_runner_run_fork(runner, &fork);
 	}
 }

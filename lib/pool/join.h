@@ -21,7 +21,7 @@ bool wp_runner_steal(struct wp_runner *thief, struct wp_runner *victim, const wp
 		     struct wp_stolen_fork *fork);
 
 /* Runs a fork that this runner has stolen, and hands the result back. */
-void wp_runner_run_fork(struct wp_runner *runner, struct wp_stolen_fork *fork, const char *label);
+void wp_runner_run_fork(struct wp_runner *runner, struct wp_stolen_fork *fork);
 
 /* Waits until a thief has finished the fork at `at`, and meanwhile runs its descendants. */
 void wp_runner_await_fork(struct wp_runner *runner, const wpool_cursor *at);

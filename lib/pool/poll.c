@@ -1,5 +1,6 @@
 #include "pool/poll.h"
 
+#include "pool/crew.h"
 #include "pool/join.h"
 #include "pool/pool.h"
 
@@ -95,9 +96,9 @@ static bool poll_hint(struct wp_worker *worker, unsigned hint, struct wp_found *
 	       take_fork(worker, wp_pool_runner(pool, hint), found);
 }
 
-static bool sweep(struct wp_worker *worker, unsigned most, struct wp_found *found)
+static bool scan(struct wp_worker *worker, unsigned most, struct wp_found *found)
 {
-	found->queue = wp_worker_sweep(worker, most, &found->task);
+	found->queue = wp_worker_scan(worker, most, &found->task);
 	if (found->queue && found->queue->number < worker->runner.pool->worker_count)
 		found->victim = found->queue->number;
 	return found->queue != NULL;
@@ -118,13 +119,23 @@ static bool poll_others(struct wp_worker *worker, unsigned hint, enum wp_reach r
 	bool has_peers = worker->handle.network->topology->has_peer_links;
 	if (reach == WP_TASKS_ONLY)
 		return has_peers ? poll_workers(worker, reach, found)
-				 : sweep(worker, QUEUES_A_ROUND, found);
+				 : scan(worker, QUEUES_A_ROUND, found);
 	if (poll_hint(worker, hint, found) || poll_workers(worker, reach, found) ||
 	    poll_guests(worker, found))
 		return true;
 	if (reach == WP_EVERYWHERE)
-		return sweep(worker, UINT_MAX, found) || take_any_fork(worker, found);
-	return reach == WP_ACROSS_LINKS && !has_peers && sweep(worker, QUEUES_A_ROUND, found);
+		return scan(worker, UINT_MAX, found) || take_any_fork(worker, found);
+	return reach == WP_ACROSS_LINKS && !has_peers && scan(worker, QUEUES_A_ROUND, found);
+}
+
+static bool accept_invitation(struct wp_worker *worker, enum wp_reach reach, struct wp_found *found)
+{
+	unsigned most = reach == WP_EVERYWHERE ? UINT_MAX : QUEUES_A_ROUND;
+	found->queue = wp_lane_take_nearest(&worker->handle, WP_NORMAL_GROUPS, most, &found->task);
+	if (found->queue || reach == WP_TASKS_ONLY)
+		return found->queue != NULL;
+	found->queue = wp_lane_take_nearest(&worker->handle, WP_SEATS, most, &found->task);
+	return found->queue || wp_seat_take_back(worker, &found->task);
 }
 
 bool wp_poll(struct wp_worker *worker, unsigned hint, enum wp_reach reach, struct wp_found *found)
@@ -135,14 +146,14 @@ bool wp_poll(struct wp_worker *worker, unsigned hint, enum wp_reach reach, struc
 	found->victim = WP_NO_HINT;
 	if (!wp_worker_takes_any_work(worker))
 		return false;
-	if (wp_handle_take_by_priority(handle, WP_HIGH, &found->task))
+	if (wp_worker_may_have_urgent_work(worker) &&
+	    (found->queue = wp_take_by_priority(worker, WP_HIGH, &found->task)))
 		return true;
-	bool has_low =
-		reach != WP_TASKS_ONLY && wp_fifo_has_tasks(&handle->by_priority->inbox[WP_LOW]);
-	if (handle->network->topology->moves_work &&
-	    poll_others(worker, hint, has_low ? WP_EVERYWHERE : reach, found))
-		return true;
-	return has_low && wp_handle_take_by_priority(handle, WP_LOW, &found->task);
+	bool has_low = reach != WP_TASKS_ONLY && wp_lanes_have_work(handle, WP_LOW);
+	reach = has_low ? WP_EVERYWHERE : reach;
+	return (handle->network->topology->moves_work && poll_others(worker, hint, reach, found)) ||
+	       accept_invitation(worker, reach, found) ||
+	       (has_low && (found->queue = wp_take_by_priority(worker, WP_LOW, &found->task)));
 }
 
 static bool is_overdue(unsigned looks, int64_t deadline)
@@ -153,10 +164,13 @@ static bool is_overdue(unsigned looks, int64_t deadline)
 bool wp_may_have_work(struct wp_worker *worker, int64_t deadline)
 {
 	wpool *pool = worker->runner.pool;
+	for (enum wp_lane lane = 0; lane < WP_LANES; lane++)
+		if (lane != WP_NORMAL_TASKS && wp_lane_has_work(&worker->handle, lane))
+			return true;
+	if (wp_delays_need_watcher(&pool->delays))
+		return true;
 	if (!wp_pool_moves_work(pool))
 		return wp_handle_sees_tasks(&worker->handle);
-	if (wp_handle_sees_priority_tasks(&worker->handle))
-		return true;
 	unsigned looks = 0;
 	for (unsigned i = 0, count = wp_network_in_use(&pool->network); i < count; i++)
 		if (wp_run_queue_size(pool->network.in_use[i]) > 0 || is_overdue(++looks, deadline))

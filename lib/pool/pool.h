@@ -4,18 +4,18 @@
 
 #include "group/core.h"
 #include "observe/stages.h"
+#include "pool/delays.h"
 #include "pool/guest.h"
 #include "pool/spares.h"
 #include "pool/worker.h"
 #include "sleep/sleep.h"
 
 /* What patterns/future keeps for a whole pool. */
-struct wp_future_lists {
-	struct wp_lock lock; /* for the two lists */
-	struct cds_list_head waiters, open_promises;
-	_Atomic unsigned waiter_count;
-	uint64_t waits;            /* numbers them */
-	pthread_mutex_t traversal; /* see patterns/future/needed.c */
+struct wp_pool_futures {
+	alignas(WP_CACHE_LINE) _Atomic unsigned sweeps; /* see patterns/future/queued.c */
+	alignas(WP_CACHE_LINE) _Atomic size_t dead_entries;
+	struct wp_lock lock; /* for the list */
+	struct wp_link open_promises;
 };
 
 struct wpool {
@@ -26,6 +26,7 @@ struct wpool {
 	unsigned worker_count; /* the most that it can have, spares included */
 	unsigned cpus;
 	bool no_guests;
+	size_t stack_size;
 	int64_t made_at;
 	struct wp_threads *threads; /* lib/lifecycle's */
 
@@ -34,7 +35,8 @@ struct wpool {
 	struct wp_guests guests;
 	struct wp_spares spares;
 	alignas(WP_CACHE_LINE) _Atomic unsigned sleeping_joiners;
-	alignas(WP_CACHE_LINE) struct wp_future_lists futures;
+	struct wp_delays delays;
+	struct wp_pool_futures futures;
 	alignas(WP_CACHE_LINE) struct wp_trace trace;
 	struct wp_serial_stages serial_stages;
 };

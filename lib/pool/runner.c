@@ -1,6 +1,7 @@
 #include "pool/runner.h"
 
 #include "os/unwind.h"
+#include "pool/crew.h"
 #include "pool/pool.h"
 #include "pool/share.h"
 
@@ -36,6 +37,7 @@ void wp_runner_destroy(struct wp_runner *runner)
 	}
 	wp_release_lines(&pool->core.memory, runner->checks.places, runner->checks.capacity,
 			 sizeof *runner->checks.places);
+	wp_crews_destroy(runner);
 	wp_forks_destroy(&runner->forks);
 	wp_event_destroy(&runner->event);
 }
@@ -74,18 +76,30 @@ void wp_runner_end_wait(struct wp_runner *runner, enum wp_phase before)
 			      wp_activity_enter(&runner->activity, before), 0);
 }
 
-/* `waits` is odd while the two fields before it describe a sleep. */
-bool wp_runner_sleep(struct wp_runner *runner, struct wp_event *event, uint32_t ticket,
-		     int64_t deadline)
+bool wp_runner_wait(struct wp_runner *runner, struct wp_wait *wait)
 {
+	wait->may_spin = !wp_pool_is_crowded(runner->pool);
+	wait->event = &runner->event;
+	wait->sleep = wp_runner_sleep;
+	enum wp_phase phase = wp_runner_begin_wait(runner);
+	bool is_over = wp_wait(wp_pool_waits(runner->pool), wait);
+	wp_runner_end_wait(runner, phase);
+	return is_over;
+}
+
+/* `waits` is odd while the runner sleeps without a deadline, with that `ticket`. */
+bool wp_runner_sleep(struct wp_event *event, uint32_t ticket, int64_t deadline)
+{
+	struct wp_runner *runner = wp_container_of(event, struct wp_runner, event);
 	/* Any spare is called up first, or wpool_destroy() could find that no task can go on. */
 	wpool_blocking_begin();
 	uint64_t waits = atomic_load_explicit(&runner->waits, memory_order_relaxed);
-	atomic_store_explicit(&runner->sleeps_on, event, memory_order_relaxed);
-	atomic_store_explicit(&runner->ticket, ticket, memory_order_relaxed);
-	/* Pairs with the acquire in wp_runner_is_stalled(). */
-	atomic_store_explicit(&runner->waits, waits + 1, memory_order_release);
-	wp_sleep_tell_closer(&runner->pool->sleep);
+	if (deadline == WP_NEVER) {
+		atomic_store_explicit(&runner->ticket, ticket, memory_order_relaxed);
+		/* Pairs with the acquire in wp_runner_is_stalled(). */
+		atomic_store_explicit(&runner->waits, waits + 1, memory_order_release);
+		wp_sleep_tell_closer(&runner->pool->sleep);
+	}
 	bool in_time = wp_event_wait(event, ticket, deadline);
 	atomic_store_explicit(&runner->waits, waits + 2, memory_order_relaxed);
 	wpool_blocking_end();
@@ -96,11 +110,9 @@ bool wp_runner_is_stalled(struct wp_runner *runner, uint64_t *waits)
 {
 	/* Pairs with the release in wp_runner_sleep(). */
 	*waits = atomic_load_explicit(&runner->waits, memory_order_acquire);
-	if (*waits % 2 == 0)
-		return false;
-	struct wp_event *event = atomic_load_explicit(&runner->sleeps_on, memory_order_relaxed);
-	return wp_event_ticket(event) ==
-	       atomic_load_explicit(&runner->ticket, memory_order_relaxed);
+	return *waits % 2 == 1 &&
+	       wp_event_ticket(&runner->event) ==
+		       atomic_load_explicit(&runner->ticket, memory_order_relaxed);
 }
 
 void *wp_runner_borrow_lines(struct wp_runner *runner)

@@ -4,7 +4,7 @@
 
 #include "deque/fork_stack.h"
 #include "observe/trace.h"
-#include "os/event.h"
+#include "sleep/wait.h"
 
 /* See pool/share.c. */
 struct wp_eagerness {
@@ -33,6 +33,8 @@ struct wp_runner {
 	struct wp_eagerness eagerness;
 	uint64_t random;
 	struct wp_scratch *scratch;
+	struct wp_crew *first_crew, *crew; /* the second is the innermost that has a job */
+	unsigned loops_and_steals;         /* that it is inside; see patterns/loop/participants.c */
 	struct wp_checks checks;
 	struct wp_trace_log trace;
 
@@ -40,8 +42,7 @@ struct wp_runner {
 	alignas(WP_CACHE_LINE) _Atomic(const wpool_cursor *) asleep_for;
 	struct wp_event event;
 
-	/* What it sleeps on in any wait, for wp_runner_is_stalled(). */
-	_Atomic(struct wp_event *) sleeps_on;
+	/* Its sleep in a wait, for wp_runner_is_stalled(). */
 	_Atomic uint32_t ticket;
 	_Atomic uint64_t waits;
 };
@@ -92,15 +93,17 @@ static inline struct wp_frame wp_runner_new_frame(struct wp_runner *runner, wpoo
 uintptr_t wp_runner_call(struct wp_runner *runner, struct wp_frame *frame, const char *label,
 			 wpool_fork_fn *fn, uintptr_t arg);
 
-/* Sleeps in one of the pool's waits, which the caller has begun. False once the time is up. */
-bool wp_runner_sleep(struct wp_runner *runner, struct wp_event *event, uint32_t ticket,
-		     int64_t deadline);
+/* wp_wait() in the pool's table. It chooses whether to spin, and counts the time as waiting. */
+bool wp_runner_wait(struct wp_runner *runner, struct wp_wait *wait);
+
+/* Sleeps on a runner's own event, in a wait that it has begun. False once the time is up. */
+bool wp_runner_sleep(struct wp_event *event, uint32_t ticket, int64_t deadline);
 
 /* These enclose a wait, for the statistics. The second takes what the first returned. */
 enum wp_phase wp_runner_begin_wait(struct wp_runner *runner);
 void wp_runner_end_wait(struct wp_runner *runner, enum wp_phase before);
 
-/* Any thread. Whether it sleeps in a wait and nothing has woken it. *waits changes if it wakes. */
+/* Any thread. Whether it sleeps in a wait that only another can end. *waits changes if it wakes. */
 bool wp_runner_is_stalled(struct wp_runner *runner, uint64_t *waits);
 
 /* A zeroed cache line for each worker, or NULL. It must be zeroed again when it is returned. */

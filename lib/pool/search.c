@@ -1,10 +1,13 @@
 #include "pool/search.h"
 
+#include "os/stack.h"
 #include "pool/join.h"
 #include "pool/poll.h"
 #include "pool/pool.h"
 #include "pool/submit.h"
 #include "sleep/spin.h"
+
+#include <sched.h>
 
 enum {
 	/* Gives the masters time to pass work along before a worker takes it from further away. */
@@ -22,6 +25,8 @@ enum {
 #define UNCOUNTED_SPIN_TIME (5 * WP_MICROSECOND)
 /* Memory is given back only after this much rest, so that close bursts can reuse it. */
 #define TRIM_AFTER (10 * WP_MILLISECOND)
+/* A spare that has rested this long is not about to be needed, and gives back its stack too. */
+#define GIVE_STACK_BACK_AFTER WP_SECOND
 
 struct search {
 	struct wp_found found;
@@ -30,6 +35,7 @@ struct search {
 	bool is_searcher; /* counted as one while awake, and idle while asleep */
 	bool may_spin, was_woken, saw_work;
 	unsigned hint;
+	struct wp_spin stalled; /* while it sees work that it cannot take */
 };
 
 static bool shares_work(const struct wp_worker *worker)
@@ -57,8 +63,13 @@ static int64_t work_nearby(struct search *search)
 	struct wp_handle *handle = &search->worker->handle;
 	if (found->fork.fn)
 		return wp_runner_has_forks(wp_pool_runner(search->pool, found->victim)) ? 1 : 0;
-	return wp_handle_backlog(handle) + wp_fifo_size(&handle->by_priority->inbox[WP_HIGH]) +
-	       (found->queue ? wp_run_queue_size(found->queue) : 0);
+	int64_t work = wp_handle_backlog(handle);
+	struct wp_run_queue *queue = found->queue;
+	if (!queue)
+		return work + wp_fifo_size(&handle->by_priority->inbox[WP_HIGH]);
+	for (enum wp_lane lane = WP_HIGH_GROUPS; lane <= WP_LOW_GROUPS; lane++)
+		work += wp_invitations_places(wp_invitations_of(queue, lane));
+	return work + wp_run_queue_size(queue) + wp_fifo_size(&queue->inbox[WP_HIGH]);
 }
 
 static void stop_searching(struct search *search, bool has_found)
@@ -121,7 +132,7 @@ static bool spin_uncounted(struct search *search)
 {
 	int searchers = wp_sleep_searchers(&search->pool->sleep);
 	if (searchers < MANY_SEARCHERS || searchers >= most_searchers(search->pool) ||
-	    !spinning_pays(search))
+	    search->worker->handle.stream.deferred || !spinning_pays(search))
 		return false;
 	struct wp_spin spin = {0};
 	while (wp_spin_again(&spin) && spin.now - spin.began < UNCOUNTED_SPIN_TIME)
@@ -130,11 +141,30 @@ static bool spin_uncounted(struct search *search)
 	return false;
 }
 
+static bool stand_by(struct search *search)
+{
+	struct wp_activity *activity = &search->worker->runner.activity;
+	wp_activity_enter(activity, WP_ASLEEP);
+	bool defers = wp_stream_stand_by(&search->worker->handle.stream);
+	wp_activity_enter(activity, WP_SEARCHING);
+	return defers;
+}
+
 static bool spin_for_work(struct search *search)
 {
 	struct wp_spin spin = {0};
 	enum wp_reach reach = search->saw_work ? WP_EVERYWHERE : WP_ALONG_LINKS;
+	struct wp_stream *stream = &search->worker->handle.stream;
 	for (unsigned round = 1; !look(search, reach); round++) {
+		/* The last searcher would not get to sleep, since it sees the stream's tasks. */
+		if (stream->deferred) {
+			if (stand_by(search) && wp_sleep_searchers(&search->pool->sleep) > 1) {
+				stream->deferred = NULL;
+				return false;
+			}
+			reach = WP_EVERYWHERE;
+			continue;
+		}
 		if ((round == 1 && !spinning_pays(search)) || !wp_spin_again(&spin))
 			return false;
 		reach = round < ROUNDS_ALONG_LINKS ? WP_ALONG_LINKS : WP_ACROSS_LINKS;
@@ -143,7 +173,7 @@ static bool spin_for_work(struct search *search)
 	return true;
 }
 
-/* S3. */
+/* The last look before sleep: step S3 of sleep/sleep.h. */
 static bool has_reason_to_stay_up(struct search *search, bool everywhere)
 {
 	struct wp_worker *worker = search->worker;
@@ -155,27 +185,56 @@ static bool has_reason_to_stay_up(struct search *search, bool everywhere)
 
 static void trim(struct search *search)
 {
-	/* It may wait for a grace period, so meanwhile nobody must count on this worker. */
+	/* Unmapping memory takes a while, so meanwhile nobody must count on this worker. */
 	if (search->is_searcher)
 		stop_searching(search, false);
 	wp_forks_trim(&search->worker->runner.forks);
 	wp_handle_trim(&search->worker->handle);
 }
 
-static bool sleep_until(struct search *search, int64_t nap)
+static bool sleep_until(struct search *search, int64_t began, int64_t deadline)
 {
 	struct wp_worker *worker = search->worker;
 	struct wp_activity *activity = &worker->runner.activity;
-	int64_t began = wp_now();
 	wp_count(&activity->sleeps, 1);
 	wp_activity_enter_at(activity, WP_ASLEEP, began);
-	bool woken = wp_sleep_park(&search->pool->sleep, worker->runner.id,
-				   nap ? began + nap : WP_NEVER, &search->hint);
+	bool woken =
+		wp_sleep_park(&search->pool->sleep, worker->runner.id, deadline, &search->hint);
 	int64_t ended = wp_now();
 	wp_activity_enter_at(activity, WP_SEARCHING, ended);
 	wp_trace_note(&worker->runner.trace, WP_TRACED_SLEEP, ended - began, 0);
 	note_sleep(worker, began, ended);
 	return woken;
+}
+
+static bool has_stack_to_give_back(const struct wp_worker *worker)
+{
+	bool is_spare = worker->runner.id >= worker->handle.network->first_spare;
+	return (is_spare || wp_worker_state(worker) == WP_RETIRED) &&
+	       worker->stack_given_back_at != wp_worker_progress(worker);
+}
+
+/* Sleeps until it is woken, until `watched`, or until it is time to give memory back. */
+static void rest(struct search *search, bool everywhere, int64_t watched)
+{
+	struct wp_worker *worker = search->worker;
+	bool trims = wp_forks_are_oversized(&worker->runner.forks) ||
+		     wp_handle_needs_trimming(&worker->handle, everywhere);
+	int64_t now = wp_now(), tidies_at = WP_NEVER;
+	if (trims || has_stack_to_give_back(worker))
+		tidies_at = now + (trims ? TRIM_AFTER : GIVE_STACK_BACK_AFTER);
+	search->was_woken = sleep_until(search, now, watched < tidies_at ? watched : tidies_at);
+	search->may_spin = search->was_woken;
+	search->stalled = (struct wp_spin){0};
+	if (search->was_woken || watched <= tidies_at)
+		return;
+	if (trims) {
+		wp_delays_stop_watching(&search->pool->delays, watched);
+		trim(search);
+	} else {
+		worker->stack_given_back_at = wp_worker_progress(worker);
+		wp_stack_give_back(worker->stack_end);
+	}
 }
 
 static void park(struct search *search)
@@ -192,20 +251,19 @@ static void park(struct search *search)
 	/* Where nothing moves, "everywhere" is the worker's own run queue. */
 	bool everywhere = is_last || !wp_pool_moves_work(search->pool);
 	bool saw_work_before = search->saw_work;
+	struct wp_delays *delays = &search->pool->delays;
+	int64_t watched = wp_worker_takes_any_work(worker) ? wp_delays_watch(delays) : WP_NEVER;
 	wp_racy_point(WP_BEFORE_LAST_LOOK);
 	if (has_reason_to_stay_up(search, everywhere)) {
 		wp_sleep_withdraw(sleep, worker->runner.id);
+		wp_delays_stop_watching(delays, watched);
 		/* We could not take what we saw last time either, so its owner may need our CPU. */
 		if (saw_work_before)
-			wp_give_way(wp_pool_is_crowded(search->pool));
+			wp_give_way(&search->stalled);
 		return;
 	}
-	bool needs_trimming = wp_forks_are_oversized(&worker->runner.forks) ||
-			      wp_handle_needs_trimming(&worker->handle, everywhere);
-	search->was_woken = sleep_until(search, needs_trimming ? TRIM_AFTER : 0);
-	search->may_spin = search->was_woken;
-	if (!search->was_woken && needs_trimming)
-		trim(search);
+	rest(search, everywhere, watched);
+	wp_delays_stop_watching(delays, watched);
 }
 
 static bool idle_until_work(struct search *search)
@@ -230,6 +288,8 @@ static bool idle_until_work(struct search *search)
 	}
 	if (search->is_searcher)
 		stop_searching(search, found);
+	else if (found && wp_delays_need_watcher(&search->pool->delays))
+		wp_notify_anyone(search->pool);
 	activity->checked_at = wp_now();
 	wp_activity_enter_at(activity, WP_WORKING, activity->checked_at);
 	return found;
@@ -241,6 +301,7 @@ bool wp_search(struct wp_worker *worker)
 				.pool = worker->runner.pool,
 				.may_spin = true,
 				.hint = WP_NO_HINT};
+	wp_worker_mark_free(worker);
 	/* A stream of submits keeps entering the same inbox, so that is worth asking first. */
 	if (!wp_poll(worker, worker->last_victim, WP_ALONG_LINKS, &search.found) &&
 	    !idle_until_work(&search))
@@ -253,7 +314,7 @@ bool wp_search(struct wp_worker *worker)
 	/* The fork's owner keeps its group busy, so running it takes no credit. */
 	wp_worker_leave_group(worker);
 	wp_worker_notify_of_moves(worker);
-	wp_runner_run_fork(&worker->runner, &search.found.fork, "fork");
+	wp_runner_run_fork(&worker->runner, &search.found.fork);
 	return true;
 }
 
@@ -261,7 +322,8 @@ bool wp_search_briefly(struct wp_worker *worker)
 {
 	struct wp_found found;
 	if (!wp_poll(worker, WP_NO_HINT, WP_TASKS_ONLY, &found)) {
-		wp_give_way(wp_pool_is_crowded(worker->runner.pool));
+		if (wp_pool_is_crowded(worker->runner.pool))
+			sched_yield();
 		return false;
 	}
 	wp_worker_run(worker, &found.task);

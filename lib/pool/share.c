@@ -101,17 +101,13 @@ void wp_runner_share(struct wp_runner *runner, wpool_cursor *at)
 	wp_wake_joiner_above(pool, frame);
 }
 
-/*
- * Searchers count as helpers only for work that was not itself stolen. Further down a tree of
- * wake-ups, each searcher is on its way to other work.
- */
-void wp_runner_wake_helpers(struct wp_runner *runner, int count, unsigned hint)
+/* Further down a tree of wake-ups, each searcher is on its way to other work. */
+void wp_runner_wake_helpers(struct wp_runner *runner, int count, bool is_root, unsigned hint)
 {
 	struct wp_sleep *sleep = &runner->pool->sleep;
 	if (wp_sleep_idle(sleep) <= 0)
 		return;
-	if (!wp_forks_frame(&runner->forks)->stolen)
-		count -= wp_sleep_searchers(sleep);
+	count -= is_root ? wp_sleep_searchers(sleep) : 0;
 	while (count-- > 0 && wp_sleep_wake_one(sleep, hint))
 		continue;
 }

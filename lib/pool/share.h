@@ -18,7 +18,10 @@ bool wp_wake_joiner_above(wpool *pool, const struct wp_frame *frame);
 /* After a fence: wakes the joiner of a stolen frame's own fork, if it sleeps. */
 bool wp_wake_joiner_of(const struct wp_frame *frame);
 
-/* After a fence: wakes idle workers for `count` pieces of work that this runner has published. */
-void wp_runner_wake_helpers(struct wp_runner *runner, int count, unsigned hint);
+/*
+ * After a fence: wakes idle workers for `count` pieces of work that this runner has published. At
+ * the root of a tree of wake-ups, those who search already count among them.
+ */
+void wp_runner_wake_helpers(struct wp_runner *runner, int count, bool is_root, unsigned hint);
 
 #endif

@@ -1,11 +1,11 @@
 /* How new tasks enter the run queues. */
 #include "pool/submit.h"
 
+#include "pool/own_tasks.h"
 #include "pool/pool.h"
-#include "pool/proxy.h"
 #include "util/sized.h"
 
-WP_ASSERT_NO_END_PADDING(wpool_submit_options, worker);
+WP_ASSERT_NO_END_PADDING(wpool_submit_options, from_macro);
 
 void wp_worker_notify_after_moves(struct wp_worker *worker)
 {
@@ -13,20 +13,10 @@ void wp_worker_notify_after_moves(struct wp_worker *worker)
 	wp_sleep_notify(&worker->runner.pool->sleep, worker->runner.id);
 }
 
-static struct wp_run_queue *entry_of_this_thread(wpool *pool)
-{
-	return wp_network_entry(&pool->network, (uintptr_t)&wp_this_runner);
-}
-
 /* A worker's run queue has its runner's id; a master's has none. */
 static unsigned hint_for(const wpool *pool, const struct wp_run_queue *queue)
 {
 	return queue->number < pool->worker_count ? queue->number : WP_NO_HINT;
-}
-
-unsigned wp_entry_hint(wpool *pool)
-{
-	return hint_for(pool, entry_of_this_thread(pool));
 }
 
 static wp_always_inline struct wp_run_queue *place(wpool *pool, struct wp_worker *sender,
@@ -39,9 +29,7 @@ static wp_always_inline struct wp_run_queue *place(wpool *pool, struct wp_worker
 			       : NULL;
 	if (sender)
 		return wp_handle_put(&sender->handle, priority, task);
-	struct wp_run_queue *queue = entry_of_this_thread(pool);
-	if (priority != WP_NORMAL)
-		queue = wp_network_priority_queue(&pool->network, queue);
+	struct wp_run_queue *queue = wp_network_entry(&pool->network);
 	return wp_fifo_push(&queue->inbox[priority], task) ? queue : NULL;
 }
 
@@ -56,15 +44,20 @@ static wp_always_inline void notify(wpool *pool, struct wp_worker *sender,
 		wp_sleep_notify_alerted(&pool->sleep, hint_for(pool, queue));
 }
 
-struct wp_run_queue *wp_place(wpool *pool, struct wp_worker *sender, enum wp_priority priority,
-			      enum wp_order order, const struct wp_task *task)
+void wp_invite(wpool *pool, struct wp_worker *sender, enum wp_lane lane,
+	       struct wp_invitation *invitation)
 {
-	return place(pool, sender, priority, order, task);
+	struct wp_run_queue *queue = sender ? sender->handle.for_invitations
+					    : wp_network_entry_for_invitations(&pool->network);
+	wp_invitation_post(invitation, wp_invitations_of(queue, lane));
 }
 
-void wp_notify(wpool *pool, struct wp_worker *sender, const struct wp_run_queue *queue)
+void wp_notify_anyone(wpool *pool)
 {
-	notify(pool, sender, queue);
+	if (wp_pool_moves_work(pool))
+		wp_sleep_notify(&pool->sleep, WP_NO_HINT);
+	else
+		wp_sleep_wake_any(&pool->sleep);
 }
 
 /* Once the task is queued, its group may be gone. */
@@ -84,12 +77,25 @@ static wp_always_inline bool enqueue(wpool *pool, struct wp_worker *sender, int 
 	return queue != NULL;
 }
 
-bool wp_post(wpool *pool, struct wp_worker *sender, enum wp_priority priority, enum wp_order order,
-	     wpool_task_fn *fn, void *arg)
+bool wp_queue_internal(wpool *pool, struct wp_worker *sender, enum wp_priority priority,
+		       wpool_task_fn *fn, void *arg)
 {
 	struct wp_task task = wp_task_make(fn, arg, WP_INTERNAL);
 	wp_tsan_release(arg);
-	return enqueue(pool, sender, WPOOL_ANY_WORKER, priority, order, &task);
+	return enqueue(pool, sender, WPOOL_ANY_WORKER, priority, WP_NEWEST_FIRST, &task);
+}
+
+static wp_always_inline bool queue_task(wpool_group *group, struct wp_worker *sender, int to,
+					const struct wp_task *task)
+{
+	return wp_unlikely(group->has_own_queue)
+		       ? wp_own_queue_add(group, sender, task)
+		       : enqueue(group->pool, sender, to, group->priority, WP_OLDEST_FIRST, task);
+}
+
+bool wp_queue_task(wpool_group *group, struct wp_worker *sender, int to, const struct wp_task *task)
+{
+	return queue_task(group, sender, to, task);
 }
 
 static wp_always_inline bool send(struct wp_worker *worker, int to, enum wp_order order,
@@ -169,32 +175,40 @@ int wpool_spawn(wpool_context *context, wpool_task_fn *fn, void *arg)
 	return wp_sleep_is_alert(&pool->sleep) ? notify_of_spawn(worker) : 0;
 }
 
-static wp_always_inline int submit(wpool_group *group, wpool_task_fn *fn, void *arg, int to,
-				   int64_t timeout)
+/* How to submit a task, beyond its function and argument. */
+struct submission {
+	uintptr_t flags;
+	int to;
+	int64_t timeout, delay;
+};
+
+#define PLAIN_SUBMISSION .to = WPOOL_ANY_WORKER, .timeout = WPOOL_FOREVER
+
+static wp_always_inline int submit(wpool_group *group, wpool_task_fn *fn, void *arg,
+				   struct submission how)
 {
-	wpool *pool = group->pool;
-	int error = fn ? wp_pool_check(pool) : -EINVAL;
+	int error = group && fn ? wp_pool_check(group->pool) : -EINVAL;
 	if (error)
 		return error;
 	if (wp_group_is_stopped(group))
 		return -ECANCELED;
-	struct wp_runner *runner = wp_runner_in(pool);
+	struct wp_runner *runner = wp_runner_in(group->pool);
 	struct wp_worker *sender = wp_worker_of_runner(runner);
-	if (sender && sender->present.group == group && !group->tracks &&
-	    group->priority == WP_NORMAL)
-		return wp_worker_send(sender, to, fn, arg) ? 0 : -ENOMEM;
 
 	/* Counted before any wait for room, so that the group outlives that wait. */
-	wp_pending_add(&group->pending, 1);
-	error = group->tracks ? wp_group_admit(group, runner ? 0 : timeout) : 0;
+	if (sender && sender->present.group == group)
+		wp_pending_spend_credit(&group->pending, &sender->present.credits);
+	else
+		wp_pending_add(&group->pending, 1);
+	error = group->tracks ? wp_group_admit(group, runner ? 0 : how.timeout) : 0;
 	if (!error) {
 		if (group->keep_going)
 			wp_group_forget_failure(group);
-		struct wp_task task = wp_task_make(fn, arg, (uintptr_t)group | group->tracks);
+		struct wp_task task =
+			wp_task_make(fn, arg, (uintptr_t)group | group->tracks | how.flags);
 		wp_tsan_release(&group->pool);
-		if (wp_unlikely(group->has_own_queue)
-			    ? wp_own_queue_add(group, sender, &task)
-			    : enqueue(pool, sender, to, group->priority, WP_OLDEST_FIRST, &task))
+		if (how.delay > 0 ? wp_delays_add(group, how.to, how.delay, &task)
+				  : queue_task(group, sender, how.to, &task))
 			return 0;
 		wp_group_unadmit(group);
 		error = -ENOMEM;
@@ -205,7 +219,13 @@ static wp_always_inline int submit(wpool_group *group, wpool_task_fn *fn, void *
 
 int wpool_submit(wpool_group *group, wpool_task_fn *fn, void *arg)
 {
-	return group ? submit(group, fn, arg, WPOOL_ANY_WORKER, WPOOL_FOREVER) : -EINVAL;
+	return submit(group, fn, arg, (struct submission){PLAIN_SUBMISSION});
+}
+
+int wpool_post(wpool_group *group, void (*fn)(void *arg), void *arg)
+{
+	return submit(group, (wpool_task_fn *)(void (*)(void))fn, arg,
+		      (struct submission){.flags = WP_POSTED, PLAIN_SUBMISSION});
 }
 
 static bool can_address(const wpool_group *group, int64_t worker)
@@ -221,10 +241,12 @@ int wpool_submit_with(wpool_group *group, wpool_task_fn *fn, void *arg,
 	if (!group ||
 	    !wp_sized_read(&chosen, sizeof chosen, options,
 			   WP_SIZE_THROUGH(wpool_submit_options, worker)) ||
-	    chosen.timeout_ns < WPOOL_FOREVER)
+	    chosen.timeout_ns < WPOOL_FOREVER || chosen.delay_ns < 0 ||
+	    chosen.from_macro != WPOOL_FROM_MACRO)
 		return -EINVAL;
 	int error = wp_pool_check(group->pool);
 	if (!error && chosen.worker != WPOOL_ANY_WORKER && !can_address(group, chosen.worker))
 		error = -EINVAL;
-	return error ? error : submit(group, fn, arg, (int)chosen.worker, chosen.timeout_ns);
+	struct submission how = {0, (int)chosen.worker, chosen.timeout_ns, chosen.delay_ns};
+	return error ? error : submit(group, fn, arg, how);
 }

@@ -11,17 +11,21 @@ enum wp_order {
 	WP_OLDEST_FIRST
 };
 
-/* Queues an internal task. `sender` is the calling thread's worker in this pool, or NULL. */
-bool wp_post(wpool *pool, struct wp_worker *sender, enum wp_priority priority, enum wp_order order,
-	     wpool_task_fn *fn, void *arg);
+/* In all of these, `sender` is the calling thread's worker in the pool, or NULL. */
 
-/* Its two halves, for a caller that holds a lock. The first returns NULL without memory. */
-struct wp_run_queue *wp_place(wpool *pool, struct wp_worker *sender, enum wp_priority priority,
-			      enum wp_order order, const struct wp_task *task);
-void wp_notify(wpool *pool, struct wp_worker *sender, const struct wp_run_queue *queue);
+bool wp_queue_internal(wpool *pool, struct wp_worker *sender, enum wp_priority priority,
+		       wpool_task_fn *fn, void *arg);
 
-/* The run queue that this thread's tasks enter while it is outside the pool, as a hint. */
-unsigned wp_entry_hint(wpool *pool);
+/* Queues a submitted task that is counted as pending, for worker `to` or for WPOOL_ANY_WORKER. */
+bool wp_queue_task(wpool_group *group, struct wp_worker *sender, int to,
+		   const struct wp_task *task);
+
+/* Adds a place to an invitation, which cannot fail. The caller then notifies, outside any lock. */
+void wp_invite(wpool *pool, struct wp_worker *sender, enum wp_lane lane,
+	       struct wp_invitation *invitation);
+
+/* Sees to it that a worker looks for work which any worker may take, also on a static pool. */
+void wp_notify_anyone(wpool *pool);
 
 /*
  * Queue a task of the present group, as wpool_spawn() does, but without failing the group. `to` is

@@ -1,81 +1,28 @@
-/* The worker loop, and the order in which it takes the tasks at hand. It knows no topology. */
+/* The worker loop, and how it runs a task. It knows no topology. */
 #include "pool/worker.h"
 
+#include "os/stack.h"
 #include "pool/pool.h"
 #include "pool/search.h"
 #include "pool/submit.h"
-
-enum {
-	/* After this many tasks, one that is not the newest may run. */
-	FAIRNESS_INTERVAL = 32,
-	/* After this many tasks of high priority in a row, one of another priority runs. */
-	HIGH_STREAK = 64,
-	/* A task of low priority runs once it has waited through this many fairness intervals. */
-	LOW_PATIENCE = 32,
-	QUEUES_A_NEGLECT_CHECK = 16,
-};
-
-/* Taking the oldest task opens a new subtree, which costs memory, so it is rationed by time. */
-#define NEGLECT_INTERVAL WP_MILLISECOND
+#include "util/invariant.h"
 
 static wp_always_inline bool take_mail(struct wp_worker *worker, struct wp_task *task)
 {
-	if (!wp_fifo_take_one(&worker->handle.own->mailbox, task))
+	if (!wp_fifo_take(&worker->handle.own->mailbox, task))
 		return false;
 	wp_count(&worker->runner.activity.tasks_addressed, 1);
 	return true;
 }
 
-static bool take_long_waiting_low(struct wp_worker *worker, struct wp_task *task)
-{
-	struct wp_handle *handle = &worker->handle;
-	if (!wp_fifo_has_tasks(&handle->by_priority->inbox[WP_LOW])) {
-		worker->low_passed = 0;
-		return false;
-	}
-	return ++worker->low_passed % LOW_PATIENCE == 0 &&
-	       wp_handle_take_by_priority(handle, WP_LOW, task);
-}
-
-struct wp_run_queue *wp_worker_sweep(struct wp_worker *worker, unsigned most, struct wp_task *task)
+struct wp_run_queue *wp_worker_scan(struct wp_worker *worker, unsigned most, struct wp_task *task)
 {
 	struct wp_handle *handle = &worker->handle;
 	struct wp_run_queue *from =
-		handle->network->topology->moves_work ? wp_handle_sweep(handle, most, task) : NULL;
+		handle->network->topology->moves_work ? wp_handle_scan(handle, most, task) : NULL;
 	if (from && from != handle->own && from->number < handle->network->shape.workers)
 		wp_trace_note(&worker->runner.trace, WP_TRACED_STEAL, 0, (int)from->number);
 	return from;
-}
-
-/* Its own oldest task, or one in a run queue whose worker may be blocked, alternately. */
-static bool take_neglected(struct wp_worker *worker, struct wp_task *task)
-{
-	int64_t now = wp_now_roughly();
-	if (now - worker->neglect_checked_at < NEGLECT_INTERVAL)
-		return false;
-	worker->neglect_checked_at = now;
-	wp_activity_check(&worker->runner.activity, now);
-	struct wp_handle *handle = &worker->handle;
-	return (++worker->neglect_checks % 2 && wp_handle_take_oldest(handle, task)) ||
-	       wp_worker_sweep(worker, QUEUES_A_NEGLECT_CHECK, task) ||
-	       wp_handle_take_oldest(handle, task);
-}
-
-/* Keeps mail, and tasks that respawn themselves, from starving anything else. */
-static bool take_overdue(struct wp_worker *worker, struct wp_task *task)
-{
-	worker->until_fairness = FAIRNESS_INTERVAL;
-	return take_long_waiting_low(worker, task) || take_neglected(worker, task) ||
-	       wp_handle_take_entering(&worker->handle, task);
-}
-
-static bool take_high(struct wp_worker *worker, struct wp_task *task)
-{
-	unsigned streak = ++worker->high_streak;
-	if (streak % FAIRNESS_INTERVAL == 0 && take_long_waiting_low(worker, task))
-		return true;
-	return streak % (HIGH_STREAK + 1) != 0 &&
-	       wp_handle_take_by_priority(&worker->handle, WP_HIGH, task);
 }
 
 /* A spare steps down if more of them stand in than workers are blocked. */
@@ -110,11 +57,9 @@ static wp_always_inline bool take(struct wp_worker *worker, struct wp_task *task
 	struct wp_handle *handle = &worker->handle;
 	if (wp_unlikely(wp_worker_state(worker) != WP_ACTIVE) && !is_standing_in(worker))
 		return take_mail(worker, task);
-	if (wp_likely(!wp_fifo_has_tasks(&handle->by_priority->inbox[WP_HIGH])))
-		worker->high_streak = 0;
-	else if (take_high(worker, task))
+	if (wp_unlikely(wp_worker_may_have_urgent_work(worker)) && wp_take_urgent(worker, task))
 		return true;
-	if (wp_unlikely(worker->until_fairness-- == 0) && take_overdue(worker, task))
+	if (wp_unlikely(--worker->turns.until_round < 0) && wp_take_in_round(worker, task))
 		return true;
 	if (wp_unlikely(take_mail(worker, task)))
 		return true;
@@ -128,18 +73,6 @@ bool wp_worker_take(struct wp_worker *worker, struct wp_task *task)
 	return take(worker, task);
 }
 
-bool wp_worker_has_pressing_work(struct wp_worker *worker)
-{
-	return !wp_worker_takes_any_work(worker) ||
-	       wp_fifo_has_tasks(&worker->handle.by_priority->inbox[WP_HIGH]) ||
-	       wp_fifo_has_tasks(&worker->handle.own->mailbox);
-}
-
-bool wp_worker_is_wanted_elsewhere(struct wp_worker *worker)
-{
-	return wp_worker_has_pressing_work(worker) || wp_handle_sees_tasks(&worker->handle);
-}
-
 void wp_worker_leave_group(struct wp_worker *worker)
 {
 	struct wp_present_group *present = &worker->present;
@@ -148,9 +81,12 @@ void wp_worker_leave_group(struct wp_worker *worker)
 		return;
 	if (present->buffer)
 		present->buffer->publish(present->buffer);
-	wp_group_give_cells(group, present->free_futures);
+	wp_group_give_cells(group, present->free_cells);
 	if (present->credits > 0)
 		wp_group_drop(group, present->credits);
+	/* [left] Pairs with the acquires in wp_group_is_empty(), through any later store. */
+	atomic_thread_fence(memory_order_release);
+	atomic_store_explicit(&worker->ending_group, NULL, memory_order_relaxed);
 	*present = (struct wp_present_group){0};
 	wp_forks_frame(&worker->runner.forks)->group = NULL;
 }
@@ -176,19 +112,35 @@ static __attribute__((noinline)) int call_traced(struct wp_worker *worker, wpool
 	return status;
 }
 
+static __attribute__((noinline)) void fail_present_group(struct wp_worker *worker, int status)
+{
+	unsigned deferral = worker->nesting > 0 ? WP_DEFERRING_DEPTH : 0;
+	wp_discard_depth += deferral;
+	wp_group_fail(worker->present.group, status);
+	wp_discard_depth -= deferral;
+}
+
 static inline int call(struct wp_worker *worker, wpool_task_fn *fn, void *arg)
 {
 	wp_count(&worker->runner.activity.tasks_run, 1);
 	int status = wp_trace_is_on(&worker->runner.trace) ? call_traced(worker, fn, arg)
 							   : fn(wp_context_of(worker), arg);
 	if (wp_unlikely(status != 0))
-		wp_group_fail(worker->present.group, status);
+		fail_present_group(worker, status);
 	return status;
 }
 
 int wp_worker_call(struct wp_worker *worker, wpool_task_fn *fn, void *arg)
 {
 	return call(worker, fn, arg);
+}
+
+static int call_posted(wpool_context *context, void *arg)
+{
+	(void)context;
+	const struct wp_task *task = arg;
+	((void (*)(void *))task->words[WP_TASK_FN])((void *)task->words[WP_TASK_ARG]);
+	return 0;
 }
 
 static void run_with_care(struct wp_worker *worker, const struct wp_task *task)
@@ -200,16 +152,18 @@ static void run_with_care(struct wp_worker *worker, const struct wp_task *task)
 		fn(wp_context_of(worker), arg);
 		return;
 	}
-	wpool_group *group = (wpool_group *)(task->words[WP_TASK_GROUP] & ~WP_TRACKED);
-	bool tracked = task->words[WP_TASK_GROUP] & WP_TRACKED;
+	uintptr_t flags = task->words[WP_TASK_GROUP] & WP_TASK_FLAGS;
+	wpool_group *group = (wpool_group *)(task->words[WP_TASK_GROUP] - flags);
+	bool tracked = flags & WP_TRACKED;
 	wp_worker_enter_group(worker, group);
-	if (wp_group_was_cancelled(group)) {
+	if (wp_group_was_cancelled(group) || flags & WP_ONLY_DISCARD) {
 		wp_count(&worker->runner.activity.tasks_discarded, 1);
 		wp_group_discard(group, task);
 	} else {
 		if (tracked)
 			wp_group_leave_queue(group);
-		int status = call(worker, fn, arg);
+		int status = flags & WP_POSTED ? call(worker, call_posted, (void *)task)
+					       : call(worker, fn, arg);
 		if (tracked && group->completions)
 			wp_completions_add(group->completions,
 					   (wpool_completion){fn, arg, status, false});
@@ -246,11 +200,22 @@ static uintptr_t run_nested(wpool_cursor *at, uintptr_t arg)
 	const struct nested *nested = (const struct nested *)arg;
 	struct wp_worker *worker = wp_worker_of_runner(wp_runner_at(at));
 	struct wp_present_group interrupted = worker->present;
+	/* The wait may be inside another pool's loop, but the task is no guest of that pool. */
+	struct wp_runner *innermost = wp_this_runner;
+	wp_this_runner = &worker->runner;
 	worker->present = (struct wp_present_group){0};
+	worker->nesting++;
 	nested->run(worker, nested->arg);
+	worker->nesting--;
 	wp_worker_leave_group(worker);
+	wp_this_runner = innermost;
 	worker->present = interrupted;
 	return 0;
+}
+
+bool wp_worker_can_nest(const struct wp_worker *worker)
+{
+	return wp_stack_position() > worker->stack_limit;
 }
 
 void wp_worker_nest(struct wp_worker *worker, void (*run_it)(struct wp_worker *worker, void *arg),
@@ -266,8 +231,12 @@ void wp_worker_nest(struct wp_worker *worker, void (*run_it)(struct wp_worker *w
 
 void wp_worker_work(struct wp_worker *worker)
 {
+	uintptr_t top = wp_stack_position(), size = worker->runner.pool->stack_size;
+	worker->stack_end = top > size ? top - size : 0;
+	worker->stack_limit = worker->stack_end + size / 8;
 	for (;;) {
 		struct wp_task task;
+		wp_assert(worker->nesting == 0 && !worker->runner.crew && wp_discard_depth == 0);
 		if (wp_likely(take(worker, &task))) {
 			run(worker, &task);
 		} else if (worker->present.buffer) {

@@ -77,6 +77,7 @@ static inline struct wp_task *place_to_fill(struct wp_fifo *queue)
 	if (wp_unlikely(!tail->segment || tail->used == tail->segment->capacity) &&
 	    !add_segment(queue))
 		return NULL;
+	wp_listing_ensure(&queue->listing);
 	return &tail->segment->tasks[tail->used++];
 }
 
@@ -102,34 +103,40 @@ static inline struct wp_task next_task(struct wp_fifo *queue)
 	return head->segment->tasks[head->used++];
 }
 
-static void advance(struct wp_fifo_end *end, size_t count)
+static void advance(struct wp_fifo_end *end, uint64_t count)
 {
 	uint64_t passed = atomic_load_explicit(&end->passed, memory_order_relaxed);
 	/* At the tail, pairs with the acquire in available(): the consumer sees the tasks. */
 	atomic_store_explicit(&end->passed, passed + count, memory_order_release);
 }
 
+/* With the head's lock held. */
 static size_t available(struct wp_fifo *queue)
 {
-	uint64_t taken = atomic_load_explicit(&queue->head.passed, memory_order_relaxed);
 	/* Pairs with the release in advance(). */
-	return (size_t)(atomic_load_explicit(&queue->tail.passed, memory_order_acquire) - taken);
+	uint64_t end = atomic_load_explicit(&queue->tail.passed, memory_order_acquire);
+	atomic_store_explicit(&queue->known_end, end, memory_order_relaxed);
+	return (size_t)(end - wp_fifo_takes(queue));
 }
 
 void wp_fifo_init(struct wp_fifo *queue, const struct wp_memory *memory)
 {
-
 	queue->memory = memory;
+}
+
+static void release_segments_from(struct wp_fifo *queue, struct wp_segment **first)
+{
+	release_segment(queue, swap_spare(queue, NULL));
+	while (*first) {
+		struct wp_segment *segment = *first;
+		*first = segment->next;
+		release_segment(queue, segment);
+	}
 }
 
 void wp_fifo_destroy(struct wp_fifo *queue)
 {
-	release_segment(queue, swap_spare(queue, NULL));
-	while (queue->head.segment) {
-		struct wp_segment *segment = queue->head.segment;
-		queue->head.segment = segment->next;
-		release_segment(queue, segment);
-	}
+	release_segments_from(queue, &queue->head.segment);
 }
 
 bool wp_fifo_push(struct wp_fifo *queue, const struct wp_task *task)
@@ -144,15 +151,18 @@ bool wp_fifo_push(struct wp_fifo *queue, const struct wp_task *task)
 	return place != NULL;
 }
 
-size_t wp_fifo_take(struct wp_fifo *queue, struct wp_task *tasks, size_t most)
+bool wp_fifo_take_as(struct wp_fifo *queue, unsigned taker, bool waits, struct wp_task *task)
 {
-	wp_lock(&queue->head.lock);
-	size_t half = (available(queue) + 1) / 2, count = half < most ? half : most;
-	for (size_t i = 0; i < count; i++)
-		tasks[i] = next_task(queue);
-	advance(&queue->head, count);
+	if (!wp_lock_if(&queue->head.lock, waits))
+		return false;
+	bool any = wp_fifo_known(queue) > 0 || available(queue) > 0;
+	if (any) {
+		*task = next_task(queue);
+		advance(&queue->head, 1);
+		atomic_store_explicit(&queue->last_taker, taker, memory_order_relaxed);
+	}
 	wp_unlock(&queue->head.lock);
-	return count;
+	return any;
 }
 
 size_t wp_fifo_begin_move(struct wp_fifo *from, struct wp_fifo *to, size_t most)
@@ -172,6 +182,53 @@ void wp_fifo_end_move(struct wp_fifo *from, struct wp_fifo *to, size_t count)
 	advance(&from->head, count);
 	wp_unlock(&to->tail.lock);
 	wp_unlock(&from->head.lock);
+}
+
+struct position {
+	struct wp_segment *segment;
+	size_t used;
+};
+
+static struct wp_task *step_over(struct position *position)
+{
+	if (position->used == position->segment->capacity)
+		*position = (struct position){position->segment->next, 0};
+	return &position->segment->tasks[position->used++];
+}
+
+void wp_fifo_sweep(struct wp_fifo *queue, bool (*end_if_dead)(const struct wp_task *task))
+{
+	if (!wp_fifo_has_tasks(queue))
+		return;
+	wp_lock(&queue->head.lock);
+	wp_lock(&queue->tail.lock);
+	struct position from = {queue->head.segment, queue->head.used}, to = from;
+	size_t dead = 0;
+	for (size_t left = available(queue); left > 0; left--) {
+		struct wp_task task = *step_over(&from);
+		if (end_if_dead(&task))
+			dead++;
+		else
+			*step_over(&to) = task;
+	}
+	if (dead > 0) {
+		release_segments_from(queue, &to.segment->next);
+		queue->tail.segment = to.segment;
+		queue->tail.used = to.used;
+		advance(&queue->tail, -(uint64_t)dead);
+		available(queue);
+	}
+	wp_unlock(&queue->tail.lock);
+	wp_unlock(&queue->head.lock);
+}
+
+void wp_fifo_unlist_if_empty(struct wp_fifo *queue)
+{
+	wp_lock(&queue->tail.lock);
+	/* The tail stands still, and a stale head only makes the queue seem fuller. */
+	if (!wp_fifo_has_tasks(queue))
+		wp_listing_remove(&queue->listing);
+	wp_unlock(&queue->tail.lock);
 }
 
 void wp_fifo_trim(struct wp_fifo *queue)

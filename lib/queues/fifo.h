@@ -10,19 +10,28 @@
 
 #include "os/lock.h"
 #include "os/memory.h"
+#include "queues/roster.h"
 #include "queues/task.h"
 
+#include <limits.h>
 #include <stdbool.h>
 
 struct wp_fifo_end {
-	alignas(WP_CACHE_LINE) struct wp_lock lock;
+	struct wp_lock lock;
 	struct wp_segment *segment;
 	size_t used;             /* tasks of that segment behind this end */
 	_Atomic uint64_t passed; /* tasks ever pushed, or taken; may wrap */
 };
 
 struct wp_fifo {
-	struct wp_fifo_end tail, head;
+	alignas(WP_CACHE_LINE) struct wp_fifo_end tail;
+	struct wp_listing listing; /* under the tail's lock */
+
+	alignas(WP_CACHE_LINE) struct wp_fifo_end head;
+	/* Under the head's lock. Until it reaches `known_end`, no consumer reads the tail's line.
+	 */
+	_Atomic uint64_t known_end;
+	_Atomic unsigned last_taker;
 
 	alignas(WP_CACHE_LINE) const struct wp_memory *memory;
 	_Atomic(struct wp_segment *) spare;
@@ -40,8 +49,11 @@ void wp_fifo_destroy(struct wp_fifo *queue);
 /* Returns false if there is no memory. */
 bool wp_fifo_push(struct wp_fifo *queue, const struct wp_task *task);
 
-/* Takes the older half, rounded up, but at most `most`. Returns how many. */
-size_t wp_fifo_take(struct wp_fifo *queue, struct wp_task *tasks, size_t most);
+/*
+ * Takes the oldest task, if there is one, and records that `taker` did. Unless it `waits`, it also
+ * fails if another consumer is at work.
+ */
+bool wp_fifo_take_as(struct wp_fifo *queue, unsigned taker, bool waits, struct wp_task *task);
 
 /*
  * Begins to move at most `most` of the oldest, and fewer if there is no memory. Returns how many.
@@ -49,6 +61,11 @@ size_t wp_fifo_take(struct wp_fifo *queue, struct wp_task *tasks, size_t most);
  */
 size_t wp_fifo_begin_move(struct wp_fifo *from, struct wp_fifo *to, size_t most);
 void wp_fifo_end_move(struct wp_fifo *from, struct wp_fifo *to, size_t count);
+
+/* Removes each task for which `end_if_dead`, called under both locks, returns true. */
+void wp_fifo_sweep(struct wp_fifo *queue, bool (*end_if_dead)(const struct wp_task *task));
+
+void wp_fifo_unlist_if_empty(struct wp_fifo *queue);
 
 /* Gives back what a burst left, if the queue is empty. */
 void wp_fifo_trim(struct wp_fifo *queue);
@@ -60,15 +77,27 @@ static inline bool wp_fifo_is_oversized(struct wp_fifo *queue)
 
 /* These are hints, unless the caller has fenced. */
 
+static inline uint64_t wp_fifo_takes(struct wp_fifo *queue)
+{
+	return atomic_load_explicit(&queue->head.passed, memory_order_relaxed);
+}
+
 static inline int64_t wp_fifo_size(struct wp_fifo *queue)
 {
-	uint64_t taken = atomic_load_explicit(&queue->head.passed, memory_order_relaxed);
+	uint64_t taken = wp_fifo_takes(queue);
 	return (int64_t)(atomic_load_explicit(&queue->tail.passed, memory_order_relaxed) - taken);
 }
 
-static inline uint64_t wp_fifo_pushes(struct wp_fifo *queue)
+/* How many of its tasks the consumers know of. */
+static inline int64_t wp_fifo_known(struct wp_fifo *queue)
 {
-	return atomic_load_explicit(&queue->tail.passed, memory_order_relaxed);
+	return (int64_t)(atomic_load_explicit(&queue->known_end, memory_order_relaxed) -
+			 wp_fifo_takes(queue));
+}
+
+static inline unsigned wp_fifo_last_taker(struct wp_fifo *queue)
+{
+	return atomic_load_explicit(&queue->last_taker, memory_order_relaxed);
 }
 
 static inline bool wp_fifo_has_tasks(struct wp_fifo *queue)
@@ -76,9 +105,9 @@ static inline bool wp_fifo_has_tasks(struct wp_fifo *queue)
 	return wp_fifo_size(queue) > 0;
 }
 
-static inline bool wp_fifo_take_one(struct wp_fifo *queue, struct wp_task *task)
+static inline bool wp_fifo_take(struct wp_fifo *queue, struct wp_task *task)
 {
-	return wp_fifo_has_tasks(queue) && wp_fifo_take(queue, task, 1) > 0;
+	return wp_fifo_has_tasks(queue) && wp_fifo_take_as(queue, UINT_MAX, true, task);
 }
 
 #endif

@@ -1,16 +1,12 @@
 #include "queues/handle.h"
 
-#include "os/clock.h"
 #include "os/racy.h"
 #include "queues/upstream.h"
 
 enum {
-	INBOX_BATCH = 64,
 	/* Looking for a surplus reads the consumers' cache line, so it is done only so often. */
 	PUTS_BETWEEN_SURPLUS_CHECKS = 16,
 };
-
-#define GATHERING_TIME (2 * WP_MICROSECOND)
 
 int64_t wp_run_queue_size(struct wp_run_queue *queue)
 {
@@ -30,15 +26,20 @@ void wp_handle_init(struct wp_handle *handle, struct wp_network *network, unsign
 		.deque = home == worker ? &own->deque : NULL,
 		.own = own,
 		.home = home == WP_EACH_IN_TURN ? NULL : &network->queues[home],
-		.by_priority = wp_network_priority_queue(network, own),
+		.by_priority = network->entry < network->queue_count
+				       ? &network->queues[network->entry]
+				       : own,
+		.for_invitations = network->topology->moves_work ? own : network->queues,
 		.network = network,
 		.last_dealt = worker,
-		.sweep = worker,
+		.last_scanned = worker,
 		.poller = {.self = worker,
 			   .last = worker,
 			   .rule = polling,
 			   .random = (worker + 1) * UINT64_C(0x9e3779b97f4a7c15)},
 	};
+	for (int lane = 0; lane < WP_LANES; lane++)
+		handle->last_served[lane] = worker;
 }
 
 void wp_handle_count_move(struct wp_handle *handle, struct wp_run_queue *from,
@@ -67,50 +68,28 @@ struct wp_run_queue *wp_handle_put(struct wp_handle *handle, enum wp_priority pr
 	return queue;
 }
 
-/*
- * A worker that takes tasks as fast as a submitter adds them takes their shared cache lines away
- * every few tasks, which slows the submitter severalfold. So it lets a batch gather first.
- */
-static void let_batch_gather(const struct wp_handle *handle, struct wp_fifo *inbox)
+bool wp_handle_take_one(struct wp_handle *handle, struct wp_run_queue *queue,
+			enum wp_priority priority, bool waits, struct wp_task *task)
 {
-	if (handle->followed_to == 0 || handle->followed_to == wp_fifo_pushes(inbox) ||
-	    wp_fifo_size(inbox) >= INBOX_BATCH)
-		return;
-	wp_pause_for(GATHERING_TIME);
-}
-
-static bool take_one(struct wp_handle *handle, struct wp_run_queue *queue,
-		     enum wp_priority priority, struct wp_task *task)
-{
-	if (!wp_fifo_take_one(&queue->inbox[priority], task))
+	struct wp_fifo *inbox = &queue->inbox[priority];
+	if (!wp_fifo_has_tasks(inbox) || !wp_fifo_take_as(inbox, handle->own->number, waits, task))
 		return false;
 	wp_handle_count_move(handle, queue, handle->own, 1);
 	return true;
 }
 
-/* The rest of a batch goes to the deque, where it can be stolen. The oldest pops first. */
-static size_t take_from_inbox(struct wp_handle *handle, struct wp_run_queue *queue,
-			      struct wp_task *task)
+static inline bool take_from_inbox(struct wp_handle *handle, struct wp_run_queue *queue,
+				   struct wp_task *task)
 {
-	struct wp_fifo *inbox = &queue->inbox[WP_NORMAL];
 	if (!handle->deque)
-		return take_one(handle, queue, WP_NORMAL, task);
-	if (!wp_fifo_has_tasks(inbox))
-		return 0;
-	let_batch_gather(handle, inbox);
-	struct wp_task batch[INBOX_BATCH];
-	size_t room = wp_deque_room(handle->deque);
-	size_t count = wp_fifo_take(inbox, batch, room < INBOX_BATCH ? room + 1 : INBOX_BATCH);
-	handle->followed_to = count > 1 ? wp_fifo_pushes(inbox) : 0;
-	if (count == 0)
-		return 0;
-	wp_handle_count_move(handle, queue, handle->own, count);
-	wp_racy_point(WP_TASKS_IN_TRANSIT);
-	for (size_t i = count - 1; i > 0; i--)
-		wp_deque_push(handle->deque, batch[i].words, WP_TASK_WORDS);
-	handle->moved |= count > 1;
-	*task = batch[0];
-	return count;
+		return wp_handle_take_one(handle, queue, WP_NORMAL, true, task);
+	if (!wp_stream_take(&handle->stream, &queue->inbox[WP_NORMAL], handle->own->number, task))
+		return false;
+	if (queue != handle->own) {
+		handle->followed = queue;
+		wp_handle_count_move(handle, queue, handle->own, 1);
+	}
+	return true;
 }
 
 static bool steal(struct wp_run_queue *queue, struct wp_task *task)
@@ -121,45 +100,53 @@ static bool steal(struct wp_run_queue *queue, struct wp_task *task)
 
 bool wp_handle_draw(struct wp_handle *handle, struct wp_task *task)
 {
-	if (!handle->own->upstream)
-		return take_from_inbox(handle, handle->own, task) > 0;
+	if (!handle->own->upstream) {
+		if (take_from_inbox(handle, handle->own, task))
+			return true;
+		struct wp_run_queue *followed = handle->followed;
+		handle->followed = NULL;
+		return followed && take_from_inbox(handle, followed, task);
+	}
 	bool won = wp_upstream_draw(handle, task);
 	wp_handle_count_poll(handle, won);
 	return won;
 }
 
-bool wp_handle_take_by_priority(struct wp_handle *handle, enum wp_priority priority,
-				struct wp_task *task)
-{
-	return take_one(handle, handle->by_priority, priority, task);
-}
-
 bool wp_handle_take_from(struct wp_handle *handle, struct wp_run_queue *queue, struct wp_task *task)
 {
 	if (!steal(queue, task) && (handle->deque || !wp_buffer_take(&queue->buffer, task)))
-		return take_from_inbox(handle, queue, task) > 0;
+		return take_from_inbox(handle, queue, task);
 	wp_handle_count_move(handle, queue, handle->own, 1);
 	return true;
 }
 
-struct wp_run_queue *wp_handle_sweep(struct wp_handle *handle, unsigned most, struct wp_task *task)
+struct wp_run_queue *wp_handle_scan(struct wp_handle *handle, unsigned most, struct wp_task *task)
 {
 	struct wp_network *network = handle->network;
 	unsigned count = wp_network_in_use(network);
 	for (unsigned left = most < count ? most : count; left > 0; left--) {
-		handle->sweep = handle->sweep + 1 < count ? handle->sweep + 1 : 0;
-		struct wp_run_queue *queue = network->in_use[handle->sweep];
+		handle->last_scanned =
+			handle->last_scanned + 1 < count ? handle->last_scanned + 1 : 0;
+		struct wp_run_queue *queue = network->in_use[handle->last_scanned];
 		if (wp_handle_take_from(handle, queue, task))
 			return queue;
 	}
 	return NULL;
 }
 
-bool wp_handle_take_entering(struct wp_handle *handle, struct wp_task *task)
+bool wp_handle_take_buffered(struct wp_handle *handle, struct wp_task *task)
 {
-	struct wp_run_queue *top = handle->own->upstream ? handle->by_priority : handle->own;
-	/* On a line, tasks past the head are older, and drawing comes to the head anyway. */
-	return !handle->own->has_buffer && take_one(handle, top, WP_NORMAL, task);
+	struct wp_network *network = handle->network;
+	unsigned count = handle->own->has_buffer ? wp_network_in_use(network) : 0;
+	for (unsigned left = count; left > 0; left--) {
+		handle->last_buffer = handle->last_buffer + 1 < count ? handle->last_buffer + 1 : 0;
+		struct wp_run_queue *queue = network->in_use[handle->last_buffer];
+		if (wp_buffer_take(&queue->buffer, task)) {
+			wp_handle_count_move(handle, queue, handle->own, 1);
+			return true;
+		}
+	}
+	return false;
 }
 
 bool wp_handle_take_oldest(struct wp_handle *handle, struct wp_task *task)
@@ -204,15 +191,26 @@ static struct wp_run_queue *find(struct wp_handle *handle, bool (*test)(struct w
 	return NULL;
 }
 
-bool wp_handle_sees_priority_tasks(struct wp_handle *handle)
-{
-	return wp_fifo_has_tasks(&handle->by_priority->inbox[WP_HIGH]) ||
-	       wp_fifo_has_tasks(&handle->by_priority->inbox[WP_LOW]);
-}
-
 bool wp_handle_sees_tasks(struct wp_handle *handle)
 {
-	return wp_handle_sees_priority_tasks(handle) || find(handle, has_normal_tasks);
+	return find(handle, has_normal_tasks);
+}
+
+/* Each task leaves at the old end, and the living come back at the new end, in the same order. */
+void wp_handle_sweep_deque(struct wp_handle *handle,
+			   bool (*end_if_dead)(const struct wp_task *task))
+{
+	struct wp_deque *deque = handle->deque;
+	for (int64_t living = 0; deque && wp_deque_size(deque) > living;) {
+		struct wp_task task;
+		if (!steal(handle->own, &task) || end_if_dead(&task))
+			continue;
+		wp_racy_point(WP_TASKS_IN_TRANSIT);
+		/* This needs no memory: it takes the room that was just freed. */
+		wp_deque_push(deque, task.words, WP_TASK_WORDS);
+		living++;
+		handle->moved = true;
+	}
 }
 
 int64_t wp_handle_backlog(const struct wp_handle *handle)

@@ -32,13 +32,43 @@ static int init_run_queue(struct wp_network *network, unsigned number)
 {
 	struct wp_run_queue *queue = &network->queues[number];
 	queue->number = number;
-	for (int priority = 0; priority < WP_PRIORITIES; priority++)
-		wp_fifo_init(&queue->inbox[priority], network->memory);
+	for (int lane = 0; lane < WP_LANES; lane++) {
+		struct wp_listing *listing;
+		if (lane < WP_FIRST_INVITATION_LANE) {
+			wp_fifo_init(&queue->inbox[lane], network->memory);
+			listing = &queue->inbox[lane].listing;
+		} else {
+			wp_list_init(&wp_invitations_of(queue, lane)->all);
+			listing = &wp_invitations_of(queue, lane)->listing;
+		}
+		listing->roster = &network->rosters[lane];
+		listing->number = number;
+	}
 	wp_fifo_init(&queue->mailbox, network->memory);
 	if (number >= network->shape.workers ||
 	    network->topology->home(&network->shape, number) != number)
 		return 0;
 	return wp_deque_init(&queue->deque, network->memory, WP_TASK_WORDS, DEQUE_LEAST_CAPACITY);
+}
+
+static size_t roster_words(const struct wp_network *network)
+{
+	return network->queue_count / 64 + 1;
+}
+
+static int init_rosters(struct wp_network *network)
+{
+	for (int lane = 0; lane < WP_LANES; lane++) {
+		struct wp_roster *roster = &network->rosters[lane];
+		roster->size = network->queue_count;
+		roster->bits =
+			wp_allocate_lines(network->memory, roster_words(network), sizeof(uint64_t));
+		if (!roster->bits)
+			return -ENOMEM;
+	}
+	network->rosters[WP_HIGH_TASKS].total = network->rosters[WP_HIGH_GROUPS].total =
+		&network->urgent;
+	return 0;
 }
 
 int wp_network_init(struct wp_network *network, const struct wp_topology *topology,
@@ -54,7 +84,7 @@ int wp_network_init(struct wp_network *network, const struct wp_topology *topolo
 		return -ENOMEM;
 	network->queue_count = count;
 	network->in_use = wp_allocate_lines(memory, count, sizeof(struct wp_run_queue *));
-	if (!network->in_use)
+	if (!network->in_use || init_rosters(network) != 0)
 		return -ENOMEM;
 	for (unsigned i = 0; i < count; i++)
 		if (init_run_queue(network, i) != 0)
@@ -76,6 +106,9 @@ void wp_network_destroy(struct wp_network *network)
 		wp_fifo_destroy(&queue->mailbox);
 		wp_deque_destroy(&queue->deque);
 	}
+	for (int lane = 0; lane < WP_LANES; lane++)
+		wp_release_lines(network->memory, network->rosters[lane].bits,
+				 roster_words(network), sizeof(uint64_t));
 	wp_release_lines(network->memory, network->in_use, network->queue_count,
 			 sizeof(struct wp_run_queue *));
 	wp_release_lines(network->memory, network->peer_transfers, peer_cells(network),
@@ -96,26 +129,42 @@ void wp_network_add_worker(struct wp_network *network, unsigned worker)
 	atomic_store_explicit(&network->in_use_count, count, memory_order_release);
 }
 
-struct wp_run_queue *wp_network_entry(struct wp_network *network, uintptr_t submitter)
+/* Threads are numbered as they first submit, so that a few of them never share an inbox. */
+static unsigned own_entry(const struct wp_network *network)
+{
+	static _Atomic unsigned submitters;
+	static WP_THREAD_LOCAL unsigned number, entries, entry;
+	if (wp_unlikely(entries != network->entries)) {
+		if (entries == 0)
+			number = atomic_fetch_add_explicit(&submitters, 1, memory_order_relaxed);
+		entries = network->entries;
+		entry = number % entries;
+	}
+	return entry;
+}
+
+struct wp_run_queue *wp_network_entry(struct wp_network *network)
 {
 	uint64_t number = network->entry;
 	if (number == WP_BY_SUBMITTER)
-		number = (submitter * UINT64_C(0x9e3779b97f4a7c15) >> 32) *
-				 wp_network_active(network) >>
-			 32;
+		number = own_entry(network);
 	else if (number == WP_EACH_IN_TURN)
 		number = atomic_fetch_add_explicit(&network->dealt, 1, memory_order_relaxed) %
 			 network->shape.workers;
 	return &network->queues[number];
 }
 
-/* Where work moves there is only one such place, which makes the order among priorities exact. */
-struct wp_run_queue *wp_network_priority_queue(struct wp_network *network,
-					       struct wp_run_queue *queue)
+/* Invitations ignore the links. Where nothing moves, they all wait at one place, open to all. */
+struct wp_run_queue *wp_network_entry_for_invitations(struct wp_network *network)
 {
-	if (!network->topology->moves_work)
-		return queue;
-	return &network->queues[network->entry == WP_BY_SUBMITTER ? 0 : network->entry];
+	return &network->queues[network->topology->moves_work ? own_entry(network) : 0];
+}
+
+void wp_network_sweep(struct wp_network *network, bool (*end_if_dead)(const struct wp_task *task))
+{
+	for (unsigned i = 0, count = wp_network_in_use(network); i < count; i++)
+		for (int priority = 0; priority < WP_PRIORITIES; priority++)
+			wp_fifo_sweep(&network->in_use[i]->inbox[priority], end_if_dead);
 }
 
 static void add_traffic(struct wp_traffic *traffic, bool exclusive, uint64_t tasks)
@@ -134,9 +183,8 @@ static uint64_t total_traffic(const struct wp_traffic *traffic)
 bool wp_network_count(struct wp_network *network, const struct wp_run_queue *callers,
 		      struct wp_run_queue *from, struct wp_run_queue *to, uint64_t tasks)
 {
-	if (network->peer_transfers)
-		atomic_fetch_add_explicit(peer_cell(network, from->number, to->number), tasks,
-					  memory_order_relaxed);
+	if (network->peer_transfers) /* only the worker that takes writes its row */
+		wp_count(peer_cell(network, from->number, to->number), tasks);
 	else if (from->upstream == to)
 		add_traffic(&from->went_up, from == callers, tasks);
 	else if (to->upstream == from) /* only its claimer may write a buffer's exclusive count */

@@ -5,18 +5,41 @@
 #include "deque/chase_lev.h"
 #include "queues/buffer.h"
 #include "queues/fifo.h"
+#include "queues/invitations.h"
 #include "topology/polling.h"
 #include "topology/topology.h"
 
 #include <workpool/stats.h>
 
-/* Tasks of high and low priority wait in inboxes of their own, and leave them one at a time. */
 enum wp_priority {
 	WP_HIGH,
 	WP_NORMAL,
 	WP_LOW,
 	WP_PRIORITIES
 };
+
+/* A lane is one kind of queue. Each run queue has one of each kind, and each lane has a roster. */
+enum wp_lane {
+	WP_HIGH_TASKS,
+	WP_NORMAL_TASKS,
+	WP_LOW_TASKS,
+	WP_HIGH_GROUPS, /* invitations to groups that have their own queue */
+	WP_NORMAL_GROUPS,
+	WP_LOW_GROUPS,
+	WP_SEATS, /* invitations to help with a loop, a pipeline or a team */
+	WP_LANES,
+	WP_FIRST_INVITATION_LANE = WP_HIGH_GROUPS
+};
+
+static inline enum wp_lane wp_task_lane(enum wp_priority priority)
+{
+	return (enum wp_lane)priority;
+}
+
+static inline enum wp_lane wp_group_lane(enum wp_priority priority)
+{
+	return (enum wp_lane)(WP_HIGH_GROUPS + priority);
+}
 
 /* Transfers one way between a run queue and its upstream. */
 struct wp_traffic {
@@ -29,6 +52,7 @@ struct wp_run_queue {
 	struct wp_fifo inbox[WP_PRIORITIES];
 	struct wp_fifo mailbox; /* tasks addressed to this worker, which nobody else takes */
 	struct wp_deque deque;  /* only where a worker keeps its own tasks */
+	struct wp_invitations invitations[WP_LANES - WP_FIRST_INVITATION_LANE];
 
 	alignas(WP_CACHE_LINE) struct wp_buffer buffer; /* only on a line */
 	struct wp_traffic came_down;
@@ -51,13 +75,27 @@ struct wp_network {
 	/* Workers [0, active) take any work, and so may [first_spare, first_spare + spares). */
 	_Atomic unsigned active, spares;
 	unsigned first_spare;
+	/* Outside threads submit to the first `entries` workers. It is fixed, to keep their order.
+	 */
+	unsigned entries;
 
 	/* The run queues of the workers that have started, and all upstream. It only grows. */
 	struct wp_run_queue **in_use;
 	_Atomic unsigned in_use_count;
 
+	/* Every task reads this: the listed queues of high priority, and one for any delayed task.
+	 */
+	alignas(WP_CACHE_LINE) _Atomic unsigned urgent;
+	alignas(WP_CACHE_LINE) struct wp_roster rosters[WP_LANES];
+
 	alignas(WP_CACHE_LINE) _Atomic uint64_t dealt;
 };
+
+static inline struct wp_invitations *wp_invitations_of(struct wp_run_queue *queue,
+						       enum wp_lane lane)
+{
+	return &queue->invitations[lane - WP_FIRST_INVITATION_LANE];
+}
 
 /* The memory must be zeroed. Returns 0 or -ENOMEM; either way the caller destroys it. */
 int wp_network_init(struct wp_network *network, const struct wp_topology *topology,
@@ -79,12 +117,14 @@ static inline unsigned wp_network_active(const struct wp_network *network)
 	return atomic_load_explicit(&network->active, memory_order_acquire);
 }
 
-/* Where a task from outside goes. `submitter` is any number that tells threads apart. */
-struct wp_run_queue *wp_network_entry(struct wp_network *network, uintptr_t submitter);
+/* Where a task from the calling thread goes, which is outside the pool. */
+struct wp_run_queue *wp_network_entry(struct wp_network *network);
 
-/* Where the tasks of high and low priority wait that the worker at `queue` may take. */
-struct wp_run_queue *wp_network_priority_queue(struct wp_network *network,
-					       struct wp_run_queue *queue);
+/* Where that thread's invitations go. */
+struct wp_run_queue *wp_network_entry_for_invitations(struct wp_network *network);
+
+/* wp_fifo_sweep() for every inbox. */
+void wp_network_sweep(struct wp_network *network, bool (*end_if_dead)(const struct wp_task *task));
 
 /* Counts tasks on the link between two run queues. False, with none counted, if there is none. */
 bool wp_network_count(struct wp_network *network, const struct wp_run_queue *callers,

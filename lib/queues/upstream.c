@@ -12,6 +12,12 @@ static struct wp_fifo *inbox_of(struct wp_run_queue *queue)
 	return &queue->inbox[WP_NORMAL];
 }
 
+/* A lone worker draws nothing ahead of need and hands nothing back, which keeps tasks in order. */
+static bool is_lone_worker(const struct wp_handle *handle)
+{
+	return wp_network_active(handle->network) == 1;
+}
+
 static bool move_batch(struct wp_handle *handle, struct wp_run_queue *from, struct wp_run_queue *to,
 		       size_t most)
 {
@@ -27,6 +33,8 @@ static bool move_batch(struct wp_handle *handle, struct wp_run_queue *from, stru
 
 void wp_upstream_hand_surplus(struct wp_handle *handle, struct wp_run_queue *master)
 {
+	if (is_lone_worker(handle))
+		return;
 	for (; master->upstream && master->upstream->children > 1; master = master->upstream) {
 		if (wp_fifo_size(inbox_of(master)) < 2 * (int64_t)master->stock)
 			return;
@@ -42,14 +50,16 @@ static bool refill(struct wp_handle *handle, struct wp_run_queue *master)
 	struct wp_run_queue *parent = master->upstream;
 	if (!parent || (!wp_fifo_has_tasks(inbox_of(parent)) && !refill(handle, parent)))
 		return false;
-	size_t share = (size_t)wp_fifo_size(inbox_of(parent)) / parent->children + 1;
+	size_t share = 1;
+	if (!is_lone_worker(handle))
+		share += (size_t)wp_fifo_size(inbox_of(parent)) / parent->children;
 	return move_batch(handle, parent, master, share < master->stock ? share : master->stock);
 }
 
 static bool take_from_master(struct wp_handle *handle, struct wp_run_queue *master,
 			     struct wp_task *task)
 {
-	while (!wp_fifo_take_one(inbox_of(master), task))
+	while (!wp_fifo_take(inbox_of(master), task))
 		if (!refill(handle, master))
 			return false;
 	return true;
@@ -135,7 +145,7 @@ static bool draw_on_line(struct wp_handle *handle, struct wp_task *task)
 	*task = own->buffer.task;
 	wp_buffer_leave(&own->buffer, WP_BUFFER_EMPTY);
 	/* Tasks that ran ahead of need could only come back to an idle worker by skipping links. */
-	if (found && wp_fifo_has_tasks(inbox_of(handle->home)))
+	if (found && !is_lone_worker(handle) && wp_fifo_has_tasks(inbox_of(handle->home)))
 		refill_buffers(handle);
 	return found;
 }

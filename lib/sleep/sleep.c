@@ -4,6 +4,7 @@
 #include "os/barrier.h"
 #include "os/clock.h"
 #include "os/thread.h"
+#include "sleep/spin.h"
 
 #include <errno.h>
 
@@ -106,11 +107,8 @@ enum wp_after_search wp_sleep_stop_searching(struct wp_sleep *sleep)
 /* In place of a barrier that has failed: by the end, every earlier store is visible. */
 static void nap(void)
 {
-	_Atomic uint32_t never_woken = 0;
-	int64_t deadline = wp_now() + WP_MILLISECOND;
-	do
-		wp_word_wait(&never_woken, 0, deadline);
-	while (wp_now() < deadline);
+	for (int64_t left = WP_MILLISECOND, end = wp_now() + left; left > 0; left = end - wp_now())
+		wp_nap(left);
 }
 
 static void arm(struct wp_sleep *sleep, void (*ask_all)(void *arg), void *arg)
@@ -307,6 +305,13 @@ void wp_sleep_wake(struct wp_sleep *sleep, unsigned worker)
 	wp_racy_point(WP_BEFORE_NOTIFYING);
 	wp_full_fence(); /* with S3 */
 	wake(sleep, worker, WP_IDLE | WP_ADDRESSED_ONLY);
+}
+
+void wp_sleep_wake_any(struct wp_sleep *sleep)
+{
+	wp_full_fence(); /* with S3 */
+	for (unsigned i = 0; i < sleep->count && !wake(sleep, i, WP_ADDRESSED_ONLY); i++)
+		continue;
 }
 
 /* Relaxed: a thread that clears its flag before it sees this also disarms the pool. */

@@ -170,6 +170,9 @@ static inline void wp_sleep_notify(struct wp_sleep *sleep, unsigned hint)
 /* Wakes that worker, whichever way it sleeps, after something was stored for it. */
 void wp_sleep_wake(struct wp_sleep *sleep, unsigned worker);
 
+/* Where no worker is ever a searcher: wakes one that sleeps, for work that any of them may take. */
+void wp_sleep_wake_any(struct wp_sleep *sleep);
+
 /* For good, after a barrier has failed. The next arming sets all flags for the last time. */
 void wp_sleep_become_fenced(struct wp_sleep *sleep);
 

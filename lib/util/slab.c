@@ -15,7 +15,7 @@ enum {
 
 struct wp_slab {
 	struct wp_slabs *owner;
-	struct cds_list_head in_all, in_available;
+	struct wp_link in_all, in_available;
 	struct wp_cell *free;
 	size_t bytes;
 	unsigned capacity, touched, in_use; /* cells past `touched` are free, but in no chain */
@@ -37,9 +37,9 @@ void wp_slabs_init(struct wp_slabs *slabs, const struct wp_memory *memory, size_
 		   size_t kept)
 {
 	*slabs = (struct wp_slabs){.memory = memory, .cell_size = cell_size, .kept = kept};
-	CDS_INIT_LIST_HEAD(&slabs->all);
-	CDS_INIT_LIST_HEAD(&slabs->partial);
-	CDS_INIT_LIST_HEAD(&slabs->empty);
+	wp_list_init(&slabs->all);
+	wp_list_init(&slabs->partial);
+	wp_list_init(&slabs->empty);
 }
 
 static size_t next_slab_bytes(struct wp_slabs *slabs)
@@ -63,20 +63,22 @@ static struct wp_slab *add_slab(struct wp_slabs *slabs)
 	slab->owner = slabs;
 	slab->bytes = bytes;
 	slab->capacity = (unsigned)capacity;
-	cds_list_add_tail(&slab->in_all, &slabs->all);
-	cds_list_add(&slab->in_available, &slabs->partial);
+	wp_list_append(&slabs->all, &slab->in_all);
+	wp_list_prepend(&slabs->partial, &slab->in_available);
 	atomic_store_explicit(&slabs->bytes, total + bytes, memory_order_relaxed);
 	return slab;
 }
 
 static struct wp_slab *slab_with_room(struct wp_slabs *slabs)
 {
-	if (cds_list_empty(&slabs->partial)) {
-		if (cds_list_empty(&slabs->empty))
+	if (wp_list_is_empty(&slabs->partial)) {
+		if (wp_list_is_empty(&slabs->empty))
 			return add_slab(slabs);
-		cds_list_move(slabs->empty.next, &slabs->partial);
+		struct wp_link *empty = slabs->empty.next;
+		wp_list_remove(empty);
+		wp_list_prepend(&slabs->partial, empty);
 	}
-	return cds_list_entry(slabs->partial.next, struct wp_slab, in_available);
+	return wp_container_of(slabs->partial.next, struct wp_slab, in_available);
 }
 
 struct wp_cell *wp_slabs_take(struct wp_slabs *slabs, unsigned *count)
@@ -96,7 +98,7 @@ struct wp_cell *wp_slabs_take(struct wp_slabs *slabs, unsigned *count)
 		*end = cell;
 		end = &cell->next;
 		if (++slab->in_use == slab->capacity)
-			cds_list_del_init(&slab->in_available);
+			wp_list_remove(&slab->in_available);
 	}
 	*end = NULL;
 	slabs->cells_in_use += taken;
@@ -111,11 +113,11 @@ static bool release_surplus_and_unlock(struct wp_slabs *slabs)
 	size_t allowed = SPARSE * slabs->cells_in_use * slabs->cell_size;
 	if (!slabs->closed)
 		allowed += slabs->kept;
-	while (!cds_list_empty(&slabs->empty) && total_bytes(slabs) > allowed) {
+	while (!wp_list_is_empty(&slabs->empty) && total_bytes(slabs) > allowed) {
 		struct wp_slab *slab =
-			cds_list_entry(slabs->empty.next, struct wp_slab, in_available);
-		cds_list_del(&slab->in_available);
-		cds_list_del(&slab->in_all);
+			wp_container_of(slabs->empty.next, struct wp_slab, in_available);
+		wp_list_remove(&slab->in_available);
+		wp_list_remove(&slab->in_all);
 		atomic_store_explicit(&slabs->bytes, total_bytes(slabs) - slab->bytes,
 				      memory_order_relaxed);
 		wp_release_lines(slabs->memory, slab, 1, slab->bytes);
@@ -137,18 +139,18 @@ bool wp_slabs_give(struct wp_slabs *slabs, struct wp_cell *chain)
 		slab->free = chain;
 		slabs->cells_in_use--;
 		if (slab->in_use-- == slab->capacity)
-			cds_list_add_tail(&slab->in_available, &slabs->partial);
+			wp_list_append(&slabs->partial, &slab->in_available);
 		if (slab->in_use > 0)
 			continue;
 		/* Its next users get the cells in address order again. */
 		slab->free = NULL;
 		slab->touched = 0;
-		cds_list_del(&slab->in_available);
+		wp_list_remove(&slab->in_available);
 		/* Large slabs are released first, as only they go back to the system for sure. */
 		if (slab->bytes > 2 * LARGEST_SMALL_SLAB)
-			cds_list_add(&slab->in_available, &slabs->empty);
+			wp_list_prepend(&slabs->empty, &slab->in_available);
 		else
-			cds_list_add_tail(&slab->in_available, &slabs->empty);
+			wp_list_append(&slabs->empty, &slab->in_available);
 	}
 	return release_surplus_and_unlock(slabs);
 }
@@ -180,9 +182,9 @@ struct wp_cell *wp_slabs_find(struct wp_slabs *slabs, struct wp_cell *after,
 	wp_lock(&slabs->lock);
 	size_t index =
 		after ? (size_t)((char *)after - after->slab->cells) / slabs->cell_size + 1 : 0;
-	for (struct cds_list_head *link = after ? &after->slab->in_all : slabs->all.next;
+	for (struct wp_link *link = after ? &after->slab->in_all : slabs->all.next;
 	     link != &slabs->all && !found; link = link->next, index = 0) {
-		struct wp_slab *slab = cds_list_entry(link, struct wp_slab, in_all);
+		struct wp_slab *slab = wp_container_of(link, struct wp_slab, in_all);
 		for (; index < slab->touched && !found; index++)
 			if (accept(cell_at(slabs, slab, index)))
 				found = cell_at(slabs, slab, index);

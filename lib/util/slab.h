@@ -8,8 +8,7 @@
 
 #include "os/lock.h"
 #include "os/memory.h"
-
-#include <urcu/list.h>
+#include "util/list.h"
 
 /* The start of every object. The rest is zero at first, and then as its last user left it. */
 struct wp_cell {
@@ -23,7 +22,7 @@ struct wp_slabs {
 	const struct wp_memory *memory;
 	size_t cell_size, kept, cells_in_use;
 	_Atomic size_t bytes;
-	struct cds_list_head all, partial, empty;
+	struct wp_link all, partial, empty;
 };
 
 /* Nothing is allocated before the first take. Up to `kept` bytes stay until it is closed. */

@@ -203,11 +203,11 @@ static long allocations_for_replies(wpool *pool, long count)
 	return allocations;
 }
 
-/* Each search of so deep a graph allocates several times, as its path grows. */
+/* A search allocates a mark for each future that it visits, and the graph has four a reply. */
 Test(future_wait, does_not_search_its_graph_again_for_each_reply)
 {
 	FOR_POOLS(trial, ONE_WORKER, WITH_LEDGER(&ledger))
-		CHECK(allocations_for_replies(trial.pool, 2000) < 100);
+		CHECK(allocations_for_replies(trial.pool, 2000) < 4 * 2000 + 100);
 }
 
 struct knot {

@@ -18,7 +18,8 @@ foreach source : lib_sources
   endif
 endforeach
 
-model_args = lib_args + ['-UWP_WITHOUT_LIBURCU', '-DWP_MODEL_CHECK', '-DWP_RACY_POINTS', '-DWP_FIRST_FORK_SLOTS=2U',
+model_args = lib_args + ['-UWP_WITHOUT_LIBURCU', '-DWP_MODEL_CHECK', '-DWP_RACY_POINTS', '-DWP_CHECK_INVARIANTS',
+  '-DWP_FIRST_FORK_SLOTS=2U',
   # So that a few tasks or forks are enough to disarm a pool.
   '-DWP_FENCES_BEFORE_DISARMING=1', '-DWP_MOST_EAGER_FORKS=1U', '-DWP_SLOW_FORK_INTERVAL=100000']
 model_include = lib_include + include_directories('../../demos')

@@ -49,21 +49,27 @@ bool wp_event_wait(struct wp_event *event, uint32_t ticket, int64_t deadline)
 	return futex_wait(&event->epoch, ticket, deadline);
 }
 
-static void signal_event(struct wp_event *event, int threads)
+void wp_event_begin_signal(struct wp_event *event)
 {
 	/* Pairs with the acquire in wp_event_ticket(). */
 	atomic_fetch_add_explicit(&event->epoch, 1, memory_order_release);
-	futex_wake(&event->epoch, threads);
+}
+
+void wp_event_end_signal(struct wp_event *event)
+{
+	futex_wake(&event->epoch, INT_MAX);
 }
 
 void wp_event_signal(struct wp_event *event)
 {
-	signal_event(event, INT_MAX);
+	wp_event_begin_signal(event);
+	wp_event_end_signal(event);
 }
 
 void wp_event_signal_one(struct wp_event *event)
 {
-	signal_event(event, 1);
+	wp_event_begin_signal(event);
+	futex_wake(&event->epoch, 1);
 }
 
 void wp_word_wait(_Atomic uint32_t *word, uint32_t value, int64_t deadline)

@@ -91,6 +91,16 @@ void wp_event_signal_one(struct wp_event *event)
 	signal_event(event, pthread_cond_signal);
 }
 
+void wp_event_begin_signal(struct wp_event *event)
+{
+	wp_event_signal(event);
+}
+
+void wp_event_end_signal(struct wp_event *event)
+{
+	(void)event;
+}
+
 /* POSIX cannot sleep on an address, so a waiter polls. */
 void wp_word_wait(_Atomic uint32_t *word, uint32_t value, int64_t deadline)
 {

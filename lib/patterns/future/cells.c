@@ -10,30 +10,25 @@ enum {
 /* A few edges that do not fit in their future. To a search of the cells, this is no open future. */
 struct edge_cell {
 	struct wp_cell cell;
-	_Atomic uint64_t state;
+	wp_state state;
 	struct wp_edge edges[EDGES_A_CELL];
 };
 
-_Static_assert(sizeof(struct edge_cell) <= WP_FUTURE_CELL, "the edges must fit a cell");
+_Static_assert(sizeof(struct edge_cell) <= WP_CELL_SIZE, "the edges must fit a cell");
 
 static struct wp_present_group *cache_for(const wpool_group *group, struct wp_worker *worker)
 {
 	return worker && worker->present.group == group ? &worker->present : NULL;
 }
 
-wpool_future *wp_future_allocate(wpool_group *group, struct wp_worker *worker)
+wpool_future *wp_future_allocate_slowly(wpool_group *group, struct wp_worker *worker)
 {
 	struct wp_present_group *cache = cache_for(group, worker);
-	if (!cache)
-		return (wpool_future *)wp_slabs_take(&group->futures, &(unsigned){1});
-	if (!cache->free_futures) {
-		cache->free_future_count = CELLS_A_REFILL;
-		cache->free_futures = wp_slabs_take(&group->futures, &cache->free_future_count);
-	}
-	struct wp_cell *cell = cache->free_futures;
-	if (cell) {
-		cache->free_futures = cell->next;
-		cache->free_future_count--;
+	unsigned count = cache ? CELLS_A_REFILL : 1;
+	struct wp_cell *cell = wp_slabs_take(&group->cells, &count);
+	if (cache && cell) {
+		cache->free_cells = cell->next;
+		cache->free_cell_count = count - 1;
 	}
 	return (wpool_future *)cell;
 }
@@ -43,19 +38,19 @@ bool wp_future_allocate_edges(wpool_future *future, struct wp_worker *worker, si
 	if (count > EDGES_A_CELL) {
 		future->many =
 			wp_allocate(wp_group_memory(future->group), count * sizeof *future->many);
-	} else if (count > WP_INLINE_EDGES) {
+	} else {
 		struct edge_cell *extra =
 			(struct edge_cell *)wp_future_allocate(future->group, worker);
 		future->many = extra ? extra->edges : NULL;
 	}
-	if (count > WP_INLINE_EDGES && !future->many)
-		return false;
-	future->edge_count = (uint32_t)count;
-	return true;
+	future->edge_count = future->many ? (uint32_t)count : 0;
+	return future->many != NULL;
 }
 
 void wp_future_free(wpool_future *future, struct wp_worker *worker)
 {
+	wp_tsan_acquire(future);
+	wp_assert(!future->marks);
 	wpool_group *group = future->group;
 	struct wp_cell *last = &future->cell;
 	if (future->edge_count > EDGES_A_CELL)
@@ -65,53 +60,32 @@ void wp_future_free(wpool_future *future, struct wp_worker *worker)
 		last = future->cell.next =
 			&wp_container_of(future->many, struct edge_cell, edges)->cell;
 	struct wp_present_group *cache = cache_for(group, worker);
-	last->next = cache ? cache->free_futures : NULL;
-	if (cache &&
-	    (cache->free_future_count += 1 + (last != &future->cell)) <= MOST_CACHED_CELLS) {
-		cache->free_futures = &future->cell;
+	last->next = cache ? cache->free_cells : NULL;
+	if (cache && (cache->free_cell_count += 1 + (last != &future->cell)) <= MOST_CACHED_CELLS) {
+		cache->free_cells = &future->cell;
 		return;
 	}
 	if (cache) {
-		cache->free_futures = NULL;
-		cache->free_future_count = 0;
+		cache->free_cells = NULL;
+		cache->free_cell_count = 0;
 	}
 	wp_group_give_cells(group, &future->cell);
 }
 
-static bool has_other_holders(uint64_t state)
-{
-	return state % WP_UNRESOLVED >= 2 * WP_REFERENCE;
-}
-
-void wp_future_unreference(wpool_future *future, struct wp_worker *worker)
-{
-	wp_tsan_release(future);
-	/*
-	 * Both pair with [state]: the last holder frees it after the others' last use. A sole
-	 * holder need not count, since nobody can reach a future that is neither open nor running.
-	 */
-	if (has_other_holders(atomic_load_explicit(&future->state, memory_order_acquire)) &&
-	    has_other_holders(
-		    atomic_fetch_sub_explicit(&future->state, WP_REFERENCE, memory_order_acq_rel)))
-		return;
-	wp_tsan_acquire(future);
-	wp_future_free(future, worker);
-}
-
-/* A free cell is never open, and an open future always has a reference already. */
 static bool reference_if_open(struct wp_cell *cell)
 {
 	wpool_future *future = (wpool_future *)cell;
-	for (uint64_t state = wp_future_state(future); state & WP_OPEN;)
-		if (wp_future_change(future, &state, state + WP_REFERENCE)) {
-			wp_tsan_acquire(future);
-			return true;
-		}
-	return false;
+	if (!wp_state_reference_if_open(&future->state))
+		return false;
+	wp_tsan_acquire(future);
+	return true;
 }
 
-wpool_future *wp_future_next_open(wpool_group *group, wpool_future *after)
+wpool_future *wp_future_next_open(wpool_group *group, wpool_future *after, struct wp_worker *worker)
 {
-	return (wpool_future *)wp_slabs_find(&group->futures, (struct wp_cell *)after,
-					     reference_if_open);
+	struct wp_cell *next =
+		wp_slabs_find(&group->cells, (struct wp_cell *)after, reference_if_open);
+	if (after)
+		wp_future_unreference(after, worker);
+	return (wpool_future *)next;
 }

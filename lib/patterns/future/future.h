@@ -3,31 +3,15 @@
  *
  * An *edge* leads from a prerequisite to a future that comes after it. It lives in that successor,
  * and is linked into the prerequisite's list. When a future ends it *resolves* each edge in its
- * list, and a successor whose last edge is resolved is queued as an internal task.
- *
- * A future is *open* until one thread claims it, to run it or to discard it. A waiter or a cancel
- * can claim it while it is queued. The queued task is then stale, and only gives up its reference.
- *
- * A future has a reference for its handle; one for its unresolved edges, which passes to the queued
- * task; and one for each thread that has claimed it in another way, or is looking at it.
+ * list, and a successor whose last edge is resolved is queued. state.h has the rest of its life.
  */
 #ifndef WP_PATTERNS_FUTURE_FUTURE_H
 #define WP_PATTERNS_FUTURE_FUTURE_H
 
+#include "patterns/future/state.h"
 #include "pool/pool.h"
 
 #include <workpool/future.h>
-
-/* The parts of a future's state word. */
-#define WP_OPEN (UINT64_C(1) << 0)
-#define WP_DOOMED (UINT64_C(1) << 1)    /* a prerequisite did not succeed */
-#define WP_INSPECTED (UINT64_C(1) << 2) /* a waiter is reading an edge, so none may be resolved */
-#define WP_AWAITED (UINT64_C(1) << 3)   /* its end must signal the group's event */
-#define WP_NEEDED (UINT64_C(1) << 4)    /* a waiting worker must be told when it is ready */
-#define WP_PROMISE (UINT64_C(1) << 5)
-#define WP_DISCARDED (UINT64_C(1) << 6)
-#define WP_REFERENCE (UINT64_C(1) << 8)
-#define WP_UNRESOLVED (UINT64_C(1) << 32)
 
 /* Their count must fit the state word, and their size a size_t. */
 #define WP_MOST_EDGES (SIZE_MAX > UINT32_MAX ? UINT32_MAX - 1 : SIZE_MAX / sizeof(struct wp_edge))
@@ -55,7 +39,9 @@ enum {
 
 struct wpool_future {
 	struct wp_cell cell; /* its `next` is for whoever has claimed it */
-	_Atomic uint64_t state;
+	wp_state state;
+	struct wp_lock lock; /* for its successors, its marks and `deaths_before_pruning` */
+	int status;
 	_Atomic(struct wp_edge *) successors; /* WP_ENDED once it has ended */
 	wpool_group *group;
 	union {
@@ -65,18 +51,16 @@ struct wpool_future {
 		};
 		struct wp_trail trail; /* once it has ended */
 	};
-	int status;
-	uint32_t edge_count;
-	_Atomic(struct wp_worker *) worker; /* that runs it; only that worker relies on this */
-	_Atomic uint64_t visit;             /* see needed.c */
+	struct wp_mark *marks;
+	uint32_t edge_count, deaths_before_pruning;
 	union {
 		struct wp_edge few[WP_INLINE_EDGES];
 		struct wp_edge *many;
-		struct cds_list_head in_open_promises;
+		struct wp_link in_open_promises;
 	};
 };
 
-_Static_assert(sizeof(wpool_future) <= WP_FUTURE_CELL, "a future must fit its cell");
+_Static_assert(sizeof(wpool_future) <= WP_CELL_SIZE, "a future must fit its cell");
 
 #define WP_ENDED ((struct wp_edge *)1)
 
@@ -85,29 +69,20 @@ static inline struct wp_edge *wp_future_edges(wpool_future *future)
 	return future->edge_count > WP_INLINE_EDGES ? future->many : future->few;
 }
 
-static inline uint64_t wp_future_state(wpool_future *future)
+static inline uint64_t wp_future_state(const wpool_future *future)
 {
-	/* A hint, unless a change of it follows. */
-	return atomic_load_explicit(&future->state, memory_order_relaxed);
+	return wp_state_read(&future->state);
 }
 
-static inline bool wp_future_change(wpool_future *future, uint64_t *state, uint64_t changed)
-{
-	/* [state] Pairs with itself: each thread that changes the word sees the others' work. */
-	return atomic_compare_exchange_weak_explicit(&future->state, state, changed,
-						     memory_order_acq_rel, memory_order_relaxed);
-}
-
-/* The caller keeps it from being freed meanwhile, so this need order nothing. */
 static inline void wp_future_reference(wpool_future *future)
 {
-	atomic_fetch_add_explicit(&future->state, WP_REFERENCE, memory_order_relaxed);
+	wp_state_reference(&future->state);
 }
 
 static inline bool wp_future_has_ended(wpool_future *future)
 {
 	/* Pairs with [end]: the result, and all that the task wrote, come with it. */
-	if (atomic_load_explicit(&future->successors, memory_order_seq_cst) != WP_ENDED)
+	if (atomic_load_explicit(&future->successors, memory_order_acquire) != WP_ENDED)
 		return false;
 	wp_tsan_acquire(&future->successors);
 	return true;
@@ -115,38 +90,115 @@ static inline bool wp_future_has_ended(wpool_future *future)
 
 /* In all of these, `worker` is the calling thread's worker in the future's pool, or NULL. */
 
+static inline struct wp_worker *wp_worker_in(const wpool *pool)
+{
+	return wp_worker_of_runner(wp_runner_in(pool));
+}
+
 /* cells.c */
 
-/* NULL without memory. The state is not open, and the rest is uninitialised. */
-wpool_future *wp_future_allocate(wpool_group *group, struct wp_worker *worker);
+/* The state is not open, and the rest is uninitialised. NULL without memory. */
+wpool_future *wp_future_allocate_slowly(wpool_group *group, struct wp_worker *worker);
+
+static inline wpool_future *wp_future_allocate(wpool_group *group, struct wp_worker *worker)
+{
+	struct wp_cell *cell =
+		worker && worker->present.group == group ? worker->present.free_cells : NULL;
+	if (!cell)
+		return wp_future_allocate_slowly(group, worker);
+	worker->present.free_cells = cell->next;
+	worker->present.free_cell_count--;
+	return (wpool_future *)cell;
+}
+
+/* For more edges than fit in the future. False without memory. */
 bool wp_future_allocate_edges(wpool_future *future, struct wp_worker *worker, size_t count);
 void wp_future_free(wpool_future *future, struct wp_worker *worker);
-void wp_future_unreference(wpool_future *future, struct wp_worker *worker);
 
-/* The group's next open future after `after`, with a new reference; or NULL. */
-wpool_future *wp_future_next_open(wpool_group *group, wpool_future *after);
+static inline void wp_future_unreference(wpool_future *future, struct wp_worker *worker)
+{
+	wp_tsan_release(future);
+	if (wp_state_unreference(&future->state))
+		wp_future_free(future, worker);
+}
+
+/* The group's next open future after `after`, with a new reference; or NULL. Releases `after`. */
+wpool_future *wp_future_next_open(wpool_group *group, wpool_future *after,
+				  struct wp_worker *worker);
+
+/* create.c */
+
+/* The first step of making a future or a promise, which counts it as pending. Returns its error. */
+int wp_future_begin(wpool_future **future, wpool_group *group, struct wp_worker *worker);
+
+/* For a new future of a joinable group, after the fence that follows its opening. */
+void wp_future_tell_groups_need(wpool_future *future);
+
+/* edges.c. The caller has a reference to the future. */
+
+/* The edge's prerequisite, with a new reference; or NULL if the edge is resolved. */
+wpool_future *wp_future_follow(wpool_future *future, uint32_t edge);
+
+/* For a discarded future: has its edges taken out of the lists of prerequisites that stay open. */
+void wp_future_drop_edges(wpool_future *future, struct wp_worker *worker);
+
+/* For an urgent future: makes all that it needs urgent too. */
+void wp_future_raise_prerequisites(wpool_future *future, struct wp_worker *worker);
+
+/* queued.c */
+
+/* Does WP_QUEUE_IT for a future in that state. False, with the reference kept, without memory. */
+bool wp_future_queue(wpool_future *future, struct wp_worker *worker, uint64_t state);
+
+/* For a thread that has claimed a runnable future by other means than its entry. */
+void wp_future_note_dead_entry(wpool_future *future, struct wp_worker *worker);
+
+/* If the task is a dead entry, gives up its reference and returns true. */
+bool wp_entry_end_if_dead(const struct wp_task *task);
+
+/* run.c */
+
+/* The task of an entry. */
+int wp_future_run_entry(wpool_context *context, void *arg);
+
+/* For a waiter: runs or discards a runnable future. False if another thread was quicker. */
+bool wp_future_run_in_wait(wpool_future *future, struct wp_worker *worker);
+
+/* Whether the future is running further down this thread's stack, or any that `test` accepts. */
+bool wp_future_runs_below(const wpool_future *future,
+			  bool (*test)(wpool_future *running, void *arg), void *arg);
 
 /* end.c */
 
-/* Claims it if it is open and has none of the bits in `unless`. The caller has a reference. */
-bool wp_future_claim(wpool_future *future, uint64_t unless, uint64_t marks);
+/* What the end of one future leads to. */
+struct wp_aftermath {
+	struct wp_worker *worker;
+	bool between_tasks; /* the worker has just run it, and holds its group's credits */
+	bool defers_discards;
+	bool may_go_on;         /* to a successor, if the worker's turns allow */
+	wpool_future *next;     /* that successor, claimed */
+	struct wp_cell *doomed; /* futures that this thread has claimed, to discard them */
+};
 
-/*
- * Claims it if it is ready, for wp_future_run(). If its group has stopped, the same change marks it
- * discarded. So a cancel that loses to a claim knows whether the task runs.
- */
-bool wp_future_claim_to_run(wpool_future *future);
+static inline struct wp_aftermath wp_aftermath_on(struct wp_worker *worker)
+{
+	return (struct wp_aftermath){.worker = worker,
+				     .defers_discards = wp_discards_are_deferred()};
+}
 
-/* Queues a future that is ready, and passes it a reference. False without memory. */
-bool wp_future_queue(wpool_future *future, struct wp_worker *worker, uint64_t state);
+/* For a future that the caller has claimed, and has a reference to. Its group may be gone after. */
+void wp_future_end(wpool_future *future, int status, struct wp_aftermath *aftermath);
+void wp_future_discard(wpool_future *future, struct wp_aftermath *aftermath);
 
-/* For a future that the caller has claimed. None of them takes the caller's reference. */
-void wp_future_run(wpool_future *future, struct wp_worker *worker);
-void wp_future_discard(wpool_future *future, struct wp_worker *worker);
-void wp_future_end(wpool_future *future, struct wp_worker *worker, int status);
+/* Resolves an edge that is in no list, whose prerequisite has ended. */
+void wp_future_resolve(struct wp_edge *edge, const wpool_future *ended,
+		       struct wp_aftermath *aftermath);
 
-/* If a task taken out of a run queue is that of a future which is no longer open, ends it. */
-bool wp_future_end_if_stale(const struct wp_task *task);
+/* Follows each of those three, unless `doomed` is NULL. */
+void wp_discard_doomed(struct wp_aftermath *aftermath);
+
+/* wpool_future_cancel(), for a caller that has a reference besides the handle's. */
+bool wp_future_cancel(wpool_future *future, struct wp_worker *worker);
 
 /* promise.c */
 
@@ -158,14 +210,10 @@ bool wp_promises_cancel_all(wpool *pool);
 /* Whether every worker is parked, and no promise is left that could give one work. */
 bool wp_pool_is_drained(wpool *pool);
 
-/* create.c: the first steps of making a future or a promise. The first returns its error. */
-int wp_future_begin(wpool_future **future, wpool_group *group, struct wp_worker *worker);
-void wp_future_abandon(wpool_future *future, struct wp_worker *worker);
+/* waiter.c */
 
-/* needed.c */
-
-/* Tells the waiting workers that need it about a future that they should look at. */
-void wp_future_offer(wpool_future *future);
+/* A wait's `announce`: from now on the future's end, or its doom, wakes its key. */
+void wp_future_announce_sleeper(void *future, bool sleeps);
 
 /*
  * A worker's wait for a future or, if that is NULL, for a joinable group. It runs what that needs.

@@ -48,9 +48,8 @@ static uintptr_t deal_blocks(wpool_cursor *at, uintptr_t arg)
 
 int wp_loop_deal(wpool *pool, struct wp_loop *loop)
 {
-	unsigned workers = wp_network_active(&pool->network);
 	struct deal deal = {.loop = loop,
-			    .blocks = workers < loop->pieces ? workers : loop->pieces,
+			    .blocks = wp_loop_participants(loop, pool),
 			    .fp_mode = wp_fp_mode_get()};
 	wp_group_init(&deal.group, pool, "loop");
 	struct wp_entry entry = {.fn = deal_blocks, .value = (uintptr_t)&deal, .label = "loop"};

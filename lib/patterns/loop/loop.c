@@ -4,24 +4,13 @@
 #include "patterns/entry.h"
 #include "pool/pool.h"
 
-static void run_at(wpool_cursor *at, struct wp_loop *loop, bool from_outside)
+static uintptr_t run_at(wpool_cursor *at, uintptr_t loop)
 {
 	struct wp_runner *runner = wp_runner_at(at);
 	if (wp_runner_is_alone(runner) || !wp_pool_moves_work(runner->pool))
-		wp_loop_run_pieces(loop, at, 0, 0, loop->pieces);
+		wp_loop_run_alone((struct wp_loop *)loop, at);
 	else
-		wp_loop_share(at, loop, from_outside);
-}
-
-static uintptr_t run_from_inside(wpool_cursor *at, uintptr_t loop)
-{
-	run_at(at, (struct wp_loop *)loop, false);
-	return 0;
-}
-
-static uintptr_t run_from_outside(wpool_cursor *at, uintptr_t loop)
-{
-	run_at(at, (struct wp_loop *)loop, true);
+		wp_loop_share(at, (struct wp_loop *)loop);
 	return 0;
 }
 
@@ -30,7 +19,7 @@ int wp_loop_run(struct wp_loop *loop, wpool *pool, wpool_cursor *at)
 	if (loop->pieces == 0)
 		return 0;
 	struct wp_runner *runner = at ? wp_runner_at(at) : wp_runner_in(pool);
-	struct wp_entry entry = {.fn = runner ? run_from_inside : run_from_outside,
+	struct wp_entry entry = {.fn = run_at,
 				 .value = (uintptr_t)loop,
 				 .label = "loop",
 				 .ignores_cancel = loop->ignores_cancel};
@@ -85,15 +74,21 @@ static int apply_to_span(wpool_cursor *at, const wpool_span *span, void *arg)
 	return 0;
 }
 
-void wpool_apply(wpool *pool, size_t count,
-		 void (*fn)(size_t index, unsigned participant, void *arg), void *arg)
+void wpool_apply_limited(wpool *pool, unsigned most, size_t count,
+			 void (*fn)(size_t index, unsigned participant, void *arg), void *arg)
 {
 	struct wp_loop loop =
 		wp_loop_plan(INT64_MIN, (int64_t)((uint64_t)INT64_MIN + count), 0, WP_MOST_PIECES);
 	loop.body = apply_to_span;
 	loop.arg = &(struct application){fn, arg};
 	loop.ignores_cancel = true;
+	loop.most_participants = most;
 	if (wp_pool_check(pool) != 0 || wp_loop_run(&loop, pool, NULL) != 0)
-		wp_enter_alone(
-			pool, &(struct wp_entry){.fn = run_from_inside, .value = (uintptr_t)&loop});
+		wp_enter_alone(pool, &(struct wp_entry){.fn = run_at, .value = (uintptr_t)&loop});
+}
+
+void wpool_apply(wpool *pool, size_t count,
+		 void (*fn)(size_t index, unsigned participant, void *arg), void *arg)
+{
+	wpool_apply_limited(pool, 0, count, fn, arg);
 }

@@ -9,16 +9,14 @@
 #ifndef WP_PATTERNS_LOOP_LOOP_H
 #define WP_PATTERNS_LOOP_LOOP_H
 
-#include "os/cpu.h"
+#include "pool/crew.h"
 
 #include <workpool/loop.h>
 
 #define WP_MOST_PIECES (UINT32_C(1) << 31)
 
 /* Unclaimed pieces: the first in the low half, the end in the high half. Zero if there are none. */
-struct wp_range {
-	alignas(WP_CACHE_LINE) _Atomic uint64_t pieces;
-};
+typedef _Atomic uint64_t wp_range;
 
 /* Every participant reads it, so it keeps its cache lines to itself. */
 struct wp_loop {
@@ -27,22 +25,21 @@ struct wp_loop {
 	int64_t begin;
 	uint64_t iterations, piece_size;
 	uint64_t grain; /* 0: one span for all that is claimed at once */
-	struct wp_range *ranges;
+	char *ranges;   /* one for each participant, on cache lines of their own */
 	uint32_t pieces, most_claimed;
 
 	char *partials; /* one for each piece, or NULL */
 	size_t partial_stride;
-	struct wp_team_slot *team; /* NULL: participants come by forks */
-	unsigned participants;
+	unsigned range_stride, participants;
+	unsigned most_participants; /* or 0 */
 	bool ignores_cancel;
 	_Atomic int status;
 };
 
-/* Participants [first, end), of which the first is the root. */
-struct wp_subtree {
-	struct wp_loop *loop;
-	unsigned first, end;
-};
+static inline wp_range *wp_loop_range(const struct wp_loop *loop, unsigned participant)
+{
+	return (wp_range *)(loop->ranges + (size_t)participant * loop->range_stride);
+}
 
 static inline uint64_t wp_divide_up(uint64_t count, uint64_t size)
 {
@@ -64,21 +61,33 @@ struct wp_loop wp_loop_plan(int64_t begin, int64_t end, uint64_t grain, uint32_t
 bool wp_loop_run_pieces(struct wp_loop *loop, wpool_cursor *at, unsigned participant,
 			uint32_t first, uint32_t end);
 
+static inline void wp_loop_run_alone(struct wp_loop *loop, wpool_cursor *at)
+{
+	wp_loop_run_pieces(loop, at, 0, 0, loop->pieces);
+}
+
+/* How many can take part. */
+unsigned wp_loop_participants(const struct wp_loop *loop, const wpool *pool);
+
 /* ranges.c */
 
 /* Gives participant 0 all the pieces. The other ranges must be empty. */
 void wp_loop_fill_first_range(struct wp_loop *loop);
 
 /* Moves the children's shares of the pieces from the range of the subtree's root to theirs. */
-void wp_loop_hand_down(const struct wp_subtree *tree, const struct wp_subtree *children,
-		       unsigned count);
+void wp_loop_hand_down(const struct wp_loop *loop, struct wp_seats tree);
 
-/* Claims and runs pieces, first its own and then other participants', until none is left. */
-void wp_loop_take_part(wpool_cursor *at, const struct wp_subtree *tree);
+/*
+ * For the subtree's root: claims and runs its own pieces, then its children's, and then others'.
+ * Unless it `looks_everywhere`, it gives up after a few empty ranges. A helper passes its visit,
+ * and may be called away.
+ */
+enum wp_visit_end wp_loop_take_part(struct wp_loop *loop, wpool_cursor *at, struct wp_seats tree,
+				    struct wp_visit *visit, bool looks_everywhere);
 
 /* participants.c and blocks.c. Each runs a whole loop, and leaves the result in its status. */
 
-void wp_loop_share(wpool_cursor *at, struct wp_loop *loop, bool from_outside);
+void wp_loop_share(wpool_cursor *at, struct wp_loop *loop);
 int wp_loop_deal(wpool *pool, struct wp_loop *loop);
 
 /* loop.c. The cursor is NULL if the caller has none. Results are as for wpool_for(). */

@@ -1,115 +1,137 @@
-/* How participants come to a loop: by forks if it is called inside the pool, or else by a team. */
+/*
+ * How participants come to a loop. Usually they are the helpers of the caller's crew, which can
+ * leave for other work and come back. But above a loop that is nested in another loop, or in a
+ * stolen fork, threads may be waiting in joins, and those can take only forks. So such a loop forks
+ * its participants.
+ */
 #include "patterns/loop/loop.h"
 
 #include "pool/pool.h"
 #include "pool/share.h"
-#include "pool/submit.h"
-#include "pool/team.h"
-
-#include <string.h>
 
 enum {
-	FANOUT = 4,
 	RANGES_ON_STACK = 8,
 	/*
 	 * Once the first helpers have entered, the loop lasts until all have come and gone. So they
 	 * hold back for about as long as the caller alone would take for empty iterations.
 	 */
 	DELAY_A_PARTICIPANT = 32,
+	LONGEST_DELAY = 1024,
 };
 
-static unsigned list_children(const struct wp_subtree *tree, struct wp_subtree *children)
-{
-	unsigned first = tree->first + 1, size = tree->end - first;
-	unsigned count = size < FANOUT ? size : FANOUT;
-	for (unsigned i = 0; i < count; i++)
-		children[i] = (struct wp_subtree){tree->loop, first + size * i / count,
-						  first + size * (i + 1) / count};
-	if (count > 0)
-		wp_loop_hand_down(tree, children, count);
-	return count;
-}
+struct subtree {
+	struct wp_loop *loop;
+	struct wp_seats seats;
+};
 
-/* An offer that nobody takes needs no call: by then its pieces have been stolen and run. */
+/* A fork that nobody takes needs no call: by then its pieces have been stolen and run. */
 static uintptr_t participate_by_forks(wpool_cursor *at, uintptr_t arg)
 {
-	const struct wp_subtree *tree = (const struct wp_subtree *)arg;
+	const struct subtree *tree = (const struct subtree *)arg;
 	struct wp_runner *runner = wp_runner_at(at);
-	struct wp_subtree children[FANOUT];
-	wpool_cursor *cursors[FANOUT + 1] = {at};
-	unsigned count = list_children(tree, children);
-	if (tree->first > 0)
+	struct wp_seats seats[WP_CREW_FANOUT];
+	struct subtree children[WP_CREW_FANOUT];
+	wpool_cursor *cursors[WP_CREW_FANOUT + 1] = {at};
+	unsigned count = wp_seats_split(tree->seats, seats);
+	wp_loop_hand_down(tree->loop, tree->seats);
+	if (tree->seats.first > 0)
 		wp_trace_label(&runner->trace, "loop");
-	for (unsigned i = 0; i < count; i++)
+	for (unsigned i = 0; i < count; i++) {
+		children[i] = (struct subtree){tree->loop, seats[i]};
 		cursors[i + 1] =
 			wpool_fork(cursors[i], participate_by_forks, (uintptr_t)&children[i]);
+	}
 	if (count > 0 && cursors[count - 1] != &runner->forks.sentinel) {
 		/* The bodies may never fork, and so never answer a thief: share now. */
 		if (wp_fork_state(cursors[count - 1]) < WP_FORK_SHARED)
 			wp_runner_share(runner, cursors[count - 1]);
 		/* Sharing has woken one, unless a searcher was about. */
-		wp_runner_wake_helpers(runner, (int)count, runner->id);
+		wp_runner_wake_helpers(runner, (int)count, tree->seats.first == 0, runner->id);
 	}
-	wp_loop_take_part(cursors[count], tree);
+	wp_loop_take_part(tree->loop, cursors[count], tree->seats, NULL, true);
 	while (count-- > 0)
 		wpool_join(cursors[count], NULL);
 	return 0;
 }
 
-static uintptr_t participate_in_team(wpool_cursor *at, uintptr_t arg)
+static void empty_ranges_after_stop(struct wp_loop *loop)
 {
-	const struct wp_subtree *tree = (const struct wp_subtree *)arg;
-	struct wp_team_slot *team = tree->loop->team;
-	struct wp_runner *runner = wp_runner_at(at);
-	struct wp_subtree children[FANOUT];
-	unsigned count = list_children(tree, children);
-	uint32_t delay = tree->first == 0 ? tree->end * DELAY_A_PARTICIPANT : 0;
-	int invited = 0;
-	for (unsigned i = 0; i < count; i++)
-		invited += wp_team_offer(runner, &team[children[i].first], delay,
-					 participate_in_team, (uintptr_t)&children[i]);
-	if (invited > 0)
-		wp_runner_wake_helpers(runner, invited,
-				       tree->first == 0 ? wp_entry_hint(runner->pool) : runner->id);
-	wp_loop_take_part(at, tree);
-	for (unsigned i = 0; i < count; i++)
-		wp_team_join(runner, &team[children[i].first]);
-	return 0;
+	if (atomic_load_explicit(&loop->status, memory_order_relaxed) != 0)
+		for (unsigned i = 0; i < loop->participants; i++)
+			atomic_store_explicit(wp_loop_range(loop, i), 0, memory_order_relaxed);
 }
 
-static void share_among(wpool_cursor *at, struct wp_loop *loop, struct wp_range *ranges,
-			unsigned count)
+/* Without memory, the loop has fewer participants. */
+static __attribute__((noinline)) void share_by_forks(wpool_cursor *at, struct wp_loop *loop)
 {
-	loop->ranges = ranges;
-	loop->participants = count;
+	struct wp_runner *runner = wp_runner_at(at);
+	alignas(WP_CACHE_LINE) char few[RANGES_ON_STACK * WP_CACHE_LINE];
+	char *many = loop->participants > RANGES_ON_STACK ? wp_runner_borrow_lines(runner) : NULL;
+	loop->ranges = many ? many : few;
+	loop->range_stride = WP_CACHE_LINE;
+	if (!many && loop->participants > RANGES_ON_STACK)
+		loop->participants = RANGES_ON_STACK;
+	for (unsigned i = 0; !many && i < loop->participants; i++)
+		atomic_init(wp_loop_range(loop, i), 0);
 	wp_loop_fill_first_range(loop);
-	struct wp_subtree all = {loop, 0, count};
-	if (loop->team)
-		participate_in_team(at, (uintptr_t)&all);
-	else
-		participate_by_forks(at, (uintptr_t)&all);
+	participate_by_forks(at, (uintptr_t) & (struct subtree){loop, {0, loop->participants}});
+	empty_ranges_after_stop(loop);
 	loop->ranges = NULL;
+	if (many)
+		wp_runner_return_lines(runner, many);
 }
 
-/* Without memory, a loop has fewer participants, or gets them by forks. */
-void wp_loop_share(wpool_cursor *at, struct wp_loop *loop, bool from_outside)
+static enum wp_visit_end help_with_loop(wpool_cursor *at, struct wp_visit *visit, void *arg)
+{
+	struct wp_loop *loop = arg;
+	struct wp_runner *runner = wp_runner_at(at);
+	if (visit->kind <= WP_CAME_LATE && visit->seats.end - visit->seats.first > 1) {
+		wp_loop_hand_down(loop, visit->seats);
+		wp_crew_offer(runner, visit);
+	}
+	/* Only a helper that lingers can see that a loop lasts, and come back to look everywhere.
+	 */
+	bool looks_everywhere = visit->kind != WP_OFFERED || wp_pool_is_crowded(runner->pool);
+	runner->loops_and_steals++;
+	enum wp_visit_end end = wp_loop_take_part(loop, at, visit->seats, visit, looks_everywhere);
+	runner->loops_and_steals--;
+	return end;
+}
+
+static bool share_with_crew(wpool_cursor *at, struct wp_loop *loop)
 {
 	struct wp_runner *runner = wp_runner_at(at);
-	unsigned count = wp_network_active(&runner->pool->network);
-	count = count < loop->pieces ? count : loop->pieces;
-	if (from_outside && runner->index < 0 && count > 1)
-		loop->team = wp_team_of(runner);
-	struct wp_range *many = count > RANGES_ON_STACK ? wp_runner_borrow_lines(runner) : NULL;
-	if (many) {
-		share_among(at, loop, many, count);
-		if (atomic_load_explicit(&loop->status, memory_order_relaxed) != 0)
-			memset(many, 0, count * sizeof *many);
-		wp_runner_return_lines(runner, many);
+	unsigned delay = loop->participants * DELAY_A_PARTICIPANT;
+	struct wp_job job = {.help = help_with_loop,
+			     .arg = loop,
+			     .label = "loop",
+			     .delay = delay < LONGEST_DELAY ? delay : LONGEST_DELAY,
+			     .shares_forks = true};
+	struct wp_visit visit;
+	if (!wp_crew_begin(runner, &job, loop->participants, &visit))
+		return false;
+	loop->ranges = (char *)&visit.crew->seats[0].work;
+	loop->range_stride = sizeof(struct wp_seat);
+	wp_loop_fill_first_range(loop);
+	wp_loop_hand_down(loop, visit.seats);
+	wp_crew_offer(runner, &visit);
+	enum wp_visit_end end = wp_loop_take_part(loop, at, visit.seats, NULL, false);
+	while (!wp_crew_await(&visit, end))
+		end = wp_loop_take_part(loop, at, visit.seats, NULL, true);
+	empty_ranges_after_stop(loop);
+	wp_crew_end(&visit);
+	return true;
+}
+
+void wp_loop_share(wpool_cursor *at, struct wp_loop *loop)
+{
+	struct wp_runner *runner = wp_runner_at(at);
+	loop->participants = wp_loop_participants(loop, runner->pool);
+	if (loop->participants == 1) {
+		wp_loop_run_alone(loop, at);
 		return;
 	}
-	struct wp_range few[RANGES_ON_STACK];
-	count = count < RANGES_ON_STACK ? count : RANGES_ON_STACK;
-	for (unsigned i = 0; i < count; i++)
-		atomic_init(&few[i].pieces, 0);
-	share_among(at, loop, few, count);
+	if (runner->loops_and_steals++ > 0 || !share_with_crew(at, loop))
+		share_by_forks(at, loop);
+	runner->loops_and_steals--;
 }

@@ -1,8 +1,7 @@
 /* Cutting a loop into pieces, and calling its body for them. */
 #include "patterns/loop/loop.h"
 
-#include "group/group.h"
-#include "pool/runner.h"
+#include "pool/pool.h"
 
 struct wp_loop wp_loop_plan(int64_t begin, int64_t end, uint64_t grain, uint32_t most_pieces)
 {
@@ -21,6 +20,13 @@ struct wp_loop wp_loop_plan(int64_t begin, int64_t end, uint64_t grain, uint32_t
 		.pieces = (uint32_t)pieces,
 		.most_claimed = grain ? 1 : (uint32_t)wp_rough_square_root(pieces),
 	};
+}
+
+unsigned wp_loop_participants(const struct wp_loop *loop, const wpool *pool)
+{
+	unsigned count = wp_network_active(&pool->network), most = loop->most_participants;
+	count = count < loop->pieces ? count : loop->pieces;
+	return most > 0 && most < count ? most : count;
 }
 
 static uint64_t start_of(const struct wp_loop *loop, uint32_t piece)

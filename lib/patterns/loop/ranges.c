@@ -1,13 +1,36 @@
 /*
  * How participants share a loop's pieces. Each claims from the front of its own range. When that is
- * empty it takes the back half of another, and it leaves when it has seen all of them empty.
+ * empty it takes the back half of another. No piece is left over, because each participant empties
+ * its own range and its children's, which may be absent. One that is called away tells the caller.
  *
  * Ranges are relaxed: a claim only divides the pieces, and joins order what the bodies wrote.
  */
 #include "patterns/loop/loop.h"
 
 #include "os/racy.h"
-#include "pool/runner.h"
+
+enum {
+	/* Reading every range would cost a short loop on many cores more than its work. */
+	RANGES_A_LOOK = 4,
+	CLAIMS_A_CLOCK_READING = 4,
+};
+
+/* A helper can leave only between claims, so in a long loop it claims about this much at a time. */
+#define LONGEST_CLAIM (200 * WP_MICROSECOND)
+
+struct participant {
+	struct wp_loop *loop;
+	wpool_cursor *at;
+	unsigned number;
+	uint32_t most_claimed;
+	enum wp_visit_end end;
+
+	/* A helper's. */
+	struct wp_visit *visit;
+	unsigned claims;
+	uint64_t pieces_run; /* since `timed_from` */
+	int64_t timed_from;
+};
 
 static uint64_t pack(uint32_t first, uint32_t end)
 {
@@ -29,69 +52,96 @@ static uint32_t count_of(uint64_t pieces)
 	return end_of(pieces) - first_of(pieces);
 }
 
-static uint64_t read_range(struct wp_range *range)
+static uint64_t read_range(wp_range *range)
 {
-	return atomic_load_explicit(&range->pieces, memory_order_relaxed);
+	return atomic_load_explicit(range, memory_order_relaxed);
 }
 
 /* Only for a range that is empty, and that no other thread can fill. */
-static void fill_range(struct wp_range *range, uint64_t pieces)
+static void fill_range(wp_range *range, uint64_t pieces)
 {
-	atomic_store_explicit(&range->pieces, pieces, memory_order_relaxed);
+	atomic_store_explicit(range, pieces, memory_order_relaxed);
 }
 
-static bool change_range(struct wp_range *range, uint64_t *pieces, uint64_t changed)
+static bool change_range(wp_range *range, uint64_t *pieces, uint64_t changed)
 {
-	return atomic_compare_exchange_weak_explicit(&range->pieces, pieces, changed,
-						     memory_order_relaxed, memory_order_relaxed);
+	return atomic_compare_exchange_weak_explicit(range, pieces, changed, memory_order_relaxed,
+						     memory_order_relaxed);
 }
 
 void wp_loop_fill_first_range(struct wp_loop *loop)
 {
-	fill_range(&loop->ranges[0], pack(0, loop->pieces));
+	fill_range(wp_loop_range(loop, 0), pack(0, loop->pieces));
 }
 
 /* Where the share of participant `number` begins. The root's is never empty. */
-static uint32_t share_begin(const struct wp_subtree *tree, uint64_t pieces, unsigned number)
+static uint32_t share_begin(struct wp_seats tree, uint64_t pieces, unsigned number)
 {
 	return first_of(pieces) +
-	       (uint32_t)wp_divide_up((uint64_t)count_of(pieces) * (number - tree->first),
-				      tree->end - tree->first);
+	       (uint32_t)wp_divide_up((uint64_t)count_of(pieces) * (number - tree.first),
+				      tree.end - tree.first);
 }
 
-void wp_loop_hand_down(const struct wp_subtree *tree, const struct wp_subtree *children,
-		       unsigned count)
+void wp_loop_hand_down(const struct wp_loop *loop, struct wp_seats tree)
 {
-	struct wp_range *ranges = tree->loop->ranges;
-	uint64_t pieces = read_range(&ranges[tree->first]);
+	struct wp_seats children[WP_CREW_FANOUT];
+	unsigned count = wp_seats_split(tree, children);
+	wp_range *own = wp_loop_range(loop, tree.first);
+	uint64_t pieces = count > 0 ? read_range(own) : 0;
 	while (pieces &&
-	       !change_range(&ranges[tree->first], &pieces,
-			     pack(first_of(pieces), share_begin(tree, pieces, tree->first + 1))))
+	       !change_range(own, &pieces,
+			     pack(first_of(pieces), share_begin(tree, pieces, tree.first + 1))))
 		continue;
 	wp_racy_point(WP_RANGE_IN_TRANSIT);
 	for (unsigned i = 0; i < count && pieces; i++)
-		fill_range(&ranges[children[i].first],
+		fill_range(wp_loop_range(loop, children[i].first),
 			   pack(share_begin(tree, pieces, children[i].first),
 				share_begin(tree, pieces, children[i].end)));
 }
 
+/* The coarse clock is cheap, and a loop that ends before it has moved needs no care. */
+static bool neglects_others(struct participant *self)
+{
+	int64_t now = wp_now_roughly(), lasted = now - self->timed_from;
+	if (self->timed_from == 0)
+		self->timed_from = now;
+	if (now - self->timed_from < WP_MILLISECOND)
+		return false;
+	uint64_t most = self->pieces_run * LONGEST_CLAIM / (uint64_t)lasted + 1;
+	self->most_claimed =
+		most < self->loop->most_claimed ? (uint32_t)most : self->loop->most_claimed;
+	self->timed_from = now;
+	self->pieces_run = 0;
+	return wp_stint_neglects_others(self->visit->helper, &self->visit->stint, now);
+}
+
+static bool is_called_away(struct participant *self, uint32_t pieces_run)
+{
+	self->pieces_run += pieces_run;
+	return wp_stint_is_over(self->visit->helper, &self->visit->stint, UINT_MAX) ||
+	       (++self->claims % CLAIMS_A_CLOCK_READING == 0 && neglects_others(self));
+}
+
 /*
- * Claims and runs a range's pieces, at most `most` at a time. Claims are small at both ends, where
- * one slow claim would leave the others idle. Returns false once the loop has stopped.
+ * Claims and runs a range's pieces. Claims are small at both ends, where one slow claim would leave
+ * the others idle. Returns false once the loop has stopped, or the participant must leave.
  */
-static bool run_range(struct wp_loop *loop, wpool_cursor *at, unsigned participant,
-		      struct wp_range *range, uint32_t most)
+static bool run_range(struct participant *self, wp_range *range)
 {
 	uint32_t done = 0;
 	for (uint64_t pieces = read_range(range); pieces;) {
 		uint32_t first = first_of(pieces), left = count_of(pieces);
 		uint32_t size = (done < left ? done : left) / 2 + 1;
-		size = size < most ? size : most;
+		size = size < self->most_claimed ? size : self->most_claimed;
 		uint64_t rest = pack(first + size, end_of(pieces));
 		if (!change_range(range, &pieces, rest))
 			continue;
-		if (!wp_loop_run_pieces(loop, at, participant, first, first + size))
+		if (!wp_loop_run_pieces(self->loop, self->at, self->number, first, first + size))
 			return false;
+		if (self->visit && is_called_away(self, size)) {
+			self->end = WP_CALLED_AWAY;
+			return false;
+		}
 		done += size;
 		pieces = rest;
 	}
@@ -99,45 +149,62 @@ static bool run_range(struct wp_loop *loop, wpool_cursor *at, unsigned participa
 }
 
 /*
- * Pieces on their way to a thief's range are out of sight, and a participant that sees none leaves.
- * So the last few, each of which may need a participant, stay where they are, and the thief claims
- * them there as their owner does.
+ * Steals until the victim's range is empty. Pieces on their way to a thief's range are out of
+ * sight, and a participant that sees none leaves. So the last few, each of which may need a
+ * participant, stay where they are, and the thief claims them there as their owner does.
  */
-static bool steal(struct wp_loop *loop, wpool_cursor *at, unsigned thief, struct wp_range *victim)
+static bool empty_range(struct participant *self, unsigned victim)
 {
-	for (uint64_t pieces = read_range(victim); pieces;) {
+	wp_range *range = wp_loop_range(self->loop, victim);
+	wp_range *own = wp_loop_range(self->loop, self->number);
+	for (uint64_t pieces = read_range(range); pieces;) {
 		uint32_t first = first_of(pieces), middle = first + count_of(pieces) / 2;
-		if (count_of(pieces) <= loop->participants)
-			return run_range(loop, at, thief, victim, loop->most_claimed);
-		if (change_range(victim, &pieces, pack(first, middle))) {
-			wp_racy_point(WP_RANGE_IN_TRANSIT);
-			fill_range(&loop->ranges[thief], pack(middle, end_of(pieces)));
-			return run_range(loop, at, thief, &loop->ranges[thief], loop->most_claimed);
-		}
+		if (range == own || count_of(pieces) <= self->loop->participants)
+			return run_range(self, range);
+		if (!change_range(range, &pieces, pack(first, middle)))
+			continue;
+		wp_racy_point(WP_RANGE_IN_TRANSIT);
+		fill_range(own, pack(middle, end_of(pieces)));
+		if (!run_range(self, own))
+			return false;
+		pieces = read_range(range);
 	}
 	return true;
 }
 
-/* The first range with pieces, going round from `start`. `participants` if there is none. */
-static unsigned find_victim(const struct wp_loop *loop, unsigned start)
+/* Goes round the ranges from a random one, until it has seen that many empty ones in a row. */
+static bool steal_from_others(struct participant *self, unsigned looks)
 {
-	for (unsigned left = loop->participants, i = start; left > 0; left--, i++) {
-		if (i >= loop->participants)
-			i = 0;
-		if (read_range(&loop->ranges[i]))
-			return i;
+	unsigned count = self->loop->participants;
+	unsigned victim = wp_random_below(&wp_runner_at(self->at)->random, count);
+	for (unsigned left = looks; left > 0;
+	     left--, victim = victim + 1 < count ? victim + 1 : 0) {
+		if (!read_range(wp_loop_range(self->loop, victim)))
+			continue;
+		if (!empty_range(self, victim))
+			return false;
+		left = looks;
 	}
-	return loop->participants;
+	return true;
 }
 
-void wp_loop_take_part(wpool_cursor *at, const struct wp_subtree *tree)
+enum wp_visit_end wp_loop_take_part(struct wp_loop *loop, wpool_cursor *at, struct wp_seats tree,
+				    struct wp_visit *visit, bool looks_everywhere)
 {
-	struct wp_loop *loop = tree->loop;
-	unsigned self = tree->first;
-	bool goes_on = run_range(loop, at, self, &loop->ranges[self], loop->most_claimed);
-	/* The root starts at its first child, which in a short loop has not arrived. */
-	unsigned victim =
-		self == 0 ? 1 : wp_random_below(&wp_runner_at(at)->random, loop->participants);
-	while (goes_on && (victim = find_victim(loop, victim)) < loop->participants)
-		goes_on = steal(loop, at, self, &loop->ranges[victim]);
+	struct participant self = {.loop = loop,
+				   .at = at,
+				   .number = tree.first,
+				   .most_claimed = loop->most_claimed,
+				   .end = WP_JOB_IS_DONE,
+				   .visit = visit};
+	struct wp_seats children[WP_CREW_FANOUT];
+	bool goes_on = run_range(&self, wp_loop_range(loop, tree.first));
+	for (unsigned i = 0, count = wp_seats_split(tree, children); i < count && goes_on; i++)
+		goes_on = empty_range(&self, children[i].first);
+	looks_everywhere |= loop->participants <= 2 * RANGES_A_LOOK;
+	if (goes_on &&
+	    steal_from_others(&self, looks_everywhere ? loop->participants : RANGES_A_LOOK) &&
+	    !looks_everywhere)
+		return WP_JOB_MAY_GO_ON;
+	return self.end;
 }

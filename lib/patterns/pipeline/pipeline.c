@@ -1,19 +1,27 @@
 /*
- * Who runs a pipeline's steps. The caller takes part throughout. Whenever a step could run and
- * nobody is about to take it, an internal task invites a helper, which leaves when it runs out. A
- * participant stays with its token for as long as it can, so the slot stays in its cache.
+ * Who runs a pipeline's steps: its caller, and the helpers of the caller's crew. A participant
+ * stays with its token for as long as it can, so the token's data stays in its cache. One that
+ * makes a step possible which it will not take at once *recruits*: it tells the caller if that is
+ * idle, and otherwise calls a helper to a vacant seat.
+ *
+ * A participant that runs out of work says so, and then looks for work once more. A recruiter makes
+ * the work, and then looks for such a participant. Both are sequentially consistent, as in
+ * tokens.h.
  */
 #include "patterns/entry.h"
-#include "patterns/pipeline/flow.h"
+#include "patterns/pipeline/tokens.h"
+#include "pool/crew.h"
 #include "pool/pool.h"
-#include "pool/submit.h"
 #include "sleep/spin.h"
+#include "util/invariant.h"
 
 #include <stdio.h>
 
 enum {
-	/* Each helper that arrives invites more, so they come in a tree. */
-	MOST_INVITED = 2,
+	/* Each helper that arrives calls more, so they come in a tree. */
+	MOST_CALLED = 2,
+	/* A helper lets a submitted task wait for this many tokens. */
+	TOKENS_A_STINT = 32,
 	/* A helper judges from this many steps whether they are worth sharing. */
 	STEPS_A_TRIAL = 24,
 	/* For the report, the caller times the steps of the first tokens, and then of a few. */
@@ -21,305 +29,285 @@ enum {
 	TOKENS_A_SAMPLE = 256,
 };
 
-/* With steps shorter than this, a second thread only fights the first for the lock. */
+/* With steps shorter than this, a second thread only fights the first for the cache lines. */
 #define SHORT_STEP 150
 /* A helper then stands by for this long before it tries again. Other tasks wait for it meanwhile.
  */
 #define STANDBY_TIME (100 * WP_MICROSECOND)
-#define TIME_BETWEEN_LOOKS (200 * WP_MICROSECOND)
+/* Leaving the job and being called again costs about this, so a participant first looks for work.
+ */
+#define LOOKING_TIME (3 * WP_MICROSECOND)
+
+/* For the report and the trace. Only a serial stage has any, so its own order protects them. */
+struct stage_figures {
+	alignas(WP_CACHE_LINE) uint64_t steps, timed_steps, time;
+	uint64_t path; /* of its last step */
+};
 
 struct pipeline {
-	struct wp_lock lock; /* for all but the last line */
-	struct wp_flow flow;
-	unsigned helpers, most_helpers; /* those that are invited included */
-	unsigned invited, spinning;
-	bool caller_sleeps, has_standby;
-	/* Helpers may come after the call has returned, so the last to leave frees this. */
-	bool caller_has_left;
-	uint64_t *numbers_in_use; /* a bit for each participant */
+	struct wp_tokens tokens;
 
-	alignas(WP_CACHE_LINE) _Atomic unsigned news; /* changes when those who spin should look */
+	alignas(WP_CACHE_LINE) _Atomic unsigned vacancies; /* never less than the bits below */
+	_Atomic unsigned called;                           /* and not yet arrived */
+	_Atomic bool caller_is_idle, has_standby;
+	_Atomic uint64_t vacant[WP_MOST_SEATS / 64];
+
 	alignas(WP_CACHE_LINE) wpool *pool;
-	struct wp_runner *caller;
-	wpool_group *group;
-	wp_fp_mode fp_mode;
+	struct stage_figures *figures;
+	unsigned seats;
 	void *arg;
 };
 
 struct participant {
 	struct pipeline *pipeline;
 	struct wp_runner *runner;
-	unsigned number;
-	unsigned trial_steps;
-	int64_t trial_time, now, looked_at;
+	struct wp_visit *visit; /* NULL if the caller runs alone */
+	wpool_group *group;
+	unsigned number, trial_steps;
+	int64_t trial_time, now;
 };
 
-static int help(wpool_context *context, void *arg);
-
-static size_t number_words(const wpool *pool)
-{
-	return pool->worker_count / 64 + 1;
-}
-
-static void free_pipeline(struct pipeline *pipeline)
-{
-	const struct wp_memory *memory = &pipeline->pool->core.memory;
-	wp_flow_destroy(&pipeline->flow, memory);
-	wp_release_lines(memory, pipeline->numbers_in_use, number_words(pipeline->pool),
-			 sizeof(uint64_t));
-	wp_release_lines(memory, pipeline, 1, sizeof *pipeline);
-}
-
-static void unlock_and_free_if_last(struct pipeline *pipeline)
-{
-	bool is_last = pipeline->caller_has_left && pipeline->helpers == 0;
-	wp_unlock(&pipeline->lock);
-	if (is_last)
-		free_pipeline(pipeline);
-}
-
-/* Releases the lock, and sees to it that someone takes any step that can run, or sees the end. */
-static void unlock_and_recruit(struct participant *self)
+static void call_helper(struct participant *self)
 {
 	struct pipeline *pipeline = self->pipeline;
-	bool has_work = wp_flow_has_work(&pipeline->flow), wakes_caller = false, invites = false;
-	if (has_work || wp_flow_is_finished(&pipeline->flow)) {
-		if (pipeline->spinning > 0)
-			atomic_fetch_add_explicit(&pipeline->news, 1, memory_order_relaxed);
-		wakes_caller = pipeline->caller_sleeps;
-		pipeline->caller_sleeps = false;
-		invites = has_work && !wakes_caller && pipeline->spinning == 0 &&
-			  !pipeline->has_standby && pipeline->invited < MOST_INVITED &&
-			  pipeline->helpers < pipeline->most_helpers;
-		pipeline->invited += invites;
-		pipeline->helpers += invites;
-	}
-	wp_unlock(&pipeline->lock);
-	if (wakes_caller)
-		wp_event_signal(&pipeline->caller->event);
-	if (invites && !wp_post(pipeline->pool, wp_worker_of_runner(self->runner), WP_NORMAL,
-				WP_NEWEST_FIRST, help, pipeline)) {
-		/* Without memory, those who are here do the work. */
-		wp_lock(&pipeline->lock);
-		pipeline->invited--;
-		pipeline->helpers--;
-		wp_unlock(&pipeline->lock);
+	for (unsigned word = 0; word * 64 < pipeline->seats; word++) {
+		uint64_t bits = atomic_load_explicit(&pipeline->vacant[word], memory_order_seq_cst);
+		while (bits && !atomic_compare_exchange_weak_explicit(
+				       &pipeline->vacant[word], &bits, bits & (bits - 1),
+				       memory_order_seq_cst, memory_order_seq_cst))
+			continue;
+		if (!bits)
+			continue;
+		atomic_fetch_sub_explicit(&pipeline->vacancies, 1, memory_order_seq_cst);
+		atomic_fetch_add_explicit(&pipeline->called, 1, memory_order_seq_cst);
+		wp_crew_call(self->runner, self->visit->crew,
+			     word * 64 + (unsigned)__builtin_ctzll(bits));
+		return;
 	}
 }
 
-static void count_timed_step(struct participant *self, struct wp_item *item, int64_t time)
+static void recruit(struct participant *self)
 {
-	struct wp_stage_state *stage = &self->pipeline->flow.stages[item->stage];
-	stage->timed_steps++;
-	stage->time += (uint64_t)time;
+	struct pipeline *pipeline = self->pipeline;
+	bool caller_is_idle = atomic_load_explicit(&pipeline->caller_is_idle, memory_order_seq_cst);
+	bool may_call =
+		atomic_load_explicit(&pipeline->vacancies, memory_order_seq_cst) > 0 &&
+		atomic_load_explicit(&pipeline->called, memory_order_seq_cst) < MOST_CALLED &&
+		!atomic_load_explicit(&pipeline->has_standby, memory_order_seq_cst);
+	if ((!caller_is_idle && !may_call) || !wp_tokens_have_work(&pipeline->tokens))
+		return;
+	if (caller_is_idle &&
+	    atomic_exchange_explicit(&pipeline->caller_is_idle, false, memory_order_seq_cst))
+		wp_crew_tell_caller(self->visit->crew);
+	else if (may_call)
+		call_helper(self);
+}
+
+static void count_timed_step(struct participant *self, struct wp_item *item,
+			     struct stage_figures *figures, int64_t time)
+{
 	self->trial_steps++;
 	self->trial_time += time;
+	if (figures) {
+		figures->timed_steps++;
+		figures->time += (uint64_t)time;
+	}
 	if (!wp_trace_is_on(&self->runner->trace))
 		return;
-	if (!stage->stage.parallel && stage->path > item->path)
-		item->path = stage->path;
-	stage->path = item->path += (uint64_t)time;
+	if (figures && figures->path > item->path)
+		item->path = figures->path;
+	item->path += (uint64_t)time;
+	if (figures)
+		figures->path = item->path;
 	wp_trace_add_path(&self->runner->trace, (uint64_t)time, item->path);
 }
 
-/* Called with the lock, which it gives up for the step. Returns the item if it can go on. */
-static struct wp_item *run_step(wpool_cursor *at, struct participant *self, struct wp_item *item)
+static int run_step(wpool_cursor *at, struct participant *self, struct wp_item *item)
 {
 	struct pipeline *pipeline = self->pipeline;
-	struct wp_stage_state *stage = &pipeline->flow.stages[item->stage];
-	wpool_stage what = stage->stage;
-	unlock_and_recruit(self);
-
+	const wpool_stage *stage = &pipeline->tokens.stages[item->stage];
+	struct stage_figures *figures = stage->parallel ? NULL : &pipeline->figures[item->stage];
 	struct wp_trace_span span;
-	wp_trace_begin(&self->runner->trace, &span, what.label ? what.label : "stage");
+	wp_trace_begin(&self->runner->trace, &span, stage->label ? stage->label : "stage");
 	bool timed = self->number > 0 || span.began || item->token.number < FIRST_TIMED_TOKENS ||
 		     item->token.number % TOKENS_A_SAMPLE == 0;
 	int64_t began = timed ? wp_now() : 0;
 	item->token.participant = self->number;
-	int status = wp_group_was_cancelled(pipeline->group)
+	int status = wp_group_was_cancelled(self->group)
 			     ? -ECANCELED
-			     : what.fn(at, &item->token, pipeline->arg);
-	if (timed)
+			     : stage->fn(at, &item->token, pipeline->arg);
+	if (timed) {
 		self->now = wp_now();
+		count_timed_step(self, item, figures, self->now - began);
+	}
+	if (figures)
+		figures->steps++;
 	wp_runner_check_joined(self->runner, at);
 	wp_trace_end(&self->runner->trace, &span);
-	wp_racy_point(WP_BETWEEN_STAGES);
-
-	wp_lock(&pipeline->lock);
-	stage->steps++;
-	if (timed)
-		count_timed_step(self, item, self->now - began);
-	return wp_flow_advance(&pipeline->flow, item, status);
+	return status;
 }
 
-/* Called with the lock. Runs one token as far as it goes. False if no step could run. */
-static bool run_token(wpool_cursor *at, struct participant *self)
+/* Runs a token as far as it goes. Returns its item if that is spent. */
+static struct wp_item *carry_token(wpool_cursor *at, struct participant *self, struct wp_item *item)
 {
-	struct wp_item *item = wp_flow_take(&self->pipeline->flow);
-	if (!item)
-		return false;
-	while ((item = run_step(at, self, item)))
-		continue;
-	return true;
+	enum wp_after_step next = WP_TOKEN_GOES_ON;
+	/* Whoever takes work passes the call on, if there is more. */
+	for (bool made_work = true; next == WP_TOKEN_GOES_ON;) {
+		if (made_work && self->visit)
+			recruit(self);
+		next = wp_tokens_advance(&self->pipeline->tokens, item, run_step(at, self, item),
+					 &made_work);
+	}
+	return next == WP_TOKEN_IS_SPENT ? item : NULL;
 }
 
-/* Called with the lock, which it gives up meanwhile. Returns whether there is news. */
-static bool spin_for_news(struct participant *self)
+static struct wp_item *find_token(struct participant *self, struct wp_item *spent)
 {
-	struct pipeline *pipeline = self->pipeline;
-	if (wp_pool_is_crowded(pipeline->pool))
-		return false;
-	unsigned news = atomic_load_explicit(&pipeline->news, memory_order_relaxed);
-	pipeline->spinning++;
-	wp_unlock(&pipeline->lock);
+	struct wp_tokens *tokens = &self->pipeline->tokens;
+	struct wp_item *item = wp_tokens_take(tokens, spent);
+	if (item || !self->visit || wp_pool_is_crowded(self->pipeline->pool))
+		return item;
+	enum wp_phase phase = wp_runner_begin_wait(self->runner);
 	struct wp_spin spin = {0};
-	while (atomic_load_explicit(&pipeline->news, memory_order_relaxed) == news &&
-	       wp_spin_again(&spin))
-		continue;
-	wp_lock(&pipeline->lock);
-	pipeline->spinning--;
-	return wp_flow_has_work(&pipeline->flow) || wp_flow_is_finished(&pipeline->flow);
+	while (!item && !wp_tokens_have_ended(tokens) && wp_spin_again(&spin) &&
+	       spin.now - spin.began < LOOKING_TIME)
+		item = wp_tokens_take(tokens, NULL);
+	wp_runner_end_wait(self->runner, phase);
+	return item;
 }
 
-/* Called with the lock, which it gives up meanwhile. */
-static void stand_by(struct participant *self)
+static bool input_has_ended(void *tokens)
+{
+	return wp_tokens_have_ended(tokens);
+}
+
+static bool steps_are_short(struct participant *self)
+{
+	if (self->trial_steps < STEPS_A_TRIAL)
+		return false;
+	bool are_short = self->trial_time < (int64_t)self->trial_steps * SHORT_STEP;
+	self->trial_steps = 0;
+	self->trial_time = 0;
+	return are_short;
+}
+
+/* Returns false if another helper stands by already, so that this one is not needed. */
+static bool stand_by_for_tokens(struct participant *self)
 {
 	struct pipeline *pipeline = self->pipeline;
-	pipeline->has_standby = true;
-	unlock_and_recruit(self);
+	if (atomic_exchange_explicit(&pipeline->has_standby, true, memory_order_seq_cst))
+		return false;
+	recruit(self);
 	struct wp_activity *activity = &self->runner->activity;
 	int64_t now = wp_now();
 	wp_activity_enter_at(activity, WP_ASLEEP, now);
-	wp_event_wait(&self->runner->event, wp_event_ticket(&self->runner->event),
-		      now + STANDBY_TIME);
+	wp_wait(wp_pool_waits(pipeline->pool), &(struct wp_wait){.key = pipeline,
+								 .deadline = now + STANDBY_TIME,
+								 .is_over = input_has_ended,
+								 .arg = &pipeline->tokens,
+								 .event = &self->runner->event,
+								 .sleep = wp_event_wait});
 	wp_activity_enter(activity, WP_WORKING);
-	wp_lock(&pipeline->lock);
-	pipeline->has_standby = false;
+	atomic_store_explicit(&pipeline->has_standby, false, memory_order_seq_cst);
+	return true;
 }
 
-/* Called with the lock. A stream may never end, so other tasks must get the worker now and then. */
-static bool should_leave(struct participant *self)
+/* A retired worker does not come back, and the reader may be blocked until ready tokens are out. */
+static bool is_called_away(struct participant *self)
 {
-	if (self->trial_steps >= STEPS_A_TRIAL) {
-		bool short_steps = self->trial_time < (int64_t)self->trial_steps * SHORT_STEP;
-		self->trial_steps = 0;
-		self->trial_time = 0;
-		if (short_steps && self->pipeline->has_standby)
-			return true;
-		if (short_steps)
-			stand_by(self);
-	}
-	if (self->now - self->looked_at < TIME_BETWEEN_LOOKS)
-		return false;
-	self->looked_at = self->now;
-	wp_unlock(&self->pipeline->lock);
-	bool is_wanted = wp_worker_is_wanted_elsewhere(wp_worker_of_runner(self->runner));
-	wp_lock(&self->pipeline->lock);
-	return is_wanted;
+	struct wp_visit *visit = self->visit;
+	if (!wp_worker_takes_any_work(visit->helper))
+		return !wp_tokens_have_ready(&self->pipeline->tokens);
+	return wp_stint_is_over(visit->helper, &visit->stint, TOKENS_A_STINT) ||
+	       wp_stint_neglects_others(visit->helper, &visit->stint, self->now);
 }
 
-static unsigned take_number(struct pipeline *pipeline)
+static struct participant participant_at(wpool_cursor *at, struct pipeline *pipeline,
+					 struct wp_visit *visit)
 {
-	size_t word = 0;
-	while (pipeline->numbers_in_use[word] == UINT64_MAX)
-		word++;
-	unsigned bit = (unsigned)__builtin_ctzll(~pipeline->numbers_in_use[word]);
-	pipeline->numbers_in_use[word] |= UINT64_C(1) << bit;
-	return (unsigned)word * 64 + bit;
+	struct wp_runner *runner = wp_runner_at(at);
+	return (struct participant){.pipeline = pipeline,
+				    .runner = runner,
+				    .visit = visit,
+				    .group = wp_forks_frame(&runner->forks)->group,
+				    .number = visit ? visit->seats.first : 0};
 }
 
-static uintptr_t work_as_helper(wpool_cursor *at, uintptr_t arg)
-{
-	struct pipeline *pipeline = (struct pipeline *)arg;
-	struct participant self = {.pipeline = pipeline, .runner = wp_runner_at(at)};
-	self.now = self.looked_at = wp_now();
-	wp_lock(&pipeline->lock);
-	pipeline->invited--;
-	self.number = take_number(pipeline);
-	while (run_token(at, &self) ? !should_leave(&self)
-				    : !wp_flow_is_finished(&pipeline->flow) && spin_for_news(&self))
-		continue;
-	pipeline->numbers_in_use[self.number / 64] &= ~(UINT64_C(1) << self.number % 64);
-	unlock_and_recruit(&self);
-	return 0;
-}
-
-/* The invitation. */
-static int help(wpool_context *context, void *arg)
+static enum wp_visit_end help_with_pipeline(wpool_cursor *at, struct wp_visit *visit, void *arg)
 {
 	struct pipeline *pipeline = arg;
-	struct wp_worker *worker = wp_worker_of(context);
-	wp_worker_leave_group(worker);
-	struct wp_frame frame =
-		wp_runner_new_frame(&worker->runner, pipeline->group, pipeline->fp_mode);
-	wp_runner_call(&worker->runner, &frame, NULL, work_as_helper, (uintptr_t)pipeline);
-	/* Nobody invites another while we count as a helper, so look for steps as we stop. */
-	wp_lock(&pipeline->lock);
-	if (wp_flow_has_work(&pipeline->flow) && !pipeline->has_standby) {
-		pipeline->invited++;
-		wp_unlock(&pipeline->lock);
-		if (wp_post(pipeline->pool, worker, WP_NORMAL, WP_OLDEST_FIRST, help, pipeline))
-			return 0;
-		wp_lock(&pipeline->lock);
-		pipeline->invited--;
+	struct participant self = participant_at(at, pipeline, visit);
+	wp_assert(visit->kind == WP_CALLED);
+	atomic_fetch_sub_explicit(&pipeline->called, 1, memory_order_seq_cst);
+	enum wp_visit_end end = WP_JOB_IS_DONE;
+	for (struct wp_item *item, *spent = NULL; (item = find_token(&self, spent));) {
+		spent = carry_token(at, &self, item);
+		end = is_called_away(&self) ? WP_GAVE_SEAT_UP : WP_JOB_IS_DONE;
+		if (end != WP_GAVE_SEAT_UP && !steps_are_short(&self))
+			continue;
+		if (spent)
+			wp_tokens_give_back(&pipeline->tokens, spent);
+		spent = NULL;
+		if (end == WP_GAVE_SEAT_UP || !stand_by_for_tokens(&self))
+			break;
 	}
-	pipeline->helpers--;
-	unlock_and_free_if_last(pipeline);
-	return 0;
-}
-
-/* Called with the lock, which it gives up meanwhile. */
-static void await_work(struct participant *self)
-{
-	struct pipeline *pipeline = self->pipeline;
-	struct wp_runner *runner = self->runner;
-	enum wp_phase phase = wp_runner_begin_wait(runner);
-	if (!spin_for_news(self)) {
-		uint32_t ticket = wp_event_ticket(&runner->event);
-		pipeline->caller_sleeps = true;
-		wp_unlock(&pipeline->lock);
-		wp_runner_sleep(runner, &runner->event, ticket, WP_NEVER);
-		wp_lock(&pipeline->lock);
-		pipeline->caller_sleeps = false;
-	}
-	wp_runner_end_wait(runner, phase);
+	atomic_fetch_add_explicit(&pipeline->vacancies, 1, memory_order_seq_cst);
+	atomic_fetch_or_explicit(&pipeline->vacant[self.number / 64],
+				 UINT64_C(1) << self.number % 64, memory_order_seq_cst);
+	recruit(&self);
+	return end;
 }
 
 static uintptr_t work_as_caller(wpool_cursor *at, uintptr_t arg)
 {
 	struct pipeline *pipeline = (struct pipeline *)arg;
-	struct participant self = {.pipeline = pipeline, .runner = wp_runner_at(at)};
-	const struct wp_frame *frame = wp_forks_frame(&self.runner->forks);
-	pipeline->caller = self.runner;
-	pipeline->group = frame->group;
-	pipeline->fp_mode = frame->fp_mode;
-	if (!wp_runner_is_alone(self.runner))
-		pipeline->most_helpers = wp_network_active(&pipeline->pool->network) - 1;
-	wp_lock(&pipeline->lock);
-	take_number(pipeline);
-	while (!wp_flow_is_finished(&pipeline->flow))
-		if (!run_token(at, &self) && !wp_flow_is_finished(&pipeline->flow))
-			await_work(&self);
-	atomic_fetch_add_explicit(&pipeline->news, 1, memory_order_relaxed);
-	wp_unlock(&pipeline->lock);
+	struct wp_runner *runner = wp_runner_at(at);
+	unsigned seats =
+		wp_runner_is_alone(runner) ? 1 : wp_network_active(&pipeline->pool->network);
+	pipeline->seats = seats = seats < WP_MOST_SEATS ? seats : WP_MOST_SEATS;
+	atomic_init(&pipeline->vacancies, seats - 1);
+	for (unsigned word = 0; word * 64 < seats; word++)
+		atomic_init(
+			&pipeline->vacant[word],
+			(seats - word * 64 < 64 ? (UINT64_C(1) << seats % 64) - 1 : UINT64_MAX) -
+				(word == 0));
+	struct wp_job job = {.help = help_with_pipeline, .arg = pipeline};
+	struct wp_visit visit;
+	bool has_crew = seats > 1 && wp_crew_begin(runner, &job, 1, &visit);
+	struct participant self = participant_at(at, pipeline, has_crew ? &visit : NULL);
+	do {
+		do {
+			atomic_store_explicit(&pipeline->caller_is_idle, false,
+					      memory_order_seq_cst);
+			for (struct wp_item *item, *spent = NULL;
+			     (item = find_token(&self, spent));)
+				spent = carry_token(at, &self, item);
+			atomic_store_explicit(&pipeline->caller_is_idle, true,
+					      memory_order_seq_cst);
+		} while (wp_tokens_have_work(&pipeline->tokens));
+		if (wp_tokens_have_ended(&pipeline->tokens) && has_crew)
+			wp_wake(wp_pool_waits(pipeline->pool), pipeline, WP_EVERY_WAITER);
+	} while (has_crew && !wp_crew_await(&visit, WP_JOB_IS_DONE));
+	if (has_crew)
+		wp_crew_end(&visit);
+	wp_assert(wp_tokens_have_ended(&pipeline->tokens));
 	return 0;
 }
 
-/* Called with the lock. */
 static void record_slowest_serial_stage(struct pipeline *pipeline)
 {
 	size_t slowest = 0;
 	double longest = 0;
-	for (size_t i = 0; i < pipeline->flow.stage_count; i++) {
-		const struct wp_stage_state *stage = &pipeline->flow.stages[i];
-		if (stage->stage.parallel || stage->timed_steps == 0)
+	for (size_t i = 0; i < pipeline->tokens.stage_count; i++) {
+		const struct stage_figures *stage = &pipeline->figures[i];
+		if (stage->timed_steps == 0)
 			continue;
 		double time =
 			(double)stage->time / (double)stage->timed_steps * (double)stage->steps;
 		slowest = time > longest ? i : slowest;
 		longest = time > longest ? time : longest;
 	}
-	const char *label = pipeline->flow.stages[slowest].stage.label;
+	const char *label = pipeline->tokens.stages[slowest].label;
 	char numbered[32];
 	if (!label)
 		snprintf(numbered, sizeof numbered, "stage %zu", slowest);
@@ -345,23 +333,17 @@ int wpool_pipeline(wpool *pool, const wpool_stage *stages, size_t stage_count, v
 	if (error)
 		return error;
 	const struct wp_memory *memory = &pool->core.memory;
-	struct pipeline *pipeline = wp_allocate_lines(memory, 1, sizeof *pipeline);
-	if (!pipeline)
-		return -ENOMEM;
-	pipeline->pool = pool;
-	pipeline->arg = arg;
-	pipeline->numbers_in_use = wp_allocate_lines(memory, number_words(pool), sizeof(uint64_t));
-	struct wp_entry entry = {.fn = work_as_caller, .value = (uintptr_t)pipeline};
-	error = pipeline->numbers_in_use && wp_flow_init(&pipeline->flow, memory, stages,
-							 stage_count, slots, slot_size, slot_count)
-			? wp_enter(pool, wp_runner_in(pool), &entry)
-			: -ENOMEM;
-	wp_lock(&pipeline->lock);
+	struct pipeline pipeline = {.pool = pool, .arg = arg};
+	struct wp_entry entry = {.fn = work_as_caller, .value = (uintptr_t)&pipeline};
+	if (wp_tokens_init(&pipeline.tokens, memory, stages, stage_count, slots, slot_size,
+			   slot_count))
+		pipeline.figures = wp_allocate_lines(memory, stage_count, sizeof *pipeline.figures);
+	error = pipeline.figures ? wp_enter(pool, wp_runner_in(pool), &entry) : -ENOMEM;
 	if (!error) {
-		record_slowest_serial_stage(pipeline);
-		error = pipeline->flow.status;
+		record_slowest_serial_stage(&pipeline);
+		error = atomic_load_explicit(&pipeline.tokens.status, memory_order_relaxed);
 	}
-	pipeline->caller_has_left = true;
-	unlock_and_free_if_last(pipeline);
+	wp_release_lines(memory, pipeline.figures, stage_count, sizeof *pipeline.figures);
+	wp_tokens_destroy(&pipeline.tokens, memory);
 	return error;
 }

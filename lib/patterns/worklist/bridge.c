@@ -58,7 +58,7 @@ void wpool_bridge_deliver(wpool_worklist *list, const struct wpool_batch *batch)
 
 void wpool_bridge_nap(wpool_worklist *list, int64_t deadline)
 {
-	wp_pending_wait(&list->group.pending, list->group.event, deadline);
+	wp_pending_wait(&list->group.pending, wp_pool_waits(list->group.pool), deadline, false);
 }
 
 int wp_bridge_wait(wpool_worklist *list, int64_t timeout_ns, int *status)

@@ -8,7 +8,7 @@ TestSuite(counters, .timeout = TIMEOUT);
 
 static void age_queue(struct wp_fifo *queue)
 {
-	queue->head.passed = queue->tail.passed = UINT64_MAX - 5;
+	queue->head.passed = queue->tail.passed = queue->known_end = UINT64_MAX - 5;
 }
 
 /* A start hook runs before its worker touches a run queue, and before the pool can get work. */
@@ -18,8 +18,8 @@ static int age_own_counters(unsigned index, void **data, void *unused)
 	(void)unused;
 	wpool *pool = wp_this_runner->pool;
 	struct wp_worker *worker = &pool->workers[index];
-	worker->neglect_checks = worker->high_streak = worker->handle.sweep = worker->handle.puts =
-		UINT_MAX - 5;
+	worker->turns.oldest_turns = worker->turns.low_turns = worker->handle.last_scanned =
+		worker->handle.puts = UINT_MAX - 5;
 	worker->runner.event.epoch = UINT32_MAX;
 	pool->sleep.sleepers[index].event.epoch = UINT32_MAX - 2;
 	if (index > 0)
@@ -32,10 +32,7 @@ static int age_own_counters(unsigned index, void **data, void *unused)
 		for (int priority = 0; priority < WP_PRIORITIES; priority++)
 			age_queue(&run_queue->inbox[priority]);
 	}
-
-	for (unsigned i = 1; i < WP_GROUP_EVENTS; i++)
-		pool->core.events[i].epoch = UINT32_MAX - 1;
-	pool->core.next_event = UINT_MAX - 2;
+	pool->futures.sweeps = UINT_MAX;
 	pool->network.dealt = UINT64_MAX - 5;
 	return 0;
 }

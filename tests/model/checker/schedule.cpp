@@ -43,7 +43,7 @@ size_t thread_locals_size()
 /* Gives this thread its thread-local variables back after others have run. */
 class kept_thread_locals
 {
-	char copy[64];
+	char copy[256];
 
       public:
 	kept_thread_locals()

@@ -13,6 +13,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -85,6 +86,7 @@ extern int model_errno;
 #define pthread_mutex_unlock model_unlock
 #define pthread_join(thread, result) model_join((unsigned)(thread))
 #define sched_yield model_step
+#define madvise(start, size, advice) ((void)(start), (void)(size))
 #define nanosleep(length, left) ((void)(length), model_dawdle())
 #define clock_gettime(clock, time) model_read_clock(time)
 #define syscall(number, word, operation, value, deadline, ...) \

@@ -24,11 +24,10 @@ MODEL_SCENARIO(fifo_recycles_its_segments, 1000)
 	wp_fifo_init(&queue, &memory);
 	unsigned producer = model_start(produce, &queue);
 	for (uintptr_t next = 0; next < TASKS;) {
-		struct wp_task tasks[16];
-		size_t count = wp_fifo_take(&queue, tasks, 16);
-		for (size_t i = 0; i < count; i++)
-			model_expect(tasks[i].words[0] == next++);
-		if (count == 0) {
+		struct wp_task task;
+		if (wp_fifo_take(&queue, &task)) {
+			model_expect(task.words[0] == next++);
+		} else {
 			wp_fifo_trim(&queue);
 			model_dawdle();
 		}

@@ -5,7 +5,7 @@
 
 struct scene {
 	struct wp_pending *pending;
-	struct wp_event event;
+	struct wp_wait_table waits;
 	struct job jobs[2];
 };
 
@@ -24,15 +24,15 @@ static void *work(void *arg)
 		credits++;
 	}
 	job_run(worker->job);
-	wp_pending_drop(pending, credits + 1, &worker->scene->event);
+	wp_pending_drop(pending, credits + 1, &worker->scene->waits);
 	return NULL;
 }
 
 static void *await(void *arg)
 {
 	struct scene *scene = arg;
-	if (model_choose(4) != 0 || !wp_pending_wait(scene->pending, &scene->event, 1))
-		model_expect(wp_pending_wait(scene->pending, &scene->event, WP_NEVER));
+	if (model_choose(4) != 0 || !wp_pending_wait(scene->pending, &scene->waits, 1, false))
+		model_expect(wp_pending_wait(scene->pending, &scene->waits, WP_NEVER, false));
 	jobs_expect_done(scene->jobs, 2);
 	return NULL;
 }
@@ -42,7 +42,7 @@ MODEL_SCENARIO(pending_wakes_its_waiters, 40000)
 	struct scene scene = {.pending = model_allocate(sizeof *scene.pending, 0)};
 	struct worker workers[2];
 	unsigned threads[2];
-	wp_event_init(&scene.event);
+	wp_wait_table_init(&scene.waits);
 	wp_pending_add(scene.pending, 2);
 	for (int i = 0; i < 2; i++) {
 		workers[i] = (struct worker){&scene, job_prepare(&scene.jobs[i])};

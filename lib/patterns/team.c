@@ -1,0 +1,177 @@
+/*
+ * Teams. The caller offers its crew the job, and each free worker that comes takes a rank from the
+ * *roll*. The caller closes the roll once the team is whole, or once it has seen each worker busy
+ * or on the roll. Only then does the size exist, and the members start.
+ */
+#include "patterns/entry.h"
+#include "pool/crew.h"
+#include "pool/pool.h"
+#include "util/invariant.h"
+
+#include <workpool/team.h>
+
+#define ROLL_IS_CLOSED (1U << 31)
+/* A free worker that has not come after this long is woken by name. */
+#define PATIENCE WP_MILLISECOND
+
+/* Members that run in step arrive within a few pauses, and reading the clock would delay them. */
+enum {
+	PAUSES_BEFORE_WAITING = 64
+};
+
+struct team {
+	alignas(WP_CACHE_LINE) _Atomic unsigned roll; /* how many ranks are taken, and a flag */
+	_Atomic unsigned size;                        /* 0 until the roll is closed */
+	unsigned most;
+	void (*fn)(wpool_member *member, void *arg);
+	void *arg;
+
+	alignas(WP_CACHE_LINE) _Atomic uint64_t arrivals; /* at all its barriers so far */
+};
+
+struct member {
+	wpool_member shown;
+	struct team *team;
+	struct wp_runner *runner;
+	uint64_t arrivals_due; /* those that end its latest barrier */
+	const struct wp_worker *awaited;
+};
+
+static wp_always_inline bool await_team(struct member *self, const void *key, int64_t patience,
+					bool (*is_over)(void *self))
+{
+	int pauses = wp_pool_is_crowded(self->runner->pool) ? 0 : PAUSES_BEFORE_WAITING;
+	for (; !is_over(self); wp_relax())
+		if (pauses-- == 0)
+			return wp_runner_wait(self->runner,
+					      &(struct wp_wait){.key = key,
+								.deadline = wp_deadline(patience),
+								.is_over = is_over,
+								.arg = self});
+	return true;
+}
+
+static void wake_team(const struct member *self, const void *key)
+{
+	wp_wake(wp_pool_waits(self->runner->pool), key, WP_EVERY_WAITER);
+}
+
+static bool all_have_arrived(void *arg)
+{
+	const struct member *self = arg;
+	/* Pairs with [arrive]: we see what each member wrote before the barrier. */
+	return atomic_load_explicit(&self->team->arrivals, memory_order_acquire) >=
+	       self->arrivals_due;
+}
+
+void wpool_team_barrier(wpool_member *member)
+{
+	struct member *self = (struct member *)member;
+	_Atomic uint64_t *arrivals = &self->team->arrivals;
+	if (member->size == 1)
+		return;
+	self->arrivals_due += member->size;
+	/* Two tokens, or a member that is a barrier ahead would seem to come before the others. */
+	char *token = (char *)arrivals + self->arrivals_due / member->size % 2;
+	wp_tsan_release(token);
+	/* [arrive] Pairs with itself, and with the acquire in all_have_arrived(). */
+	if (atomic_fetch_add_explicit(arrivals, 1, memory_order_acq_rel) + 1 == self->arrivals_due)
+		wake_team(self, arrivals);
+	else
+		await_team(self, arrivals, WPOOL_FOREVER, all_have_arrived);
+	wp_tsan_acquire(token);
+}
+
+static bool has_size(void *arg)
+{
+	struct member *self = arg;
+	/* Relaxed: the job itself came with the offer. */
+	self->shown.size = atomic_load_explicit(&self->team->size, memory_order_relaxed);
+	return self->shown.size > 0;
+}
+
+static enum wp_visit_end join_team(wpool_cursor *at, struct wp_visit *visit, void *arg)
+{
+	struct team *team = arg;
+	struct member self = {.team = team, .runner = wp_runner_at(at)};
+	/* Relaxed: it only deals ranks, and the release in marking the worker busy follows. */
+	self.shown.rank = atomic_fetch_add_explicit(&team->roll, 1, memory_order_relaxed);
+	if (self.shown.rank & ROLL_IS_CLOSED)
+		return WP_JOB_IS_DONE;
+	wp_assert(visit->kind == WP_OFFERED && self.shown.rank < team->most);
+	wp_worker_mark_busy(visit->helper);
+	wake_team(&self, &team->roll);
+	wp_crew_offer(self.runner, visit);
+	await_team(&self, &team->size, WPOOL_FOREVER, has_size);
+	team->fn(&self.shown, team->arg);
+	return WP_JOB_IS_DONE;
+}
+
+static bool is_whole(const struct team *team)
+{
+	return atomic_load_explicit(&team->roll, memory_order_relaxed) == team->most;
+}
+
+static bool need_not_wait(void *arg)
+{
+	const struct member *self = arg;
+	return is_whole(self->team) || !wp_worker_takes_any_work(self->awaited) ||
+	       !wp_worker_is_free(self->awaited);
+}
+
+static void call_roll(struct member *self)
+{
+	wpool *pool = self->runner->pool;
+	struct wp_runner *other;
+	for (unsigned cursor = 0; !is_whole(self->team) &&
+				  (other = wp_pool_next_runner(pool, &cursor)) &&
+				  other->index >= 0;) {
+		self->awaited = wp_worker_of_runner(other);
+		/* It tells nobody if it finds other work, so that is noticed only after a while. */
+		while (other != self->runner &&
+		       !await_team(self, &self->team->roll, PATIENCE, need_not_wait))
+			wp_sleep_wake(&pool->sleep, other->id);
+	}
+}
+
+static uintptr_t lead_team(wpool_cursor *at, uintptr_t arg)
+{
+	struct team *team = (struct team *)arg;
+	struct member self = {.shown.size = 1, .team = team, .runner = wp_runner_at(at)};
+	unsigned most = wp_runner_is_alone(self.runner) ? 1 : wpool_workers(self.runner->pool);
+	most = most < WP_MOST_SEATS ? most : WP_MOST_SEATS;
+	team->most = team->most == 0 || team->most > most ? most : team->most;
+	struct wp_job job = {
+		.help = join_team, .arg = team, .label = "team", .needs_free_workers = true};
+	struct wp_visit visit;
+	bool has_crew = team->most > 1 && wp_crew_begin(self.runner, &job, team->most, &visit);
+	if (has_crew) {
+		wp_crew_offer(self.runner, &visit);
+		call_roll(&self);
+		self.shown.size = atomic_fetch_add_explicit(&team->roll, ROLL_IS_CLOSED,
+							    memory_order_relaxed);
+		atomic_store_explicit(&team->size, self.shown.size, memory_order_relaxed);
+		wake_team(&self, &team->size);
+	}
+	unsigned size = self.shown.size;
+	team->fn(&self.shown, team->arg);
+	if (has_crew) {
+		while (!wp_crew_await(&visit, WP_JOB_IS_DONE))
+			continue;
+		wp_crew_end(&visit);
+	}
+	return size;
+}
+
+unsigned wpool_team(wpool *pool, unsigned most, void (*fn)(wpool_member *member, void *arg),
+		    void *arg)
+{
+	struct team team = {.roll = 1, .most = most, .fn = fn, .arg = arg};
+	struct wp_entry entry = {.fn = lead_team,
+				 .value = (uintptr_t)&team,
+				 .label = "team",
+				 .ignores_cancel = true};
+	if (wp_pool_check(pool) != 0 || wp_enter(pool, wp_runner_in(pool), &entry) != 0)
+		wp_enter_alone(pool, &entry);
+	return (unsigned)entry.value;
+}

@@ -1,0 +1,88 @@
+#include "queues/lanes.h"
+
+#include "os/clock.h"
+
+static bool holds_tasks(enum wp_lane lane)
+{
+	return lane < WP_FIRST_INVITATION_LANE;
+}
+
+static bool has_work_in_lane(struct wp_run_queue *queue, enum wp_lane lane)
+{
+	return holds_tasks(lane) ? wp_fifo_has_tasks(&queue->inbox[lane])
+				 : wp_invitations_places(wp_invitations_of(queue, lane)) > 0;
+}
+
+static bool take_from_lane(struct wp_handle *handle, struct wp_run_queue *queue, enum wp_lane lane,
+			   bool waits, struct wp_task *task)
+{
+	if (holds_tasks(lane))
+		return wp_handle_take_one(handle, queue, (enum wp_priority)lane, waits, task);
+	return wp_invitations_accept(wp_invitations_of(queue, lane), waits, task);
+}
+
+/* *now is 0 until the clock has been read. */
+static void unlist_if_old(struct wp_run_queue *queue, enum wp_lane lane, int64_t *now)
+{
+	*now = *now ? *now : wp_now();
+	if (holds_tasks(lane) && wp_listing_is_old(&queue->inbox[lane].listing, *now))
+		wp_fifo_unlist_if_empty(&queue->inbox[lane]);
+	if (!holds_tasks(lane) && wp_listing_is_old(&wp_invitations_of(queue, lane)->listing, *now))
+		wp_invitations_unlist_if_empty(wp_invitations_of(queue, lane));
+}
+
+static struct wp_run_queue *nearest_of(const struct wp_handle *handle, enum wp_lane lane)
+{
+	return holds_tasks(lane) ? handle->by_priority : handle->for_invitations;
+}
+
+struct wp_run_queue *wp_lane_take_next(struct wp_handle *handle, enum wp_lane lane, unsigned most,
+				       struct wp_task *task)
+{
+	struct wp_network *network = handle->network;
+	const struct wp_roster *roster = &network->rosters[lane];
+	if (wp_roster_count(roster) == 0)
+		return NULL;
+	/* From after the last one served to the end, and then from the start. */
+	unsigned after = handle->last_served[lane] + 1;
+	unsigned ranges[2][2] = {{after, roster->size}, {0, after}};
+	if (!network->topology->moves_work) {
+		ranges[0][0] = nearest_of(handle, lane)->number;
+		ranges[0][1] = ranges[0][0] + 1;
+		ranges[1][1] = 0;
+	}
+	bool looks_everywhere = most == UINT_MAX;
+	struct wp_run_queue *contended = NULL;
+	int64_t now = 0;
+	for (int i = 0; i < 2; i++) {
+		for (unsigned number = ranges[i][0], end = ranges[i][1];
+		     most > 0 && (number = wp_roster_next(roster, number, end)) < end;
+		     number++, most--) {
+			struct wp_run_queue *queue = &network->queues[number];
+			if (task)
+				handle->last_served[lane] = number;
+			if (!has_work_in_lane(queue, lane))
+				unlist_if_old(queue, lane, &now);
+			else if (!task || take_from_lane(handle, queue, lane, false, task))
+				return queue;
+			else
+				contended = queue;
+		}
+	}
+	/* Workers that queued for the first lock that they met would leave the other queues
+	 * unserved. */
+	return contended && looks_everywhere && take_from_lane(handle, contended, lane, true, task)
+		       ? contended
+		       : NULL;
+}
+
+struct wp_run_queue *wp_lane_take_nearest(struct wp_handle *handle, enum wp_lane lane,
+					  unsigned most, struct wp_task *task)
+{
+	struct wp_run_queue *nearest = nearest_of(handle, lane);
+	if (!wp_lane_is_listed(handle, lane))
+		return NULL;
+	return take_from_lane(handle, nearest, lane, true, task)
+		       ? nearest
+		       : wp_lane_take_next(handle, lane, most, task);
+}

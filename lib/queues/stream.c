@@ -1,0 +1,78 @@
+#include "queues/stream.h"
+
+#include "os/clock.h"
+#include "os/event.h"
+
+enum {
+	ENOUGH_GATHERED = 64,
+	/* A trial of sharing lasts this many tasks, doubled for each deferral that was in vain. */
+	TAKES_A_TRIAL = 16,
+	MOST_DOUBLINGS = 10,
+};
+
+#define GATHERING_TIME (2 * WP_MICROSECOND)
+#define STANDBY_TIME (50 * WP_MICROSECOND)
+/* Alone, a worker takes this long for a task that is too short to share. */
+#define SHORT_TASK 150
+/* While it is shared, the same task seems this long, for the cache misses that it suffers. */
+#define SHORT_TASK_SHARED 800
+
+static void let_tasks_gather(struct wp_stream *stream, struct wp_fifo *inbox)
+{
+	int64_t size = wp_fifo_size(inbox), before = stream->gathered;
+	stream->gathered = size;
+	if (size < 2 && before < 2)
+		return;
+	int64_t now = wp_now();
+	if (before >= 2 && size < ENOUGH_GATHERED &&
+	    now - stream->gathered_at < before * SHORT_TASK + GATHERING_TIME / 2) {
+		wp_pause_for(GATHERING_TIME);
+		now += GATHERING_TIME;
+		stream->gathered = wp_fifo_size(inbox);
+	}
+	stream->gathered_at = now;
+}
+
+static bool shares_short_tasks(struct wp_stream *stream)
+{
+	unsigned trial = (unsigned)TAKES_A_TRIAL << stream->vain_deferrals;
+	if (++stream->shared_takes < trial)
+		return false;
+	int64_t now = wp_now(), lasted = now - stream->sharing_since;
+	stream->shared_takes = 0;
+	stream->sharing_since = now;
+	return lasted < (int64_t)trial * SHORT_TASK_SHARED;
+}
+
+bool wp_stream_take_slowly(struct wp_stream *stream, struct wp_fifo *inbox, unsigned worker,
+			   struct wp_task *task)
+{
+	if (stream->deferred == inbox)
+		return false;
+	unsigned last_taker = wp_fifo_last_taker(inbox);
+	if (last_taker == worker) {
+		let_tasks_gather(stream, inbox);
+	} else if (last_taker < worker && shares_short_tasks(stream)) {
+		stream->deferred = inbox;
+		return false;
+	}
+	return wp_fifo_take_as(inbox, worker, false, task);
+}
+
+bool wp_stream_stand_by(struct wp_stream *stream)
+{
+	struct wp_fifo *inbox = stream->deferred;
+	uint64_t before = wp_fifo_takes(inbox);
+	int64_t began = wp_now();
+	_Atomic uint32_t never_woken = 0;
+	wp_word_wait(&never_woken, 0, began + STANDBY_TIME);
+	int64_t taken = (int64_t)(wp_fifo_takes(inbox) - before);
+	bool keeps_up = taken >= ENOUGH_GATHERED && wp_fifo_size(inbox) < taken / 2;
+	if (keeps_up || taken * SHORT_TASK >= wp_now() - began) {
+		stream->vain_deferrals = 0;
+		return true;
+	}
+	stream->vain_deferrals += stream->vain_deferrals < MOST_DOUBLINGS;
+	stream->deferred = NULL;
+	return false;
+}
