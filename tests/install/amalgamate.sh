@@ -41,6 +41,7 @@ END
 scripts/amalgamate 'two files'
 cc -std=c11 -Wall -Wextra -Werror main.c 'two files/workpool.c' -pthread -lm
 ./a.out
+if grep '#include <urcu' 'two files'/*; then exit 1; fi
 
 # refuses MESSAGE
 refuses() {
