@@ -6,11 +6,12 @@
 #include "broadcast/network.h"
 #include "broadcast/units.h"
 #include "common/error.h"
+#include "common/links/options.h"
 
 struct table_options {
-	const char *path;     /* "-" is standard input; NULL: there is no such table */
-	struct names columns; /* of a long table: from, to and maybe the value; empty: find them */
-	enum unit_id unit;    /* of cells that have none; NO_UNIT: look in the header */
+	const char *path;    /* "-" is standard input; NULL: there is no such table */
+	const char *columns; /* in place of those of `links` */
+	enum unit_id unit;   /* of cells that have none; NO_UNIT: look in the header */
 };
 
 /* Zero selects each default. */
@@ -18,20 +19,17 @@ struct input_options {
 	struct table_options tables[QUANTITIES]; /* one or both */
 	uint64_t message_bytes;                  /* with a table of rates */
 	bool symmetric;
-	struct names only, without; /* nodes to keep, if any are listed, and to leave out */
-	struct names no_link;       /* cells that count as empty */
+	struct name_list only, without; /* nodes to keep, if any are listed, and to leave out */
+	struct links_options links;     /* for both tables */
 };
 
 /*
- * Make a prepared network, with root 0. Prints a notice of whatever it had to assume. Returns
+ * Make a prepared network, with root 0. Prints any remarks on its tables. Returns
  * false, with nothing to free, on a problem.
  */
 bool input_read(const struct input_options *options, struct network *network,
 		struct problem *problem);
 
 void input_options_free(struct input_options *options);
-
-/* What messages call a file. */
-const char *input_name(const char *path);
 
 #endif

@@ -1,4 +1,5 @@
 #include "broadcast/commands/commands.h"
+#include "broadcast/commands/input_flags.h"
 #include "broadcast/planner.h"
 #include "common/program.h"
 
@@ -13,6 +14,8 @@ int main(int argc, char **argv)
 	static const struct completion completions[] = {
 		{"algorithm", CHOICES(algorithms)},
 		{"algorithms", CHOICES(algorithms)},
+		{"format", CHOICES(form_names)},
+		{"zeros", CHOICES(zeros_names)},
 		{0},
 	};
 	static const struct program program = {

@@ -1,26 +1,22 @@
+# Apart, so that a fuzzer can compile them with its own flags.
+broadcast_input_sources = files(
+  'input/costs.c',
+  'input/entry.c',
+  'input/input.c',
+  'input/label.c',
+  'input/measurements.c',
+  'names.c',
+  'network.c',
+  'units.c',
+)
+
 # All but the commands, so that tests and benchmarks can call it.
 broadcast_dep = declare_dependency(
   dependencies: graph_dep,
   link_with: static_library('broadcast',
+    broadcast_input_sources,
     'bound.c',
     'estimate.c',
-    'input/cell.c',
-    'input/columns.c',
-    'input/costs.c',
-    'input/entry.c',
-    'input/input.c',
-    'input/label.c',
-    'input/layout.c',
-    'input/links.c',
-    'input/long_table.c',
-    'input/matrix.c',
-    'input/rows.c',
-    'input/sheet.c',
-    'input/source.c',
-    'input/typed.c',
-    'input/values.c',
-    'names.c',
-    'network.c',
     'paths.c',
     'planners/algorithms.c',
     'planners/anneal.c',
@@ -38,8 +34,7 @@ broadcast_dep = declare_dependency(
     'replay.c',
     'schedule.c',
     'study.c',
-    'units.c',
-    dependencies: common_dep,
+    dependencies: graph_dep,
   ),
 )
 

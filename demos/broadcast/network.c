@@ -15,7 +15,8 @@ enum {
 	MOST_RATE = 200000000
 };
 enum {
-	MICROSECONDS_A_SECOND = 1000000
+	MICROSECONDS_A_SECOND = 1000000,
+	SHOWN_DIGITS_LIMIT = 1000000
 };
 
 struct network network_new(int nodes)
@@ -95,27 +96,6 @@ int count_receivers(const struct network *network)
 	return count;
 }
 
-static bool has_link(const struct network *network, int from, int to)
-{
-	return link_cost(network, from, to) != NO_LINK;
-}
-
-bool network_is_half(const struct network *network)
-{
-	if (network->nodes < 3)
-		return false; /* a single one-way link says too little */
-	bool upper = has_link(network, 0, 1);
-
-	for (int from = 0; from < network->nodes; from++)
-		for (int to = 0; to < network->nodes; to++)
-			if (network->is_from_long_table
-				    ? has_link(network, from, to) && has_link(network, to, from)
-				    : has_link(network, from, to) !=
-					      (upper ? from < to : from > to))
-				return false;
-	return true;
-}
-
 uint64_t greatest_message_bytes(int nodes)
 {
 	uint64_t bytes = (uint64_t)(greatest_cost(nodes) - MOST_LATENCY) /
@@ -153,6 +133,16 @@ struct network network_random(int nodes, uint64_t seed, struct random_model mode
 struct decimal_text time_text(const struct network *network, int64_t time)
 {
 	return decimal_format(time, network->places);
+}
+
+struct decimal_text time_rounded(const struct network *network, int64_t time)
+{
+	int64_t divisor = 1;
+	int places = network->places;
+
+	for (; places > 0 && time / divisor >= SHOWN_DIGITS_LIMIT; places--)
+		divisor *= 10;
+	return decimal_format((time + divisor / 2) / divisor, places);
 }
 
 double time_value(const struct network *network, int64_t time)

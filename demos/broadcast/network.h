@@ -68,12 +68,6 @@ struct network network_new(int nodes);
 void network_prepare(struct network *network);
 void network_free(struct network *network);
 
-/*
- * Whether it looks like half of a symmetric table: a matrix is filled exactly above or below its
- * diagonal, or a long table has no link in both directions.
- */
-bool network_is_half(const struct network *network);
-
 struct random_model {
 	bool symmetric;
 	uint64_t message_bytes; /* at most greatest_message_bytes() */
@@ -84,8 +78,9 @@ uint64_t greatest_message_bytes(int nodes);
 /* A prepared network with root 0, in microseconds. docs/broadcast.md has the formula. */
 struct network network_random(int nodes, uint64_t seed, struct random_model model);
 
-/* A time in the network's unit. */
+/* A time in the network's unit: whole, or for people, with no decimals past its sixth digit. */
 struct decimal_text time_text(const struct network *network, int64_t time);
+struct decimal_text time_rounded(const struct network *network, int64_t time);
 double time_value(const struct network *network, int64_t time);
 
 #endif

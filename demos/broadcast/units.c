@@ -6,6 +6,7 @@
 
 #include "common/alloc.h"
 #include "common/decimal.h"
+#include "common/span.h"
 
 /* clang-format off */
 #define RATES(prefix, factor) {prefix "bit/s", (factor) / 8}, {prefix "B/s", factor}
@@ -43,18 +44,6 @@ static bool skip_any(const char **text, const char *choices)
 			return true;
 		}
 		choices += length;
-	} while (*choices++);
-	return false;
-}
-
-bool is_among(const char *word, size_t length, const char *choices)
-{
-	do {
-		size_t choice_length = strcspn(choices, "|");
-
-		if (choice_length == length && strncasecmp(word, choices, length) == 0)
-			return true;
-		choices += choice_length;
 	} while (*choices++);
 	return false;
 }
@@ -101,7 +90,7 @@ enum unit_id unit_named(const char *text)
 	const char *end;
 
 	for (enum unit_id unit = NANOSECONDS; unit <= HOURS; unit++)
-		if (is_among(text, strlen(text), time_spellings[unit]))
+		if (word_is(text, time_spellings[unit]))
 			return unit;
 	enum unit_id rate = rate_at(text, &end);
 

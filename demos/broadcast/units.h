@@ -3,7 +3,6 @@
 #define BROADCAST_UNITS_H
 
 #include <stdbool.h>
-#include <stddef.h>
 
 enum quantity {
 	TIME,
@@ -45,8 +44,5 @@ enum unit_id rate_at(const char *text, const char **end);
 
 /* Read a size such as 1000, 1.5GB, 4 MiB or 8Gbit. Returns false for anything else. */
 bool parse_size(const char *text, double *bytes);
-
-/* Whether the word is among choices such as "from|source", in any letter case. */
-bool is_among(const char *word, size_t length, const char *choices);
 
 #endif

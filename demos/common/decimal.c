@@ -148,3 +148,21 @@ struct decimal_text decimal_format(int64_t digits, int places)
 	}
 	return result;
 }
+
+bool decimal_is_whole_real(const char *text, size_t length, struct decimal_text *plain)
+{
+	const char *digits = text + (length && *text == '-');
+	struct decimal number;
+
+	if (length < 3 || *digits < '0' || *digits > '9' ||
+	    (*digits == '0' && digits[1] != '.' && digits[1] != 'e'))
+		return false;
+
+	bool has_exponent = memchr(text, 'e', length) || memchr(text, 'E', length);
+
+	if (!memchr(text, has_exponent ? '+' : '.', length) || text[length - 1] == '.' ||
+	    !decimal_parse(text, length, '.', &number) || !number.exact || number.places)
+		return false;
+	*plain = decimal_format(number.digits, 0);
+	return true;
+}

@@ -34,4 +34,10 @@ struct decimal_text {
 /* digits * 10^-places with no trailing zeros, for places from 0 to DECIMAL_MAX_PLACES. */
 struct decimal_text decimal_format(int64_t digits, int places);
 
+/*
+ * Whether the text is a whole number as programs write a real, such as 2.0 or 1e+05, and if so its
+ * plain form. 007, 1.10 and 1e5 are not, as those may be names.
+ */
+bool decimal_is_whole_real(const char *text, size_t length, struct decimal_text *plain);
+
 #endif

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/alloc.h"
 #include "common/progress.h"
 #include "common/text.h"
 
@@ -88,4 +89,17 @@ bool problem_at(struct problem *problem, const char *file, size_t line, const ch
 	describe(problem, file, line, format, arguments);
 	va_end(arguments);
 	return false;
+}
+
+void remark_add(char **remark, const char *format, ...)
+{
+	struct problem added;
+	char *earlier = *remark;
+	va_list arguments;
+
+	va_start(arguments, format);
+	describe(&added, NULL, 0, format, arguments);
+	va_end(arguments);
+	*remark = earlier ? xasprintf("%s; also, %s", earlier, added.text) : xstrdup(added.text);
+	free(earlier);
 }

@@ -34,4 +34,7 @@ struct problem {
 bool problem_at(struct problem *problem, const char *file, size_t line, const char *format, ...)
 	PRINTF_LIKE(4, 5);
 
+/* Add to what the user is to be told of a result. *remark starts as NULL; the caller frees it. */
+void remark_add(char **remark, const char *format, ...) PRINTF_LIKE(2, 3);
+
 #endif

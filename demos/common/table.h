@@ -2,8 +2,6 @@
 #ifndef COMMON_TABLE_H
 #define COMMON_TABLE_H
 
-#include <sys/types.h>
-
 #include "common/table/dialect.h"
 
 /* One thread at a time may use a table. Bad input never exits: it is described in *problem. */
@@ -20,18 +18,13 @@ struct table_column {
  * The header is the first row that names every required column, and at least one column. Rows
  * above it are titles. If there is none, and none is required, every index is -1, and rows start
  * at the first that is not a title: they may then begin with a header of unknown names.
- *
- * For a table that is known to have no header, give no columns and set keep_titles.
  */
 struct table_layout {
 	struct table_column *columns;
 	size_t column_count;
 	bool header_required;
-	bool keep_empty_cells; /* also deliver rows such as ",,", which a matrix may need */
-	bool keep_titles;      /* without a header: in a list of names, they are no titles */
-	bool header_is_first; /* the first row that is not empty is the header, whatever it names */
-	char delimiter;       /* 0: a comma, semicolon or tab, whichever gives the rows one width */
-	const char *delimiter_flag; /* that a message offers if two do; NULL: it offers quotes */
+	bool may_be_typed; /* with spaces or bars between its cells */
+	bool keep_titles;  /* without a header: in a list of names, they are no titles */
 };
 
 /*
@@ -42,18 +35,10 @@ struct table_layout {
 struct table *table_open(const char *path, const struct table_layout *layout,
 			 struct problem *problem);
 
-/* The same from a callback, which returns a count of bytes, 0 at the end, or -1 on a problem. */
-typedef ssize_t table_read_fn(void *context, char *buffer, size_t size, struct problem *problem);
-struct table *table_open_source(const char *name, table_read_fn *reader, void *context,
-				const struct table_layout *layout, struct problem *problem);
-
 void table_close(struct table *table);
 
 /* What messages call the table. */
 const char *table_name(const struct table *table);
-
-/* As given or found; NO_DELIMITER under a header of one cell. */
-char table_delimiter(const struct table *table);
 
 /* The header, valid until the table is closed, or NULL if none was found. */
 const struct table_row *table_header(const struct table *table);

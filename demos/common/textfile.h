@@ -82,8 +82,8 @@ bool textfile_peek(struct textfile *file, size_t *offset, struct span *line);
 struct span textfile_ahead(struct textfile *file, size_t bytes);
 
 /*
- * Take all of `unread` by trading buffers, so that it stays valid while the file is read on. The
- * caller's buffer starts zeroed and is its to free. The caller also counts these lines.
+ * Take about a block of `unread` by trading buffers, so that it stays valid while the file is read
+ * on. The caller's buffer starts zeroed and is its to free. The caller also counts these lines.
  */
 struct span textfile_trade(struct textfile *file, struct text_buffer *buffer);
 

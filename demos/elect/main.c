@@ -44,9 +44,13 @@ int main(int argc, char **argv)
 		{0},
 	};
 	const struct completion completions[] = {
-		{"", CHOICES(algorithm_names())},        {"sweep", CHOICES(algorithm_names())},
-		{"order", CHOICES(order_names)},         {"engine", CHOICES(engine_names)},
-		{"format", CHOICES(graph_format_names)}, {0},
+		{"", CHOICES(algorithm_names())},
+		{"sweep", CHOICES(algorithm_names())},
+		{"order", CHOICES(order_names)},
+		{"engine", CHOICES(engine_names)},
+		{"format", CHOICES(graph_format_names)},
+		{"zeros", CHOICES(zeros_names)},
+		{0},
 	};
 	const struct program program = {
 		.name = "wpool-elect",

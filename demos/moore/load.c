@@ -1,12 +1,13 @@
 #include "moore/load.h"
 
 #include "common/clock.h"
+#include "common/textfile.h"
 
 static const char *graph_name(const struct request *request)
 {
 	if (!request->path)
 		return request->recipe.shape;
-	return strcmp(request->path, "-") == 0 ? "standard input" : request->path;
+	return textfile_name(request->path);
 }
 
 /* Without a name, *vertex keeps its default. */

@@ -18,10 +18,16 @@ void report_remarks(const struct loaded *loaded)
 
 static void put_vertex(FILE *stream, const char *before, const struct graph *graph, uint32_t vertex)
 {
-	struct vertex_text scratch;
+	struct vertex_text scratch[2];
+	const char *label = graph_vertex_label(graph, vertex, &scratch[1]);
 
 	fputs(before, stream);
-	put_terminal(stream, graph_vertex_name(graph, vertex, &scratch));
+	put_terminal(stream, graph_vertex_name(graph, vertex, &scratch[0]));
+	if (label) {
+		fputs(" (", stream);
+		put_terminal(stream, label);
+		fputc(')', stream);
+	}
 }
 
 /* In the direction of the file's arcs. */
@@ -174,6 +180,19 @@ json_t *report_graph_json(const struct loaded *loaded)
 			 "exact", graph->kind != WEIGHTS_REAL);
 }
 
+static json_t *labels_json(const struct result *result)
+{
+	struct loaded labelled = *result->loaded;
+
+	labelled.graph.names = labelled.graph.labels;
+	return json_pack(
+		"{so so* so*}", "source_label", vertex_json(&labelled.graph, labelled.source),
+		"target_label",
+		labelled.target == NO_VERTEX ? NULL : vertex_json(&labelled.graph, labelled.target),
+		"path_labels",
+		result->path ? route_json(&labelled, result->path, result->path_length) : NULL);
+}
+
 static json_t *result_json(const struct result *result)
 {
 	const struct loaded *loaded = result->loaded;
@@ -191,6 +210,8 @@ static json_t *result_json(const struct result *result)
 	if (effort->offers_sent)
 		json_object_set_new(object, "offers_sent",
 				    json_integer((json_int_t)effort->offers_sent));
+	if (graph->labels)
+		json_object_update_new(object, labels_json(result));
 	if (result->verified)
 		json_object_set_new(object, "verified", json_true());
 	if (result->cycle.vertices)

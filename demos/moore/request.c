@@ -15,10 +15,8 @@ enum {
 	KEY_ALGORITHM,
 	KEY_DELTA,
 	KEY_FORMAT,
-	KEY_COLUMNS,
 	KEY_UNDIRECTED,
-	KEY_DIRECTED,
-	KEY_ZEROS,
+	KEY_DEFAULT_WEIGHT,
 	KEY_REVERSE,
 	KEY_GENERATE,
 	KEY_WEIGHTS,
@@ -31,24 +29,14 @@ enum {
 	KEY_MPI,
 };
 
-const char *const zeros_names[] = {
-	[ZEROS_DETECT] = "auto", [ZEROS_ARCS] = "arcs", [ZEROS_NONE] = "none", NULL};
-
 static const struct argp_option options[] = {
 	{NULL, 0, NULL, 0, "The graph:", 1},
 	{"format", KEY_FORMAT, "NAME", 0,
 	 "dimacs, mtx, metis, edges, csv, tntp, pajek, graphml, matrix or networkx (default auto: "
 	 "by extension, else by the first lines)",
 	 0},
-	{"columns", KEY_COLUMNS, "FROM,TO[,WEIGHT]", 0,
-	 "The columns or attributes to read, each by name or by position from 1", 0},
 	{"undirected", KEY_UNDIRECTED, NULL, 0, "Let every arc be used both ways", 0},
-	{"directed", KEY_DIRECTED, NULL, 0, "Use arcs only as listed, whatever the file declares",
-	 0},
-	{"zeros", KEY_ZEROS, "KIND", 0,
-	 "In an adjacency matrix, zeros are arcs or none (default auto: arcs if other cells are "
-	 "blank or inf)",
-	 0},
+	{"default-weight", KEY_DEFAULT_WEIGHT, "W", 0, "For an arc whose weight is blank or NA", 0},
 	{"generate", KEY_GENERATE, "SHAPE", 0,
 	 "Make a graph: grid:ROWSxCOLUMNS, kron:SCALE, path:VERTICES or star:VERTICES", 0},
 	{"weights", KEY_WEIGHTS, "LEAST..GREATEST", 0,
@@ -158,10 +146,10 @@ static void check_request(const struct request *request)
 	require(!request->path || !generated, "both a file and --generate; expected one graph");
 	require(generated || (!request->recipe.weights && !request->recipe.potential),
 		"--weights and --potential need --generate");
-	require(!generated || (!request->reading.format && !request->reading.columns &&
-			       !request->reading.directed && !request->reading.zeros),
-		"--format, --columns, --directed and --zeros need a file, not --generate");
-	require(!request->reading.undirected || !request->reading.directed,
+	if (generated && (request->reading.format || request->reading.links.first_given))
+		fail("--%s needs a file, not --generate",
+		     request->reading.format ? "format" : request->reading.links.first_given);
+	require(!request->reading.undirected || !request->reading.links.directed,
 		"both --directed and --undirected; expected one");
 	require(!request->reading.reversed || !request->save,
 		"--save would write the arcs turned round; leave out --reverse");
@@ -199,8 +187,6 @@ static const char **text_of(struct request *request, int key)
 		return &request->targets;
 	case KEY_PAIRS:
 		return &request->pairs;
-	case KEY_COLUMNS:
-		return &request->reading.columns;
 	case KEY_GENERATE:
 		return &request->recipe.shape;
 	case KEY_WEIGHTS:
@@ -221,8 +207,6 @@ static bool *flag_of(struct request *request, int key)
 	switch (key) {
 	case KEY_UNDIRECTED:
 		return &request->reading.undirected;
-	case KEY_DIRECTED:
-		return &request->reading.directed;
 	case KEY_REVERSE:
 		return &request->reading.reversed;
 	case KEY_STEPS:
@@ -263,6 +247,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 		state->child_inputs[0] = &request->json;
 		state->child_inputs[1] = &request->recipe.seed;
 		state->child_inputs[2] = &request->pool;
+		state->child_inputs[3] = &request->reading.links;
 		return 0;
 	case ARGP_KEY_ARG:
 		if (request->path)
@@ -283,9 +268,10 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 	case KEY_POTENTIAL:
 		request->recipe.potential = option_unsigned("--potential", value, 0, INT32_MAX);
 		return 0;
-	case KEY_ZEROS:
-		request->reading.zeros =
-			option_choice("--zeros", value, (struct choices)CHOICES(zeros_names));
+	case KEY_DEFAULT_WEIGHT:
+		if (!decimal_parse(value, strlen(value), '.', &request->reading.default_weight))
+			fail("--default-weight is '%.60s'; expected a number", value);
+		request->reading.has_default_weight = true;
 		return 0;
 	case ARGP_KEY_END:
 		complete_request(request);
@@ -300,6 +286,7 @@ static const struct argp_child children[] = {
 	{.argp = &json_argp},
 	{.argp = &seed_argp},
 	{.argp = &pool_argp},
+	{.argp = &links_argp, .header = "Tables and edge lists:", .group = 5},
 	{0},
 };
 

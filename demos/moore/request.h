@@ -20,9 +20,6 @@ struct request {
 	struct pool_flags pool;
 };
 
-/* Indexed by enum matrix_zeros; ends with NULL. */
-extern const char *const zeros_names[];
-
 /* Its input is a zeroed struct request. */
 extern const struct argp request_argp;
 

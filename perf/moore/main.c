@@ -1,4 +1,4 @@
-/* Measures wpool-moore against its targets, which docs/moore-algorithms.md lists. */
+/* Measures wpool-moore against its targets. docs/moore-algorithms.md has the figures. */
 #include <stdlib.h>
 #include <unistd.h>
 

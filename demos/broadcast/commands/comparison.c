@@ -49,7 +49,7 @@ void comparison_print(FILE *text, const struct comparison *comparison)
 
 		if (comparison->results[id].ran)
 			fprintf(text, "%-10s %14s %13.1f%% %12.3f\n", algorithms[id].name,
-				time_text(comparison->network, completion).text, 100 * excess,
+				time_rounded(comparison->network, completion).text, 100 * excess,
 				comparison->results[id].seconds);
 		else
 			fprintf(text, "%-10s left out, as it is slow above %d nodes\n",

@@ -66,8 +66,8 @@ static void draw(FILE *svg, const struct plan *plan, bool replayed, struct gantt
 	const struct network *network = plan->network;
 	char *title = plan_title(plan, replayed);
 	char *completion = xasprintf("planned completion, %s",
-				     time_text(network, plan->schedule.completion).text);
-	char *bound = xasprintf("lower bound, %s", time_text(network, plan->lower_bound).text);
+				     time_rounded(network, plan->schedule.completion).text);
+	char *bound = xasprintf("lower bound, %s", time_rounded(network, plan->lower_bound).text);
 	const struct gantt_mark marks[] = {
 		{completion, time_value(network, plan->schedule.completion)},
 		{bound, time_value(network, plan->lower_bound)},

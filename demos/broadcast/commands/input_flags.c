@@ -1,16 +1,22 @@
 #include "broadcast/commands/input_flags.h"
 
-#include <string.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "common/options.h"
+#include "common/table/splitter.h"
 
 enum {
 	KEY_BANDWIDTH = 0x300,
 	KEY_UNIT,
-	KEY_COLUMNS,
 	KEY_BANDWIDTH_COLUMNS,
-	KEY_NO_LINK,
+	KEY_FORMAT,
 	KEY_NODES,
 	KEY_WITHOUT
 };
+
+const char *const form_names[] = {
+	[FORM_DETECT] = "auto", [FORM_MATRIX] = "matrix", [FORM_LIST] = "list", NULL};
 
 static const struct argp_option options[] = {
 	{"bandwidth", KEY_BANDWIDTH, "FILE", 0,
@@ -21,36 +27,27 @@ static const struct argp_option options[] = {
 	 "The unit of the times, of the rates or of both, such as ms,Gbit/s (default: from the "
 	 "header or the cells)",
 	 0},
-	{"columns", KEY_COLUMNS, "FROM,TO,VALUE", 0,
-	 "The table has a row for each link, in these columns: names, or numbers from 1", 0},
 	{"bandwidth-columns", KEY_BANDWIDTH_COLUMNS, "LIST", 0,
-	 "The same for the rates, where there are two tables", 0},
-	{"no-link", KEY_NO_LINK, "LIST", 0, "Cells that mean no link, such as 0 or n/a,-1", 0},
+	 "--columns for the rates, where there are two tables", 0},
+	{"format", KEY_FORMAT, "NAME", 0, "matrix, or list for a row for each link (default auto)",
+	 0},
 	{"nodes", KEY_NODES, "LIST", 0, "Use only these nodes of the table", 0},
 	{"without", KEY_WITHOUT, "LIST", 0, "Use all nodes of the table but these", 0},
 	{0},
 };
 
-void option_names(const char *option, const char *list, struct names *names)
+void option_names(const char *option, const char *list, struct name_list *names)
 {
 	int before = names->count;
 
-	names_add_list(names, list);
+	name_list_add_all(names, list);
 	if (names->count == before)
 		fail("%s is empty; expected a list such as a,b", option);
 }
 
-static void set_columns(const char *option, const char *list, struct names *columns)
-{
-	names_free(columns);
-	names_add_list(columns, list);
-	if (columns->count < 2 || columns->count > 3)
-		fail("%s is '%.60s'; expected FROM,TO,VALUE or FROM,TO", option, list);
-}
-
 static void set_units(const char *list, struct table_options *tables)
 {
-	struct names items = {0};
+	struct name_list items = {0};
 
 	option_names("--unit", list, &items);
 	for (int i = 0; i < items.count; i++) {
@@ -62,7 +59,7 @@ static void set_units(const char *list, struct table_options *tables)
 			     items.items[i]);
 		tables[quantity_of(unit)].unit = unit;
 	}
-	names_free(&items);
+	name_list_free(&items);
 }
 
 static error_t parse(int key, char *value, struct argp_state *state)
@@ -71,20 +68,21 @@ static error_t parse(int key, char *value, struct argp_state *state)
 	struct input_options *input = &flags->options;
 
 	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &input->links;
+		return 0;
 	case KEY_BANDWIDTH:
 		input->tables[RATE].path = value;
 		break;
 	case KEY_UNIT:
 		set_units(value, input->tables);
 		break;
-	case KEY_COLUMNS:
-		set_columns("--columns", value, &input->tables[TIME].columns);
-		break;
 	case KEY_BANDWIDTH_COLUMNS:
-		set_columns("--bandwidth-columns", value, &input->tables[RATE].columns);
+		input->tables[RATE].columns = value;
 		break;
-	case KEY_NO_LINK:
-		option_names("--no-link", value, &input->no_link);
+	case KEY_FORMAT:
+		input->links.form =
+			option_choice("--format", value, (struct choices)CHOICES(form_names));
 		break;
 	case KEY_NODES:
 		option_names("--nodes", value, &input->only);
@@ -100,14 +98,17 @@ static error_t parse(int key, char *value, struct argp_state *state)
 	return 0;
 }
 
-const struct argp input_argp = {.options = options, .parser = parse};
+static const struct argp_child children[] = {{.argp = &links_argp}, {0}};
+
+const struct argp input_argp = {.options = options, .parser = parse, .children = children};
 
 void input_flags_finish(struct input_flags *flags)
 {
+	const struct links_options *links = &flags->options.links;
 	struct table_options *times = &flags->options.tables[TIME];
 	struct table_options *rates = &flags->options.tables[RATE];
 
-	if (!rates->path && (rates->unit || rates->columns.count))
+	if (!rates->path && (rates->unit || rates->columns))
 		fail("%s is for rates; give their table as --bandwidth FILE, with --size",
 		     rates->unit ? "that --unit" : "--bandwidth-columns");
 	if (!times->path && times->unit)
@@ -116,9 +117,18 @@ void input_flags_finish(struct input_flags *flags)
 		     units[times->unit].name);
 	if (times->path && rates->path && !strcmp(times->path, "-") && !strcmp(rates->path, "-"))
 		fail("both tables are standard input; expected a file for one of them");
-	if (!times->path && times->columns.count) {
-		names_free(&rates->columns);
-		rates->columns = times->columns;
-		times->columns = (struct names){0};
-	}
+	flags->first_given = flags->first_given ? flags->first_given : links->first_given;
+	if (links->columns)
+		(times->path ? times : rates)->columns = links->columns;
+	if (!times->columns || !rates->path || rates->columns ||
+	    strcmp(times->path, rates->path) != 0)
+		return;
+
+	/* One file with both quantities has the same sender and receiver for each. */
+	struct table_row items = row_of_list(times->columns);
+
+	snprintf(flags->ends, sizeof flags->ends, "\"%s\",\"%s\"", table_cell(&items, 0).text,
+		 table_cell(&items, 1).text);
+	rates->columns = flags->ends;
+	free((void *)items.cells);
 }

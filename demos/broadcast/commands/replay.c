@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "broadcast/commands/commands.h"
 #include "broadcast/commands/report.h"
@@ -69,13 +70,14 @@ static void print_measurements(FILE *text, const struct plan *plan, const struct
 {
 	const struct network *network = plan->network;
 	double planned = time_value(network, plan->schedule.completion);
+	struct decimal_text rounded = time_rounded(network, plan->schedule.completion);
+	const char *point = strchr(rounded.text, '.');
 
 	plan_print_root(text, plan);
-	fprintf(text, "planned completion:  %s%s, by %s\n",
-		time_text(network, plan->schedule.completion).text, unit_suffix(network).text,
+	fprintf(text, "planned completion:  %s%s, by %s\n", rounded.text, unit_suffix(network).text,
 		algorithms[plan->algorithm].name);
 	fprintf(text, "measured completion: %.*f%s, %.2f%% later (%.4f s on %d threads)\n",
-		network->places + 1, replay->completion, unit_suffix(network).text,
+		point ? (int)strlen(point) : 1, replay->completion, unit_suffix(network).text,
 		100 * (replay->completion / planned - 1), replay->seconds, network->nodes);
 }
 

@@ -53,7 +53,7 @@ static int time_column_width(const struct plan *plan)
 
 	for (int i = 0; i < plan->schedule.count; i++) {
 		size_t width =
-			strlen(time_text(plan->network, plan->schedule.transfers[i].end).text);
+			strlen(time_rounded(plan->network, plan->schedule.transfers[i].end).text);
 
 		widest = width > widest ? width : widest;
 	}
@@ -80,8 +80,8 @@ void plan_print_transfers(FILE *text, const struct plan *plan)
 
 		print_names(text, network->names[transfer->from], network->names[transfer->to],
 			    name_width);
-		fprintf(text, "  %*s  %*s\n", width, time_text(network, transfer->start).text,
-			width, time_text(network, transfer->end).text);
+		fprintf(text, "  %*s  %*s\n", width, time_rounded(network, transfer->start).text,
+			width, time_rounded(network, transfer->end).text);
 	}
 }
 
@@ -102,9 +102,9 @@ void plan_print_summary(FILE *text, const struct plan *plan)
 
 	plan_print_root(text, plan);
 	fprintf(text, "completion:  %s%s, by %s\n",
-		time_text(network, plan->schedule.completion).text, unit_suffix(network).text,
+		time_rounded(network, plan->schedule.completion).text, unit_suffix(network).text,
 		algorithms[plan->algorithm].name);
-	fprintf(text, "lower bound: %s%s%s%s\n", time_text(network, plan->lower_bound).text,
+	fprintf(text, "lower bound: %s%s%s%s\n", time_rounded(network, plan->lower_bound).text,
 		unit_suffix(network).text, plan->chose_root ? " from any root" : "",
 		plan->lower_bound == plan->schedule.completion ? ", so no plan is faster" : "");
 }

@@ -9,6 +9,7 @@
 #include "broadcast/planners/roots.h"
 #include "common/alloc.h"
 #include "common/output.h"
+#include "common/textfile.h"
 
 enum {
 	KEY_SYMMETRIC = 0x200,
@@ -87,8 +88,9 @@ wpool *start_planning_pool(struct pool_flags flags)
 static const char *file_name(const struct request *request)
 {
 	const struct table_options *tables = request->input.options.tables;
+	const char *path = tables[TIME].path ? tables[TIME].path : tables[RATE].path;
 
-	return input_name(tables[TIME].path ? tables[TIME].path : tables[RATE].path);
+	return path ? textfile_name(path) : NULL;
 }
 
 static void check_request(struct request *request)
@@ -101,9 +103,11 @@ static void check_request(struct request *request)
 		     "N");
 	if (file && request->random_nodes)
 		fail("both '%.60s' and --random give the network; expected one", file);
+	input_flags_finish(&request->input);
+	if (request->random.model.symmetric && request->input.options.links.directed)
+		fail("both --directed and --symmetric; expected one");
 	if (!file && request->input.first_given)
 		fail("--%s is only for a table, not for --random", request->input.first_given);
-	input_flags_finish(&request->input);
 	if (file && !has_rates && request->random.size_given)
 		fail("--size is only for --random and --bandwidth; a table of times is used as it "
 		     "stands");
@@ -192,14 +196,14 @@ void request_check_output(const struct request *request, const char *option, con
 
 /* `names` holds those of the network. */
 static int find_node(const struct request *request, const struct network *network,
-		     const struct names *names, const char *option, const char *name)
+		     const struct name_list *names, const char *option, const char *name)
 {
 	const struct input_options *input = &request->input.options;
 	bool has_all = !input->only.count && !input->without.count;
 
 	if (!network->has_names && has_all)
 		return (int)option_unsigned(option, name, 0, (uint64_t)network->nodes - 1);
-	int node = names_find(names, name);
+	int node = name_list_find(names, name);
 
 	if (node == NO_NAME)
 		fail_at(file_name(request), 0,
@@ -209,11 +213,11 @@ static int find_node(const struct request *request, const struct network *networ
 }
 
 static void set_root(const struct request *request, struct network *network,
-		     const struct names *names)
+		     const struct name_list *names)
 {
 	bool says_best = strcmp(request->root, "best") == 0;
 
-	if (says_best && names_find(names, request->root) == NO_NAME) {
+	if (says_best && name_list_find(names, request->root) == NO_NAME) {
 		network->root = NO_NODE;
 		return;
 	}
@@ -224,7 +228,7 @@ static void set_root(const struct request *request, struct network *network,
 }
 
 static void set_receivers(const struct request *request, struct network *network,
-			  const struct names *names)
+			  const struct name_list *names)
 {
 	network->is_relay = xmalloc((size_t)network->nodes, sizeof *network->is_relay);
 	for (int node = 0; node < network->nodes; node++)
@@ -240,20 +244,24 @@ static void set_receivers(const struct request *request, struct network *network
 
 static void set_roles(const struct request *request, struct network *network)
 {
-	struct names names = {0};
+	struct name_list names = {0};
 
 	for (int node = 0; node < network->nodes; node++)
-		names_add(&names, network->names[node]);
+		name_list_add(&names, network->names[node]);
 	if (request->root)
 		set_root(request, network, &names);
 	if (request->receivers.count)
 		set_receivers(request, network, &names);
-	names_free(&names);
+	name_list_free(&names);
 }
 
-static void check_reach(const struct request *request, const struct network *network,
-			const char *reason)
+static void check_reach(const struct request *request, const struct network *network)
 {
+	const char *reason =
+		network->is_from_long_table
+			? "a row is a link in one direction, unless you add --symmetric"
+			: "an empty cell means no link from its row to its column";
+
 	if (network->root == NO_NODE) {
 		if (!has_possible_root(network))
 			fail_at(file_name(request), 0, "no node can reach all %s; %s",
@@ -267,22 +275,6 @@ static void check_reach(const struct request *request, const struct network *net
 	if (missed != NO_NODE)
 		fail_at(file_name(request), 0, "node '%.60s' cannot be reached from '%.60s'; %s",
 			network->names[missed], network->names[network->root], reason);
-}
-
-/* People often fill in half of a symmetric table, and that is also a valid one-way network. */
-static void check_links(const struct request *request, const struct network *network)
-{
-	bool is_long = network->is_from_long_table, is_half = network_is_half(network);
-	const char *half = is_long ? "no link is listed in both directions, so each is one-way "
-				     "unless you add --symmetric"
-				   : "only half of the matrix is filled, so each link is one-way "
-				     "unless you add --symmetric";
-	const char *missing = is_long ? "a row is a link in one direction only"
-				      : "an empty cell means no link from its row to its column";
-
-	check_reach(request, network, is_half ? half : missing);
-	if (is_half)
-		notice("%s: %s", file_name(request), half);
 }
 
 struct network request_network(const struct request *request)
@@ -304,12 +296,12 @@ struct network request_network(const struct request *request)
 		check_algorithm(request->algorithm, network.nodes, file_name(request));
 	}
 	set_roles(request, &network);
-	check_links(request, &network);
+	check_reach(request, &network);
 	return network;
 }
 
 void request_free(struct request *request)
 {
 	input_options_free(&request->input.options);
-	names_free(&request->receivers);
+	name_list_free(&request->receivers);
 }

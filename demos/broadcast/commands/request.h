@@ -30,8 +30,8 @@ struct request {
 	struct input_flags input;
 	int random_nodes; /* 0: the network is read from tables */
 	struct model_flags random;
-	const char *root;       /* as typed, or NULL */
-	struct names receivers; /* empty: all nodes */
+	const char *root;           /* as typed, or NULL */
+	struct name_list receivers; /* empty: all nodes */
 	enum algorithm_id algorithm;
 	const char *gantt; /* a path, or NULL */
 	bool json;

@@ -162,9 +162,9 @@ void plan_write_tree(const char *path, const struct plan *plan)
 	const struct network *network = plan->network;
 	double rows = plan->schedule.count + 1;
 	char *title = plan_title(plan, false), *time_label = time_axis_label(network);
-	char *critical =
-		xasprintf("critical path, %s%s", time_text(network, plan->schedule.completion).text,
-			  unit_suffix(network).text);
+	char *critical = xasprintf("critical path, %s%s",
+				   time_rounded(network, plan->schedule.completion).text,
+				   unit_suffix(network).text);
 	struct svg_key keys[] = {
 		{"transfer, down to its receiver", TRANSFER_COLOR, SVG_KEY_LINE},
 		{critical, CRITICAL_COLOR, SVG_KEY_LINE},

@@ -14,55 +14,54 @@ struct costing {
 	struct network *network;
 	const struct cost_source *sources;
 	const struct input_options *options;
-	const char *file; /* that the positions of costs are in */
+	const char *file; /* for messages */
 	struct problem *problem;
 };
 
-static struct link_cell cell_in(const struct cost_source *source, int from, int to)
+static struct entry entry_in(const struct cost_source *source, int from, int to)
 {
-	return links_cell(source->links, source->node_of[from], source->node_of[to]);
+	return measurement(source->table, source->node_of[from], source->node_of[to]);
 }
 
 static bool check_symmetry(const struct costing *costing, const struct cost_source *source)
 {
+	char *const *names = costing->network->names;
+
 	for (int from = 0; from < costing->network->nodes; from++) {
 		for (int to = 0; to < from; to++) {
-			struct link_cell cell = cell_in(source, from, to);
-
-			if (is_empty(cell.entry))
-				continue;
-			struct entry there = cell.entry, back = cell_in(source, to, from).entry;
+			struct entry there = entry_in(source, from, to),
+				     back = entry_in(source, to, from);
 
 			/* Digits past those of a double are the noise of arithmetic. */
-			if (is_empty(back) || fabs(entry_value(there) - entry_value(back)) <=
-						      entry_value(back) / MOST_COMPUTED_DIGITS)
+			if (is_empty(there) || is_empty(back) ||
+			    fabs(entry_value(there) - entry_value(back)) <=
+				    entry_value(back) / MOST_COMPUTED_DIGITS)
 				continue;
-			return problem_at(costing->problem, source->links->rows.source.name,
-					  cell.at.line,
-					  "the %s in column %d is %s, but the way back is %s; "
-					  "--symmetric expects the same, or one of them empty",
-					  values_noun(&source->links->values), cell.at.column + 1,
-					  decimal_format(there.digits, there.places).text,
-					  decimal_format(back.digits, back.places).text);
+			return problem_at(
+				costing->problem, source->table->file, 0,
+				"the %s from '%.60s' to '%.60s' is %s, but the way back is %s; "
+				"--symmetric expects the same, or one of them empty",
+				quantity_noun(source->table->quantity), names[from], names[to],
+				decimal_format(there.digits, there.places).text,
+				decimal_format(back.digits, back.places).text);
 		}
 	}
 	return true;
 }
 
-static struct link_cell measured(const struct costing *costing, enum quantity quantity, int from,
-				 int to)
+static struct entry measured(const struct costing *costing, enum quantity quantity, int from,
+			     int to)
 {
 	const struct cost_source *source = &costing->sources[quantity];
-	struct link_cell cell = cell_in(source, from, to);
+	struct entry entry = entry_in(source, from, to);
 
-	return is_empty(cell.entry) && costing->options->symmetric ? cell_in(source, to, from)
-								   : cell;
+	return is_empty(entry) && source->table->is_symmetric ? entry_in(source, to, from) : entry;
 }
 
 static double in_base_unit(const struct costing *costing, enum quantity quantity,
 			   struct entry entry)
 {
-	return entry_value(entry) * units[costing->sources[quantity].links->values.unit].factor;
+	return entry_value(entry) * units[costing->sources[quantity].table->unit].factor;
 }
 
 static struct entry computed_entry(double seconds)
@@ -83,26 +82,22 @@ static struct entry computed_entry(double seconds)
 }
 
 /* Empty if there is no link. */
-static struct link_cell cost_of(const struct costing *costing, int from, int to)
+static struct entry cost_of(const struct costing *costing, int from, int to)
 {
-	if (from == to)
-		return (struct link_cell){.entry = empty_entry()};
-	if (!costing->sources[RATE].links)
+	if (!costing->sources[RATE].table)
 		return measured(costing, TIME, from, to);
-	struct link_cell cell = measured(costing, RATE, from, to);
-	struct entry latency = costing->sources[TIME].links
-				       ? measured(costing, TIME, from, to).entry
-				       : (struct entry){0};
+	struct entry rate = measured(costing, RATE, from, to);
+	struct entry latency = costing->sources[TIME].table ? measured(costing, TIME, from, to)
+							    : (struct entry){0};
 
-	if (is_empty(cell.entry) || is_empty(latency))
-		return (struct link_cell){.entry = empty_entry()};
+	if (is_empty(rate) || is_empty(latency))
+		return empty_entry();
 	double seconds =
-		(double)costing->options->message_bytes / in_base_unit(costing, RATE, cell.entry);
+		(double)costing->options->message_bytes / in_base_unit(costing, RATE, rate);
 
 	if (latency.digits)
 		seconds += in_base_unit(costing, TIME, latency);
-	cell.entry = computed_entry(seconds);
-	return cell;
+	return computed_entry(seconds);
 }
 
 static void remark_on_half_measured(const struct costing *costing)
@@ -113,8 +108,8 @@ static void remark_on_half_measured(const struct costing *costing)
 
 	for (int from = 0; from < network->nodes; from++) {
 		for (int to = 0; to < network->nodes; to++) {
-			if (from == to || is_empty(measured(costing, TIME, from, to).entry) ==
-						  is_empty(measured(costing, RATE, from, to).entry))
+			if (is_empty(measured(costing, TIME, from, to)) ==
+			    is_empty(measured(costing, RATE, from, to)))
 				continue;
 			if (!count++) {
 				first_from = from;
@@ -138,7 +133,7 @@ static void choose_places(const struct costing *costing)
 
 	for (int from = 0; from < network->nodes; from++) {
 		for (int to = 0; to < network->nodes; to++) {
-			struct entry cost = cost_of(costing, from, to).entry;
+			struct entry cost = cost_of(costing, from, to);
 
 			if (cost.places > most_places)
 				most_places = (int)cost.places;
@@ -161,41 +156,42 @@ static void choose_places(const struct costing *costing)
 static bool store_cost(const struct costing *costing, int from, int to)
 {
 	struct network *network = costing->network;
-	struct link_cell cell = cost_of(costing, from, to);
+	struct entry entry = cost_of(costing, from, to);
 
-	if (is_empty(cell.entry)) {
+	if (is_empty(entry)) {
 		set_link_cost(network, from, to, NO_LINK);
 		return true;
 	}
-	int64_t cost = entry_scaled(cell.entry, network->places);
+	int64_t cost = entry_scaled(entry, network->places);
 
 	if (cost > greatest_cost(network->nodes))
-		return problem_at(costing->problem, costing->file, cell.at.line,
-				  "the cost in column %d is over the limit of %" PRId64
-				  " for %d nodes; use a larger unit, and an empty cell for no link",
-				  cell.at.column + 1, greatest_cost(network->nodes),
-				  network->nodes);
+		return problem_at(costing->problem, costing->file, 0,
+				  "the cost from '%.60s' to '%.60s' is over the limit of %" PRId64
+				  " for %d nodes; use a larger unit, or --no-link if it is none",
+				  network->names[from], network->names[to],
+				  greatest_cost(network->nodes), network->nodes);
 	set_link_cost(network, from, to, cost);
-	return cost != 0 || cell.entry.digits == 0 ||
-	       problem_at(costing->problem, costing->file, cell.at.line,
-			  "the cost in column %d is too small beside the greatest; write 0 for it, "
-			  "or an empty cell for a cost that means no link",
-			  cell.at.column + 1);
+	return cost != 0 || entry.digits == 0 ||
+	       problem_at(
+		       costing->problem, costing->file, 0,
+		       "the cost from '%.60s' to '%.60s' is too small beside the greatest; if that "
+		       "means no link, list it in --no-link",
+		       network->names[from], network->names[to]);
 }
 
 bool set_costs(struct network *network, const struct cost_source sources[QUANTITIES],
 	       const struct input_options *options, struct problem *problem)
 {
-	const struct links *times = sources[TIME].links, *rates = sources[RATE].links;
-	struct costing costing = {network, sources, options,
-				  (rates ? rates : times)->rows.source.name, problem};
+	const struct measurements *times = sources[TIME].table, *rates = sources[RATE].table;
+	struct costing costing = {network, sources, options, (rates ? rates : times)->file,
+				  problem};
 
 	for (int quantity = 0; options->symmetric && quantity < QUANTITIES; quantity++)
-		if (sources[quantity].links && !check_symmetry(&costing, &sources[quantity]))
+		if (sources[quantity].table && !check_symmetry(&costing, &sources[quantity]))
 			return false;
 	if (times && rates)
 		remark_on_half_measured(&costing);
-	network->unit = rates ? SECONDS : times->values.unit;
+	network->unit = rates ? SECONDS : times->unit;
 	choose_places(&costing);
 	for (int from = 0; from < network->nodes; from++)
 		for (int to = 0; to < network->nodes; to++)

@@ -2,11 +2,11 @@
 #ifndef BROADCAST_COSTS_H
 #define BROADCAST_COSTS_H
 
-#include "broadcast/input/links.h"
+#include "broadcast/input/measurements.h"
 
 /* A table, and where it has each node of the network. */
 struct cost_source {
-	const struct links *links; /* NULL: there is no table of this quantity */
+	const struct measurements *table; /* NULL: there is no table of this quantity */
 	int *node_of;
 };
 

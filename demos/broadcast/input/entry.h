@@ -3,19 +3,17 @@
 #define BROADCAST_ENTRY_H
 
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 
 /* digits * 10^-places. Packed, as there may be a hundred million. */
 struct __attribute__((packed)) entry {
 	int64_t digits;
-	int8_t places; /* or one of the values below */
+	int8_t places; /* or EMPTY_ENTRY */
 	uint8_t unit;  /* an enum unit_id */
 };
 
 enum {
-	EMPTY_ENTRY = -1,
-	TEXT_ENTRY = -2 /* it could not be read; see values_text() */
+	EMPTY_ENTRY = -1
 };
 
 static inline struct entry empty_entry(void)
@@ -27,12 +25,6 @@ static inline bool is_empty(struct entry entry)
 {
 	return entry.places == EMPTY_ENTRY;
 }
-
-/* Where an entry stands in its file, for messages. Columns count from 0. */
-struct position {
-	size_t line;
-	int column;
-};
 
 double entry_value(struct entry entry);
 

@@ -1,16 +1,36 @@
-/* What a header or a title, such as "src_region" or "Median RTT (ms)", says of its numbers. */
+/* A table's unit, by --unit, a header or a title such as "Median RTT (ms)", and the cells. */
 #ifndef BROADCAST_LABEL_H
 #define BROADCAST_LABEL_H
 
-#include "broadcast/units.h"
+#include "broadcast/input.h"
+#include "broadcast/input/entry.h"
+#include "common/links.h"
 
-/* Whether one of its words is among choices such as "from|source". */
-bool label_has(const char *label, const char *choices);
+struct unit_evidence {
+	const char *file;
+	enum quantity quantity;
+	enum unit_id given, unit;
+	bool needs_unit;           /* as there are rates */
+	char other_label[64];      /* that suggests the other quantity, or "" */
+	size_t counts[UNIT_COUNT]; /* of cells, zeros aside */
+	size_t bare_line;          /* of the first without a unit */
+	int bare_column;
+};
 
-/* Whether it has a word such as "latency", or for a rate, such as "throughput". */
-bool label_names(const char *label, enum quantity quantity);
+/* As links_client's rate_unit(). */
+int rate_label(enum measure measure, const char *label);
 
-/* Its unit of that quantity, or NO_UNIT if it has none, or several. */
-enum unit_id label_unit(const char *label, enum quantity quantity);
+/* Once the links are open. Returns false if a label's unit is of the other quantity. */
+bool evidence_start(struct unit_evidence *evidence, struct links *links, enum quantity quantity,
+		    const struct input_options *options);
+
+/* Set the entry's unit to the cell's. Returns false if that is unknown, or of the other quantity.
+ */
+bool evidence_add_cell(struct unit_evidence *evidence, const struct link *link, struct entry *entry,
+		       struct problem *problem);
+
+/* After the last cell. Returns false if the unit of one is needed and not known. */
+bool evidence_settle(const struct unit_evidence *evidence, enum unit_id *unit,
+		     struct problem *problem);
 
 #endif

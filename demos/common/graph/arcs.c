@@ -178,22 +178,28 @@ static void pack(struct arc_list *list, struct arc_block *block, const struct li
 	block->wide = wide;
 }
 
-void arc_list_store(struct arc_list *list, size_t block, struct listed_arc *arcs, size_t count)
+struct arc_block arc_list_pack(struct arc_list *list, struct listed_arc *arcs, size_t count)
 {
-	struct arc_block *stored = &list->blocks[block];
+	struct arc_block block = {0};
 
 	if (!count)
-		return;
+		return block;
 	for (size_t i = 0; list->reversed && i < count; i++) {
 		uint64_t tail = arcs[i].tail;
 
 		arcs[i].tail = arcs[i].head;
 		arcs[i].head = tail;
 	}
-	survey(stored, arcs, count);
-	stored->kept = (uint32_t)(list->share.parts > 1 ? keep_share(list, arcs, count) : count);
-	if (stored->kept)
-		pack(list, stored, arcs);
+	survey(&block, arcs, count);
+	block.kept = (uint32_t)(list->share.parts > 1 ? keep_share(list, arcs, count) : count);
+	if (block.kept)
+		pack(list, &block, arcs);
+	return block;
+}
+
+void arc_list_store(struct arc_list *list, size_t block, struct listed_arc *arcs, size_t count)
+{
+	list->blocks[block] = arc_list_pack(list, arcs, count);
 }
 
 struct arc_totals arc_list_totals(const struct arc_list *list)

@@ -59,7 +59,7 @@ struct arc_list {
 void arc_list_init(struct arc_list *list, struct graph_share share, bool mirrored);
 void arc_list_free(struct arc_list *list);
 
-/* Append empty blocks and return the index of the first. No other call may overlap. */
+/* Append empty blocks and return the index of the first. Only arc_list_pack() may overlap. */
 size_t arc_list_extend(struct arc_list *list, size_t blocks);
 
 /*
@@ -67,6 +67,9 @@ size_t arc_list_extend(struct arc_list *list, size_t blocks);
  * Threads may fill different blocks at once.
  */
 void arc_list_store(struct arc_list *list, size_t block, struct listed_arc *arcs, size_t count);
+
+/* The same for a block that the caller adds later. It may overlap any call but arc_list_free(). */
+struct arc_block arc_list_pack(struct arc_list *list, struct listed_arc *arcs, size_t count);
 
 struct arc_totals {
 	uint64_t listed, loops;

@@ -13,7 +13,7 @@ struct body {
 
 	/*
 	 * Finish what depends on earlier lines, for one piece after another in the file's order,
-	 * with reader->line just before the piece. May be NULL. Returns false on a problem.
+	 * with reader->file.line just before the piece. May be NULL. Returns false on a problem.
 	 */
 	bool (*merge)(struct reader *reader, void *format, struct piece *piece);
 

@@ -1,8 +1,12 @@
 /* Which format a file has, by its extension or by its first lines. */
 #include <strings.h>
 
-#include "common/graph/reader.h"
 #include "common/graph/scan.h"
+
+enum {
+	HEAD_BYTES = 64 << 10,
+	LINES_TO_JUDGE = 8 /* enough to get past a title */
+};
 
 enum graph_format graph_format_of_path(const char *path)
 {
@@ -20,132 +24,89 @@ enum graph_format graph_format_of_path(const char *path)
 
 	for (size_t format = GRAPH_DIMACS; extension.begin && format < COUNT_OF(extensions);
 	     format++)
-		if (column_is_called(extension, extensions[format]))
+		if (span_is(extension, extensions[format]))
 			return (enum graph_format)format;
 	return GRAPH_DETECT;
 }
 
-static bool next_filled_line(struct span *text, struct span *line)
+static const char *skip_spaces(const char *at)
 {
-	while (text->begin < text->end) {
-		line->begin = skip_blanks(text->begin);
-		line->end = line_end(line->begin);
-		text->begin = next_line(line->end);
-		if (line->begin < line->end)
-			return true;
-	}
-	return false;
+	return at + strspn(at, " \t\r\n");
 }
 
-static bool is_dimacs(struct span text)
+/* What follows the word and any spaces, if the text starts with the word; else "". */
+static const char *after(const char *text, const char *word)
+{
+	return strncmp(text, word, strlen(word)) == 0 ? skip_spaces(text + strlen(word)) : "";
+}
+
+static const char *foreign_format(const char *text)
+{
+	const char *gml = text, *dot = *after(text, "strict") ? after(text, "strict") : text;
+
+	while (*gml == '#' || *after(gml, "Creator") || *after(gml, "Version"))
+		gml = skip_spaces(gml + strcspn(gml, "\r\n"));
+	dot = *after(dot, "digraph") ? after(dot, "digraph") : after(dot, "graph");
+	if (*after(gml, "graph") == '[')
+		return "GML";
+	if (*dot == '{' || *skip_spaces(dot + strcspn(dot, " \t\r\n{")) == '{')
+		return "Graphviz's DOT";
+	if (*after(text, "{") == '"' || *after(text, "[") == '{' || *after(text, "[") == '[')
+		return "JSON";
+	return span_starts_with(span_of(text), "DL\n") || span_starts_with(span_of(text), "DL N")
+		       ? "UCINET's DL"
+		       : NULL;
+}
+
+static bool is_dimacs(struct textfile *file)
 {
 	struct span line, fields[2];
 
-	while (next_filled_line(&text, &line))
-		if (*line.begin != 'c')
-			return split_fields(line, fields, 2) == 4 &&
-			       column_is_called(fields[0], "p") &&
-			       column_is_called(fields[1], "sp|" DIMACS_EDGE_PROBLEMS);
+	for (size_t offset = 0; offset < TABLE_SAMPLE_BYTES && textfile_peek(file, &offset, &line);)
+		if (!strchr("c\n", *skip_blanks(line.begin)))
+			return split_fields(line, fields, 2) == 4 && span_is(fields[0], "p") &&
+			       span_is(fields[1], "sp|" DIMACS_EDGE_PROBLEMS);
 	return false;
 }
 
-static bool is_delimiter(char c)
+static enum graph_format format_of_lines(struct span text)
 {
-	return c == ',' || c == ';';
-}
+	struct span line;
 
-static bool has_delimiter(struct span text)
-{
-	return memchr(text.begin, ',', span_length(text)) ||
-	       memchr(text.begin, ';', span_length(text));
-}
-
-static bool has_tab(struct span line)
-{
-	return memchr(line.begin, '\t', span_length(line));
-}
-
-/* As in "New York<tab>Rome", whose third word is no weight. */
-static bool has_spaces_in_tabbed_names(struct span line, const struct span *fields)
-{
-	return has_tab(line) && (*fields[0].end == ' ' || *fields[1].end == ' ');
-}
-
-static bool has_decimal_comma(struct span field)
-{
-	struct decimal number;
-
-	return has_delimiter(field) && decimal_parse(field.begin, span_length(field), ',', &number);
-}
-
-static bool is_table_row(struct span line)
-{
-	struct span fields[3];
-	size_t count = split_fields(line, fields, 3);
-
-	/* A spreadsheet saves tab-separated text as .txt. */
-	if (has_tab(line) && (*line.begin == '"' || (count >= 3 && has_decimal_comma(fields[2]))))
-		return true;
-	if (count < 3)
-		return has_delimiter(line);
-
-	/* Commas may also lie inside names, as in "0,0 0,1 5", and in extra columns. */
-	if (span_is_number(fields[2]))
-		return is_delimiter(fields[0].end[-1]) || is_delimiter(fields[1].end[-1]);
-	if (*fields[2].begin == '#' || *fields[2].begin == '{' ||
-	    (span_is_digits(fields[0]) && span_is_digits(fields[1])))
-		return false;
-	return has_delimiter(line) || has_spaces_in_tabbed_names(line, fields);
-}
-
-static size_t count_tabs(struct span line)
-{
-	size_t count = 0;
-
-	for (const char *at = line.begin; at < line.end; at++)
-		count += *at == '\t';
-	return count;
-}
-
-/* Whether tabs enclose an empty cell, which an edge list would take for one wide gap. */
-static bool has_empty_cell(struct span first, struct span line)
-{
-	size_t tabs = count_tabs(line);
-
-	return tabs >= 2 && count_tabs(first) == tabs &&
-	       (split_fields(first, NULL, 0) == tabs + 1) !=
-		       (split_fields(line, NULL, 0) == tabs + 1) &&
-	       (*first.begin == '\t' || memmem(line.begin, span_length(line), "\t\t", 2));
-}
-
-static enum graph_format format_of_mark(struct span line)
-{
-	if (column_is_called(field_at(line.begin), "*Vertices|*Network"))
-		return GRAPH_PAJEK;
-	if (span_starts_with(line, "<NUMBER OF ") || span_starts_with(line, "<FIRST THRU "))
-		return GRAPH_TNTP;
+	for (int judged = 0; judged < LINES_TO_JUDGE && span_next_line(&text, &line);) {
+		line.begin = skip_blanks(line.begin);
+		if (!judged && span_is(field_at(line.begin), MTX_MARKS))
+			return GRAPH_MTX;
+		if (strchr("#%\n", *line.begin))
+			continue;
+		if (span_is(field_at(line.begin), "*Vertices|*Network|" PAJEK_OTHER_DATA))
+			return GRAPH_PAJEK;
+		if (span_starts_with(line, "<NUMBER OF ") || span_starts_with(line, "<FIRST THRU "))
+			return GRAPH_TNTP;
+		if (!judged++ && looks_like_metis(line, text))
+			return GRAPH_METIS;
+	}
 	return GRAPH_DETECT;
 }
 
-enum graph_format format_of_text(struct span text)
+bool detect_format(struct reader *reader)
 {
-	struct span line,
-		first = {text.begin, text.begin < text.end ? line_end(text.begin) : text.end};
+	/* These need no whole line, and may be all on one. */
+	const char *text = skip_spaces(reader->file.unread.begin), *foreign = foreign_format(text);
 
-	if (is_dimacs(text))
-		return GRAPH_DIMACS;
-	for (int judged = 0; judged < LINES_TO_JUDGE && next_filled_line(&text, &line);) {
-		if (!judged && column_is_called(field_at(line.begin), MTX_MARKS))
-			return GRAPH_MTX;
-		if (starts_comment(*line.begin))
-			continue;
-		if (format_of_mark(line))
-			return format_of_mark(line);
-		if (!judged && looks_like_metis(line, text))
-			return GRAPH_METIS;
-		if (is_table_row(line) || (judged && has_empty_cell(first, line)))
-			return GRAPH_CSV;
-		judged++;
-	}
-	return GRAPH_EDGES;
+	if (foreign)
+		return reader_fail(reader,
+				   "this is %s, which is not read; save the graph as GraphML or "
+				   "as an edge list",
+				   foreign);
+	if (reader->format)
+		return true;
+	if (*after(text, "<?xml") || *after(text, "<!") || *after(text, "<graphml") ||
+	    *after(text, "<gexf"))
+		reader->format = GRAPH_GRAPHML;
+	else if (is_dimacs(&reader->file))
+		reader->format = GRAPH_DIMACS;
+	else
+		reader->format = format_of_lines(textfile_ahead(&reader->file, HEAD_BYTES));
+	return true;
 }

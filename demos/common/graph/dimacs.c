@@ -11,7 +11,7 @@ static const char *scan_other_line(const struct dimacs *dimacs, struct piece *pi
 	struct span word = field_at(at);
 
 	/* Among edges, an 'n' line gives a vertex a weight or a colour. */
-	if (*at == 'c' || is_line_end(*at) || (dimacs->has_edges && column_is_called(word, "n")))
+	if (*at == 'c' || *at == '\n' || (dimacs->has_edges && span_is(word, "n")))
 		return line_end(at);
 	return piece_fail(piece, "found '%.*s'; expected '%s' or a 'c' comment", SHOWN(word),
 			  dimacs->has_edges ? "e VERTEX VERTEX" : "a FROM TO WEIGHT");
@@ -21,6 +21,7 @@ static ALWAYS_INLINE const char *scan_line(const void *format, struct piece *pie
 {
 	const struct dimacs *dimacs = format;
 
+	at = skip_blanks(at);
 	if (at[0] != (dimacs->has_edges ? 'e' : 'a') || !is_blank(at[1]))
 		return scan_other_line(dimacs, piece, at);
 
@@ -28,10 +29,8 @@ static ALWAYS_INLINE const char *scan_line(const void *format, struct piece *pie
 
 	at = scan_vertex(piece, skip_blanks(at + 2), dimacs->vertices, &arc->tail);
 	at = at ? scan_vertex(piece, at, dimacs->vertices, &arc->head) : NULL;
-	if (at && dimacs->has_edges && is_line_end(*at)) {
-		oddity_note(&piece->unweighted, 1, piece->lines);
+	if (at && dimacs->has_edges && *at == '\n')
 		return at;
-	}
 	at = at ? scan_weight(piece, at, arc) : NULL;
 	return at ? scan_nothing_more(piece, at) : NULL;
 }
@@ -47,17 +46,16 @@ bool read_dimacs(struct reader *reader)
 	struct body body = {.format = &dimacs, .parse = parse, .declared = true};
 	struct span line, fields[4];
 
-	if (!reader_peek(reader, "c", &line))
+	if (!reader_line(reader, "c", &line))
 		return reader_fail(reader,
 				   "the file holds no graph; expected 'p sp VERTICES ARCS'");
-	reader_take(reader);
-	if (split_fields(line, fields, 4) != 4 || !column_is_called(fields[0], "p") ||
-	    !column_is_called(fields[1], "sp|" DIMACS_EDGE_PROBLEMS))
+	if (split_fields(line, fields, 4) != 4 || !span_is(fields[0], "p") ||
+	    !span_is(fields[1], "sp|" DIMACS_EDGE_PROBLEMS))
 		return reader_fail(
 			reader,
 			"found '%.*s'; expected 'p sp VERTICES ARCS' or 'p edge VERTICES EDGES'",
 			SHOWN(line));
-	dimacs.has_edges = !column_is_called(fields[1], "sp");
+	dimacs.has_edges = !span_is(fields[1], "sp");
 	if (dimacs.has_edges)
 		reader_declare_undirected(reader);
 	if (!reader_declare_vertices(reader, fields[2]) ||

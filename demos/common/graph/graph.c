@@ -36,15 +36,24 @@ const char *graph_vertex_name(const struct graph *graph, uint32_t vertex,
 	return number_to_name((uint64_t)vertex + 1, scratch);
 }
 
+const char *graph_vertex_label(const struct graph *graph, uint32_t vertex,
+			       struct vertex_text *scratch)
+{
+	struct vertex_text name;
+	const char *label = graph->labels ? names_text(graph->labels, vertex, scratch) : NULL;
+
+	return label && strcmp(label, graph_vertex_name(graph, vertex, &name)) != 0 ? label : NULL;
+}
+
 uint32_t graph_find_vertex(const struct graph *graph, const char *name)
 {
 	uint64_t id;
+	uint32_t vertex = graph->names ? names_find(graph->names, name, strlen(name)) : NO_VERTEX;
 
-	if (graph->names)
-		return names_find(graph->names, name, strlen(name));
-	if (!name_to_number(name, strlen(name), &id) || id < 1 || id > graph->vertices)
-		return NO_VERTEX;
-	return (uint32_t)id - 1;
+	if (!graph->names && name_to_number(name, strlen(name), &id) && id - 1 < graph->vertices)
+		return (uint32_t)id - 1;
+	return vertex == NO_VERTEX && graph->labels ? names_find(graph->labels, name, strlen(name))
+						    : vertex;
 }
 
 void graph_make_real(struct graph *graph)
@@ -96,6 +105,7 @@ void graph_free(struct graph *graph)
 	free(graph->first);
 	free(graph->kind == WEIGHTS_NARROW ? (void *)graph->narrow : graph->wide);
 	names_free(graph->names);
+	names_free(graph->labels);
 	for (int role = 0; role < ROLE_COUNT; role++)
 		free(graph->columns[role]);
 	free(graph->remark);

@@ -13,6 +13,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "common/links/options.h"
+
 #define GRAPH_MAX_VERTICES UINT32_C(2000000000)
 #define GRAPH_MAX_ARCS UINT32_C(4000000000) /* once edges have become two arcs each */
 #define GRAPH_SPARE_ARCS 3 /* that follow the last narrow arc, so that vectors may load them */
@@ -83,14 +85,6 @@ static inline uint32_t share_vertex(struct graph_share share, uint32_t row)
 /* How many of the vertices below `vertices` the part keeps. */
 uint32_t share_rows(struct graph_share share, uint32_t vertices);
 
-/* The parts of an arc, as columns of a file. */
-enum role {
-	ROLE_FROM,
-	ROLE_TO,
-	ROLE_WEIGHT,
-	ROLE_COUNT
-};
-
 /* Apart from `rows`, `first` and the arcs, the fields describe the whole graph, not the share. */
 struct graph {
 	uint32_t vertices;
@@ -111,10 +105,11 @@ struct graph {
 	bool symmetric; /* each arc is known to have an opposite of the same weight */
 	uint32_t zones; /* a path may start or end at a vertex below this, but not pass */
 
-	struct vertex_names *names; /* NULL: vertex v is called v + 1 */
-	const char *format;         /* of the file, or NULL */
-	char *columns[ROLE_COUNT];  /* that were read, as the option `columns` would say; or NULL */
-	char *remark;               /* a choice of the reader's that the user should see, or NULL */
+	struct vertex_names *names;  /* NULL: vertex v is called v + 1 */
+	struct vertex_names *labels; /* a second name for each vertex, or NULL */
+	const char *format;          /* of the file, or NULL */
+	char *columns[ROLE_COUNT]; /* that were read, as the option `columns` would say; or NULL */
+	char *remark;              /* a choice of the reader's that the user should see, or NULL */
 };
 
 static inline uint32_t graph_head(const struct graph *graph, uint32_t arc)
@@ -136,7 +131,11 @@ struct vertex_text {
 const char *graph_vertex_name(const struct graph *graph, uint32_t vertex,
 			      struct vertex_text *scratch);
 
-/* The vertex of that name, or NO_VERTEX. */
+/* The same for its label, which is NULL if it has none besides its name. */
+const char *graph_vertex_label(const struct graph *graph, uint32_t vertex,
+			       struct vertex_text *scratch);
+
+/* The vertex of that name or, failing that, label; or NO_VERTEX. */
 uint32_t graph_find_vertex(const struct graph *graph, const char *name);
 
 /* Turn the weights into WEIGHTS_REAL, for when their sums outgrow 63 bits. */

@@ -2,22 +2,28 @@
 #include <expat.h>
 #include <stdlib.h>
 
-#include "common/graph/columns.h"
 #include "common/graph/names.h"
+#include "common/graph/scan.h"
 
 #define NAMESPACE_END '\n' /* expat puts it between an element's namespace and its name */
 
 enum {
 	MAX_NESTED_GRAPHS = 64,
-	MAX_NUMBER_BYTES = 400,
-	PARSED_AT_A_TIME = 1 << 30
+	MAX_DEPTH = 1000, /* of any elements; expat keeps each open one in memory */
+	MAX_VALUE_BYTES = 400
 };
 
-/* The text of an element, as far as it may be a number. */
+/* The text of an element, as far as it may be a number or a label. */
 struct value {
-	char text[MAX_NUMBER_BYTES];
+	char text[MAX_VALUE_BYTES];
 	size_t length;
 	bool is_too_long;
+};
+
+enum direction {
+	UNSAID,
+	DIRECTED,
+	UNDIRECTED
 };
 
 /* An attribute that edges may have. */
@@ -39,10 +45,14 @@ struct graphml {
 	bool in_key, in_edge, in_value, has_graph;
 	struct value value;
 
-	bool undirected[MAX_NESTED_GRAPHS];
+	char *label_key; /* the id of the nodes' attribute "label" or "name", or NULL */
+	uint32_t node;   /* the latest */
+
+	enum direction directions[MAX_NESTED_GRAPHS];
 	size_t open_graphs;
-	bool has_default, has_weight, is_edge;
-	struct decimal default_weight, weight;
+	const char *weight_name, *default_weight; /* or NULL */
+	struct value weight;
+	bool is_edge;
 	uint32_t ends[2];
 };
 
@@ -54,9 +64,9 @@ static const char *attribute(const char **attributes, const char *name, const ch
 	return fallback;
 }
 
-static bool is(const char *text, const char *words)
+static bool is_space(char c)
 {
-	return column_is_called(span_of(text), words);
+	return is_blank(c) || c == '\n' || c == '\r';
 }
 
 static const char *local_name(const char *name)
@@ -67,9 +77,15 @@ static const char *local_name(const char *name)
 static bool start_key(struct graphml *graphml, const char **attributes)
 {
 	const char *id = attribute(attributes, "id", "");
+	const char *name = attribute(attributes, "attr.name", id);
 	uint32_t count = names_count(graphml->key_ids);
 
-	if (!is(attribute(attributes, "for", "all"), "edge|all") ||
+	if (word_is(attribute(attributes, "for", "all"), "node|all") &&
+	    word_is(name, graphml->label_key ? "label" : "label|name")) {
+		free(graphml->label_key);
+		graphml->label_key = xstrdup(id);
+	}
+	if (!word_is(attribute(attributes, "for", "all"), "edge|all") ||
 	    attribute(attributes, "yfiles.type", NULL))
 		return true;
 	if (graphml->has_graph)
@@ -79,9 +95,10 @@ static bool start_key(struct graphml *graphml, const char **attributes)
 		return reader_fail(graphml->reader, "two keys have the id '%.40s'", id);
 	graphml->keys =
 		xgrow(graphml->keys, &graphml->key_capacity, count + 1, sizeof *graphml->keys);
-	graphml->keys[count] = (struct key){.name = xstrdup(attribute(attributes, "attr.name", id)),
-					    .is_number = is(attribute(attributes, "attr.type", ""),
-							    "int|integer|long|float|double")};
+	graphml->keys[count] =
+		(struct key){.name = xstrdup(name),
+			     .is_number = word_is(attribute(attributes, "attr.type", ""),
+						  "int|integer|long|float|double")};
 	return graphml->in_key = true;
 }
 
@@ -90,21 +107,22 @@ static bool choose_keys(struct graphml *graphml)
 {
 	uint32_t count = names_count(graphml->key_ids);
 	struct column *columns = xcalloc(count, sizeof *columns);
-	const char *name;
 
 	for (uint32_t i = 0; i < count; i++)
 		columns[i] = (struct column){graphml->keys[i].name,
-					     .numbers = graphml->keys[i].is_number};
+					     .numbers = graphml->keys[i].is_number,
+					     .words = !graphml->keys[i].is_number};
+	graphml->reader->choice.line = graphml->reader->file.line;
 
-	bool sound = choose_attribute(graphml->reader, columns, count, &name);
+	bool sound =
+		choose_attribute(&graphml->reader->choice, columns, count, &graphml->weight_name);
 
-	for (uint32_t i = 0; sound && name && i < count; i++) {
+	for (uint32_t i = 0; graphml->weight_name && i < count; i++) {
 		struct key *key = &graphml->keys[i];
 
-		key->is_weight = strcmp(key->name, name) == 0;
+		key->is_weight = strcmp(key->name, graphml->weight_name) == 0;
 		if (key->is_weight && key->fallback)
-			sound = graphml->has_default = reader_weight(
-				graphml->reader, span_of(key->fallback), &graphml->default_weight);
+			graphml->default_weight = key->fallback;
 	}
 	free(columns);
 	return sound;
@@ -121,16 +139,14 @@ static bool start_graph(struct graphml *graphml, const char **attributes)
 	if (graphml->open_graphs == MAX_NESTED_GRAPHS || graphml->in_edge)
 		return reader_fail(reader, "expected graphs within nodes only, at most %d deep",
 				   MAX_NESTED_GRAPHS);
-	if (direction && !is(direction, "directed|undirected"))
+	if (direction && !word_is(direction, "directed|undirected"))
 		return reader_fail(reader,
 				   "edgedefault is '%.40s'; expected directed or undirected",
 				   direction);
-	if (!direction && is_first && !reader->options->undirected && !reader->options->directed)
-		reader_remark(reader, "the graph has no edgedefault, so it was taken as directed; "
-				      "--undirected says otherwise");
-	graphml->undirected[graphml->open_graphs] =
-		direction ? is(direction, "undirected")
-			  : !is_first && graphml->undirected[graphml->open_graphs - 1];
+	graphml->directions[graphml->open_graphs] =
+		direction  ? (word_is(direction, "undirected") ? UNDIRECTED : DIRECTED)
+		: is_first ? UNSAID
+			   : graphml->directions[graphml->open_graphs - 1];
 	graphml->open_graphs++;
 	graphml->has_graph = true;
 	return !is_first || choose_keys(graphml);
@@ -157,13 +173,19 @@ static bool start_edge(struct graphml *graphml, const char **attributes)
 	if (!read_vertex(graphml, attributes, "source", &graphml->ends[0]) ||
 	    !read_vertex(graphml, attributes, "target", &graphml->ends[1]))
 		return false;
-	if (directed && !is(directed, "true|1|false|0"))
+	if (directed && !word_is(directed, "true|1|false|0"))
 		return reader_fail(graphml->reader, "directed is '%.40s'; expected true or false",
 				   directed);
-	graphml->is_edge =
-		directed ? is(directed, "false|0") : graphml->undirected[graphml->open_graphs - 1];
-	graphml->has_weight = graphml->has_default;
-	graphml->weight = graphml->default_weight;
+
+	const struct graph_options *options = graphml->reader->options;
+	enum direction direction = graphml->directions[graphml->open_graphs - 1];
+
+	if (!directed && !direction && !options->undirected && !options->links.directed)
+		return reader_fail(graphml->reader,
+				   "the graph has no edgedefault; add --directed if its "
+				   "edges go one way, or --undirected if both");
+	graphml->is_edge = directed ? word_is(directed, "false|0") : direction == UNDIRECTED;
+	graphml->weight.length = 0;
 	return graphml->in_edge = true;
 }
 
@@ -172,7 +194,7 @@ static bool start_edge_data(struct graphml *graphml, const char **attributes)
 	const char *id = attribute(attributes, "key", "");
 	uint32_t key = names_find(graphml->key_ids, id, strlen(id));
 
-	if (key == NO_VERTEX && weight_likeness(id) >= POSSIBLE)
+	if (key == NO_VERTEX && value_likeness(id, MEASURE_WEIGHT) >= LIKELY)
 		return reader_fail(graphml->reader,
 				   "the key '%.40s' is not declared; expected a <key> "
 				   "for edges before the <graph>",
@@ -183,65 +205,86 @@ static bool start_edge_data(struct graphml *graphml, const char **attributes)
 
 static bool start_element(struct graphml *graphml, const char *name, const char **attributes)
 {
-	uint32_t vertex;
-
 	if (graphml->depth == 1)
-		return is(name, "graphml") ||
+		return word_is(name, "graphml") ||
 		       reader_fail(graphml->reader, "this XML is <%.40s>; expected <graphml>",
 				   name);
-	if (is(name, "key") && graphml->depth == 2)
+	if (word_is(name, "key") && graphml->depth == 2)
 		return start_key(graphml, attributes);
-	if (is(name, "graph"))
+	if (word_is(name, "graph"))
 		return start_graph(graphml, attributes);
-	if (is(name, "node"))
-		return read_vertex(graphml, attributes, "id", &vertex);
-	if (is(name, "edge"))
+	if (word_is(name, "node"))
+		return read_vertex(graphml, attributes, "id", &graphml->node);
+	if (word_is(name, "edge"))
 		return start_edge(graphml, attributes);
-	if (is(name, "hyperedge|locator"))
+	if (word_is(name, "hyperedge|locator"))
 		return reader_fail(graphml->reader, "found a <%s>; expected only nodes and edges",
 				   name);
 	graphml->opaque_depth = graphml->depth;
 	graphml->value.length = 0;
 	graphml->value.is_too_long = false;
-	graphml->in_value = graphml->in_key && is(name, "default");
-	return !graphml->in_edge || !is(name, "data") || start_edge_data(graphml, attributes);
+	graphml->in_value = graphml->in_key && word_is(name, "default");
+	if (!word_is(name, "data"))
+		return true;
+	/* Three deep, it is the graph's own. */
+	graphml->in_value = graphml->label_key && graphml->depth > 3 &&
+			    names_count(graphml->reader->names) &&
+			    strcmp(attribute(attributes, "key", ""), graphml->label_key) == 0;
+	return !graphml->in_edge || start_edge_data(graphml, attributes);
 }
 
 /* An empty value counts as none. */
-static bool end_value(struct graphml *graphml)
+static void end_value(struct graphml *graphml)
 {
-	struct span text = {graphml->value.text, graphml->value.text + graphml->value.length};
+	struct value *value = &graphml->value;
 
 	graphml->in_value = false;
-	while (text.end > text.begin && ends_field(text.end[-1]))
-		text.end--;
-	if (!span_length(text))
-		return true;
-	if (graphml->value.is_too_long)
-		graphml->value.text[span_length(text) - 1] = '~'; /* so that it is no number */
-	if (graphml->in_edge)
-		return graphml->has_weight = reader_weight(graphml->reader, text, &graphml->weight);
+	while (value->length && is_space(value->text[value->length - 1]))
+		value->length--;
+	if (!value->length)
+		return;
+	if (value->is_too_long)
+		value->text[value->length - 1] = '~'; /* so that it is no number */
+	if (graphml->in_edge) {
+		graphml->weight = *value;
+	} else if (graphml->in_key) {
+		struct key *key = &graphml->keys[names_count(graphml->key_ids) - 1];
 
-	struct key *key = &graphml->keys[names_count(graphml->key_ids) - 1];
-
-	free(key->fallback);
-	key->fallback = xstrndup(text.begin, span_length(text));
-	return true;
+		free(key->fallback);
+		key->fallback = xstrndup(value->text, value->length);
+	} else {
+		reader_add_label(graphml->reader, graphml->node,
+				 (struct span){value->text, value->text + value->length});
+	}
 }
 
 static bool end_element(struct graphml *graphml, const char *name)
 {
+	struct span weight = {graphml->weight.text, graphml->weight.text + graphml->weight.length};
+
 	if (graphml->opaque_depth) {
 		graphml->opaque_depth = 0;
-		return !graphml->in_value || end_value(graphml);
+		if (graphml->in_value)
+			end_value(graphml);
+		return true;
 	}
-	graphml->open_graphs -= is(name, "graph");
+	graphml->open_graphs -= word_is(name, "graph");
 	graphml->in_key = false;
-	if (!is(name, "edge"))
+	if (!word_is(name, "edge"))
 		return true;
 	graphml->in_edge = false;
-	return reader_add_arc(graphml->reader, graphml->ends[0], graphml->ends[1],
-			      graphml->has_weight ? &graphml->weight : NULL, graphml->is_edge);
+	if (!graphml->weight_name)
+		return reader_add_arc(graphml->reader, graphml->ends, NULL, graphml->is_edge);
+	if (!span_length(weight) && graphml->default_weight)
+		weight = span_of(graphml->default_weight);
+	if (!graphml->reader->has_weights && !graphml->reader->choice.asked &&
+	    is_timestamp(weight) && value_likeness(graphml->weight_name, MEASURE_WEIGHT) < CERTAIN)
+		return reader_fail(
+			graphml->reader,
+			"'%.40s' looks like a timestamp; add --columns source,target,%.40s "
+			"if it is the weight, or --columns source,target if not",
+			graphml->weight_name, graphml->weight_name);
+	return reader_add_written(graphml->reader, graphml->ends, weight, graphml->is_edge);
 }
 
 static void stop_unless(struct graphml *graphml, bool sound)
@@ -255,7 +298,7 @@ static void stop_unless(struct graphml *graphml, bool sound)
 static bool resume(struct graphml *graphml)
 {
 	if (!graphml->failed)
-		graphml->reader->line = XML_GetCurrentLineNumber(graphml->parser);
+		graphml->reader->file.line = XML_GetCurrentLineNumber(graphml->parser);
 	return !graphml->failed;
 }
 
@@ -263,7 +306,10 @@ static void on_start(void *arg, const char *name, const char **attributes)
 {
 	struct graphml *graphml = arg;
 
-	graphml->depth++;
+	if (++graphml->depth > MAX_DEPTH && resume(graphml))
+		stop_unless(graphml,
+			    reader_fail(graphml->reader, "the elements are nested over %d deep",
+					MAX_DEPTH));
 	if (!graphml->opaque_depth && resume(graphml))
 		stop_unless(graphml, start_element(graphml, local_name(name), attributes));
 }
@@ -284,8 +330,8 @@ static void on_text(void *arg, const char *text, int length)
 
 	for (int i = 0; graphml->in_value && i < length; i++) {
 		if (value->length == sizeof value->text)
-			value->is_too_long |= !ends_field(text[i]);
-		else if (value->length || !ends_field(text[i]))
+			value->is_too_long |= !is_space(text[i]);
+		else if (value->length || !is_space(text[i]))
 			value->text[value->length++] = text[i];
 	}
 }
@@ -311,19 +357,15 @@ static void on_skipped_entity(void *arg, const char *name, int is_parameter)
 static bool parse(struct graphml *graphml)
 {
 	struct reader *reader = graphml->reader;
+	struct textfile *file = &reader->file;
 
-	for (bool more = true; more;) {
-		more = reader_refill(reader);
-
-		size_t size = span_length(reader->unread);
-
-		size = size < PARSED_AT_A_TIME ? size : PARSED_AT_A_TIME;
-		if (XML_Parse(graphml->parser, reader->unread.begin, (int)size, !more) !=
-		    XML_STATUS_OK)
+	for (bool more = true; more; file->unread.begin = file->unread.end) {
+		more = textfile_await(file);
+		if (XML_Parse(graphml->parser, file->unread.begin, (int)span_length(file->unread),
+			      !more) != XML_STATUS_OK)
 			return resume(graphml) &&
 			       reader_fail(reader, "bad XML: %s",
 					   XML_ErrorString(XML_GetErrorCode(graphml->parser)));
-		reader->unread.begin += size;
 	}
 	return true;
 }
@@ -350,6 +392,7 @@ bool read_graphml(struct reader *reader)
 		free(graphml.keys[i].fallback);
 	}
 	free(graphml.keys);
+	free(graphml.label_key);
 	names_free(graphml.key_ids);
 	XML_ParserFree(graphml.parser);
 	return sound;

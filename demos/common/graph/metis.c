@@ -5,6 +5,10 @@
 #include "common/graph/body.h"
 #include "common/random.h"
 
+enum {
+	JUDGED_BYTES = 32 << 10
+};
+
 struct adjacency {
 	uint32_t vertices;
 	uint64_t edges;
@@ -17,17 +21,18 @@ static ALWAYS_INLINE const char *scan_line(const void *format, struct piece *pie
 {
 	const struct adjacency *adjacency = format;
 
+	at = skip_blanks(at);
 	if (*at == '%')
 		return line_end(at);
-	for (uint64_t i = 0; i < adjacency->leading_fields && !is_line_end(*at); i++) {
+	for (uint64_t i = 0; i < adjacency->leading_fields && *at != '\n'; i++) {
 		struct span field = field_at(at);
 
-		if (!span_is_digits(field) && !span_is_number(field))
+		if (!scan_decimal(field, &(struct listed_arc){0}))
 			return piece_fail(piece, "found '%.*s'; expected a vertex's size or weight",
 					  SHOWN(field));
 		at = skip_blanks(field.end);
 	}
-	while (at && !is_line_end(*at)) {
+	while (at && *at != '\n') {
 		struct listed_arc *arc = piece_add(piece);
 
 		arc->tail = piece->records;
@@ -51,7 +56,7 @@ static bool merge(struct reader *reader, void *format, struct piece *piece)
 	for (size_t i = 0; i < piece->count; i++) {
 		piece->arcs[i].tail += adjacency->lines_read;
 		if (piece->arcs[i].tail >= reader->vertices) {
-			reader->line += piece->arcs[i].line + 1;
+			reader->file.line += piece->arcs[i].line + 1;
 			return reader_fail(reader,
 					   "too many lines; the header declares %u vertices",
 					   reader->vertices);
@@ -106,9 +111,8 @@ bool read_metis(struct reader *reader)
 	struct body body = {.format = &adjacency, .parse = parse, .merge = merge, .declared = true};
 	struct span line;
 
-	if (!reader_peek(reader, "%", &line))
+	if (!reader_line(reader, "%", &line))
 		return reader_fail(reader, "the file holds no graph; expected 'VERTICES EDGES'");
-	reader_take(reader);
 	if (!read_header(reader, &adjacency, line))
 		return false;
 	body.most_arcs = 2 * adjacency.edges;
@@ -153,8 +157,10 @@ bool looks_like_metis(struct span header, struct span rest)
 	struct problem ignored;
 	struct reader trial = {.options = &(struct graph_options){0}, .problem = &ignored};
 	struct adjacency adjacency = {0};
-	struct piece sample = {.text = {rest.begin, cut_after(rest, PIECE_BYTES)}};
+	struct piece sample = {.text = rest};
 
+	if (span_length(rest) > JUDGED_BYTES)
+		sample.text.end = line_end(rest.begin + JUDGED_BYTES) + 1;
 	if (!read_header(&trial, &adjacency, header))
 		return false;
 	parse(&adjacency, &sample);

@@ -5,7 +5,7 @@
 
 #define BANNER "%%%%MatrixMarket matrix coordinate FIELD SYMMETRY"
 
-struct matrix {
+struct mtx {
 	uint32_t size;
 	bool pattern, skew;
 };
@@ -25,9 +25,10 @@ static void add_opposite(struct piece *piece)
 
 static ALWAYS_INLINE const char *scan_line(const void *format, struct piece *piece, const char *at)
 {
-	const struct matrix *matrix = format;
+	const struct mtx *matrix = format;
 
-	if (*at == '%' || is_line_end(*at))
+	at = skip_blanks(at);
+	if (*at == '%' || *at == '\n')
 		return line_end(at);
 
 	struct listed_arc *arc = piece_add(piece);
@@ -49,41 +50,39 @@ static void parse(const void *format, struct piece *piece)
 	scan_lines(format, piece, scan_line);
 }
 
-static bool read_banner(struct reader *reader, struct matrix *matrix)
+static bool read_banner(struct reader *reader, struct mtx *matrix)
 {
 	static const char *const expected[] = {MTX_MARKS, "matrix", "coordinate",
 					       "real|integer|pattern|double",
 					       "general|symmetric|skew-symmetric"};
 	struct span line, words[COUNT_OF(expected)];
 
-	if (!reader_peek(reader, "", &line))
+	if (!reader_line(reader, "", &line))
 		return reader_fail(reader, "the file holds no graph; expected '" BANNER "'");
-	reader_take(reader);
 	if (split_fields(line, words, COUNT_OF(words)) != COUNT_OF(words))
 		return reader_fail(reader, "found '%.*s'; expected '" BANNER "'", SHOWN(line));
 	for (size_t i = 0; i < COUNT_OF(words); i++)
-		if (!column_is_called(words[i], expected[i]))
+		if (!span_is(words[i], expected[i]))
 			return reader_fail(reader, "the banner has '%.*s'; expected %s",
 					   SHOWN(words[i]), expected[i]);
-	matrix->pattern = column_is_called(words[3], "pattern");
-	matrix->skew = column_is_called(words[4], "skew-symmetric");
-	reader->symmetric = !reader->options->directed && column_is_called(words[4], "symmetric");
+	matrix->pattern = span_is(words[3], "pattern");
+	matrix->skew = span_is(words[4], "skew-symmetric");
+	reader->symmetric = !reader->options->links.directed && span_is(words[4], "symmetric");
 	reader->arcs.mirrored |= reader->symmetric;
 	return true;
 }
 
 bool read_mtx(struct reader *reader)
 {
-	struct matrix matrix = {0};
+	struct mtx matrix = {0};
 	struct span line, sizes[3];
 	uint64_t columns, entries;
 
 	if (!read_banner(reader, &matrix))
 		return false;
-	if (!reader_peek(reader, "%", &line))
+	if (!reader_line(reader, "%", &line))
 		return reader_fail(reader,
 				   "the file holds no graph; expected 'ROWS COLUMNS ENTRIES'");
-	reader_take(reader);
 	if (split_fields(line, sizes, 3) != 3)
 		return reader_fail(reader, "found '%.*s'; expected 'ROWS COLUMNS ENTRIES'",
 				   SHOWN(line));

@@ -9,6 +9,7 @@
 
 #include "common/alloc.h"
 #include "common/clock.h"
+#include "common/decimal.h"
 #include "common/graph/bulk.h"
 #include "common/random.h"
 #include "common/text.h"
@@ -213,10 +214,13 @@ static uint32_t hash_text(uint64_t state, const char *name, size_t length)
 
 uint32_t names_add_text(struct vertex_names *names, const char *name, size_t length)
 {
+	struct decimal_text plain;
 	uint64_t number;
 
 	if (name_to_number(name, length, &number))
 		return names_add_number(names, number);
+	if (decimal_is_whole_real(name, length, &plain))
+		return names_add_text(names, plain.text, strlen(plain.text));
 
 	struct slot *slot = claim_slot(names, hash_text(names->seed, name, length), name, length);
 
@@ -276,8 +280,11 @@ const char *names_text(const struct vertex_names *names, uint32_t vertex,
 
 uint32_t names_find(const struct vertex_names *names, const char *name, size_t length)
 {
+	struct decimal_text plain;
 	uint64_t number;
 
+	if (decimal_is_whole_real(name, length, &plain))
+		return names_find(names, plain.text, strlen(plain.text));
 	if (!name_to_number(name, length, &number))
 		return find_slot(names, hash_text(names->seed, name, length), name, length)->entry -
 		       1;

@@ -12,8 +12,8 @@ struct vertex_names *names_create(void);
 void names_free(struct vertex_names *names);
 
 /*
- * The vertex of that name, which is new if the name is. NO_VERTEX if there are too many vertices,
- * or if the name is not UTF-8. One thread at a time.
+ * The vertex of that name, which is new if the name is; "2.0" is "2". NO_VERTEX if there are too
+ * many vertices, or if the name is not UTF-8. One thread at a time.
  */
 uint32_t names_add_number(struct vertex_names *names, uint64_t number);
 uint32_t names_add_text(struct vertex_names *names, const char *name, size_t length);
@@ -23,8 +23,8 @@ bool names_outgrow_cache(const struct vertex_names *names);
 void names_prefetch_number(const struct vertex_names *names, uint64_t number);
 void names_prefetch_text(const struct vertex_names *names, const char *name, size_t length);
 
-/* Whether two names are probably one vertex written two ways, as are "2" and "2.0". */
-bool names_find_twins(const struct vertex_names *names, uint32_t twins[2]);
+/* If two names are probably one written two ways, as are "Köln" and "koln", add a remark. */
+void names_remark_on_twins(const struct vertex_names *names, char **remark);
 
 uint32_t names_count(const struct vertex_names *names);
 bool name_is_text(const struct vertex_names *names, uint32_t vertex);

@@ -1,9 +1,5 @@
 /* Pajek's networks: "*Vertices N", their labels, and then sections of arcs and edges. */
-#include <stdlib.h>
-
-#include "common/graph/names.h"
 #include "common/graph/scan.h"
-#include "common/text.h"
 
 /* How a line is drawn. One of these may stand where the weight would. */
 #define DRAWING_PARAMETERS "w|c|p|s|a|ap|l|lp|lr|lphi|lc|la|fos|font|h1|h2|a1|a2|k1|k2"
@@ -16,19 +12,12 @@ enum section {
 	SECTION_IGNORED, /* all that follows the first network of a project file */
 };
 
-struct label {
-	uint32_t vertex;
-	char *text;
-};
-
 struct pajek {
 	struct reader *reader;
 	enum section section;
 	bool has_edges;      /* the section has, not arcs */
 	uint32_t first_mode; /* the vertices on one side of a two-mode network, or 0 */
 	uint64_t cells;      /* of a matrix, that have been read */
-	struct label *labels;
-	size_t label_count, label_capacity;
 };
 
 static struct span next_field(struct span field)
@@ -45,20 +34,11 @@ static bool read_label(struct pajek *pajek, struct span id)
 		return false;
 	if (*text.begin == '"') {
 		text.begin++;
-		text.end = memchr(text.begin, '"', (size_t)(line_end(text.begin) - text.begin));
-		if (!text.end)
-			return reader_fail(pajek->reader, "the label has no closing quote");
+		text.end = text.begin + strcspn(text.begin, "\"\n");
 	}
-	if (!span_length(text))
-		return true;
-	pajek->labels = xgrow(pajek->labels, &pajek->label_capacity, pajek->label_count + 1,
-			      sizeof *pajek->labels);
-
-	struct label *label = &pajek->labels[pajek->label_count++];
-
-	*label = (struct label){vertex, xstrndup(text.begin, span_length(text))};
-	return utf8_valid(label->text) ||
-	       reader_fail(pajek->reader, "the label is not UTF-8; save the file as UTF-8");
+	if (span_length(text))
+		reader_add_label(pajek->reader, vertex, text);
+	return true;
 }
 
 static bool read_pair(struct pajek *pajek, struct span first)
@@ -66,26 +46,26 @@ static bool read_pair(struct pajek *pajek, struct span first)
 	struct reader *reader = pajek->reader;
 	struct span second = next_field(first), third = next_field(second);
 	bool has_weight = span_length(third) && *third.begin != '[' && *third.begin != '%' &&
-			  !column_is_called(third, DRAWING_PARAMETERS);
-	struct decimal weight;
-	uint32_t tail, head;
+			  !span_is(third, DRAWING_PARAMETERS);
+	uint32_t ends[2];
 
-	return reader_vertex_id(reader, first, &tail) && reader_vertex_id(reader, second, &head) &&
-	       (!has_weight || reader_weight(reader, third, &weight)) &&
-	       reader_add_arc(reader, tail, head, has_weight ? &weight : NULL, pajek->has_edges);
+	return reader_vertex_id(reader, first, &ends[0]) &&
+	       reader_vertex_id(reader, second, &ends[1]) &&
+	       (has_weight ? reader_add_written(reader, ends, third, pajek->has_edges)
+			   : reader_add_arc(reader, ends, NULL, pajek->has_edges));
 }
 
+/* In a list, a negative id means its absolute value. */
 static bool read_list(struct pajek *pajek, struct span field)
 {
-	struct reader *reader = pajek->reader;
-	uint32_t tail, head;
+	uint32_t ends[2];
 
-	if (!reader_vertex_id(reader, field, &tail))
-		return false;
-	for (field = next_field(field); span_length(field); field = next_field(field))
-		if (!reader_vertex_id(reader, field, &head) ||
-		    !reader_add_arc(reader, tail, head, NULL, pajek->has_edges))
+	for (int end = 0; span_length(field); field = next_field(field), end = 1) {
+		field.begin += *field.begin == '-';
+		if (!reader_vertex_id(pajek->reader, field, &ends[end]) ||
+		    (end && !reader_add_arc(pajek->reader, ends, NULL, pajek->has_edges)))
 			return false;
+	}
 	return true;
 }
 
@@ -107,11 +87,13 @@ static bool read_cells(struct pajek *pajek, struct span field)
 		if (pajek->cells == matrix_cells(pajek))
 			return reader_fail(reader,
 					   "the matrix has more cells than the vertices need");
-		if (!reader_weight(reader, field, &weight) ||
-		    (weight.value != 0 &&
-		     !reader_add_arc(reader, (uint32_t)(pajek->cells / columns),
-				     pajek->first_mode + (uint32_t)(pajek->cells % columns),
-				     &weight, pajek->first_mode > 0)))
+
+		uint32_t ends[] = {(uint32_t)(pajek->cells / columns),
+				   pajek->first_mode + (uint32_t)(pajek->cells % columns)};
+		bool is_zero = decimal_parse(field.begin, span_length(field), '.', &weight) &&
+			       weight.value == 0;
+
+		if (!is_zero && !reader_add_written(reader, ends, field, pajek->first_mode > 0))
 			return false;
 	}
 	return true;
@@ -129,16 +111,14 @@ static bool start_section(struct pajek *pajek, struct span word)
 		return false;
 	pajek->has_edges = span_starts_with(word, "*Edges");
 	pajek->cells = 0;
-	if (column_is_called(word, "*Arcs|*Edges")) {
+	if (span_is(word, "*Arcs|*Edges")) {
 		pajek->section = SECTION_PAIRS;
-	} else if (column_is_called(word, "*Arcslist|*Edgeslist")) {
+	} else if (span_is(word, "*Arcslist|*Edgeslist")) {
 		pajek->section = SECTION_LISTS;
-	} else if (column_is_called(word, "*Matrix")) {
+	} else if (span_is(word, "*Matrix")) {
 		pajek->section = SECTION_MATRIX;
-	} else if (column_is_called(word, "*Network|*Partition|*Vector|*Permutation|*Cluster")) {
+	} else if (span_is(word, "*Network|" PAJEK_OTHER_DATA)) {
 		pajek->section = SECTION_IGNORED;
-		reader_remark(pajek->reader, "only the first network was read, up to line %zu",
-			      pajek->reader->line);
 	} else {
 		return reader_fail(
 			pajek->reader,
@@ -154,16 +134,18 @@ static bool read_header(struct pajek *pajek)
 	struct span line, fields[3];
 	uint64_t first_mode = 0;
 
-	do {
-		if (!reader_peek(reader, "%#", &line))
+	/* In a project file, partitions and the like have a *Vertices of their own. */
+	for (bool in_network = true, found = false; !found;) {
+		if (!reader_line(reader, "%#", &line))
 			return reader_fail(reader,
 					   "the file holds no graph; expected '*Vertices COUNT'");
-		reader_take(reader);
-	} while (column_is_called(field_at(line.begin), "*Network"));
+		found = in_network && !span_is(field_at(line.begin), "*Network|" PAJEK_OTHER_DATA);
+		in_network = span_is(field_at(line.begin), "*Network");
+	}
 
 	size_t count = split_fields(line, fields, 3);
 
-	if (count < 2 || !column_is_called(fields[0], "*Vertices"))
+	if (count < 2 || !span_is(fields[0], "*Vertices"))
 		return reader_fail(reader, "found '%.*s'; expected '*Vertices COUNT'", SHOWN(line));
 	if (!reader_declare_vertices(reader, fields[1]) ||
 	    (count > 2 && span_is_digits(fields[2]) &&
@@ -184,8 +166,11 @@ static bool read_sections(struct pajek *pajek)
 	};
 	struct span line;
 
-	while (reader_peek(pajek->reader, "%#", &line)) {
-		reader_take(pajek->reader);
+	while (reader_line(pajek->reader, "%#", &line)) {
+		if (span_is(field_at(line.begin), "*Network") && !pajek->reader->choice.remark)
+			remark_add(&pajek->reader->choice.remark,
+				   "only the first network was read, not the one on line %zu",
+				   pajek->reader->file.line);
 		if (pajek->section != SECTION_IGNORED &&
 		    !(*line.begin == '*' ? start_section
 					 : read_line[pajek->section])(pajek, field_at(line.begin)))
@@ -196,40 +181,11 @@ static bool read_sections(struct pajek *pajek)
 	return end_section(pajek);
 }
 
-/* A vertex without a label goes by its number. So do all, if two would have one name. */
-static void name_vertices(const struct pajek *pajek)
-{
-	struct reader *reader = pajek->reader;
-	const char **labels = xcalloc(reader->vertices, sizeof *labels);
-	struct vertex_text scratch;
-
-	for (size_t i = 0; i < pajek->label_count; i++)
-		labels[pajek->labels[i].vertex] = pajek->labels[i].text;
-	reader->names = names_create();
-	for (uint32_t vertex = 0; reader->names && vertex < reader->vertices; vertex++) {
-		const char *name =
-			labels[vertex] ? labels[vertex] : number_to_name(vertex + 1, &scratch);
-
-		if (names_add_text(reader->names, name, strlen(name)) == vertex)
-			continue;
-		reader_remark(reader,
-			      "two vertices have the label '%.60s', so all go by their numbers",
-			      name);
-		names_free(reader->names);
-		reader->names = NULL;
-	}
-	free(labels);
-}
-
 bool read_pajek(struct reader *reader)
 {
 	struct pajek pajek = {.reader = reader};
 	bool sound = read_header(&pajek) && read_sections(&pajek);
 
-	if (sound && pajek.label_count)
-		name_vertices(&pajek);
-	for (size_t i = 0; i < pajek.label_count; i++)
-		free(pajek.labels[i].text);
-	free(pajek.labels);
+	reader->names = sound ? reader_take_labels(reader) : NULL;
 	return sound;
 }

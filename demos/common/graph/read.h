@@ -2,6 +2,7 @@
 #ifndef COMMON_GRAPH_READ_H
 #define COMMON_GRAPH_READ_H
 
+#include "common/decimal.h"
 #include "common/error.h"
 #include "common/graph/graph.h"
 
@@ -27,23 +28,16 @@ extern const char *const graph_format_names[];
 /* The format that an extension names, after any .gz; else GRAPH_DETECT. */
 enum graph_format graph_format_of_path(const char *path);
 
-/* What a 0 off the diagonal of an adjacency matrix is. */
-enum matrix_zeros {
-	ZEROS_DETECT, /* an arc, if the matrix has another way to write that there is none */
-	ZEROS_ARCS,
-	ZEROS_NONE,
-};
-
 /* Zero selects each default. */
 struct graph_options {
 	enum graph_format format;
-	const char *columns; /* "FROM,TO[,WEIGHT]", each a header name or a position from 1 */
-	bool undirected;     /* add the reverse of each arc that is not a loop */
-	bool directed;       /* add no reverse arcs, whatever the file declares */
-	bool reversed;       /* turn every arc round */
-	enum matrix_zeros zeros;
-	uint32_t max_vertices; /* that a header may declare, if below GRAPH_MAX_VERTICES */
-	uint32_t window_bytes; /* read at a time; the format is judged by the first window */
+	struct links_options links;
+	bool undirected; /* add the reverse of each arc that is not a loop */
+	bool reversed;   /* turn every arc round */
+	bool has_default_weight;
+	struct decimal default_weight; /* of an arc whose weight is missing */
+	uint32_t max_vertices;         /* if below GRAPH_MAX_VERTICES; more are refused at once */
+	uint32_t block_bytes;          /* read at a time */
 	struct graph_share share;
 	struct wpool *pool; /* parses and builds; NULL: the calling thread does */
 };

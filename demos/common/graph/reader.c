@@ -1,7 +1,6 @@
 #include "common/graph/reader.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -11,47 +10,17 @@
 
 enum {
 	BYTES_A_VERTEX = 40, /* its row, its distance and a solver's notes of it */
-	MAX_LOOK_AHEAD_BYTES = 8 << 20,
 	BATCH_ARCS = 4096
 };
 
-bool reader_refill(struct reader *reader)
+bool reader_line(struct reader *reader, const char *comments, struct span *line)
 {
-	if (!span_length(reader->unread))
-		reader->unread = input_next(&reader->input);
-	reader->at_end = !span_length(reader->unread);
-	return !reader->at_end;
-}
-
-bool reader_peek(struct reader *reader, const char *comments, struct span *line)
-{
-	for (; reader_refill(reader); reader_take(reader)) {
-		line->begin = skip_blanks(reader->unread.begin);
-		line->end = line_end(line->begin);
-		if (line->begin < line->end && !strchr(comments, *line->begin))
+	while (textfile_line(&reader->file, line)) {
+		line->begin = skip_blanks(line->begin);
+		if (span_length(*line) && !strchr(comments, *line->begin))
 			return true;
 	}
 	return false;
-}
-
-void reader_take(struct reader *reader)
-{
-	reader->unread.begin = next_line(line_end(reader->unread.begin));
-	reader->line++;
-}
-
-bool reader_look_ahead(struct reader *reader, size_t *offset, struct span *line)
-{
-	if (!reader_refill(reader) || *offset > MAX_LOOK_AHEAD_BYTES)
-		return false;
-	if (*offset == span_length(reader->unread))
-		reader->unread = input_extend(&reader->input, reader->unread);
-	if (*offset == span_length(reader->unread))
-		return false;
-	line->begin = skip_blanks(reader->unread.begin + *offset);
-	line->end = line_end(line->begin);
-	*offset = (size_t)(next_line(line->end) - reader->unread.begin);
-	return true;
 }
 
 bool reader_count(struct reader *reader, struct span field, const char *what, uint64_t limit,
@@ -66,13 +35,16 @@ bool reader_count(struct reader *reader, struct span field, const char *what, ui
 	return true;
 }
 
+static uint32_t vertex_limit(const struct reader *reader)
+{
+	return reader->options->max_vertices ? reader->options->max_vertices : GRAPH_MAX_VERTICES;
+}
+
 bool reader_declare_vertices(struct reader *reader, struct span field)
 {
-	uint64_t memory = bulk_memory();
-	uint32_t limit = reader->options->max_vertices;
-	uint64_t count = 0;
+	uint64_t memory = bulk_memory(), count = 0;
 
-	if (!reader_count(reader, field, "vertices", limit ? limit : GRAPH_MAX_VERTICES, &count))
+	if (!reader_count(reader, field, "vertices", vertex_limit(reader), &count))
 		return false;
 	if (!count)
 		return reader_fail(reader, "the file holds no graph; expected at least one vertex");
@@ -88,7 +60,7 @@ bool reader_declare_vertices(struct reader *reader, struct span field)
 
 void reader_declare_undirected(struct reader *reader)
 {
-	if (!reader->options->directed && !reader->arcs.mirrored)
+	if (!reader->options->links.directed && !reader->arcs.mirrored)
 		reader->arcs.mirrored = reader->symmetric = true;
 }
 
@@ -97,42 +69,88 @@ uint64_t reader_arc_limit(const struct reader *reader)
 	return reader->arcs.mirrored ? GRAPH_MAX_ARCS / 2 : GRAPH_MAX_ARCS;
 }
 
-bool reader_check_arc_count(struct reader *reader, uint64_t declared)
+bool reader_check_arc_count(struct reader *reader, uint64_t found, uint64_t declared)
 {
-	return reader->listed >= declared ||
+	return found >= declared ||
 	       reader_fail(reader,
 			   "the file ends after %" PRIu64 " arcs; the header declares %" PRIu64,
-			   reader->listed, declared);
+			   found, declared);
 }
 
-void reader_store_batch(struct reader *reader)
+bool reader_store_batch(struct reader *reader)
 {
-	arc_list_store(&reader->arcs, arc_list_extend(&reader->arcs, 1), reader->batch,
-		       reader->batch_count);
-	reader->batch_count = 0;
+	struct piece *batch = &reader->own_batch;
+
+	reader->listed += batch->count;
+	arc_list_store(&reader->arcs, arc_list_extend(&reader->arcs, 1), batch->arcs, batch->count);
+	batch->count = 0;
+	return reader->listed <= reader_arc_limit(reader) ||
+	       reader_fail(reader, "too many arcs; the limit is %" PRIu64,
+			   reader_arc_limit(reader));
 }
 
-bool reader_add_arc(struct reader *reader, uint32_t tail, uint32_t head,
-		    const struct decimal *weight, bool is_edge)
+bool reader_add_arc(struct reader *reader, const uint32_t ends[2], const struct decimal *weight,
+		    bool is_edge)
 {
-	if (reader->listed++ == reader_arc_limit(reader))
-		return reader_fail(reader, "too many arcs; the limit is %" PRIu64,
-				   reader_arc_limit(reader));
-	if (!reader->batch)
-		reader->batch = xmalloc(BATCH_ARCS, sizeof *reader->batch);
+	int ways = is_edge && ends[0] != ends[1] && !reader->options->links.directed &&
+				   !reader->arcs.mirrored
+			   ? 2
+			   : 1;
 
-	struct listed_arc *arc = &reader->batch[reader->batch_count++];
+	for (int way = 0; way < ways; way++) {
+		struct listed_arc *arc = piece_add(reader->batch);
 
-	*arc = (struct listed_arc){.tail = tail, .head = head, .digits = 1};
-	if (weight)
-		arc_set_weight(arc, weight);
-	else
-		oddity_note(&reader->unweighted, 1, reader->line);
-	if (reader->batch_count == BATCH_ARCS)
-		reader_store_batch(reader);
-	if (!is_edge || tail == head || reader->options->directed || reader->arcs.mirrored)
+		arc->tail = ends[way];
+		arc->head = ends[!way];
+		if (weight)
+			arc_set_weight(arc, weight);
+	}
+	reader->has_weights |= weight != NULL;
+	return reader->own_batch.count < BATCH_ARCS || reader_store_batch(reader);
+}
+
+static bool ask_for_weight(struct reader *reader, const char *gap, size_t line)
+{
+	return problem_at(reader->problem, reader->file.name, line,
+			  "the weight is %s%.40s%s; add --no-link '%.40s' if that is no arc, or "
+			  "--default-weight W to give it one",
+			  *gap ? "'" : "missing, though others have one", gap, *gap ? "'" : "",
+			  gap);
+}
+
+bool reader_add_gap(struct reader *reader, const uint32_t ends[2], const char *gap, size_t line,
+		    bool is_edge)
+{
+	if (reader->options->has_default_weight)
+		return reader_add_arc(reader, ends, &reader->options->default_weight, is_edge);
+	reader->unweighted_line = reader->unweighted_line ? reader->unweighted_line : line;
+	return *gap ? ask_for_weight(reader, gap, line)
+		    : reader_add_arc(reader, ends, NULL, is_edge);
+}
+
+bool reader_add_written(struct reader *reader, const uint32_t ends[2], struct span weight,
+			bool is_edge)
+{
+	const struct links_options *options = &reader->options->links;
+	struct decimal number;
+	char text[48];
+
+	if (decimal_parse(weight.begin, span_length(weight), '.', &number))
+		return no_link_has(options, NULL, &number.value) ||
+		       (options->zeros == ZEROS_NONE && number.value == 0) ||
+		       reader_add_arc(reader, ends, &number, is_edge);
+	snprintf(text, sizeof text, "%.*s", SHOWN(weight));
+	if (word_is(text, INFINITE_WORDS) || no_link_has(options, text, NULL))
 		return true;
-	return reader_add_arc(reader, head, tail, weight, false);
+	return word_is(text, "|" GAP_WORDS)
+		       ? reader_add_gap(reader, ends, text, reader->file.line, is_edge)
+		       : reader_fail(reader, BAD_WEIGHT, SHOWN(weight));
+}
+
+bool reader_check_weights(struct reader *reader)
+{
+	return !reader->unweighted_line || !reader->has_weights ||
+	       ask_for_weight(reader, "", reader->unweighted_line);
 }
 
 bool reader_vertex_id(struct reader *reader, struct span field, uint32_t *vertex)
@@ -149,31 +167,49 @@ bool reader_vertex_id(struct reader *reader, struct span field, uint32_t *vertex
 bool reader_vertex_name(struct reader *reader, struct span name, uint32_t *vertex)
 {
 	*vertex = names_add_text(reader->names, name.begin, span_length(name));
-	return *vertex != NO_VERTEX || reader_refuse_name(reader);
+	return reader_check_name(reader, *vertex, reader->file.line);
 }
 
-bool reader_weight(struct reader *reader, struct span field, struct decimal *weight)
+bool reader_check_name(struct reader *reader, uint32_t vertex, size_t line)
 {
-	return decimal_parse(field.begin, span_length(field), '.', weight) ||
-	       reader_fail(reader, BAD_WEIGHT, SHOWN(field));
+	if (vertex < vertex_limit(reader))
+		return true;
+	if (names_count(reader->names) >= vertex_limit(reader))
+		return problem_at(reader->problem, reader->file.name, line,
+				  "too many vertices; the limit is %u", vertex_limit(reader));
+	return problem_at(reader->problem, reader->file.name, line,
+			  "a vertex's name is not UTF-8; save the file as UTF-8 text");
 }
 
-void reader_remark(struct reader *reader, const char *format, ...)
+void reader_add_label(struct reader *reader, uint32_t vertex, struct span label)
 {
-	char *earlier = reader->remark, remark[512];
-	va_list arguments;
+	size_t known = reader->label_capacity;
 
-	va_start(arguments, format);
-	vsnprintf(remark, sizeof remark, format, arguments);
-	va_end(arguments);
-	reader->remark = earlier ? xasprintf("%s; also, %s", earlier, remark) : xstrdup(remark);
-	free(earlier);
+	reader->labels =
+		xgrow(reader->labels, &reader->label_capacity, (size_t)vertex + 1, sizeof(char *));
+	memset(reader->labels + known, 0, (reader->label_capacity - known) * sizeof(char *));
+	free(reader->labels[vertex]);
+	reader->labels[vertex] = xstrndup(label.begin, span_length(label));
 }
 
-bool reader_refuse_name(struct reader *reader)
+struct vertex_names *reader_take_labels(struct reader *reader)
 {
-	if (names_count(reader->names) == GRAPH_MAX_VERTICES)
-		return reader_fail(reader, "too many vertices; the limit is %u",
-				   GRAPH_MAX_VERTICES);
-	return reader_fail(reader, "a vertex's name is not UTF-8; save the file as UTF-8");
+	struct vertex_names *names = reader->labels ? names_create() : NULL;
+	struct graph ids = {.names = reader->names};
+	struct vertex_text scratch;
+
+	for (uint32_t vertex = 0; names && vertex < reader->vertices; vertex++) {
+		const char *name = vertex < reader->label_capacity ? reader->labels[vertex] : NULL;
+
+		name = name ? name : graph_vertex_name(&ids, vertex, &scratch);
+		if (names_add_text(names, name, strlen(name)) == vertex)
+			continue;
+		remark_add(&reader->choice.remark,
+			   "the label '%.60s' comes twice or is not UTF-8, so all vertices go by "
+			   "their ids",
+			   name);
+		names_free(names);
+		names = NULL;
+	}
+	return names;
 }

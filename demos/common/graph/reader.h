@@ -3,103 +3,66 @@
 #define COMMON_GRAPH_READER_H
 
 #include "common/graph/arcs.h"
-#include "common/graph/input.h"
 #include "common/graph/read.h"
+#include "common/links.h"
 
 /* Some collections write it with one percent sign. */
 #define MTX_MARKS "%%MatrixMarket|%MatrixMarket"
-
 #define DIMACS_EDGE_PROBLEMS "edge|edges|col"
+#define PAJEK_OTHER_DATA "*Partition|*Vector|*Permutation|*Cluster"
 
-enum {
-	LINES_TO_JUDGE = 8 /* for the format; enough to get past a table's title */
-};
-
-/* What the option `columns` asks for. */
-struct column_choice {
-	bool given, by_name;     /* by_name: not all are positions */
-	char *names[ROLE_COUNT]; /* as given; NULL for a weight that was left out */
-	int index[ROLE_COUNT];   /* from 0; -1 for what is no position */
-};
-
-/* How often something odd was met, for a remark. */
-struct oddity {
-	uint64_t count;
-	size_t first_line;
-};
-
-static inline void oddity_note(struct oddity *oddity, uint64_t count, size_t line)
-{
-	if (!oddity->count)
-		oddity->first_line = line;
-	oddity->count += count;
-}
-
-/* What the comments of an edge list or a table say. */
-struct comments {
-	bool is_konect, two_sided, unweighted;
-	struct vertex_names *words; /* with which they begin, as a vertex's name might */
-	size_t *lines, capacity;    /* where each word was first seen */
+/* Some whole lines, which one thread parses, and the arcs that it found in them. */
+struct piece {
+	struct span text;
+	const char *rest; /* of the text, which was not parsed */
+	uint32_t lines;   /* before that */
+	uint32_t records; /* for a format that counts some of its lines */
+	struct listed_arc *arcs;
+	size_t count, capacity;
+	char fault[256]; /* on the line after those counted, or "" */
 };
 
 struct reader {
 	const struct graph_options *options;
 	struct problem *problem;
-	struct input input;
-	struct span unread; /* what is left of the current window */
-	size_t line;        /* how many lines have been taken */
-	bool at_end;        /* all windows have been taken */
+	struct textfile file;
 	enum graph_format format;
-	struct column_choice columns;
-	struct comments comments;
-	struct listed_arc *batch; /* of reader_add_arc() */
-	size_t batch_count;
+	struct piece *batch, own_batch; /* to which reader_add_arc() adds */
 
 	/* What a format's reader produces. It fills either `names` or `vertices`. */
 	struct arc_list arcs;
 	uint64_t listed;
 	struct vertex_names *names;
+	char **labels; /* by vertex, as far as there are any */
+	size_t label_capacity;
 	uint32_t vertices;
 	bool symmetric; /* the file lists each pair of opposite arcs once */
 	uint32_t zones;
-	char *used_columns[ROLE_COUNT];
-	char *remark;
-	struct oddity unweighted; /* arcs that were given the weight 1, for want of one */
-	struct oddity ragged;     /* rows that do not have the header's count of fields */
+	struct column_choice choice; /* its remark serves every format */
+	bool has_weights;
+	size_t unweighted_line; /* the first whose arc has a blank weight, or 0 */
 };
 
 bool read_dimacs(struct reader *reader);
 bool read_mtx(struct reader *reader);
 bool read_metis(struct reader *reader);
-bool read_edges(struct reader *reader);
-bool read_csv(struct reader *reader);
+bool read_table(struct reader *reader); /* edge lists and matrices too */
 bool read_tntp(struct reader *reader);
 bool read_pajek(struct reader *reader);
 bool read_graphml(struct reader *reader);
 
-/* What the file is, such as "an xz archive; unpack it", if that cannot be read; else NULL. */
-const char *foreign_format(const struct stream *stream, enum graph_format asked);
-bool starts_as_xml(const struct stream *stream);
-enum graph_format format_of_text(struct span text);
+/* By the first lines; GRAPH_DETECT for a table. Returns false for a format that is not read. */
+bool detect_format(struct reader *reader);
 
 /* METIS has no mark of its own, so this tries its first line and some of the rest. */
 bool looks_like_metis(struct span header, struct span rest);
 
 /* Describe a problem on the line last taken. Returns false. */
 #define reader_fail(reader, ...) \
-	problem_at((reader)->problem, (reader)->input.name, (reader)->line, __VA_ARGS__)
+	problem_at((reader)->problem, (reader)->file.name, (reader)->file.line, __VA_ARGS__)
 
-/* Make `unread` not empty. Returns false at the end of the input. */
-bool reader_refill(struct reader *reader);
-
-/* Pass the lines that are blank or start with one of `comments`, and show the next, if any. */
-bool reader_peek(struct reader *reader, const char *comments, struct span *line);
-
-/* Pass the line that reader_peek() showed. */
-void reader_take(struct reader *reader);
-
-/* Show the line that starts *offset bytes into the unread text, and advance *offset past it. */
-bool reader_look_ahead(struct reader *reader, size_t *offset, struct span *line);
+/* Take the next line that is not blank and starts with none of `comments`, without its indent. */
+bool reader_line(struct reader *reader, const char *comments, struct span *line);
 
 /* Read a count in a header, and check it against the limit and, for vertices, the memory. */
 bool reader_count(struct reader *reader, struct span field, const char *what, uint64_t limit,
@@ -112,37 +75,37 @@ void reader_declare_undirected(struct reader *reader);
 /* How many arcs may be listed, given whether each stands for two. */
 uint64_t reader_arc_limit(const struct reader *reader);
 
-/* At the end: fail if fewer arcs were listed than a header declared. */
-bool reader_check_arc_count(struct reader *reader, uint64_t declared);
+/* Fail if fewer arcs were found than a header declared. */
+bool reader_check_arc_count(struct reader *reader, uint64_t found, uint64_t declared);
 
 /*
- * For a reader that takes one arc at a time. A NULL weight is a missing one. An edge is an arc in
- * each direction, unless the option `directed` is set. Returns false if there are too many.
+ * For a reader that takes one arc at a time. A NULL weight is 1. An edge is an arc in each
+ * direction, unless the option `directed` is set. Returns false if there are too many.
  */
-bool reader_add_arc(struct reader *reader, uint32_t tail, uint32_t head,
-		    const struct decimal *weight, bool is_edge);
-void reader_store_batch(struct reader *reader);
+bool reader_add_arc(struct reader *reader, const uint32_t ends[2], const struct decimal *weight,
+		    bool is_edge);
+bool reader_store_batch(struct reader *reader);
+
+/* The same for an arc on that line that should have a weight, and has `gap`: "" or such as NA. */
+bool reader_add_gap(struct reader *reader, const uint32_t ends[2], const char *gap, size_t line,
+		    bool is_edge);
+
+/* Either of the two, by the weight as it is written. An infinite one is no arc. */
+bool reader_add_written(struct reader *reader, const uint32_t ends[2], struct span weight,
+			bool is_edge);
+
+/* At the end: blanks are no weights at all, unless other arcs have them. */
+bool reader_check_weights(struct reader *reader);
 
 /* These describe the problem and return false if the text is not what they read. */
 bool reader_vertex_id(struct reader *reader, struct span field, uint32_t *vertex);
 bool reader_vertex_name(struct reader *reader, struct span name, uint32_t *vertex);
-bool reader_weight(struct reader *reader, struct span field, struct decimal *weight);
 
-/* Tell the user of a choice that may not be what the file means. */
-void reader_remark(struct reader *reader, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Labels become names if all are distinct; a vertex without one keeps its id. Else NULL. */
+void reader_add_label(struct reader *reader, uint32_t vertex, struct span label);
+struct vertex_names *reader_take_labels(struct reader *reader);
 
-/* Describe why a name was not taken. Returns false. */
-bool reader_refuse_name(struct reader *reader);
-
-/* Heed what KONECT and SNAP declare in the first comments. It takes no line. */
-void comments_read_declarations(struct reader *reader);
-
-/* Remember the first word of a skipped line; at the end, remark if it is a vertex's name. */
-void comments_note(struct reader *reader, struct span word, size_t line);
-void comments_remark(struct reader *reader);
-void comments_free(struct comments *comments);
-
-/* Whether the text is one of the names, in any letter case. */
-bool column_is_called(struct span text, const char *names);
+/* Say why `vertex`, which the names have just given, is not taken, if it is not. */
+bool reader_check_name(struct reader *reader, uint32_t vertex, size_t line);
 
 #endif

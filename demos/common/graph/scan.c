@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <strings.h>
 
 const char *piece_fail(struct piece *piece, const char *format, ...)
 {
@@ -28,24 +27,11 @@ size_t split_fields(struct span line, struct span *fields, size_t room)
 	return count;
 }
 
-bool field_starts_comment(const char *at)
-{
-	return starts_comment(*at) &&
-	       !column_is_called(field_at(at), "#N/A|#DIV/0!|#VALUE!|#REF!|#NAME?|#NUM!|#NULL!");
-}
-
-bool span_is_number(struct span span)
-{
-	struct decimal number;
-
-	return decimal_parse(span.begin, span_length(span), '.', &number);
-}
-
 const char *refuse_vertex(struct piece *piece, const char *at, uint32_t vertices)
 {
 	struct span field = field_at(at);
 
-	if (is_line_end(*at))
+	if (*at == '\n')
 		return piece_fail(piece, "the line ends early; expected a vertex from 1 to %u",
 				  vertices);
 	return piece_fail(piece, "found '%.*s'; expected a vertex from 1 to %u", SHOWN(field),
@@ -69,23 +55,32 @@ static const char *scan_short_decimal(const char *at, struct listed_arc *arc)
 		digits /= 10;
 	arc->digits = start > at ? -(int64_t)digits : (int64_t)digits;
 	arc->places = places;
-	return pass_separator(end);
+	return end;
+}
+
+bool scan_decimal(struct span text, struct listed_arc *arc)
+{
+	struct decimal number;
+
+	if (scan_short_decimal(text.begin, arc) == text.end)
+		return true;
+	if (!decimal_parse(text.begin, span_length(text), '.', &number))
+		return false;
+	arc_set_weight(arc, &number);
+	return true;
 }
 
 const char *scan_unusual_weight(struct piece *piece, const char *at, struct listed_arc *arc)
 {
-	const char *next = scan_short_decimal(at, arc);
-	struct decimal number;
+	const char *end = scan_short_decimal(at, arc);
 
-	if (next)
-		return next;
-	if (is_line_end(*at))
+	if (end && pass_separator(end))
+		return pass_separator(end);
+	if (*at == '\n')
 		return piece_fail(piece, "the line ends early; expected a weight");
 
 	struct span field = field_at(at);
 
-	if (!decimal_parse(at, span_length(field), '.', &number))
-		return piece_fail(piece, BAD_WEIGHT, SHOWN(field));
-	arc_set_weight(arc, &number);
-	return skip_blanks(field.end);
+	return scan_decimal(field, arc) ? skip_blanks(field.end)
+					: piece_fail(piece, BAD_WEIGHT, SHOWN(field));
 }

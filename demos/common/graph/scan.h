@@ -1,6 +1,6 @@
 /*
- * Fields of the formats whose lines can be parsed in any order. All text is part of a window, so
- * a line end stops every scan, and eight bytes can be loaded from anywhere.
+ * Fields of the formats whose lines can be parsed in any order. All text is from a textfile, so
+ * an LF stops every scan, and eight bytes can be loaded from anywhere.
  */
 #ifndef COMMON_GRAPH_SCAN_H
 #define COMMON_GRAPH_SCAN_H
@@ -11,21 +11,6 @@
 #include "common/graph/reader.h"
 
 #define BAD_WEIGHT "the weight is '%.*s'; expected a finite number such as 2.5"
-
-enum {
-	PIECE_BYTES = 32 << 10
-};
-
-/* Some whole lines, which one thread parses, and what it found in them. */
-struct piece {
-	struct span text;
-	uint32_t lines;                   /* parsed without a fault */
-	uint32_t records;                 /* for a format that counts some of its lines */
-	struct oddity unweighted, ragged; /* as in struct reader, but by the lines of the piece */
-	struct listed_arc *arcs;
-	size_t count, capacity;
-	char fault[256]; /* on the line after those counted, or "" */
-};
 
 /* Returns NULL, as each scan_ function does after a fault. */
 const char *piece_fail(struct piece *piece, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -45,56 +30,25 @@ static ALWAYS_INLINE struct listed_arc *piece_add(struct piece *piece)
 	return arc;
 }
 
-static inline bool is_line_end(char c)
-{
-	return c == '\n' || c == '\r';
-}
-
-static inline bool starts_comment(char c)
-{
-	return c == '#' || c == '%';
-}
-
-static inline bool ends_field(char c)
-{
-	return c == ' ' || c == '\n' || c == '\t' || c == '\r';
-}
-
 static inline struct span field_at(const char *at)
 {
 	struct span field = {at, at};
 
-	while (!ends_field(*field.end))
+	while (!is_blank(*field.end) && *field.end != '\n')
 		field.end++;
 	return field;
 }
 
 static inline const char *line_end(const char *at)
 {
-	while (!is_line_end(*at))
-		at++;
-	return at;
-}
-
-/* From a line's end to the start of the next. */
-static inline const char *next_line(const char *end)
-{
-	return end + (end[0] == '\r' && end[1] == '\n' ? 2 : 1);
-}
-
-/* The start of the first line that lies wholly past that many bytes, or the end of the text. */
-static inline const char *cut_after(struct span text, size_t bytes)
-{
-	return span_length(text) > bytes ? next_line(line_end(text.begin + bytes)) : text.end;
+	return rawmemchr(at, '\n');
 }
 
 /* Store up to `room` of the line's fields, and return how many it has. */
 size_t split_fields(struct span line, struct span *fields, size_t room);
 
-/* Whether a field starts a comment. A spreadsheet's "#N/A" is a bad value instead. */
-bool field_starts_comment(const char *at);
-
-bool span_is_number(struct span span);
+/* Set the arc's weight. Returns false if the text is no finite number. */
+bool scan_decimal(struct span text, struct listed_arc *arc);
 
 /* Read up to 18 digits. The first eight take no branch, as their number is hard to predict. */
 static ALWAYS_INLINE const char *scan_digits(const char *at, uint64_t *value)
@@ -124,9 +78,7 @@ static ALWAYS_INLINE const char *pass_separator(const char *end)
 {
 	if (*end == '\n')
 		return end;
-	if (is_blank(*end))
-		return skip_blanks(end + 1);
-	return *end == '\r' ? end : NULL;
+	return is_blank(*end) ? skip_blanks(end + 1) : NULL;
 }
 
 /*
@@ -159,7 +111,7 @@ static ALWAYS_INLINE const char *scan_weight(struct piece *piece, const char *at
 
 static inline const char *scan_nothing_more(struct piece *piece, const char *at)
 {
-	if (is_line_end(*at))
+	if (*at == '\n')
 		return at;
 
 	struct span extra = field_at(at);
@@ -167,22 +119,25 @@ static inline const char *scan_nothing_more(struct piece *piece, const char *at)
 	return piece_fail(piece, "found '%.*s'; expected the end of the line", SHOWN(extra));
 }
 
-/* Parses a line from its first field, and returns its end, or NULL after a fault. */
+/* Parses a line, and returns its end, or NULL to stop before it. */
 typedef const char *scan_line_fn(const void *format, struct piece *piece, const char *at);
 
 static ALWAYS_INLINE void scan_lines(const void *format, struct piece *piece,
 				     scan_line_fn *scan_line)
 {
-	for (const char *at = piece->text.begin, *end = piece->text.end; at < end;
-	     at = next_line(at), piece->lines++) {
-		size_t count = piece->count;
+	const char *at = piece->text.begin;
 
-		at = scan_line(format, piece, skip_blanks(at));
-		if (!at) {
+	for (const char *end = piece->text.end; at < end; piece->lines++) {
+		size_t count = piece->count;
+		const char *last = scan_line(format, piece, at);
+
+		if (!last) {
 			piece->count = count;
-			return;
+			break;
 		}
+		at = last + 1;
 	}
+	piece->rest = at;
 }
 
 #endif

@@ -1,8 +1,10 @@
 /* The road networks of Transportation Networks for Research: <METADATA>, then a link to a line. */
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-#include "common/graph/columns.h"
 #include "common/graph/names.h"
+#include "common/graph/scan.h"
 
 enum {
 	MAX_COLUMNS = 32,
@@ -17,11 +19,11 @@ static const char *const standard_names[] = {
 
 struct tntp {
 	struct reader *reader;
-	uint64_t links, first_through_node;
+	uint64_t links, found, first_through_node;
 	bool declares_links;
-	char *header; /* the last comment above the links, cut into names */
-	size_t width; /* of the first link */
-	int index[ROLE_COUNT];
+	char *header; /* the last comment above the links, cut into the names of `columns` */
+	struct column columns[MAX_COLUMNS];
+	size_t names, width; /* of the header, and of the first link */
 };
 
 static bool read_metadata_line(struct tntp *tntp, struct span line)
@@ -34,31 +36,48 @@ static bool read_metadata_line(struct tntp *tntp, struct span line)
 
 	struct span name = {line.begin + 1, bracket}, value = field_at(skip_blanks(bracket + 1));
 
-	if (column_is_called(name, "NUMBER OF NODES"))
+	if (span_is(name, "NUMBER OF NODES"))
 		return reader_declare_vertices(reader, value);
-	if (column_is_called(name, "FIRST THRU NODE"))
+	if (span_is(name, "FIRST THRU NODE"))
 		return reader_count(reader, value, "zones", GRAPH_MAX_VERTICES,
 				    &tntp->first_through_node);
-	if (!column_is_called(name, "NUMBER OF LINKS"))
+	if (!span_is(name, "NUMBER OF LINKS"))
 		return true;
 	tntp->declares_links = true;
 	return reader_count(reader, value, "links", reader_arc_limit(reader), &tntp->links);
 }
 
-static bool read_metadata(struct tntp *tntp)
+/* Names may hold spaces only if there are tabs between them. */
+static void cut_header(struct tntp *tntp)
+{
+	char *header = tntp->header;
+	const char *separators = header && strchr(header, '\t') ? "\t;" : " ;";
+
+	for (char *name; tntp->names < MAX_COLUMNS && (name = strsep(&header, separators));) {
+		struct span text = span_trimmed(span_of(name));
+
+		name[text.end - name] = '\0';
+		if (span_length(text))
+			tntp->columns[tntp->names++].name = text.begin;
+	}
+}
+
+/* *line is then that of the first link, or empty. */
+static bool read_metadata(struct tntp *tntp, struct span *line)
 {
 	struct reader *reader = tntp->reader;
-	struct span line;
+	bool more;
 
-	while (reader_peek(reader, "", &line) && strchr("<~#%", *line.begin)) {
-		reader_take(reader);
-		if (*line.begin == '<' && !read_metadata_line(tntp, line))
+	while ((more = reader_line(reader, "#%", line)) && strchr("<~", *line->begin)) {
+		if (*line->begin == '<' && !read_metadata_line(tntp, *line))
 			return false;
-		if (*line.begin != '~')
+		if (*line->begin != '~')
 			continue;
 		free(tntp->header);
-		tntp->header = xstrndup(line.begin + 1, span_length(line) - 1);
+		tntp->header = xstrndup(line->begin + 1, span_length(*line) - 1);
 	}
+	*line = more ? *line : span_of("");
+	cut_header(tntp);
 	if (!reader->vertices || !tntp->declares_links)
 		return reader_fail(reader,
 				   "expected <NUMBER OF NODES> and <NUMBER OF LINKS>; a table "
@@ -68,22 +87,6 @@ static bool read_metadata(struct tntp *tntp)
 				   reader->vertices);
 	reader->zones = tntp->first_through_node ? (uint32_t)tntp->first_through_node - 1 : 0;
 	return true;
-}
-
-/* Names may hold spaces only if there are tabs between them. Returns their count. */
-static size_t cut_header(char *header, struct column *columns)
-{
-	const char *separators = strchr(header, '\t') ? "\t;" : " ;";
-	size_t count = 0;
-
-	for (char *name; count < MAX_COLUMNS && (name = strsep(&header, separators));) {
-		name += strspn(name, " ");
-		for (size_t length = strlen(name); length && name[length - 1] == ' ';)
-			name[--length] = '\0';
-		if (*name)
-			columns[count++].name = name;
-	}
-	return count;
 }
 
 static int find_free_flow_time(const struct column *columns, size_t count)
@@ -97,45 +100,42 @@ static int find_free_flow_time(const struct column *columns, size_t count)
 	return -1;
 }
 
-static bool is_asked_for(const struct column_choice *choice, const char *name)
-{
-	for (int role = 0; role < ROLE_COUNT; role++)
-		if (choice->names[role] && same_column_name(choice->names[role], name))
-			return true;
-	return false;
-}
-
 static bool choose_link_columns(struct tntp *tntp)
 {
-	struct reader *reader = tntp->reader;
-	struct column columns[MAX_COLUMNS] = {0};
+	struct column_choice *choice = &tntp->reader->choice;
+	struct column *columns = tntp->columns;
 	size_t count = tntp->width;
-	bool has_names = tntp->header && cut_header(tntp->header, columns) == count;
+	bool has_names = tntp->names == count;
 	int weight = has_names ? find_free_flow_time(columns, count) : STANDARD_WEIGHT;
+	char standard_choice[32];
 
 	/* In the standard order, --columns may use the standard names too. */
 	for (size_t i = 0; i < count; i++) {
 		const char *standard = i < COUNT_OF(standard_names) ? standard_names[i] : "";
 
-		if (!has_names ||
-		    (weight == STANDARD_WEIGHT && is_asked_for(&reader->columns, standard)))
+		if (!has_names || (weight == STANDARD_WEIGHT && choice->asked &&
+				   strlen(standard) > 1 && strcasestr(choice->asked, standard)))
 			columns[i].name = standard;
 	}
-	if (reader->columns.given)
-		return choose_columns(reader, columns, count, tntp->index);
-	if (weight < 0 && count > STANDARD_WEIGHT)
-		reader_remark(reader,
-			      "no column is called free_flow_time, so the weights are from "
-			      "the fifth, '%.40s'; --columns picks another",
-			      columns[STANDARD_WEIGHT].name);
-	tntp->index[ROLE_TO] = 1;
-	tntp->index[ROLE_WEIGHT] = weight < 0 ? STANDARD_WEIGHT : weight;
-	note_used_columns(reader, columns, count, tntp->index);
-	return (size_t)tntp->index[ROLE_WEIGHT] < count ||
-	       reader_fail(reader,
-			   "the link has %zu fields; expected the free-flow time as the "
-			   "fifth, or --columns",
-			   count);
+	if (!choice->asked && count <= (size_t)(weight < 0 ? STANDARD_WEIGHT : weight))
+		return reader_fail(tntp->reader,
+				   "the link has %zu fields; expected the free-flow time as the "
+				   "fifth, or --columns",
+				   count);
+	if (!choice->asked && weight < 0)
+		remark_add(&choice->remark,
+			   "no column is called free_flow_time, so the weights are from "
+			   "the fifth, '%.40s'; --columns picks another",
+			   columns[STANDARD_WEIGHT].name);
+	snprintf(standard_choice, sizeof standard_choice, "1,2,%d",
+		 (weight < 0 ? STANDARD_WEIGHT : weight) + 1);
+	choice->asked = choice->asked ? choice->asked : standard_choice;
+	choice->line = tntp->reader->file.line;
+
+	bool sound = choose_columns(choice, columns, count);
+
+	choice->asked = NULL;
+	return sound;
 }
 
 /* Some networks keep the ids of their source, such as 75674 among 742 nodes. */
@@ -147,7 +147,8 @@ static void check_for_own_ids(struct reader *reader, struct span first_id)
 	    id <= reader->vertices)
 		return;
 	reader->names = names_create();
-	reader_remark(reader, "the ids go past <NUMBER OF NODES>, so they were taken as names");
+	remark_add(&reader->choice.remark,
+		   "the ids go past <NUMBER OF NODES>, so they were taken as names");
 }
 
 static bool read_node(struct reader *reader, struct span field, uint32_t *vertex)
@@ -163,52 +164,70 @@ static bool read_node(struct reader *reader, struct span field, uint32_t *vertex
 	       reader_fail(reader, "too many nodes; the header declares %u", reader->vertices);
 }
 
+/* Tabs enclose empty cells in some files, and only align in others. The count tells which. */
+static size_t split_link(struct span line, size_t expected, struct span *fields)
+{
+	size_t count = split_fields(line, fields, MAX_COLUMNS), cells = 0;
+	struct span between_tabs[MAX_COLUMNS];
+
+	count = count < MAX_COLUMNS ? count : MAX_COLUMNS;
+	if (count && fields[count - 1].end > line.end)
+		fields[count - 1].end = line.end;
+	for (const char *at = line.begin; count < expected && at <= line.end && cells < expected;) {
+		const char *tab = memchr(at, '\t', (size_t)(line.end - at));
+
+		between_tabs[cells++] = span_trimmed((struct span){at, tab ? tab : line.end});
+		at = (tab ? tab : line.end) + 1;
+	}
+	if (count >= expected || cells < expected)
+		return count;
+	memcpy(fields, between_tabs, cells * sizeof *fields);
+	return cells;
+}
+
 static bool read_link(struct tntp *tntp, struct span line)
 {
 	struct reader *reader = tntp->reader;
 	const char *semicolon = memchr(line.begin, ';', span_length(line));
-	const int *index = tntp->index;
+	const int *index = reader->choice.index;
 	struct span fields[MAX_COLUMNS];
-	struct decimal weight;
-	uint32_t tail = 0, head = 0;
+	uint32_t ends[2];
 
 	line.end = semicolon ? semicolon : line.end;
 
-	size_t count = split_fields(line, fields, MAX_COLUMNS);
+	size_t count = split_link(line, tntp->found ? tntp->width : tntp->names, fields);
 
-	count = count < MAX_COLUMNS ? count : MAX_COLUMNS;
-	if (count < 2 || (reader->listed && count != tntp->width))
+	if (count < 2 || (tntp->found && count != tntp->width))
 		return reader_fail(reader, "the link has %zu fields; expected %s", count,
-				   reader->listed ? "as many as the first has"
-						  : "two nodes and a time");
-	if (fields[count - 1].end > line.end)
-		fields[count - 1].end = line.end;
-	if (reader->listed == tntp->links)
-		return reader_fail(reader, "too many links; the header allows %zu",
-				   (size_t)tntp->links);
-	if (!reader->listed) {
+				   tntp->found ? "as many as the first has"
+					       : "two nodes and a time");
+	if (tntp->found == tntp->links)
+		return reader_fail(reader, "too many links; the header allows %" PRIu64,
+				   tntp->links);
+	if (!tntp->found++) {
 		tntp->width = count;
 		if (!choose_link_columns(tntp))
 			return false;
 		check_for_own_ids(reader, fields[index[ROLE_FROM]]);
 	}
-	return read_node(reader, fields[index[ROLE_FROM]], &tail) &&
-	       read_node(reader, fields[index[ROLE_TO]], &head) &&
-	       (index[ROLE_WEIGHT] < 0 ||
-		reader_weight(reader, fields[index[ROLE_WEIGHT]], &weight)) &&
-	       reader_add_arc(reader, tail, head, index[ROLE_WEIGHT] < 0 ? NULL : &weight, false);
+	if (!read_node(reader, fields[index[ROLE_FROM]], &ends[0]) ||
+	    !read_node(reader, fields[index[ROLE_TO]], &ends[1]))
+		return false;
+	if (index[ROLE_WEIGHT] < 0)
+		return reader_add_arc(reader, ends, NULL, false);
+	/* A closed link has an infinite time, or none. */
+	return (!span_length(fields[index[ROLE_WEIGHT]]) && !reader->options->has_default_weight) ||
+	       reader_add_written(reader, ends, fields[index[ROLE_WEIGHT]], false);
 }
 
 bool read_tntp(struct reader *reader)
 {
 	struct tntp tntp = {.reader = reader};
-	bool sound = read_metadata(&tntp);
 	struct span line;
+	bool sound = read_metadata(&tntp, &line) && (!span_length(line) || read_link(&tntp, line));
 
-	while (sound && reader_peek(reader, "~#%", &line)) {
-		reader_take(reader);
+	while (sound && reader_line(reader, "~#%", &line))
 		sound = read_link(&tntp, line);
-	}
 	free(tntp.header);
-	return sound && reader_check_arc_count(reader, tntp.links);
+	return sound && reader_check_arc_count(reader, tntp.found, tntp.links);
 }

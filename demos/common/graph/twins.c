@@ -2,84 +2,63 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unicase.h>
 
 #include "common/alloc.h"
-#include "common/decimal.h"
 #include "common/graph/names.h"
 
-enum {
-	LONGEST_NAME = 200 /* that is compared */
-};
-
-/* U+00C0 to U+00FF without their accents; a space for those that have no plain letter. */
-static const char plain_letters[] =
-	"aaaaaa ceeeeiiii nooooo ouuuuy  aaaaaa ceeeeiiii nooooo ouuuuy y";
-
-/* Drop letter case, accents, spaces and punctuation, but for what keeps two numbers apart. */
-static void simplify_text(const unsigned char *at, char *plain)
+/* Without letter case, accents, spaces and punctuation, but for what keeps two numbers apart. */
+static char *simplified(const char *name)
 {
-	for (char *end = plain;; at++) {
-		bool between_digits = end > plain && isdigit((unsigned char)end[-1]) && *at &&
-				      isdigit(at[1 + strspn((const char *)at + 1, " -")]);
+	size_t length = 0;
 
-		if (at[0] == 0xc3 && plain_letters[at[1] & 63] != ' ')
-			*end++ = plain_letters[*++at & 63];
-		else if (at[0] == 0xcc || (at[0] == 0xc2 && at[1] == 0xa0))
-			at++; /* a combining accent, or a no-break space */
-		else if (!*at || !strchr(" \t_-.,\"", *at) || between_digits ||
-			 (*at == '-' && isdigit(at[1]) &&
-			  (end == plain || !isalpha((unsigned char)end[-1]))))
-			*end++ = (char)tolower(*at);
-		if (!*at)
-			return;
-	}
+	while (name[length] && !(name[length] & 0x80))
+		length++;
+
+	char *plain = name[length] ? (char *)u8_casefold((const uint8_t *)name, strlen(name) + 1,
+							 NULL, UNINORM_NFKD, NULL, &length)
+				   : xstrdup(name);
+	char *end = plain;
+
+	if (!plain)
+		fail_out_of_memory();
+	for (const char *at = plain; *at; at++)
+		if (*at == '\xcc')
+			at++; /* a combining accent */
+		else if (!strchr(" \t_-.,\"", *at) || isdigit(at[1] & 0xff))
+			*end++ = (char)tolower(*at & 0xff);
+	*end = '\0';
+	return plain;
 }
 
-static void simplify(const char *name, char *plain)
+void names_remark_on_twins(const struct vertex_names *names, char **remark)
 {
-	struct decimal number;
-
-	if (decimal_parse(name, strlen(name), '.', &number) && number.exact &&
-	    number.places <= DECIMAL_MAX_PLACES)
-		memcpy(plain, decimal_format(number.digits, number.places).text,
-		       sizeof(struct decimal_text));
-	else
-		simplify_text((const unsigned char *)name, plain);
-}
-
-bool names_find_twins(const struct vertex_names *names, uint32_t twins[2])
-{
-	struct vertex_names *seen = names_create(); /* the plain forms that are no vertex's name */
-	uint32_t *first_with = NULL;
+	struct vertex_names *forms = names_create(); /* the simplified names that no vertex has */
+	uint32_t *first_with = NULL, twin = NO_VERTEX;
+	struct vertex_text scratch[2];
 	size_t capacity = 0;
 
-	twins[1] = NO_VERTEX;
-	for (uint32_t vertex = 0; vertex < names_count(names) && twins[1] == NO_VERTEX; vertex++) {
-		char plain[LONGEST_NAME + 1];
-		struct vertex_text scratch;
-
+	for (uint32_t vertex = 0; vertex < names_count(names) && twin == NO_VERTEX; vertex++) {
 		if (!name_is_text(names, vertex))
 			continue;
 
-		const char *name = names_text(names, vertex, &scratch);
+		const char *name = names_text(names, vertex, &scratch[0]);
+		char *plain = simplified(name);
 
-		if (strlen(name) > LONGEST_NAME)
-			continue;
-		*plain = '\0';
-		simplify(name, plain);
-		if (!*plain || strcmp(name, plain) == 0)
-			continue;
+		if (*plain && strcmp(name, plain) != 0) {
+			uint32_t known = names_count(forms),
+				 form = names_add_text(forms, plain, strlen(plain));
 
-		uint32_t known = names_count(seen),
-			 form = names_add_text(seen, plain, strlen(plain));
-
-		first_with = xgrow(first_with, &capacity, known + 1, sizeof vertex);
-		first_with[known] = vertex;
-		twins[0] = vertex;
-		twins[1] =
-			form < known ? first_with[form] : names_find(names, plain, strlen(plain));
+			first_with = xgrow(first_with, &capacity, known + 1, sizeof vertex);
+			first_with[known] = vertex;
+			twin = form < known ? first_with[form]
+					    : names_find(names, plain, strlen(plain));
+		}
+		if (twin != NO_VERTEX)
+			remark_add(remark, "'%.60s' and '%.60s' are two names; is one misspelled?",
+				   name, names_text(names, twin, &scratch[1]));
+		free(plain);
 	}
-	names_free(seen);
+	names_free(forms);
 	free(first_with);
-	return twins[1] != NO_VERTEX;
 }

@@ -150,21 +150,12 @@ void dialect_find(struct dialect *dialect, struct span sample)
 		run_trial(trial, dialect, sample);
 		if (fits_better(trial, best)) {
 			best = trial;
-			dialect->rival = 0;
+			dialect->is_in_doubt = false;
 		} else if (trial->strays && !fits_better(best, trial) && best->delimiter == ';') {
-			dialect->rival = trial->delimiter;
+			dialect->is_in_doubt |= trial->delimiter == ',';
 		}
 	}
 	dialect->delimiter = (char)(best->score ? best->delimiter : ',');
-}
-
-bool dialect_ask(const struct dialect *dialect, const char *name, const char *flag,
-		 struct problem *problem)
-{
-	return problem_at(problem, name, 0,
-			  "the rows split evenly at '%c' and at '%c'; add %s '%c' or %s '%c'",
-			  dialect->rival, dialect->delimiter, flag, dialect->rival, flag,
-			  dialect->delimiter);
 }
 
 /* Whether the number around a mark has the form of 12,345 or 1.234. */
@@ -237,16 +228,4 @@ bool dialect_number(struct dialect *dialect, struct table_cell cell, struct deci
 			  "%s '%s' is ambiguous, as '%c' may separate thousands; remove it, or "
 			  "write %s0 if it marks decimals",
 			  what, cell.text, mark, cell.text);
-}
-
-char option_delimiter(const char *option, const char *text)
-{
-	if (word_is(text, "tab|\\t|\t"))
-		return '\t';
-	if (word_is(text, "space| "))
-		return SPACES;
-	if (!ispunct(*text & 0xff) || *text == '"' || text[1])
-		fail("%s is '%.60s'; expected tab, space, or one character such as ';'", option,
-		     text);
-	return *text;
 }

@@ -17,17 +17,13 @@ struct dialect {
 	const char *comments;              /* characters that start a line to pass over; or NULL */
 	bool (*is_unit)(const char *word); /* as in struct splitter */
 
-	char rival;                  /* a delimiter that fits as well, or 0 */
+	bool is_in_doubt;            /* commas fit as well as the semicolons that were found */
 	size_t prose_lines;          /* above a Markdown table */
 	bool seen_point, seen_comma; /* as a decimal mark that cannot be a thousands separator */
 };
 
 /* Choose the delimiter that gives the most rows one width. The sample is whole lines. */
 void dialect_find(struct dialect *dialect, struct span sample);
-
-/* Describe the choice between the delimiter and its rival, which `flag` makes. Returns false. */
-bool dialect_ask(const struct dialect *dialect, const char *name, const char *flag,
-		 struct problem *problem);
 
 /* Look ahead, so that 1.234 in the first row is settled by 1.5 in a later one. */
 void dialect_note_marks(struct dialect *dialect, struct span rows);
@@ -44,8 +40,5 @@ bool table_is_number(struct table_cell cell);
  */
 bool dialect_number(struct dialect *dialect, struct table_cell cell, struct decimal *number,
 		    const char *name, size_t line, const char *what, struct problem *problem);
-
-/* An option's value: one character, tab, \t or space. Anything else fails the program. */
-char option_delimiter(const char *option, const char *text);
 
 #endif

@@ -300,3 +300,18 @@ struct table_row row_copy(const struct table_row *row)
 	}
 	return (struct table_row){row->line, row->count, cells};
 }
+
+struct table_row row_of_list(const char *list)
+{
+	struct splitter splitter = {.name = list, .delimiter = ','};
+	struct problem problem;
+
+	if (splitter_feed(&splitter, span_of(list), 0, &problem) < 0 ||
+	    !splitter_finish(&splitter, &problem))
+		fail("%s", problem.text);
+
+	struct table_row row = row_copy(&splitter.row);
+
+	splitter_free(&splitter);
+	return row;
+}

@@ -76,6 +76,10 @@ size_t row_extent(const struct table_row *row);
 /* A copy in one block, which the caller frees by its `cells`. */
 struct table_row row_copy(const struct table_row *row);
 
+/* The same for the items of an option's value, such as: a,b,"c, d". A bad quote fails the program.
+ */
+struct table_row row_of_list(const char *list);
+
 /* Whether it is a line such as |---|--:|, which parts a header from its rows. */
 bool is_markdown_rule(struct span line);
 

@@ -1,10 +1,7 @@
 #include "common/table.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "common/alloc.h"
 #include "common/textfile.h"
@@ -13,7 +10,6 @@ struct table {
 	struct textfile file;
 	struct dialect dialect;
 	struct splitter splitter;
-	bool keep_empty_cells;
 	struct table_row header;
 };
 
@@ -92,10 +88,11 @@ static struct survey take_survey(const struct textfile *file, char delimiter,
 	struct splitter splitter = {.name = file->name, .delimiter = delimiter};
 	struct survey survey = {0};
 	struct span sample = file->unread, line;
-	size_t fullest = 0, most = layout->header_is_first ? 1 : TABLE_SAMPLE_ROWS;
+	size_t fullest = 0;
 
 	for (size_t number = 1;
-	     survey.rows < most && !survey.broken && span_next_line(&sample, &line); number++) {
+	     survey.rows < TABLE_SAMPLE_ROWS && !survey.broken && span_next_line(&sample, &line);
+	     number++) {
 		int status = splitter_feed(&splitter, line, number, problem);
 
 		survey.broken = status < 0;
@@ -153,7 +150,7 @@ int table_next(struct table *table, struct table_row *row, struct problem *probl
 				       ? 0
 				       : -1;
 		status = splitter_feed(splitter, line, table->file.line, problem);
-	} while (status == 0 || (status > 0 && !splitter->filled && !table->keep_empty_cells));
+	} while (status == 0 || (status > 0 && !splitter->filled));
 	*row = splitter->row;
 	if (status < 0 || !splitter_check_utf8(splitter, problem))
 		return -1;
@@ -197,12 +194,13 @@ static struct survey find_delimiter(struct table *table, const struct table_layo
 	struct dialect *dialect = &table->dialect;
 	struct problem ignored;
 
-	dialect->delimiter = layout->delimiter;
+	*dialect = (struct dialect){.may_be_typed = layout->may_be_typed,
+				    .comments = layout->may_be_typed ? "#%" : NULL};
 	dialect_find(dialect, textfile_ahead(&table->file, TABLE_SAMPLE_BYTES));
 
 	struct survey best = take_survey(&table->file, dialect->delimiter, layout, problem);
 
-	for (const char *other = "\t;,"; *other && !layout->delimiter; other++) {
+	for (const char *other = "\t;,"; *other; other++) {
 		struct survey survey = take_survey(&table->file, *other, layout, &ignored);
 
 		if (is_better(survey.header, best.header) && is_header(survey.header)) {
@@ -218,8 +216,7 @@ static bool start(struct table *table, const struct table_layout *layout, struct
 	struct textfile *file = &table->file;
 	struct survey survey = find_delimiter(table, layout, problem);
 	bool named = is_header(survey.header);
-	bool has_header = named || (layout->header_is_first && survey.rows);
-	size_t first_line = has_header            ? survey.header.line
+	size_t first_line = named                 ? survey.header.line
 			    : layout->keep_titles ? 0
 						  : survey.first_line;
 	struct span line;
@@ -234,11 +231,9 @@ static bool start(struct table *table, const struct table_layout *layout, struct
 		return problem_at(problem, file->name, first_line,
 				  "this looks like the header, but rows above it look like data; "
 				  "remove them, or put a header first");
-	if (has_header && survey.header.width == 1)
+	if (named && survey.header.width == 1)
 		table->dialect.delimiter = NO_DELIMITER;
-	else if (!named && table->dialect.rival && layout->delimiter_flag)
-		return dialect_ask(&table->dialect, file->name, layout->delimiter_flag, problem);
-	else if (!named && table->dialect.rival)
+	else if (!named && table->dialect.is_in_doubt)
 		return problem_at(problem, file->name, 0,
 				  "the rows split evenly at ',' and at ';'; put quotes around each "
 				  "cell that holds one");
@@ -247,12 +242,11 @@ static bool start(struct table *table, const struct table_layout *layout, struct
 	dialect_note_marks(&table->dialect, file->unread);
 	table->splitter =
 		(struct splitter){.name = file->name, .delimiter = table->dialect.delimiter};
-	table->keep_empty_cells = layout->keep_empty_cells;
-	return !has_header || read_header(table, layout, problem);
+	return !named || read_header(table, layout, problem);
 }
 
-static struct table *open_as(const char *path, const char *name, const struct table_layout *layout,
-			     struct problem *problem)
+struct table *table_open(const char *path, const struct table_layout *layout,
+			 struct problem *problem)
 {
 	static const struct table_layout no_header;
 	struct table *table = xcalloc(1, sizeof *table);
@@ -262,35 +256,10 @@ static struct table *open_as(const char *path, const char *name, const struct ta
 		free(table);
 		return NULL;
 	}
-	table->file.name = name;
 	if (start(table, layout ? layout : &no_header, problem))
 		return table;
 	table_close(table);
 	return NULL;
-}
-
-struct table *table_open(const char *path, const struct table_layout *layout,
-			 struct problem *problem)
-{
-	return open_as(path, textfile_name(path), layout, problem);
-}
-
-struct table *table_open_source(const char *name, table_read_fn *reader, void *context,
-				const struct table_layout *layout, struct problem *problem)
-{
-	int fd = memfd_create("table", MFD_CLOEXEC);
-	char block[1 << 16];
-	ssize_t size;
-
-	while ((size = reader(context, block, sizeof block, problem)) > 0)
-		if (write(fd, block, (size_t)size) != size)
-			fail_out_of_memory();
-	snprintf(block, sizeof block, "/proc/self/fd/%d", fd);
-
-	struct table *table = size ? NULL : open_as(block, name, layout, problem);
-
-	close(fd);
-	return table;
 }
 
 void table_close(struct table *table)
@@ -306,11 +275,6 @@ void table_close(struct table *table)
 const char *table_name(const struct table *table)
 {
 	return table->file.name;
-}
-
-char table_delimiter(const struct table *table)
-{
-	return table->dialect.delimiter;
 }
 
 const struct table_row *table_header(const struct table *table)

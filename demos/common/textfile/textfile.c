@@ -277,6 +277,18 @@ struct span textfile_trade(struct textfile *file, struct text_buffer *buffer)
 	struct span taken = file->unread;
 	struct text_buffer full = file->buffer;
 
+	/* What was read ahead goes out in copies, so that no share is much larger than the others.
+	 */
+	if (span_length(taken) > 2 * file->options.block_bytes) {
+		file->unread.begin =
+			(char *)rawmemchr(taken.begin + file->options.block_bytes, '\n') + 1;
+
+		size_t size = (size_t)(file->unread.begin - taken.begin);
+
+		buffer->bytes = xgrow(buffer->bytes, &buffer->capacity, size + TEXTFILE_PADDING, 1);
+		memset(mempcpy(buffer->bytes, taken.begin, size), 0, TEXTFILE_PADDING);
+		return (struct span){buffer->bytes, buffer->bytes + size};
+	}
 	file->unread.begin = file->unread.end;
 	make_room(file, buffer, 0);
 	file->buffer = *buffer;

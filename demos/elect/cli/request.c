@@ -13,7 +13,6 @@ enum {
 	KEY_GRAPH,
 	KEY_SHAPE,
 	KEY_FORMAT,
-	KEY_COLUMNS,
 	KEY_UNDIRECTED,
 	KEY_DIAMETER,
 	KEY_WAKE,
@@ -50,7 +49,6 @@ static const struct argp_option options[] = {
 	{"graph", KEY_GRAPH, "FILE", 0, "Any graph file that wpool-moore reads", 0},
 	{"format", KEY_FORMAT, "NAME", 0, "Of the --graph file: dimacs, mtx, metis, edges or csv",
 	 0},
-	{"columns", KEY_COLUMNS, "FROM,TO", 0, "The columns of --graph that hold the arcs", 0},
 	{"undirected", KEY_UNDIRECTED, NULL, 0, "Add the reverse of each arc", 0},
 	{"diameter", KEY_DIAMETER, "D", 0, "The bound that FloodMax knows (default: the true one)",
 	 0},
@@ -143,8 +141,11 @@ static void check_request(struct request *request)
 	if (!networks && !request->uids && !request->ring)
 		fail("there are no processes; expected %s--ring, --shape, --network or --graph",
 		     is_anonymous(request->algorithm) ? "" : "--uids, ");
-	if (!request->graph && (request->graph_options.format || request->graph_options.columns))
-		fail("--format and --columns describe a file; expected --graph too");
+	if (!request->graph &&
+	    (request->graph_options.format || request->graph_options.links.first_given))
+		fail("--%s describes a file; expected --graph too",
+		     request->graph_options.format ? "format"
+						   : request->graph_options.links.first_given);
 	if (!request->view_picture && (request->view_of || request->view_depth_given))
 		fail("--view-of and --view-depth describe a picture; expected --draw-view FILE "
 		     "too");
@@ -162,7 +163,6 @@ static const char **text_of(int key, struct request *request)
 		[KEY_NETWORK] = &request->network,
 		[KEY_GRAPH] = &request->graph,
 		[KEY_SHAPE] = &request->shape,
-		[KEY_COLUMNS] = &request->graph_options.columns,
 		[KEY_DIAGRAM] = &request->diagram,
 		[KEY_DRAW_NETWORK] = &request->network_picture,
 		[KEY_DRAW_VIEW] = &request->view_picture,
@@ -180,6 +180,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 	switch (key) {
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &request->engine;
+		state->child_inputs[1] = &request->graph_options.links;
 		return 0;
 	case ARGP_KEY_ARG:
 		if (request->algorithm)
@@ -243,7 +244,9 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 }
 
 static const struct argp_child children[] = {
-	{.argp = &engine_argp, .header = "Running:", .group = 5}, {0}};
+	{.argp = &engine_argp, .header = "Running:", .group = 5},
+	{.argp = &links_argp, .header = "If --graph is a table:", .group = 6},
+	{0}};
 
 const struct argp request_argp = {
 	.options = options,

@@ -51,6 +51,8 @@ static bool read_network(struct setup *setup, const struct request *request,
 	struct graph_options options = request->graph_options;
 
 	options.max_vertices = NETWORK_MAX_NODES;
+	options.has_default_weight = options.default_weight.exact =
+		true; /* weights mean nothing here */
 	return graph_read(&setup->graph, request->graph, &options, problem) &&
 	       network_from_graph(&setup->network, &setup->graph, request->graph, problem);
 }

@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
-#include "common/graph/columns.h"
+#include "common/alloc.h"
+#include "common/links/words.h"
+#include "common/table.h"
 
 struct list_reader {
 	const struct graph *graph;
@@ -15,34 +17,16 @@ struct list_reader {
 	bool has_header;
 };
 
-/* Where no delimiter parts a row, spaces do, as in an edge list. The caller frees the text. */
-static char *split_at_spaces(struct table_row *row, struct table_cell *cells, size_t count)
-{
-	char *text = xstrdup(row->cells[0].text), *rest = text;
-	size_t found = 0;
-
-	for (char *word; (word = strsep(&rest, " \t"));)
-		if (*word && found++ < count)
-			cells[found - 1] = (struct table_cell){word, strlen(word)};
-	if (found == count)
-		*row = (struct table_row){row->line, count, cells};
-	return text;
-}
-
-/* Pairs and lists may have other columns too, if a header names the right ones. */
+/* A header may put the vertices in other columns than the first. */
 static bool take_header(struct list_reader *reader, const struct table_row *row)
 {
 	enum role end = reader->lists[ROLE_FROM] ? ROLE_FROM : ROLE_TO;
-	struct column *columns = xcalloc(row->count, sizeof *columns);
 	int index[ROLE_COUNT] = {-1, -1};
 
-	for (size_t i = 0; i < row->count; i++)
-		columns[i].name = row->cells[i].text;
-	if (find_ends(columns, row->count, index) == UNKNOWN && reader->ends == 1)
+	if (find_ends(row, index) == UNKNOWN && reader->ends == 1)
 		for (size_t i = row->count; i-- > 0;)
 			index[end] =
-				is_vertex_list_name(columns[i].name, end) ? (int)i : index[end];
-	free(columns);
+				is_vertex_list_name(row->cells[i].text, end) ? (int)i : index[end];
 	reader->has_header = index[end] >= 0;
 	if (reader->has_header)
 		memcpy(reader->index, index, sizeof reader->index);
@@ -55,11 +39,12 @@ static bool take_vertices(struct list_reader *reader, const struct table_row *ro
 	uint32_t vertices[2];
 	struct vertex_text scratch;
 
-	if (!reader->has_header && row_width(row) != reader->ends)
+	if (!reader->has_header && (reader->ends == 1 ? row_extent(row) != 1 : row_extent(row) < 2))
 		return problem_at(
 			reader->problem, file, row->line,
 			"the row has %zu cells; expected %s, or a header that names the columns",
-			row_width(row), reader->ends == 1 ? "one vertex" : "a source and a target");
+			row_extent(row),
+			reader->ends == 1 ? "one vertex" : "a source and a target");
 	for (int end = 0; end < 2; end++) {
 		const char *name = table_cell(row, reader->index[end]).text;
 
@@ -87,14 +72,12 @@ static bool read_list(struct list_reader *reader)
 {
 	const struct vertex_list *list = reader->lists[!reader->lists[ROLE_FROM]];
 	struct problem above_header = {""};
-	struct table_cell words[2];
 	struct table_row row;
 	int status = 1;
 
 	while (status > 0 && (status = table_next(reader->table, &row, reader->problem)) > 0) {
-		bool is_comment = starts_comment(*row.cells[0].text);
+		bool is_comment = *row.cells[0].text == '#' || *row.cells[0].text == '%';
 		bool is_early = !list->count && !reader->has_header;
-		char *text = row.count < reader->ends ? split_at_spaces(&row, words, 2) : NULL;
 
 		if (take_vertices(reader, &row) || is_comment)
 			status = *above_header.text && list->count ? -1 : 1;
@@ -104,7 +87,6 @@ static bool read_list(struct list_reader *reader)
 			*above_header.text = '\0';
 		else if (!*above_header.text)
 			above_header = *reader->problem;
-		free(text);
 	}
 	if (*above_header.text)
 		*reader->problem = above_header;
@@ -116,9 +98,10 @@ static bool read_list(struct list_reader *reader)
 bool read_vertex_lists(const char *path, const struct graph *graph, struct vertex_list *sources,
 		       struct vertex_list *targets, struct problem *problem)
 {
+	struct table_layout layout = {.may_be_typed = sources && targets, .keep_titles = true};
 	struct list_reader reader = {
 		.graph = graph,
-		.table = table_open(path, &(struct table_layout){.keep_titles = true}, problem),
+		.table = table_open(path, &layout, problem),
 		.problem = problem,
 		.lists = {sources, targets},
 		.ends = sources && targets ? 2 : 1,

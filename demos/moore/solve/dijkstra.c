@@ -1,6 +1,6 @@
 /*
  * Dijkstra's algorithm, with the frontier as a four-way heap in which stale entries stay. It does
- * not use common/heap.h, which is slower here: docs/moore-algorithms.md has the figures.
+ * not use common/heap.h, which is slower here.
  */
 #include "common/alloc.h"
 #include "moore/solve/search.h"

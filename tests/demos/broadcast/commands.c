@@ -62,7 +62,7 @@ Test(commands, the_root_goes_by_name_or_else_by_row)
 	cr_assert_eq(RUN(PROGRAM, "plan", "sites.csv", "--root=oslo").status, 0);
 }
 
-Test(commands, half_a_matrix_is_mirrored_on_request_and_else_pointed_out)
+Test(commands, half_a_matrix_is_mirrored_unless_it_is_directed)
 {
 	static const char *const halves[] = {
 		"0,146,325,39\n,0,163,115\n,,0,257\n,,,0\n",
@@ -76,12 +76,11 @@ Test(commands, half_a_matrix_is_mirrored_on_request_and_else_pointed_out)
 	cr_assert_str_eq(RUN(PROGRAM, "plan", "m.csv", "--symmetric").out, whole.out);
 	for (size_t i = 0; i < COUNT_OF(halves); i++) {
 		write_file("half.csv", halves[i]);
-		struct run mirrored = RUN(PROGRAM, "plan", "half.csv", "--symmetric");
-		struct run one_way = RUN(PROGRAM, "plan", "half.csv");
+		struct run mirrored = RUN(PROGRAM, "plan", "half.csv");
+		struct run one_way = RUN(PROGRAM, "plan", "half.csv", "--directed");
 
 		cr_assert_str_eq(mirrored.out, whole.out, "%s%s", halves[i], mirrored.err);
 		cr_assert_str_empty(mirrored.err);
-		assert_contains(one_way.err, "unless you add --symmetric");
 		if (i < 2)
 			assert_contains(one_way.out, "completion:  309");
 		else
@@ -166,7 +165,8 @@ Test(commands, the_best_root_is_chosen_unless_a_node_has_that_name)
 	write_file("named.csv", "a,best\n0,1\n5,0\n");
 	assert_contains(RUN(PROGRAM, "plan", "named.csv", "--root=best").out, "completion:  5,");
 	write_file("apart.csv", "a,b,1\nc,b,1\n");
-	assert_refused(RUN(PROGRAM, "plan", "apart.csv", "--root=best"), "no node can reach all");
+	assert_refused(RUN(PROGRAM, "plan", "apart.csv", "--directed", "--root=best"),
+		       "no node can reach all");
 }
 
 Test(commands, the_tree_marks_the_critical_path_and_names_stay_text)
@@ -202,7 +202,7 @@ Test(commands, bad_requests_get_one_line_and_lose_nothing)
 		{"unexpected argument", "plan", "m.csv", "m.csv"},
 		{"expected one", "plan", "m.csv", "--random=4"},
 		{"--size is only for --random", "plan", "m.csv", "--size=4"},
-		{"sites.csv:3: the cost in column 2 is 2, but the way back is 0.1", "plan",
+		{"the cost from '<b>&' to 'Oslo' is 2, but the way back is 0.1", "plan",
 		 "sites.csv", "--symmetric"},
 		{"from 1 to 10000", "plan", "--random=10001"},
 		{"for 9000 nodes", "plan", "--random=9000", "--size=1000000000000"},

@@ -86,7 +86,7 @@ Test(matrix, a_node_may_have_no_link_onward)
 {
 	assert_all_read_as("0: . 1 2; 1: . . .; 2: 3 . .",
 			   ARGV(",1,2\n,,\n3,,\n", "0,1,2\n,0,\n3,,0\n"));
-	assert_all_read_as("a: . .; b: 1 .", ARGV(",a,b\na,,\nb,1,\n"));
+	assert_all_read_as("a: . 1; b: 1 .", ARGV(",a,b\na,,\nb,1,\n"));
 }
 
 Test(matrix, one_node_is_a_network)
@@ -106,30 +106,28 @@ Test(matrix, bad_input_names_its_line_and_cause)
 {
 	static const char *const cases[][2] = {
 		{"", "m.csv: there are no rows"},
-		{"Run\na\n", "only the side has 'a'"},
-		{"a,b\n", "m.csv:1: this is the only row"},
-		{"0,1,2\n1,0,2\n", "m.csv:1: the matrix is not square"},
-		{"0,1\n1,0\n2,3\n", "m.csv:1: the matrix is not square"},
+		{"Run\na\n", "this row holds no values"},
+		{"a,b\n", "m.csv:1: the cost is 'b'"},
+		{"0,1,2\n1,0,2\n", "m.csv:2: the matrix is not square"},
+		{"0,1\n1,0\n2,3\n", "m.csv:3: the matrix is not square"},
 		{"0,1,2\n1,0\n2,3,0\n", "m.csv:2: the matrix is not square"},
 		{",a,b,c\na,0,1,2\nb,1,0,2\n", "not square"},
 		{"0,1\n-1,0\n", "m.csv:2: the cost in column 1 is negative"},
-		{"0,1\n1 km,0\n", "m.csv:2: the cost in column 1 is '1 km'"},
-		{"0,fast\n1,0\n", "m.csv:1: the cost in column 2 is 'fast'"},
-		{"0,1,inf\n1,0,1\n1,1,0\n", "empty cell for no link"},
-		{"0,-\n1,0\n", "m.csv:1: the cost in column 2 is a dash"},
+		{"0,1\n1 km,0\n", "m.csv:2: the cost is '1 km', in column 1"},
+		{"0,fast\n1,0\n", "m.csv:1: the cost is 'fast', in column 2"},
+		{"1,5,6,7,8\n5,1,6,7,8\n", "not square"},
 		{"0;1.234\n1;0\n", "m.csv:1: the cost '1.234' is ambiguous"},
-		{"0,2e18\n1,0\n", "m.csv:1: the cost in column 2 is over the limit"},
+		{"0,2e18\n1,0\n", "the cost from '0' to '1' is over the limit"},
 		{"0,1e30\n1,0\n", "too great"},
 		{"0,1e-50\n1,0\n", "too small"},
 		{"0,1e-20\n1e9,0\n", "too small beside the greatest"},
 		{",a,b\na,0,1\nc,1,0\n", "m.csv:3: the names differ between top and side"},
 		{",a,b,c\na,0,1,2\nb,1,0,n/a\n", "only the top has 'c'"},
-		{",a,b\na,0,n/a\nb,1,0\n", "m.csv:2: the cost in column 3 is 'n/a'"},
-		{",5,6\n7,0,1\n8,1,0\n", "write 0 in the corner"},
-		{",a,a\na,0,1\nb,1,0\n", "the names differ"},
-		{",a,a\na,0,1\na,1,0\n", "m.csv:3: two nodes are named 'a'"},
-		{",a,b,c\na,0,1,1\n,1,0,1\nc,1,1,0\n", "m.csv:3: a node has no name"},
-		{",0,1\n0,,1\n1,1,\n", "could be node numbers or costs"},
+		{",5,6\n7,0,1\n8,1,0\n", "only the side has '7', '8'"},
+		{",a,a\na,0,1\nb,1,0\n", "m.csv:1: two nodes are named 'a'"},
+		{",a,b\na,0,1\na,1,0\n", "m.csv:3: two rows are named 'a'"},
+		{",a,b,c\na,0,1,1\n,1,0,1\nc,1,1,0\n", "only the side has ''"},
+		{",0,1\n0,,1\n1,1,\n", "could be names or values"},
 	};
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -143,6 +141,6 @@ Test(matrix, too_many_nodes_are_refused_at_the_first_row)
 
 	for (size_t i = 0; i < cells; i++)
 		memcpy(row + 2 * i, "1,", sizeof "1,");
-	assert_contains(read_back(row), "m.csv:1: the matrix is over the limit of 10000 nodes");
+	assert_contains(read_back(row), "m.csv:1: the table is over the limit of 10000 nodes");
 	free(row);
 }

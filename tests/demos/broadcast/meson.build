@@ -23,3 +23,13 @@ test('broadcast',
   suite: 'broadcast',
   timeout: 600,
 )
+
+# Built on request only; docs/moore-formats.md has the commands.
+if cc.has_argument('-fsanitize=fuzzer-no-link') and not sanitized
+  executable('fuzz-broadcast', 'fuzz.c', broadcast_input_sources, common_reader_sources,
+    c_args: [fuzz_checks, '-fsanitize=fuzzer-no-link'],
+    link_args: [fuzz_checks, '-fsanitize=fuzzer'],
+    dependencies: graph_dep,
+    build_by_default: false,
+  )
+endif

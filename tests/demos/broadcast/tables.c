@@ -93,7 +93,7 @@ Test(tables, markdown)
 			"a|b,\"\"\"c\"\"\",0,1");
 	assert_all_refused(EXAMPLES(
 		SAYS("|a|b|\n|-|-|\n|0|1|\n|1|0|\n\n|a|b|\n|-|-|\n", "t.txt:6: a second table"),
-		SAYS("Title\n\n|a|b|\n|-|-|\n|0|1|\n|soon|0|\n", "t.txt:6: the cost in column 1")));
+		SAYS("Title\n\n|a|b|\n|-|-|\n|0|1|\n|soon|0|\n", "t.txt:6: the cost is 'soon'")));
 }
 
 Test(tables, cells_parted_by_spaces)
@@ -132,7 +132,7 @@ Test(tables, times_stay_in_the_tables_unit)
 		assert_contains(plan(examples).err, "completion:  50.5 ms,");
 	assert_contains(plan(EXAMPLES(QUIET("min US,A,B\nA,,3\nB,3,\n"))).err, "completion:  3,");
 	assert_all_refused(
-		EXAMPLES(SAYS("0,30\n1.5s,0\n", "t.txt:1: the cost in column 2 has no unit"),
+		EXAMPLES(SAYS("0,30\n1.5s,0\n", "t.txt:1: the value in column 2 has no unit"),
 			 SAYS("0;1.234ms\n980ms;0\n", "ambiguous")));
 }
 
@@ -147,7 +147,7 @@ Test(tables, rates_are_never_taken_for_times)
 		SAYS("0,1 Gbps\n1 Gbps,0\n", "--bandwidth FILE"),
 		SAYS("from,to,bits_per_second\nA,B,1\n", "--bandwidth FILE"),
 		AS_RATES("ms,A,B\nA,,1\nB,1,\n", "a time, not a rate", "--size=1")));
-	assert_contains(plan(EXAMPLES(QUIET("Bandwidth\n0,1\n1,0\n"))).err, "--bandwidth FILE");
+	assert_all_refused(EXAMPLES(SAYS("Bandwidth\n0,1\n1,0\n", "--size, or add --unit ms")));
 }
 
 Test(tables, a_link_costs_the_size_over_its_rate)
@@ -157,8 +157,7 @@ Test(tables, a_link_costs_the_size_over_its_rate)
 		EXAMPLES(AS_RATES(RATES, NULL, "--size=1GB"),
 			 AS_RATES(RATES, NULL, "--size=8 Gbit"),
 			 AS_RATES(RATES, NULL, "--size=1e9"),
-			 AS_RATES("GiB/s,A,B,C\nA,,1,0\nB,1,,1\nC,0,1,\n", "taken as no link",
-				  "--size=819.2MiB"),
+			 AS_RATES("GiB/s,A,B,C\nA,,1,0\nB,1,,1\nC,0,1,\n", NULL, "--size=819.2MiB"),
 			 AS_RATES(",A,B,C\nA,,10Gbps,1 kB/s\nB,,,1250 MBytes/sec\nC,1bps,,\n", NULL,
 				  "--size=1GB"),
 			 AS_RATES("mb/s,A,B,C\nA,,10,\nB,,,10\nC,1,,\n", NULL, "--size=8MB",
@@ -188,10 +187,10 @@ Test(tables, latencies_are_matched_to_rates_by_name)
 		wanted,
 		EXAMPLES(WITH("from,to,ms\nA,B,30\nC,B,20\n", "only a latency or only a rate",
 			      "--bandwidth=r.csv", "--size=1GB", "--symmetric"),
-			 WITH("src,dst,Gbps,rtt_ms\nA,B,10,30\nB,C,10,20\n", "in 'Gbps'",
+			 WITH("src,dst,Gbps,rtt_ms\nA,B,10,30\nB,C,10,20\n", "one-way",
 			      "--bandwidth=t.txt", "--size=1GB"),
-			 WITH("p,q,Gbps,ms\nB,A,10,30\nC,B,10,20\n", "from 'q' to 'p'",
-			      "--bandwidth=t.txt", "--size=1GB", "--columns=q,p,ms")));
+			 WITH("p,q,Gbps,ms\nB,A,10,30\nC,B,10,20\n", "one-way", "--bandwidth=t.txt",
+			      "--size=1GB", "--columns=q,p,ms")));
 	assert_all_refused(EXAMPLES(
 		WITH("ms,A,B\nA,,1\nB,1,\n", "only r.csv has 'c'", "--bandwidth=r.csv", "--size=1"),
 		WITH(",A,B\nA,,1\nB,1,\n", "--unit ms", "--bandwidth=r.csv", "--size=1")));
@@ -201,33 +200,33 @@ Test(tables, one_row_for_each_link)
 {
 	assert_all_give(
 		CHAIN,
-		EXAMPLES(SAYS("from,to,ms\nA,B,30.5\nA,C,90\nB,C,20\n",
-			      "unless you add --symmetric"),
+		EXAMPLES(SAYS("from,to,ms\nA,B,30.5\nB,C,20\n", "unless you add --symmetric"),
 			 QUIET("```csv\nA;B;30,5\nA;A;1\nA;C;\nB;C;20\nC;B;20\n```\n"),
 			 QUIET("Links, in May\n,RTT,Dst,note,Src\n0,30.5,B,,A\n1,20,C,new,B\n"
 			       ",RTT,Dst,note,Src\n2,9,A,,C\n3,9,B,,C\n"),
 			 SAYS("time,src_tier,src_region,dst_tier,dst_region,jitter_ms,latency\n"
 			      "7,p,A,p,B,1,30.5\n8,p,B,p,C,1,20\n",
-			      "from 'src_region' to 'dst_region', with its time in 'latency'"),
-			 SAYS("a,b,ms\nA,B,30.5\nb,C,20\n", "'b' is taken for 'B'"),
+			      "from column 'latency', not"),
+			 SAYS("a,b,ms\nA,B,30.5\nb,C,20\n", "one-way"),
 			 WITH("x,y,min,avg\nB,A,1,30.5\nC,B,1,20\nB,C,1,20\n", NULL,
 			      "--columns=Y,1,avg"),
 			 WITH("from,to,ms\nA,B,30.5\nC,B,20\n", NULL, "--symmetric")));
 	assert_all_refused(EXAMPLES(
-		SAYS("from,to,min,avg\nA,B,1,2\n", "which column holds its time; add --columns"),
+		SAYS("from,to,min,avg\nA,B,1,2\n",
+		     "from,to,min if it holds the values, or --columns from,to,avg"),
 		SAYS("from,to,ms\nA,B,1,5\n", "t.txt:2: the row has 4 cells"),
 		SAYS("from,to,ms\nA,B,1\nTotal,,1\n", "t.txt:3: the row is no link"),
-		SAYS("from,to,ms\nA,B,1\nB,A,lost\n", "t.txt:3: the cost in column 3 is 'lost'"),
-		SAYS("A,B,lost\nB,A,1\n", "t.txt:1: the cost in column 3 is 'lost'"),
+		SAYS("from,to,ms\nA,B,1\nB,A,lost\n", "t.txt:3: the cost is 'lost', in column 3"),
+		SAYS("A,B,lost\nB,A,1\n", "t.txt:1: the cost is 'lost', in column 3"),
 		SAYS("from,to,ms\n", "no node"),
 		WITH("from,to,ms\nA,B,1\n", "--columns lists 'rtt'", "--columns=from,to,rtt"),
 		WITH("from,to,ms\nA,B,1\n", "column 1 twice", "--columns=from,1,3")));
 }
 
-Test(tables, a_name_that_stands_alone_among_many_links_is_pointed_out)
+Test(tables, a_name_that_may_be_misspelled_is_pointed_out)
 {
-	assert_contains(plan(EXAMPLES(QUIET("A,B,1\nA,C,1\nB,A,1\nB,C.,1\nC,A,1\nC,B,1\n"))).err,
-			"t.txt:4: 'C.' is in no other link");
+	assert_contains(plan(EXAMPLES(QUIET("A,B,1\nA,C,1\nB,A,1\nB,C.,1\n"))).err,
+			"'c.' and 'c' are two names");
 }
 
 Test(tables, repeated_measurements_give_their_median)
@@ -238,34 +237,86 @@ Test(tables, repeated_measurements_give_their_median)
 				      "2 of 3 links have repeated measurements; the median")));
 }
 
-Test(tables, a_small_table_of_numbers_says_which_kind_it_was_taken_for)
+Test(tables, a_small_square_of_numbers_is_read_by_its_diagonal_or_asked_about)
 {
-	static const char *const links = "from,to,start,end\n0,1,0,30\n1,2,30,50\n";
+	static const char square[] = "0,1,30\n0,2,90\n1,2,20\n";
 
-	assert_all_give(
-		links,
-		EXAMPLES(SAYS("from,to,ms\n0,1,30\n0,2,90\n1,2,20\n", "it is read as links"),
-			 SAYS("0,1,30\n0,2,90\n1,2,20\n2,1,20\n", "each row is read as a link"),
-			 WITH("0,1,30\n0,2,90\n1,2,20\n", "one-way", "--columns=1,2,3"),
-			 QUIET("0,30,90\n30,0,20\n90,20,0\n")));
-	assert_contains(plan(EXAMPLES(QUIET("0,1,30\n0,2,90\n1,2,20\n"))).err,
-			"it is read as a matrix (for links, add --columns 1,2,3)");
+	assert_all_give("from,to,start,end\n0,1,0,30\n1,2,30,50\n",
+			EXAMPLES(QUIET("from,to,ms\n0,1,30\n0,2,90\n1,2,20\n"),
+				 QUIET("0,1,30\n0,2,90\n1,2,20\n2,1,20\n"),
+				 WITH(square, NULL, "--columns=1,2,3"),
+				 QUIET("0,30,90\n30,0,20\n90,20,0\n"),
+				 QUIET("1,30,90\n31,2,20\n91,21,1\n"),
+				 WITH("0,30,90\n30,40,20\n91,20,50\n", NULL, "--format=matrix")));
+	assert_all_refused(
+		EXAMPLES(SAYS(square, "--format matrix if it is a matrix, or --columns 1,2,3")));
 	assert_contains(plan(EXAMPLES(QUIET("source,hub,target\n0,1,9\n1,0,2\n9,2,0\n"))).out,
 			"hub,target,1,3\n");
 }
 
-Test(tables, zeros_are_pointed_out_and_any_cell_can_mean_no_link)
+Test(tables, a_latency_of_zero_is_asked_about_and_any_cell_can_mean_no_link)
 {
 	static const char zeros[] = ",A,B,C\nA,0,30.5,0\nB,31,0,20\nC,0.0,20,0\n";
 
+	assert_all_refused(EXAMPLES(
+		SAYS(zeros, "t.txt:2: the cost in column 4 is zero; add --zeros none"),
+		SAYS("from,to,ms\nA,A,0\nA,B,0\n", "t.txt:3: the cost in column 3 is zero")));
 	assert_all_give("from,to,start,end\nA,C,0,0\nC,B,0,20\n",
-			EXAMPLES(SAYS(zeros, "t.txt:2: the cost in column 4 is zero (2 in all)")));
-	assert_all_give(CHAIN,
-			EXAMPLES(WITH(zeros, NULL, "--no-link=0"),
-				 WITH(",A,B,C\nA,,30.5,-1.0\nB,N/A,,20\nC,-,1,\n", NULL,
-				      "--no-link=-1,n/a,-"),
-				 WITH("A,B,0\nA,B,30.5\nB,C,20\nC,B,20\n", NULL, "--no-link=0")));
+			EXAMPLES(WITH(zeros, NULL, "--zeros=arcs")));
+	assert_all_give(
+		CHAIN, EXAMPLES(WITH(zeros, NULL, "--no-link=0"), WITH(zeros, NULL, "--zeros=none"),
+				QUIET(",A,B,C\nA,,30.5,NA\nB,inf,,20\nC,-,1,\n"),
+				QUIET("from,to,ms\nA,B,30.5\nA,C,NA\nB,C,20\nC,B,20\n"),
+				WITH(",A,B,C\nA,,30.5,-1.0\nB,Lost,,20\nC,-,1,\n", NULL,
+				     "--no-link=-1,lost"),
+				WITH("A,B,0\nA,B,30.5\nB,C,20\nC,B,20\n", NULL, "--no-link=0")));
 	assert_contains(plan(EXAMPLES(QUIET("nan,5,7\n5,nan,3\n7,3,nan\n"))).out, "1,2,5,8\n");
+}
+
+Test(tables, a_triangle_goes_both_ways_unless_directed_is_asked_for)
+{
+	static const char upper[] = ",A,B,C\nA,0,90,10\nB,,0,20\nC,,,0\n";
+
+	assert_all_give(
+		"from,to,start,end\nA,C,0,10\nC,B,10,30\n",
+		EXAMPLES(QUIET(upper), QUIET(",A,B,C\nA,,,\nB,90,,\nC,10,20,\n"),
+			 QUIET(",A,B,C\nA,0\nB,90,0\nC,10,20,0\n"),
+			 QUIET("A 0\nB 90 0\nC 10 20 0\n"),
+			 QUIET("  A  B  C\nA 0 90 10\nB    0 20\nC       0\n"),
+			 QUIET("from,to,ms\nA,B,90\nA,C,10\nB,C,20\n"),
+			 WITH(",A,B,C\nA,0,90,10\nB,0,0,20\nC,0,0,0\n", NULL, "--zeros=none"),
+			 QUIET("from,to,ms,two-way\nA,B,90,no\nA,C,10,no\nB,C,20,yes\n")));
+	assert_contains(plan(EXAMPLES(WITH(upper, NULL, "--directed"))).err, "completion:  100,");
+	/* What is left of a table may be a triangle by chance. */
+	assert_all_refused(EXAMPLES(
+		WITH(",A,B,C\nA,,,1\nB,1,,1\nC,1,1,\n", "cannot be reached", "--nodes=A,B")));
+}
+
+Test(tables, the_flags_and_forms_of_any_table_of_links_hold_here)
+{
+	assert_all_give(CHAIN,
+			EXAMPLES(QUIET("from,to,ms,tags\nA,B,30.5,x;y\nB,C,20,x;y\nA,C,90,x;y\n"),
+				 QUIET("sender,ms,receiver\nA,30.5,B\nB,20,C\nA,90,C\n"),
+				 QUIET("Delay between cards (us)\n card A B C\n A 1 30.5 90\n B 31 "
+				       "1 20\n C 90 20 1\n"),
+				 WITH("A:B:30.5\nB:C:20\nA:C:90\n", NULL, "--delimiter=:"),
+				 WITH("from,to,ms,tier\nA,B,3,fast\nA,B,30.5,cheap\nB,C,20,"
+				      "cheap\nC,B,20,cheap\n",
+				      NULL, "--where=tier=cheap")));
+	cr_assert_eq(RUN("gzip", "t.txt").status, 0);
+	assert_contains(RUN(PROGRAM, "plan", "t.txt.gz", "--where=tier=fast").out,
+			"completion:  3 ms,");
+}
+
+Test(tables, times_are_rounded_for_people_and_whole_for_programs)
+{
+	write_file("t.txt", "ns,東京,B\n東京,,274.33298583333\nB,1234567.891,\n");
+	assert_contains(RUN(PROGRAM, "plan", "t.txt").out,
+			"from  to      start      end\n東京  B           0  274.333\n");
+	assert_contains(RUN(PROGRAM, "plan", "t.txt", "--root=B").out, "completion:  1234568 ns,");
+	assert_contains(RUN(PROGRAM, "plan", "t.txt", "--json").out,
+			"\"completion\": 274.33298583333,");
+	assert_contains(RUN(PROGRAM, "plan", "t.txt", "--output=-").out, ",0,274.33298583333\n");
 }
 
 Test(tables, a_name_on_one_side_only_is_named)
@@ -274,9 +325,8 @@ Test(tables, a_name_on_one_side_only_is_named)
 				    "D,1,1,1,1\nF,1,1,1,1\n";
 
 	assert_all_refused(EXAMPLES(
-		SAYS(table,
-		     "only the side has 'D' and 'F', and only the top has 'E'; correct them, "
-		     "leave them out with --without"),
+		SAYS(table, "only the side has 'D', 'F', and only the top has 'E'; correct them, "
+			    "leave them out with --without"),
 		WITH(table, "only the top has 'E'", "--nodes=A,E"),
 		WITH(table, "--nodes lists 'G'", "--nodes=A,G"),
 		WITH(table, "--without lists 'G'", "--without=D,E,F,G"),
@@ -288,9 +338,9 @@ Test(tables, nodes_that_are_left_out_may_be_wrong_in_any_way)
 {
 	assert_all_give(
 		CHAIN,
-		EXAMPLES(WITH(",D,A,B,C,D,,a\nD,1\nA,-5,,30.5,90,1e30,0,1\nB,what,31,,20,1 "
+		EXAMPLES(WITH(",D,A,B,C,D,,E\nD,1\nA,-5,,30.5,90,1e30,0,1\nB,what,31,,20,1 "
 			      "Gbps,1e-30,1\n"
-			      "D,1,2,3,4,5,6,7,8,9,10\n,1,1\nC,3s,90,20,,0,,1\na,1,1,1,1,1,1,"
+			      "D,1,2,3,4,5,6,7,8,9,10\n,1,1\nC,3s,90,20,,0,,1\nE,1,1,1,1,1,1,"
 			      "1\nTotal\n",
 			      NULL, "--nodes=c, A,B"),
 			 WITH("from,to,ms\nD,B,what\nA,B,30.5\nD,A,1,2,3\nB,C,20\nC,B,20\nTotal\n",

@@ -136,19 +136,17 @@ Test(table, bad_input_names_its_line_and_cause)
 	assert_contains(read_bytes("a,1\nb\0,2", 8, OPTIONAL), "t:2: found a NUL byte");
 }
 
-/* Each row with its cells between bars, after the header if there is one; or the problem. */
-static const char *read_cells(const char *text, struct table_layout layout)
+/* Each row with its cells between bars, or the problem. */
+static const char *read_cells(const char *text)
 {
 	static struct problem result;
 	struct table_row row;
 
 	write_file("t", text);
 
-	struct table *table = table_open("t", &layout, &result);
+	struct table *table = table_open("t", NULL, &result);
 	char *end = result.text;
 
-	if (table && table_header(table))
-		end += sprintf(end, "[%s] ", table_header(table)->cells[0].text);
 	while (table && table_next(table, &row, &result) > 0)
 		for (size_t i = 0; i < row.count; i++)
 			end += sprintf(end, "%s%c", row.cells[i].text, "| "[i + 1 == row.count]);
@@ -158,23 +156,9 @@ static const char *read_cells(const char *text, struct table_layout layout)
 
 Test(table, the_delimiter_gives_header_and_rows_one_width)
 {
-	cr_assert_str_eq(read_cells("name,layers\na,8;16\nb,16;32\n", (struct table_layout){0}),
+	cr_assert_str_eq(read_cells("name,layers\na,8;16\nb,16;32\n"),
 			 "name|layers a|8;16 b|16;32 ");
-	cr_assert_str_eq(read_cells("name;tags\na;x,y\nb;y,z\n", (struct table_layout){0}),
-			 "name|tags a|x,y b|y,z ");
-	assert_contains(read_cells("a,x;y\n", (struct table_layout){.delimiter_flag = "--sep"}),
-			"add --sep ',' or --sep ';'");
-}
-
-Test(table, the_caller_may_give_the_delimiter_and_the_header)
-{
-	cr_assert_str_eq(read_cells("a\nb,c:d\n",
-				    (struct table_layout){.delimiter = ':', .keep_titles = true}),
-			 "a b,c|d ");
-	cr_assert_str_eq(
-		read_cells("\n1  2\n\"a b\" c\n",
-			   (struct table_layout){.delimiter = SPACES, .header_is_first = true}),
-		"[1] a b|c ");
+	cr_assert_str_eq(read_cells("name;tags\na;x,y\nb;y,z\n"), "name|tags a|x,y b|y,z ");
 }
 
 static void write_repeated(const char *text, size_t times)

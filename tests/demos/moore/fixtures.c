@@ -27,8 +27,9 @@ struct graph graph_of_edges(const char *text)
 	struct problem problem;
 
 	write_file("edges.wel", text);
-	cr_assert(graph_read(&graph, "edges.wel", &(struct graph_options){0}, &problem), "%s",
-		  problem.text);
+	cr_assert(graph_read(&graph, "edges.wel", &(struct graph_options){.links.columns = "1,2,3"},
+			     &problem),
+		  "%s", problem.text);
 	return graph;
 }
 

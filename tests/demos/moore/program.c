@@ -180,10 +180,24 @@ Test(program, names_stay_text)
 	assert_contains(read_file("out.csv"), "'=1+1");
 }
 
+Test(program, a_graphml_vertex_goes_by_its_id_or_its_label)
+{
+	write_file(
+		"g.xml",
+		"<graphml><key id='l' for='node' attr.name='name'/><graph edgedefault='undirected'>"
+		"<node id='n0'><data key='l'>Old Town</data></node><node id='n1'><data "
+		"key='l'>Zoo</data></node>"
+		"<edge source='n0' target='n1'/></graph></graphml>");
+	assert_contains(RUN(PROGRAM, "g.xml", "--source=Zoo", "--target=n0").out,
+			"path       n1 (Zoo) -> n0 (Old Town)\n");
+	assert_contains(RUN(PROGRAM, "g.xml", "--target=Zoo", "--json").out,
+			"\"path_labels\": [\"Old Town\", \"Zoo\"]");
+}
+
 Test(program, json_numbers_keep_every_digit_or_say_that_they_are_rounded)
 {
 	write_file("g.txt", "0 1 922337203685477580.7\n0 2 922337203685477580.7\n");
-	assert_contains(RUN(PROGRAM, "g.txt", "--json").out,
+	assert_contains(RUN(PROGRAM, "g.txt", "--columns=1,2,3", "--json").out,
 			"\"distance_sum\": 1844674407370955161.4,");
 	write_file("g.txt", "0 1 1e30\n");
 

@@ -163,6 +163,10 @@ Test(queries, lists_are_read_as_people_save_them)
 	write_file("list", "trips,destination,origin\n4,7,Port\n2,Port,7\n");
 	cr_assert_str_eq(RUN(PROGRAM, "g.csv", "--pairs=list").out,
 			 "source,target,distance\nPort,7,6.5\n7,Port,\n");
+	write_file("list", "7 Port 40\n");
+	assert_contains(RUN(PROGRAM, "g.csv", "--pairs=list").out, "\n7,Port,");
+	write_file("list", "dest_taz,orig_taz,trips\nPort,7.0,40\n");
+	assert_contains(RUN(PROGRAM, "g.csv", "--pairs=list").out, "\n7,Port,");
 	write_file("list", "Port\n");
 	cr_assert_str_eq(RUN(PROGRAM, "g.csv", "--source=7", "--targets=list", "--reverse").out,
 			 "source,target,distance\n7,Port,6.5\n");
@@ -173,8 +177,8 @@ Test(queries, a_bad_list_is_refused_with_its_line)
 	write_file("list", "Old Twon\n7\n");
 	assert_refused(RUN(PROGRAM, "g.csv", "--sources=list"),
 		       "list:1: 'Old Twon' is not in the graph");
-	write_file("list", "7,Port\n7,Port,3\n");
-	assert_refused(RUN(PROGRAM, "g.csv", "--pairs=list"), "list:2: the row has 3 cells");
+	write_file("list", "7,Port\n7\n");
+	assert_refused(RUN(PROGRAM, "g.csv", "--pairs=list"), "list:2: the row has 1 cells");
 	assert_refused(RUN(PROGRAM, "g.csv", "--pairs=list", "--output=list"), "list");
 	write_file("list", "source\n");
 	assert_refused(RUN(PROGRAM, "g.csv", "--sources=list"), "lists no vertex");

@@ -41,6 +41,15 @@ Test(faults, a_header_past_the_limits_is_refused)
 	assert_reads("g.gr", "p sp -3 1\n", "g.gr:1: found '-3'; expected a count of vertices");
 }
 
+Test(faults, a_caller_may_lower_the_limit_on_vertices)
+{
+	struct graph_options few = {.max_vertices = 3};
+
+	assert_reads_with(few, "g.gr", "p sp 4 0\n", "g.gr:1: the header declares 4 vertices");
+	assert_reads_with(few, "g.txt", "1 2\n3 4\n", "g.txt:2: too many vertices; the limit is 3");
+	assert_reads_with(few, "g.csv", "\"a\",b\nc,d\n", "g.csv:2: too many vertices");
+}
+
 Test(faults, mtx_refuses_what_is_no_graph)
 {
 	assert_reads("g.mtx", "2 2 1\n1 2 3\n", "g.mtx:1: found '2 2 1'; expected '%%MatrixMarket");
@@ -63,20 +72,20 @@ Test(faults, metis_checks_its_counts)
 
 Test(faults, an_edge_list_needs_two_vertices_and_a_finite_weight)
 {
-	assert_reads("g.txt", "", "g.txt: the file holds no graph");
+	assert_reads("g.txt", "", "g.txt: there are no rows");
 	assert_reads("g.txt", "0 1 1\n1 2 nan\n", "g.txt:2: the weight is 'nan'");
 	assert_reads("g.txt", "0 1 -inf\n", "g.txt:1: the weight is '-inf'");
 	assert_reads("g.txt", "0 1 1e999\n", "g.txt:1: the weight is '1e999'");
 	assert_reads("g.txt", "0\t1\t#N/A\n", "g.txt:1: the weight is '#N/A'");
-	assert_reads("g.txt", "0 1 2,5\n", "g.txt:1: the weight is '2,5'");
-	assert_reads("g.txt", "0 1\n\n2\n", "g.txt:3: the line ends early");
-	assert_reads("g.txt", "3\n2\n0 1\n", "g.txt:3: the file ends after 1 arcs");
+	assert_reads("g.txt", "0 1 2,500\n", "g.txt:1: the weight '2,500' is ambiguous");
+	assert_reads("g.txt", "0 1\n\n2\n", "g.txt:3: the row is no link");
+	assert_reads("g.txt", "3\n2\n0 1\n", "g.txt:3: the file ends after 1 rows");
 	assert_reads("g.txt", "a b\nK\xf6ln b\n", "g.txt:2: a vertex's name is not UTF-8");
 }
 
 Test(faults, what_is_not_a_text_file_is_refused)
 {
-	assert_holds(defaults, "absent.gr", "absent.gr: cannot open");
+	assert_holds(defaults, "absent.gr", "absent.gr: cannot read");
 	cr_assert_eq(mkdir("folder", 0700), 0);
 	assert_holds(defaults, "folder", "folder:1: cannot read");
 	write_bytes("g.txt", "a b\nc\0d\n", 8);

@@ -60,7 +60,7 @@ Test(formats, metis_follows_its_flags_and_takes_a_blank_line_for_a_vertex)
 
 Test(formats, edge_lists_take_names_sparse_ids_counts_comments_and_extra_columns)
 {
-	assert_reads("g.txt", "# a\n% b\n3\n2\n9\t4000000000 2 1999 x\n4000000000 Liège # far\n",
+	assert_reads("g.txt", "# a\n% b\n3\n2\n9\t4000000000 2 1999 x\n4000000000 Liège 1 # far\n",
 		     "3: 9>4000000000 2, 4000000000>Liège 1");
 	assert_reads("g.txt", "007 7\n7 99999999999999999999\n-1 007\n",
 		     "4: 007>7 1, 7>99999999999999999999 1, -1>007 1");
@@ -71,54 +71,103 @@ Test(formats, an_edge_list_may_have_a_header)
 	assert_reads("g.txt", "Weight To From\n5 a b\n", "2: b>a 5");
 	assert_reads("g.txt", "source target minutes\na b 5\n", "2: a>b 5");
 	assert_reads("g.txt", "source target 5\n", "2: source>target 5");
-	assert_reads_with((struct graph_options){.columns = "v,u,km"}, "g.txt",
+	assert_reads_with((struct graph_options){.links.columns = "v,u,km"}, "g.txt",
 			  "u v x km\na b 1 5\n", "2: b>a 5");
-	assert_reads_with((struct graph_options){.columns = "3,1"}, "g.txt", "a 7 b 9\n",
+	assert_reads_with((struct graph_options){.links.columns = "3,1"}, "g.txt", "a 7 b 9\n",
 			  "2: b>a 1");
 }
 
-Test(formats, a_first_arc_that_resembles_a_header_gets_a_remark)
+Test(formats, a_first_line_may_count_the_vertices_and_the_arcs)
 {
-	assert_remark("g.txt", "# note\n3 2\n1 2 5\n2 3 5\n", "line 2 was read as an arc");
-	assert_remark("g.txt", "u v\n1 2\n2 u\n", "line 1 was read as an arc");
-	assert_remark("g.txt", "1 2\n2 3\n1 3\n", NULL);
-	assert_remark("g.txt", "u v\nv w\n", NULL);
+	assert_reads("g.txt", "# note\n3 2\n1 2 5\n2 3 5\n", "3: 1>2 5, 2>3 5");
+	assert_reads("g.txt", "4 3\n0 1\n1 2\n2 3\n", "4: 0>1 1, 1>2 1, 2>3 1");
+	assert_reads("g.txt", "% note\n3 3 2\n2 1\n3 2\n", "3: 2>1 1, 3>2 1");
+	assert_reads("g.txt", "3 9\n1 2 5\n2 3 5\n",
+		     "g.txt:1: this line has no weight, and it does not count");
+	assert_reads("g.txt", "9 2\n1 2\n2 3\n",
+		     "g.txt:1: this could count the vertices and the arcs");
+	assert_reads("g.txt", "1 2\n2 3\n1 3\n", "3: 1>2 1, 1>3 1, 2>3 1");
+	assert_reads("g.txt", "3 2\n2 7\n1 3\n", "4: 3>2 1, 2>7 1, 1>3 1");
 }
 
-Test(formats, a_line_without_a_weight_among_others_gets_a_remark)
+Test(formats, a_title_is_no_arc)
 {
-	assert_remark("g.txt", "My roads\n\na b 5\n", "the first of 1 is on line 1");
-	assert_remark("g.txt", "# note\na b 5\nb c # free\nc d", "the first of 2 is on line 3");
-	assert_remark("g.txt", "a b # one\nb c\n", NULL);
+	assert_reads("g.txt", "My roads\n\na b 5\n", "2: a>b 5");
+	assert_reads("g.txt", "Roads of Peru\nto from km\nb a 5\n", "2: a>b 5");
+	assert_reads("g.txt", "Roads from north to south\na b 5\n", "2: a>b 5");
+	assert_reads("g.txt", "a c\na b 5\nb c 5\n", "g.txt:1: the weight is missing");
 }
 
-Test(formats, an_id_written_with_and_without_a_point_gets_a_remark)
+Test(formats, a_whole_number_is_one_vertex_however_a_program_wrote_it)
 {
-	assert_remark("g.csv", "1,2.0,5\n2,3.0,5\n", "'2.0' and '2' are two vertices");
-	assert_remark("g.txt", "4000000000 4000000000.00\n", "and '4000000000' are two vertices");
-	assert_remark("g.txt", "1.0 2.0\n2.5 3\n3.01 3.0.0\n", NULL);
+	assert_reads("g.csv", "1,2.0,5\n2,3.00,5\n", "3: 1>2 5, 2>3 5");
+	assert_reads("g.txt", "100000 -1.0\n-1 1e+05\n", "2: 100000>-1 1, -1>100000 1");
+	assert_reads("g.txt", "0.000e+00 1.000e+00\n1 0\n1 1\n", "2: 0>1 1, 1>0 1, 1>1 1");
+	assert_reads("g.txt", "007 7\n1.1 1.10\n1e5 100000\n",
+		     "6: 007>7 1, 1.1>1.10 1, 1e5>100000 1");
 }
 
 Test(formats, names_that_differ_only_in_how_they_are_written_get_a_remark)
 {
-	assert_remark("g.txt", "007 7\n", "'007' and '7'");
-	assert_remark("g.txt", "100000 1\n1 1e+05\n", "'1e+05' and '100000'");
 	assert_remark("g.csv", "Paris,Lyon,1\nLyon,PARIS,1\n", "'PARIS' and 'Paris'");
 	assert_remark("g.csv", "St. Paul,Köln,1\nx,St  Paul,1\n", "'St  Paul' and 'St. Paul'");
 	assert_remark("g.txt", "Köln Ko\xcc\x88ln\n", "and 'Köln'");
-	assert_remark("g.txt", "1-12 11-2 1\n-1 1 1\n(-1,2) (1,2) 1\n", NULL);
+	assert_remark("g.txt", "1-12 11-2 1\n-1 1 1\n(-1,2) (1,2) 1\n007 7 1\n", NULL);
 }
 
-Test(formats, a_comment_that_begins_with_a_vertex_gets_a_remark)
+Test(formats, a_comment_that_may_be_an_arc_is_asked_about)
 {
-	assert_remark("g.txt", "ann #tag 1\n#tag bob 1\n", "line 2 was skipped as a comment");
-	assert_remark("g.txt", "%a b 1\nb %a 1\n", "line 1 was skipped as a comment");
-	assert_remark("g.txt", "ann bob 1\n#ann cy 1\n# bob\n", NULL);
+	const char *tags = "ann #tag 1\n#tag bob 1\n";
+
+	assert_reads("g.txt", tags, "g.txt:2: this comment reads as a link");
+	assert_reads("g.csv", "a,b,1\n#c,d,1\n", "g.csv:2: this comment reads as a link");
+	assert_reads("g.txt", "%a b 1\nb %a 1\n", "g.txt:1: this comment reads as a link");
+	assert_reads_with((struct graph_options){.links.comments = ""}, "g.txt", tags,
+			  "3: ann>#tag 1, #tag>bob 1");
+	assert_reads_with((struct graph_options){.links.comments = "#"}, "g.txt", tags,
+			  "2: ann>#tag 1");
+	assert_reads("g.txt", "ann bob 1\n#ann cy 1\n# bob\n", "2: ann>bob 1");
+	assert_reads("g.txt", "# my tags\nann #tag\n", "2: ann>#tag 1");
+}
+
+Test(formats, konect_and_snap_are_held_to_what_they_declare)
+{
+	assert_reads("out.a", "% asym positive\n% 2 3 3\n1 2 40\n2 3 1\n", "3: 1>2 1, 2>3 1");
+	assert_reads("out.a", "% asym dynamic\n1 2 +1 5\n1 2 -1 6\n",
+		     "out.a: this is a dynamic KONECT");
+	assert_reads("out.a", "% asym unweighted\n% 3 3 3\n1 2\n",
+		     "out.a:3: the file ends after 1 arcs");
+	assert_reads("g.txt", "# Nodes: 3 Edges: 2\n0\t1\n", "g.txt:2: the file ends after 1 arcs");
+	assert_reads("g.txt", "# Nodes: 2 Edges: 1\n0\t1\n1\t0\n", "2: 0>1 1, 1>0 1");
+}
+
+Test(formats, adjacency_lists_are_called_so)
+{
+	static const char *const lists[] = {
+		"1 2 3 4\n2 3\n3 4 1\n",      "ann bob cy\nbob cy\ncy\n",
+		"1\t2,5\t3,9\n2\t1,5\t3,1\n", "1: 2 3\n2: 3 1\n",
+		"1\t2 3\n2\t1 3\n3\t1 2 4\n", "0 1 3\n1 2 4\n2 3 5\n3 4 0\n4 5 1\n5 0 2\n",
+	};
+
+	for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
+		assert_reads("g.txt", lists[i], "g.txt:1: this looks like adjacency lists");
+	assert_reads("g.adjlist", "0 1 2\n", "g.adjlist:1: this looks like adjacency lists");
+	assert_reads("g.txt", "0 1 2\n1 2 3\n2 3 1\n3 4 1\n4 5 2\n5 0 2\n",
+		     "6: 0>1 2, 1>2 3, 2>3 1, 3>4 1, 4>5 2, 5>0 2");
+}
+
+Test(formats, a_tuple_is_one_name)
+{
+	assert_reads("g.txt", "(0, 0) (1, 0) 5\n", "2: (0, 0)>(1, 0) 5");
+	assert_reads("g.txt", "('a', 1) ('b', 2) {'weight': 3}\n", "2: ('a', 1)>('b', 2) 3");
+	assert_reads("g.csv", "\"(0, 0)\",\"(1, 0)\",5\n", "2: (0, 0)>(1, 0) 5");
+	assert_reads("g.csv", "(0, 0),(1, 0),5\n", "g.csv:1: '(0' starts a tuple");
+	assert_reads("g.txt", "a -> b 5\n", "2: a>b 5");
 }
 
 Test(formats, what_a_file_declares_counts_unless_directed_is_asked_for)
 {
-	struct graph_options directed = {.directed = true};
+	struct graph_options directed = {.links.directed = true};
 
 	assert_reads("out.a", "% sym posweighted\n% 1 2 2\n1 2 5\n", "2: 1>2 5, 2>1 5");
 	assert_reads("out.a", "% asym unweighted\n1 2 -1 1200000000\n", "2: 1>2 1");
@@ -175,8 +224,8 @@ Test(formats, metis_is_told_from_an_edge_list_by_its_ragged_and_symmetric_lines)
 	assert_reads("g", "% note\n4 2\n2\n1 3\n2\n\n", "4: 1>2 1, 2>1 1, 2>3 1, 3>2 1");
 	assert_reads("g", "3 2 1\n2 5 3 6\n1 5\n1 6\n", "3: 1>2 5, 1>3 6, 2>1 5, 3>1 6");
 	assert_reads("g", "4 3\n2 3 4\n1\n", "g:3: the file ends after 4 arcs");
-	assert_reads("g", "3 3\n2 3\n1 3\n1 2\n", "3: 3>3 1, 2>3 1, 1>3 1, 1>2 1");
-	assert_reads("g", "3 4\n2 3\n3 1 2\n1 3\n", "4: 3>4 1, 3>1 2, 2>3 1, 1>3 1");
+	assert_reads("g", "3 3\n2 3\n1 3\n1 2\n", "3: 2>3 1, 1>3 1, 1>2 1");
+	assert_reads("g", "3 4\n2 3\n3 1 2\n1 3\n", "g:1: the weight is missing");
 }
 
 Test(formats, any_format_may_be_gzipped)

@@ -10,8 +10,8 @@
 
 enum {
 	MAX_VERTICES = 1 << 12, /* a larger header only makes the fuzzer wait for memory */
-	WINDOW_BYTES = 1 << 12,
-	MAX_TINY_WINDOW_BYTES = 23
+	BLOCK_BYTES = 1 << 12,
+	MAX_TINY_BLOCK_BYTES = 23
 };
 
 static void insist(bool holds, const char *what)
@@ -73,16 +73,16 @@ static bool are_equal(const struct graph *a, const struct graph *b)
 	       memcmp(a->narrow, b->narrow, a->listed_arcs * arc_size) == 0;
 }
 
-/* Where the windows are cut must not matter. `expected` is NULL for a file that was refused. */
-static void check_other_windows(const char *path, struct graph_options options, size_t size,
-				const struct graph *expected)
+/* Where the blocks are cut must not matter. `expected` is NULL for a file that was refused. */
+static void check_other_blocks(const char *path, struct graph_options options, size_t size,
+			       const struct graph *expected)
 {
 	struct graph graph;
 	struct problem problem;
 
-	options.window_bytes = 1 + size % MAX_TINY_WINDOW_BYTES;
+	options.block_bytes = 1 + size % MAX_TINY_BLOCK_BYTES;
 	if (graph_read(&graph, path, &options, &problem))
-		insist(expected && are_equal(expected, &graph), "the graph from tiny windows");
+		insist(expected && are_equal(expected, &graph), "the graph from tiny blocks");
 	else
 		insist(!expected, problem.text);
 	graph_free(&graph);
@@ -91,9 +91,9 @@ static void check_other_windows(const char *path, struct graph_options options, 
 bool exercise_reader(enum graph_format format, const char *columns, const void *bytes, size_t size)
 {
 	struct graph_options options = {.format = format,
-					.columns = columns,
+					.links.columns = columns,
 					.max_vertices = MAX_VERTICES,
-					.window_bytes = WINDOW_BYTES};
+					.block_bytes = BLOCK_BYTES};
 	int fd = memfd_create("graph", 0);
 	char path[32];
 	struct graph graph;
@@ -104,8 +104,7 @@ bool exercise_reader(enum graph_format format, const char *columns, const void *
 
 	bool is_graph = graph_read(&graph, path, &options, &problem);
 
-	if (format != GRAPH_DETECT)
-		check_other_windows(path, options, size, is_graph ? &graph : NULL);
+	check_other_blocks(path, options, size, is_graph ? &graph : NULL);
 	close(fd);
 	if (!is_graph) {
 		insist(strncmp(problem.text, path, strlen(path)) == 0,

@@ -1,7 +1,8 @@
 /* networkx's edge lists, which end each line in a Python dictionary: a b {'weight': 3}. */
+#include <stdio.h>
 #include <stdlib.h>
 
-#include "common/graph/columns.h"
+#include "common/links/parts.h"
 
 enum {
 	MAX_KEYS = 64 /* among which the weight is looked for */
@@ -36,9 +37,7 @@ static const char *expression_end(const char *at, const char *stops)
 /* Without spaces, quotes, or the type that numpy prints: np.float64(2.5). */
 static struct span unwrap(struct span text)
 {
-	text.begin = skip_blanks(text.begin);
-	while (text.end > text.begin && is_blank(text.end[-1]))
-		text.end--;
+	text = span_trimmed(text);
 
 	const char *bracket = memchr(text.begin, '(', span_length(text));
 
@@ -57,7 +56,7 @@ static int next_entry(const char **at, struct entry *entry)
 	if (*key == '}') {
 		const char *rest = skip_blanks(key + 1);
 
-		return !*rest || starts_comment(*rest) ? 0 : -1;
+		return !*rest || *rest == '#' ? 0 : -1;
 	}
 
 	const char *colon = expression_end(key, ":");
@@ -75,29 +74,20 @@ static bool span_equals(struct span span, const char *text)
 	return span_length(span) == strlen(text) && memcmp(span.begin, text, strlen(text)) == 0;
 }
 
-bool find_attribute(struct reader *reader, const char *dictionary, const char *key,
-		    struct span *value)
+bool find_attribute(struct links *links, const struct table_row *row, char value[ATTRIBUTE_BYTES])
 {
-	const char *at = dictionary;
+	const char *dictionary = table_cell(row, 2).text, *at = dictionary;
 	struct entry entry;
-	int status = -1;
+	int status = *dictionary ? -1 : 0;
 
-	*value = (struct span){0};
+	*value = '\0';
 	while (*dictionary == '{' && (status = next_entry(&at, &entry)) > 0)
-		if (span_equals(entry.key, key))
-			*value = entry.value;
+		if (span_equals(entry.key, links->list.attribute))
+			snprintf(value, ATTRIBUTE_BYTES, "%.*s", (int)span_length(entry.value),
+				 entry.value.begin);
 	return status == 0 ||
-	       reader_fail(reader, "found '%.40s'; expected attributes such as {'weight': 3}",
-			   dictionary);
-}
-
-bool has_attributes(const struct rows *rows)
-{
-	for (size_t i = 0; i < rows->sample.count; i++)
-		if (rows->sample.rows[i].count > 2)
-			return rows->reader->format == GRAPH_NETWORKX ||
-			       *rows->sample.rows[i].cells[2].text == '{';
-	return rows->reader->format == GRAPH_NETWORKX;
+	       links_fail(links, row->line,
+			  "found '%.40s'; expected attributes such as {'weight': 3}", dictionary);
 }
 
 static struct column *column_for(struct column *keys, size_t *count, struct span key)
@@ -111,47 +101,48 @@ static struct column *column_for(struct column *keys, size_t *count, struct span
 	return &keys[(*count)++];
 }
 
-static size_t survey_keys(const struct sample *sample, struct column *keys)
+static size_t survey_keys(const struct head *head, struct column *keys)
 {
 	struct entry entry;
+	struct decimal number;
 	size_t count = 0;
 
-	for (size_t i = 0; i < sample->count; i++) {
-		const char *at = table_cell(&sample->rows[i], 2).text;
+	for (size_t i = head->first; i < head->count; i++) {
+		const char *at = table_cell(&head->rows[i], 2).text;
 
 		for (bool sound = *at == '{'; sound && next_entry(&at, &entry) > 0;) {
 			struct column *column = column_for(keys, &count, entry.key);
-			char *value = xstrndup(entry.value.begin, span_length(entry.value));
+			bool is_number = decimal_parse(entry.value.begin, span_length(entry.value),
+						       '.', &number);
 
 			if (column)
-				column_add_cell(column, (struct table_cell){value, strlen(value)});
-			free(value);
+				++*(is_number ? &column->numbers : &column->words);
 		}
 	}
 	return count;
 }
 
-bool choose_networkx_attribute(struct rows *rows, struct layout *layout)
+bool choose_dictionary_key(struct head *head)
 {
-	struct reader *reader = rows->reader;
+	struct column_choice *choice = &head->links->choice;
 	struct column keys[MAX_KEYS];
-	size_t count = survey_keys(&rows->sample, keys);
-	const char *asked = reader->columns.names[ROLE_WEIGHT], *name;
+	size_t count = survey_keys(head, keys);
+	struct table_row asked = row_of_list(choice->asked ? choice->asked : "");
+	struct span wanted = span_of(table_cell(&asked, ROLE_WEIGHT).text);
+	const char *name;
 
 	/* The first lines may all lack the weight. */
-	if (!rows->sample.is_whole && (!asked || reader->columns.index[ROLE_WEIGHT] < 0) &&
-	    (asked || !count))
-		column_for(keys, &count, span_of(asked ? asked : "weight"));
-	reader->format = GRAPH_NETWORKX;
+	if (!head->is_whole && span_length(wanted) && !span_is_digits(wanted))
+		column_for(keys, &count, wanted);
 
-	bool sound = choose_attribute(reader, keys, count, &name);
+	bool sound = choose_attribute(choice, keys, count, &name);
 
-	layout->index[ROLE_TO] = 1;
-	layout->index[ROLE_WEIGHT] = name || !reader->columns.given ? 2 : -1;
-	if (sound && !name && !reader->columns.given)
-		reader->used_columns[ROLE_WEIGHT] = xstrdup("weight");
-	layout->attribute = reader->used_columns[ROLE_WEIGHT];
+	if (!name && !choice->asked)
+		choice->labels[ROLE_WEIGHT] = xstrdup("weight");
+	choice->index[ROLE_WEIGHT] = choice->labels[ROLE_WEIGHT] ? 2 : -1;
+	head->links->list.attribute = choice->labels[ROLE_WEIGHT];
 	for (size_t i = 0; i < count; i++)
 		free((char *)keys[i].name);
+	free((void *)asked.cells);
 	return sound;
 }
