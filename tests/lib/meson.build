@@ -1,7 +1,8 @@
 slowdown = sanitized or meson.is_cross_build() ? 20 : 1
 lib_test_args = lib_args + ['-DSLOWDOWN=@0@'.format(slowdown), '-Wno-missing-field-initializers']
 pools_dep = declare_dependency(
-  link_with: static_library('test-pools', 'support/ledger.c', 'support/pools.c', 'support/tasks.c',
+  link_with: static_library('test-pools', 'support/churn.c', 'support/ledger.c', 'support/load.c',
+    'support/pools.c', 'support/tasks.c',
     c_args: lib_test_args,
     include_directories: lib_include,
     dependencies: criterion_dep.partial_dependency(compile_args: true, includes: true),
@@ -16,6 +17,19 @@ test('library', executable('test-library',
     'loop.c', 'observe.c', 'options.c', 'own_queue.c', 'pipeline.c', 'progress.c', 'reduce.c',
     'resize.c', 'server.c', 'spares.c', 'tasks.c', 'threads.c', 'thrift.c', 'topology.c',
     'trace.c', 'waiting.c', 'worklist.c',
+    dependencies: [pools_dep, workpool_dep],
+  ),
+  env: test_env, suite: 'lib', timeout: 900)
+
+test('scheduling', executable('test-scheduling',
+    'around_waits.c', 'live_memory.c', 'many_waiters.c', 'nesting.c', 'order.c', 'turns.c',
+    dependencies: [pools_dep, workpool_dep],
+  ),
+  env: test_env, suite: 'lib', timeout: 900)
+
+test('moving in', executable('test-moving-in',
+    'delayed.c', 'limited.c', 'migration.c', 'post.c', 'team.c',
+    include_directories: lib_include,
     dependencies: [pools_dep, workpool_dep],
   ),
   env: test_env, suite: 'lib', timeout: 900)

@@ -1,17 +1,15 @@
-/* What a pool costs when it has little to do. Bounds are on CPU time and bytes, never on speed. */
+/* What a pool costs when it has little to do. Bounds are on counts and bytes, never on time. */
 #include "support/ledger.h"
+#include "support/require.h"
 #include "support/tasks.h"
 
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 TestSuite(thrift, .timeout = TIMEOUT);
-
-static double cpu_seconds(void)
-{
-	return seconds_on(CLOCK_PROCESS_CPUTIME_ID);
-}
 
 Test(thrift, an_idle_pool_does_not_wake)
 {
@@ -29,29 +27,59 @@ Test(thrift, an_idle_pool_does_not_wake)
 
 static atomic_long fork_began;
 
-static uintptr_t sleep_for(wpool_cursor *at, uintptr_t microseconds)
+static int count_running_threads(void)
+{
+	glob_t files;
+	int running = 0;
+	REQUIRE_OK(glob("/proc/self/task/*/stat", 0, NULL, &files));
+	for (size_t i = 0; i < files.gl_pathc; i++) {
+		char line[128] = "";
+		FILE *file = fopen(files.gl_pathv[i], "r");
+		REQUIRE(file && fgets(line, sizeof line, file) && fclose(file) == 0);
+		running += strstr(line, ") R ") != NULL;
+	}
+	globfree(&files);
+	return running;
+}
+
+static long sleeps_of_other_threads(void)
+{
+	struct rusage all, own;
+	getrusage(RUSAGE_SELF, &all);
+	getrusage(RUSAGE_THREAD, &own);
+	return all.ru_nvcsw - own.ru_nvcsw;
+}
+
+/* A thread that spins is always running, and one that polls keeps going to sleep. */
+static uintptr_t sleep_until_all_is_quiet(wpool_cursor *at, uintptr_t tries)
 {
 	(void)at;
 	fork_began = 1;
-	nap_microseconds((long)microseconds);
-	return 0;
+	for (; tries > 0; tries--) {
+		long before = sleeps_of_other_threads();
+		nap_microseconds(20000);
+		if (count_running_threads() <= 1 && sleeps_of_other_threads() == before)
+			return true;
+	}
+	return false;
 }
 
-static uintptr_t join_a_sleeper(wpool_cursor *at, uintptr_t microseconds)
+static uintptr_t join_a_sleeper(wpool_cursor *at, uintptr_t tries)
 {
-	wpool_fork(at, sleep_for, microseconds);
+	uintptr_t was_quiet;
+	wpool_fork(at, sleep_until_all_is_quiet, tries);
 	await_count(&fork_began, 1);
-	return wpool_join(at, &microseconds);
+	return wpool_join(at, &was_quiet) && was_quiet;
 }
 
 Test(thrift, no_thief_joiner_or_waiter_spins_beside_a_sleeping_task)
 {
 	FOR_POOLS(trial, SHARING_POOLS) {
+		uintptr_t was_quiet;
 		await_asleep(trial.pool);
 		fork_began = 0;
-		double before = cpu_seconds();
-		CHECK_OK(wpool_run(trial.pool, join_a_sleeper, 150000, NULL));
-		CHECK(cpu_seconds() - before < 0.05);
+		CHECK_OK(wpool_run(trial.pool, join_a_sleeper, 1000, &was_quiet));
+		CHECK(was_quiet);
 	}
 }
 

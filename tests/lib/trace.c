@@ -111,6 +111,56 @@ Test(trace, gives_a_caller_its_track_and_a_loop_its_label)
 	}
 }
 
+static void meet_at_barrier(wpool_member *member, void *unused)
+{
+	(void)unused;
+	wpool_team_barrier(member);
+}
+
+static void meet_in_loop(size_t index, unsigned participant, void *arrived)
+{
+	(void)index, (void)participant;
+	count_task(NULL, arrived);
+	await_count(arrived, 2);
+}
+
+Test(trace, shows_each_member_of_a_team_and_each_participant_of_a_limited_loop)
+{
+	FOR_POOLS(trial, TWO_WORKERS) {
+		atomic_long arrived = 0;
+		await_asleep(trial.pool);
+		CHECK_OK(wpool_trace_start(trial.pool, 1000));
+		CHECK_EQ(wpool_team(trial.pool, 2, meet_at_barrier, NULL), 2);
+		wpool_apply_limited(trial.pool, 2, 2, meet_in_loop, &arrived);
+		char *trace = stop_trace(trial.pool);
+		CHECK_EQ(occurrences(trace, "\"cat\":\"task\",\"name\":\"team\""), 2);
+		CHECK_EQ(occurrences(trace, "\"cat\":\"task\",\"name\":\"loop\""), 2);
+		free(trace);
+	}
+}
+
+static void do_nothing(void *unused)
+{
+	(void)unused;
+}
+
+Test(trace, shows_a_posted_and_a_delayed_task_once_each_under_their_groups_label)
+{
+	FOR_POOLS(trial, ALL_POOLS) {
+		wpool_group *group = GROUP(trial.pool, .label = "chore");
+		wpool_submit_options later = WPOOL_SUBMIT_OPTIONS_INIT;
+		later.delay_ns = 1000000;
+		CHECK_OK(wpool_trace_start(trial.pool, 1000));
+		CHECK_OK(wpool_post(group, do_nothing, NULL));
+		CHECK_OK(wpool_submit_with(group, status_task, NULL, &later));
+		FINISH(group, 0);
+		char *trace = stop_trace(trial.pool);
+		CHECK_EQ(occurrences(trace, "\"cat\":\"task\",\"name\":\"chore\""), 2);
+		CHECK_EQ(total_stats(trial.pool).tasks_run, 2);
+		free(trace);
+	}
+}
+
 Test(trace, names_stages_and_finds_their_work_and_span)
 {
 	const wpool_stage stages[] = {{three_tokens, false, "read"}, {three_tokens, true, "pack"}};

@@ -1,5 +1,6 @@
 /* The k-th allocation or thread creation fails, for every k. */
 #include "support/ledger.h"
+#include "support/require.h"
 #include "support/tasks.h"
 
 #include <limits.h>
@@ -229,6 +230,36 @@ static int by_pipeline_and_calls_that_cannot_fail(wpool *pool)
 	return error;
 }
 
+static void count_member(wpool_member *member, void *count)
+{
+	count_task(NULL, count);
+	wpool_team_barrier(member);
+	REQUIRE_EQ(*(atomic_long *)count, member->size);
+}
+
+static void count_index_below_two(size_t index, unsigned participant, void *sum)
+{
+	REQUIRE(participant < 2);
+	count_index(index, participant, sum);
+}
+
+static int run_team_and_limited_loop(wpool_context *context, void *pool)
+{
+	atomic_long members = 0, sum = 0;
+	pool = context ? wpool_pool_of(context) : pool;
+	unsigned size = wpool_team(pool, 0, count_member, &members);
+	REQUIRE(size >= 1 && members == size);
+	wpool_apply_limited(pool, 2, 100, count_index_below_two, &sum);
+	REQUIRE_EQ(sum, 4950);
+	return 0;
+}
+
+static int by_teams_and_limited_loops(wpool *pool)
+{
+	run_team_and_limited_loop(NULL, pool);
+	return run_in_task(pool, run_team_and_limited_loop);
+}
+
 static int by_resize_and_trace(wpool *pool)
 {
 	int error = wpool_resize(pool, wpool_max_workers(pool));
@@ -310,6 +341,11 @@ Test(exhaustion, of_memory_in_a_group_with_its_own_queue)
 Test(exhaustion, of_memory_in_a_pipeline_an_apply_or_an_invoke)
 {
 	fail_each_allocation(by_pipeline_and_calls_that_cannot_fail);
+}
+
+Test(exhaustion, of_memory_in_a_team_or_a_limited_loop)
+{
+	fail_each_allocation(by_teams_and_limited_loops);
 }
 
 Test(exhaustion, of_memory_while_resizing_or_tracing)

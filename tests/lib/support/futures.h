@@ -2,23 +2,8 @@
 #ifndef TESTS_FUTURES_H
 #define TESTS_FUTURES_H
 
+#include "support/require.h"
 #include "support/tasks.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-
-/* CHECK_EQ() for any thread. */
-#define REQUIRE_EQ(actual, expected) \
-	require_equal((long long)(actual), (long long)(expected), #actual, __FILE__, __LINE__)
-
-static inline void require_equal(long long actual, long long expected, const char *text,
-				 const char *file, int line)
-{
-	if (actual == expected)
-		return;
-	fprintf(stderr, "%s:%d: %s is %lld, not %lld\n", file, line, text, actual, expected);
-	abort();
-}
 
 /* Either prerequisite may be NULL. */
 static inline wpool_future *async_after(wpool_group *group, wpool_task_fn *fn, void *arg,
