@@ -11,8 +11,11 @@ void use_own_group(uint64_t *random);
 void use_shared_group(uint64_t *random);
 void release_busy_group(uint64_t *random);
 void block_submitters(uint64_t *random);
+void submit_in_order(uint64_t *random);
 void use_forks(uint64_t *random);
 void use_loop(uint64_t *random);
+void use_team(uint64_t *random);
+void use_delays(uint64_t *random);
 void use_worklist(uint64_t *random);
 void use_futures(uint64_t *random);
 void use_pipeline(uint64_t *random);
@@ -20,6 +23,11 @@ void use_deque(uint64_t *random);
 void hold_meeting(uint64_t *random);
 void gather_callers(uint64_t *random);
 void hold_mutex_across_waits(uint64_t *random);
+
+/* These need a pool that has no other work, and a host that does not fail. */
+void measure_turns(uint64_t *random);
+void measure_memory(uint64_t *random);
+void expect_whole_teams(uint64_t *random);
 
 /* A tree of forks under wpool_invoke(). Work inside the pool calls it too. */
 void use_invoke(uint64_t *random);
@@ -34,9 +42,14 @@ void destroy_busy_pool(uint64_t *random);
 struct graph *leave_promises_open(uint64_t *random);
 void settle_after_destroy(struct graph *graph);
 
+/* Delayed tasks. If they are to be stopped, that must come before they are settled. */
+struct timers *set_timers(bool is_stopped, uint64_t *random);
+void settle_timers(struct timers *timers);
+
 /* For work inside the pool, of up to 2^size_bits leaves, iterations or tokens. */
 void nest_forks(wpool_cursor *at, uint64_t *random, unsigned size_bits);
 void nest_loop(wpool_cursor *at, uint64_t *random, unsigned size_bits);
+void nest_team(uint64_t *random, unsigned size_bits);
 void nest_pipeline(uint64_t *random, unsigned size_bits);
 
 /* On a worker: makes tasks and waits for them. */

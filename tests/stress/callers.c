@@ -85,7 +85,7 @@ struct guarded {
 
 static void wait_for_some_work(bool on_worker, uint64_t *random)
 {
-	uint64_t choice = random_below(random, on_worker ? 5 : 3);
+	uint64_t choice = random_below(random, on_worker ? 6 : 4);
 	if (choice == 0)
 		nest_loop(NULL, random, LOOP_BITS);
 	else if (choice == 1)
@@ -93,6 +93,8 @@ static void wait_for_some_work(bool on_worker, uint64_t *random)
 	else if (choice == 2)
 		nest_pipeline(random, LOOP_BITS);
 	else if (choice == 3)
+		nest_team(random, LOOP_BITS);
+	else if (choice == 4)
 		nest_futures(random);
 	else
 		nest_joinable_group(random);

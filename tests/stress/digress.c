@@ -50,6 +50,8 @@ void digress_at(wpool_cursor *at, uint64_t *random, unsigned size_bits)
 		nest_joinable_group(random);
 	else if (choice == 29)
 		block(random);
+	else if (choice < 33)
+		nest_team(random, size_bits);
 	else
 		stall(random);
 }
@@ -95,6 +97,9 @@ void digress(wpool_context *context, uint64_t *random)
 		break;
 	case 13:
 		nest_loop(NULL, random, NESTED_BITS / 2);
+		break;
+	case 14:
+		nest_team(random, NESTED_BITS);
 		break;
 	default:
 		wpool_trace_label(context, "digression");

@@ -18,14 +18,10 @@ static _Atomic(struct orphan *) orphans;
 
 static wpool_group *make_group(wpool_group_options *options, bool may_collect, uint64_t *random)
 {
-	*options = (wpool_group_options)WPOOL_GROUP_OPTIONS_INIT;
-	options->max_queued = one_in(random, 4) ? random_size(random, 6) : 0;
-	options->priority = one_in(random, 2) ? WPOOL_PRIORITY_NORMAL
-					      : (wpool_priority)((int)random_below(random, 3) - 1);
+	*options = random_group_options(random);
 	options->keep_going = one_in(random, 4);
 	options->collect = may_collect && one_in(random, 4);
-	options->max_running = one_in(random, 4) ? random_size(random, 2) : 0;
-	options->joinable = present_work || one_in(random, 6);
+	options->joinable |= present_work != NULL;
 	options->on_discard = batch_discard;
 	wpool_group *group = NULL;
 	int error = wpool_group_create(&group, trial.pool, options);
@@ -173,11 +169,14 @@ void destroy_busy_pool(uint64_t *random)
 	struct batch *batch = group ? batch_plan(group, &options, false, random) : NULL;
 	if (batch)
 		batch_submit(batch, random);
+	struct timers *timers = one_in(random, 3) ? set_timers(true, random) : NULL;
 	/* Last, for its tasks may hold every worker, and a submit that waits for room would hang.
 	 */
 	struct graph *unfinished = one_in(random, 3) ? leave_promises_open(random) : NULL;
 	expect(wpool_destroy(trial.pool) == 0);
 	settle_orphans();
+	if (timers)
+		settle_timers(timers);
 	if (unfinished)
 		settle_after_destroy(unfinished);
 	if (!batch)

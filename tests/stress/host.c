@@ -81,6 +81,11 @@ void host_check_all_returned(void)
 	expect(atomic_load(&host.workers) == 0);
 }
 
+long host_bytes_held(void)
+{
+	return (long)read_count(&host.bytes);
+}
+
 bool host_is_failing(void)
 {
 	return host.failure_odds > 0;

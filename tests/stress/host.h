@@ -10,6 +10,9 @@ void host_prepare(wpool_options *options, uint64_t *random);
 /* Expects that all memory has come back, and that each worker that started has stopped. */
 void host_check_all_returned(void);
 
+/* What the pools have from the allocator, if the options name one. */
+long host_bytes_held(void);
+
 /* Whether allocations and start hooks fail now and then in this trial. */
 bool host_is_failing(void);
 

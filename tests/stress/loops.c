@@ -14,7 +14,7 @@ struct loop {
 	struct lineage lineage;
 	int64_t begin, end, fails_at;
 	uint64_t grain, seed, whim_odds;
-	unsigned nested_bits;
+	unsigned nested_bits, most; /* a limit is for wpool_apply_limited() */
 	bool reduces, applies;
 	const void *thread_of[MOST_WORKERS];
 	uint8_t visits[];
@@ -44,6 +44,7 @@ static void check_span(struct loop *loop, const wpool_span *span)
 	expect(!loop->grain || span->end == loop->end ||
 	       (uint64_t)(span->end - span->begin) == loop->grain);
 	expect(span->participant < wpool_max_workers(trial.pool));
+	expect(!loop->most || span->participant < loop->most);
 	const void **thread = &loop->thread_of[span->participant];
 	expect(!*thread || *thread == &present_work);
 	*thread = &present_work;
@@ -85,6 +86,11 @@ static void visit_index(size_t index, unsigned participant, void *loop)
 static int run(wpool_cursor *at, struct loop *loop, struct stretch *whole)
 {
 	int64_t begin = loop->begin, end = loop->end;
+	if (loop->most > 0) {
+		wpool_apply_limited(trial.pool, loop->most, (size_t)(end - begin), visit_index,
+				    loop);
+		return 0;
+	}
 	if (loop->applies) {
 		wpool_apply(trial.pool, (size_t)(end - begin), visit_index, loop);
 		return 0;
@@ -126,6 +132,7 @@ void nest_loop(wpool_cursor *at, uint64_t *random, unsigned size_bits)
 	loop->begin = (int64_t)random_next(random) / 2;
 	loop->end = loop->begin + count;
 	loop->applies = one_in(random, 4);
+	loop->most = loop->applies && one_in(random, 2) ? random_size(random, 3) : 0;
 	loop->fails_at = !loop->applies && one_in(random, 8)
 				 ? loop->begin + (int64_t)random_below(random, count)
 				 : loop->end;

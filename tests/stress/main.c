@@ -50,12 +50,14 @@ static void report(uint64_t trials, uint64_t seconds)
 {
 	printf("%" PRIu64 " s: %" PRIu64 " pools, %" PRIu64 " tasks, %" PRIu64 " futures, %" PRIu64
 	       " forks, %" PRIu64 " iterations, %" PRIu64 " items, %" PRIu64 " tokens, %" PRIu64
-	       " meetings, %" PRIu64 " deque calls, %" PRIu64 " stalls\n",
+	       " meetings, %" PRIu64 " teams, %" PRIu64 " turns, %" PRIu64
+	       " memory checks, %" PRIu64 " deque calls, %" PRIu64 " stalls\n",
 	       seconds, trials, atomic_load(&totals.tasks), atomic_load(&totals.futures),
 	       atomic_load(&totals.forks), atomic_load(&totals.iterations),
 	       atomic_load(&totals.items), atomic_load(&totals.tokens),
-	       atomic_load(&totals.meetings), atomic_load(&totals.deque_calls),
-	       stalls_at_racy_points());
+	       atomic_load(&totals.meetings), atomic_load(&totals.teams),
+	       atomic_load(&totals.turns), atomic_load(&totals.churns),
+	       atomic_load(&totals.deque_calls), stalls_at_racy_points());
 	fflush(stdout);
 }
 

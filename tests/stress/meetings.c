@@ -43,7 +43,7 @@ static int spawn_others_and_attend(wpool_context *context, void *arg)
 static void meet_as_tasks(struct meeting *meeting, uint64_t *random)
 {
 	wpool_group_options options = WPOOL_GROUP_OPTIONS_INIT;
-	options.priority = (wpool_priority)((int)random_below(random, 3) - 1);
+	options.priority = random_priority(random);
 	options.joinable = one_in(random, 4);
 	options.max_running = one_in(random, 4) ? meeting->size : 0;
 	wpool_group *group;

@@ -5,9 +5,11 @@ stress_dep = declare_dependency(
 )
 
 stress = executable('stress',
-  'batch.c', 'callers.c', 'deque.c', 'digress.c', 'forks.c', 'futures.c', 'graph.c', 'groups.c',
-  'host.c', 'loops.c', 'main.c', 'manage.c', 'meetings.c', 'pipelines.c', 'submitters.c',
-  'trial.c', 'worklists.c',
+  'batch.c', 'bounds.c', 'callers.c', 'delays.c', 'deque.c', 'digress.c', 'forks.c', 'futures.c',
+  'graph.c', 'groups.c', 'host.c', 'loops.c', 'main.c', 'manage.c', 'meetings.c', 'order.c',
+  'pipelines.c', 'submitters.c', 'teams.c', 'trial.c', 'worklists.c',
+  '../lib/support/churn.c', '../lib/support/load.c',
+  include_directories: '../lib',
   dependencies: stress_dep,
   link_args: '-Wl,--wrap=wp_cpus_usable,--wrap=wp_process_barrier_enable,--wrap=wp_process_barrier',
 )

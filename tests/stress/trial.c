@@ -86,7 +86,8 @@ static void run_client(void *unused, uint64_t *random)
 		use_loop,           use_loop,      use_worklist,  use_futures,
 		use_futures,        use_futures,   use_pipeline,  use_pipeline,
 		hold_meeting,       hold_meeting,  hold_meeting,  hold_mutex_across_waits,
-		manage_pool,        manage_pool,   stall,
+		manage_pool,        manage_pool,   stall,         submit_in_order,
+		submit_in_order,    use_team,      use_team,      use_delays,
 	};
 	for (uint32_t left = 2 + random_size(random, 5); left > 0; left--)
 		activities[random_below(random, sizeof activities / sizeof *activities)](random);
@@ -116,6 +117,12 @@ static void use_pool(uint64_t *random)
 	trial.shared_group = NULL;
 	int error = wpool_group_create(&trial.shared_group, trial.pool, &options);
 	expect(!error || host_caused(error));
+	if (!host_is_failing() && one_in(random, 6))
+		expect_whole_teams(random);
+	if (!host_is_failing() && one_in(random, 6))
+		measure_turns(random);
+	if (!host_is_failing() && one_in(random, 4))
+		measure_memory(random);
 	run_threads(count_clients(random), run_client, NULL, random);
 	destroy_busy_pool(random);
 	expect(wpool_group_destroy(trial.shared_group) == 0);

@@ -29,6 +29,7 @@ struct trial {
 /* What has been checked in all trials. */
 struct totals {
 	_Atomic uint64_t tasks, futures, forks, iterations, items, tokens, meetings, deque_calls;
+	_Atomic uint64_t teams, turns, churns;
 };
 
 extern struct trial trial;
@@ -67,6 +68,27 @@ static inline uint32_t random_size(uint64_t *random, unsigned bits)
 {
 	uint64_t bound = UINT64_C(1) << random_below(random, bits + 1);
 	return 1 + (uint32_t)random_below(random, bound);
+}
+
+static inline wpool_priority random_priority(uint64_t *random)
+{
+	return (wpool_priority)((int)random_below(random, 3) - 1);
+}
+
+static inline wpool_group_options random_group_options(uint64_t *random)
+{
+	wpool_group_options options = WPOOL_GROUP_OPTIONS_INIT;
+	options.max_queued = one_in(random, 4) ? random_size(random, 6) : 0;
+	options.priority = one_in(random, 2) ? WPOOL_PRIORITY_NORMAL : random_priority(random);
+	options.max_running = one_in(random, 4) ? random_size(random, 2) : 0;
+	options.joinable = one_in(random, 6);
+	return options;
+}
+
+/* From nothing to a millisecond. */
+static inline int64_t random_task_ns(uint64_t *random)
+{
+	return one_in(random, 6) ? 1000000 : random_size(random, 20) - INT64_C(1);
 }
 
 #endif

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +20,18 @@ static size_t last_words_length;
 void fail_at(const char *file, int line, const char *condition)
 {
 	fprintf(stderr, "%s:%d: expected %s\n", file, line, condition);
+	abort();
+}
+
+void expect_at_most(uint64_t count, uint64_t most, const char *format, ...)
+{
+	if (count <= most)
+		return;
+	va_list args;
+	va_start(args, format);
+	vfprintf(stderr, format, args);
+	va_end(args);
+	fprintf(stderr, ": %" PRIu64 ", expected at most %" PRIu64 "\n", count, most);
 	abort();
 }
 

@@ -8,6 +8,10 @@
 
 _Noreturn void fail_at(const char *file, int line, const char *condition);
 
+/* Fails with both numbers, and with the printf() of what was counted. */
+void expect_at_most(uint64_t count, uint64_t most, const char *format, ...)
+	__attribute__((format(printf, 3, 4)));
+
 /* Starts the watchdog, and has a crash or a sanitizer's abort name the seed too. */
 void watch_trials(void);
 void note_trial(uint64_t seed, unsigned size_bits);
