@@ -4,7 +4,7 @@ if platform == 'auto'
 endif
 
 lib_sources = files(
-  'os/lock.c', 'os/memory.c', 'os/notifier.c', 'os/process.c', 'os/stack.c', 'os/thread.c',
+  'os/lock.c', 'os/memory.c', 'os/notifier.c', 'os/process.c', 'os/spin.c', 'os/stack.c', 'os/thread.c',
   'os/unwind.c',
   'os' / platform / 'barrier.c', 'os' / platform / 'event.c', 'os' / platform / 'notifier.c',
   'os' / platform / 'thread.c',
@@ -14,10 +14,11 @@ lib_sources = files(
   'topology/topology.c', 'topology/tree.c',
   'queues/fifo.c', 'queues/handle.c', 'queues/invitations.c', 'queues/lanes.c', 'queues/network.c',
   'queues/roster.c', 'queues/stream.c', 'queues/upstream.c',
-  'sleep/block.c', 'sleep/sleep.c', 'sleep/spin.c', 'sleep/wait.c',
+  'sleep/block.c', 'sleep/sleep.c', 'sleep/wait.c',
   'observe/activity.c', 'observe/trace.c', 'observe/trace_json.c',
   'group/backpressure.c', 'group/completions.c', 'group/core.c', 'group/failure.c',
   'group/lifetime.c', 'group/own_queue.c', 'group/pending.c', 'group/ring.c',
+  'group/stripes.c',
   'pool/check.c', 'pool/context.c', 'pool/crew.c', 'pool/delays.c', 'pool/ending.c', 'pool/guest.c',
   'pool/join.c', 'pool/own_tasks.c', 'pool/poll.c', 'pool/runner.c', 'pool/search.c', 'pool/seat.c',
   'pool/share.c', 'pool/submit.c', 'pool/turns.c', 'pool/worker.c',

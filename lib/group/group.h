@@ -42,6 +42,7 @@ struct wpool_group {
 	_Atomic unsigned waiting_for_room;
 	/* Its memory outlives a destroy while invitations or cells point to it. */
 	_Atomic size_t references;
+	_Atomic unsigned last_submitter, submitter_changes, recalls; /* see stripes.h */
 	_Atomic unsigned ending; /* see pool/ending.h */
 
 	/* Workers read this line for every task. */
@@ -52,6 +53,7 @@ struct wpool_group {
 	_Atomic uint64_t failure; /* the first, and whether a wait has reported it */
 	wpool *pool;
 	size_t max_queued;
+	_Atomic(struct wp_stripes *) stripes; /* see stripes.h */
 	struct wp_completions *completions; /* NULL unless it collects */
 	_Atomic(const struct wp_group_hooks *) hooks[WP_GROUP_PARTS];
 	_Atomic(struct wp_need *) need; /* patterns/future's */
@@ -132,10 +134,10 @@ void wp_group_add_hooks(wpool_group *group, enum wp_group_part part,
 			const struct wp_group_hooks *hooks);
 
 /* Tells workers that wait for a joinable group that there may be something to run. */
-static inline void wp_group_wake_helper(wpool_group *group)
+static inline void wp_group_wake_helpers(wpool_group *group, enum wp_whom whom)
 {
 	if (group->joinable)
-		wp_wake(wp_pool_waits(group->pool), &group->pending, WP_ONE_HELPER);
+		wp_wake(wp_pool_waits(group->pool), &group->pending, whom);
 }
 
 /* Does all that a task's discard needs, but for lowering the pending count. */

@@ -1,6 +1,7 @@
 /* Making a group, and freeing it once nothing points to it. */
 #include "group/group.h"
 
+#include "group/stripes.h"
 #include "util/invariant.h"
 #include "util/label.h"
 #include "util/sized.h"
@@ -79,6 +80,7 @@ void wp_group_unretain(wpool_group *group)
 			wp_group_hooks(group, part)->free(group);
 	wp_assert(group->own_queue.ring.count == 0 && wp_list_is_empty(&group->delayed));
 	wp_ring_destroy(&group->own_queue.ring, wp_group_memory(group));
+	wp_stripes_destroy(group);
 	wp_event_destroy(&group->room);
 	wp_release_lines(wp_group_memory(group), group, 1, sizeof *group);
 	wp_pool_release(pool);
@@ -106,6 +108,7 @@ void wpool_group_release(wpool_group *group)
 {
 	if (!group || wp_pool_is_inherited(group->pool))
 		return;
+	wp_stripes_recall(group);
 	/* Adding a unit and dropping it frees the group now if it is empty already. */
 	atomic_fetch_add_explicit(&group->pending.word, WP_PENDING_UNIT + WP_PENDING_RELEASED,
 				  memory_order_relaxed);

@@ -5,6 +5,7 @@
 #include "os/barrier.h"
 #include "os/stack.h"
 #include "patterns/future/future.h"
+#include "pool/ending.h"
 #include "util/sized.h"
 
 WP_ASSERT_NO_END_PADDING(wpool_options, reserved);
@@ -103,6 +104,8 @@ static int build(wpool *pool, const wpool_options *options, const struct wp_topo
 static void dismantle(wpool *pool)
 {
 	const struct wp_memory *memory = &pool->core.memory;
+	atomic_store_explicit(&pool->core.closed, true, memory_order_relaxed);
+	wp_ending_await_readers(pool);
 	wp_trace_destroy(&pool->trace);
 	wp_guests_destroy(pool);
 	for (unsigned i = 0; pool->workers && i < pool->worker_count; i++)
@@ -111,7 +114,6 @@ static void dismantle(wpool *pool)
 	wp_release_lines(memory, pool->threads, 1, threads_size(pool));
 	wp_network_destroy(&pool->network);
 	wp_sleep_destroy(&pool->sleep);
-	atomic_store_explicit(&pool->core.closed, true, memory_order_relaxed);
 	wp_pool_release(pool);
 }
 
@@ -142,15 +144,6 @@ int wpool_create(wpool **pool, const wpool_options *options)
 	return error;
 }
 
-/* The worker that watches one counts as parked until it wakes. */
-static bool has_no_delayed_task(wpool *pool)
-{
-	wp_lock(&pool->delays.lock);
-	bool none = pool->delays.count == 0;
-	wp_unlock(&pool->delays.lock);
-	return none;
-}
-
 static unsigned count_stalled(wpool *pool, uint64_t *all_waits)
 {
 	unsigned stalled = 0;
@@ -171,7 +164,7 @@ static bool no_task_can_go_on(wpool *pool)
 {
 	uint64_t waits_before, waits_after;
 	unsigned stalled = count_stalled(pool, &waits_before);
-	return has_no_delayed_task(pool) && wp_sleep_unparked(&pool->sleep) == stalled &&
+	return wp_sleep_unparked(&pool->sleep) == stalled &&
 	       count_stalled(pool, &waits_after) == stalled && waits_after == waits_before;
 }
 
@@ -183,8 +176,7 @@ static void finish_work(wpool *pool)
 		uint32_t ticket = wp_event_ticket(&pool->sleep.quieter);
 		if (no_task_can_go_on(pool) && wp_promises_cancel_all(pool))
 			continue;
-		if (has_no_delayed_task(pool) && wp_pool_is_drained(pool) &&
-		    has_no_delayed_task(pool))
+		if (wp_pool_is_drained(pool))
 			return;
 		wp_block(&pool->sleep.quieter, ticket, WP_NEVER);
 	}

@@ -16,13 +16,16 @@
 
 /* Members that run in step arrive within a few pauses, and reading the clock would delay them. */
 enum {
-	PAUSES_BEFORE_WAITING = 64
+	PAUSES_BEFORE_WAITING = 64,
+	/* In a larger team, members arrive at a barrier in a tree, this many at each node. */
+	ARRIVALS_A_NODE = 4
 };
 
 struct team {
 	alignas(WP_CACHE_LINE) _Atomic unsigned roll; /* how many ranks are taken, and a flag */
 	_Atomic unsigned size;                        /* 0 until the roll is closed */
 	unsigned most;
+	struct wp_crew *crew; /* the `work` of seat i counts the arrivals at node i */
 	void (*fn)(wpool_member *member, void *arg);
 	void *arg;
 
@@ -64,6 +67,25 @@ static bool all_have_arrived(void *arg)
 	       self->arrivals_due;
 }
 
+/* Returns how many members the caller arrives for at the top. Only a node's last goes up. */
+static unsigned climb_tree(const struct member *self)
+{
+	unsigned size = self->shown.size, place = self->shown.rank, members = 1, first_node = 0;
+	for (unsigned span = ARRIVALS_A_NODE; span < size; span *= ARRIVALS_A_NODE) {
+		place /= ARRIVALS_A_NODE;
+		_Atomic uint64_t *node = &self->team->crew->seats[first_node + place].work;
+		unsigned due = size - place * span < span ? size - place * span : span;
+		/* As [arrive]. */
+		if (atomic_fetch_add_explicit(node, members, memory_order_acq_rel) + members < due)
+			return 0;
+		/* Relaxed: nobody comes here again before this barrier has ended. */
+		atomic_store_explicit(node, 0, memory_order_relaxed);
+		members = due;
+		first_node += (size + span - 1) / span;
+	}
+	return members;
+}
+
 void wpool_team_barrier(wpool_member *member)
 {
 	struct member *self = (struct member *)member;
@@ -74,8 +96,9 @@ void wpool_team_barrier(wpool_member *member)
 	/* Two tokens, or a member that is a barrier ahead would seem to come before the others. */
 	char *token = (char *)arrivals + self->arrivals_due / member->size % 2;
 	wp_tsan_release(token);
+	unsigned members = climb_tree(self);
 	/* [arrive] Pairs with itself, and with the acquire in all_have_arrived(). */
-	if (atomic_fetch_add_explicit(arrivals, 1, memory_order_acq_rel) + 1 == self->arrivals_due)
+	if (members > 0 && atomic_fetch_add_explicit(arrivals, members, memory_order_acq_rel) + members == self->arrivals_due)
 		wake_team(self, arrivals);
 	else
 		await_team(self, arrivals, WPOOL_FOREVER, all_have_arrived);
@@ -146,6 +169,7 @@ static uintptr_t lead_team(wpool_cursor *at, uintptr_t arg)
 	struct wp_visit visit;
 	bool has_crew = team->most > 1 && wp_crew_begin(self.runner, &job, team->most, &visit);
 	if (has_crew) {
+		team->crew = visit.crew;
 		wp_crew_offer(self.runner, &visit);
 		call_roll(&self);
 		self.shown.size = atomic_fetch_add_explicit(&team->roll, ROLL_IS_CLOSED,

@@ -1,6 +1,7 @@
 /* The public waits for groups and futures: who may wait, and in which way. */
 #include "patterns/wait.h"
 
+#include "group/stripes.h"
 #include "patterns/future/future.h"
 #include "pool/ending.h"
 
@@ -38,29 +39,42 @@ static bool is_part_of(struct wp_runner *runner, const wpool_group *group)
 	return false;
 }
 
-static int wait_for_group(wpool_group *group, int64_t timeout)
+static int wait_until_empty(wpool_group *group, struct wp_runner *runner, int64_t timeout)
 {
-	struct wp_runner *runner = wp_runner_in(group->pool);
-	if (runner && !group->joinable)
-		return -EDEADLK;
+	struct wp_worker *worker = wp_worker_of_runner(runner);
 	if (wp_pending_is_zero(&group->pending))
 		return 0;
-	struct wp_worker *worker = wp_worker_of_runner(runner);
-	int error = -ETIMEDOUT;
-	if (runner && (!worker || is_part_of(runner, group)))
-		error = -EDEADLK;
-	else if (timeout != 0 && worker)
-		error = wp_wait_as_worker(worker, NULL, group, wp_deadline(timeout));
-	else if (timeout != 0 && wait_outside(NULL, group, wp_deadline(timeout)))
+	if (runner && (!worker || !group->joinable || is_part_of(runner, group)))
+		return -EDEADLK;
+	if (timeout == 0)
+		return -ETIMEDOUT;
+	if (worker)
+		return wp_wait_as_worker(worker, NULL, group, wp_deadline(timeout));
+	return wait_outside(NULL, group, wp_deadline(timeout)) ? 0 : -ETIMEDOUT;
+}
+
+static int wait_for_group(wpool_group *group, struct wp_runner *runner, int64_t timeout)
+{
+	if (wp_pool_is_inherited(group->pool))
+		return -ECHILD;
+	if (wp_pending_is_zero(&group->pending))
+		return 0;
+	wp_stripes_recall(group);
+	int error = wait_until_empty(group, runner, timeout);
+	if (error && wp_group_is_empty(group))
 		error = 0;
-	return error && wp_group_is_empty(group) ? 0 : error;
+	wp_stripes_end_recall(group);
+	return error;
 }
 
 int wpool_group_wait_for(wpool_group *group, int64_t timeout_ns, int *status)
 {
 	if (!group || timeout_ns < WPOOL_FOREVER)
 		return -EINVAL;
-	int error = wp_pool_is_inherited(group->pool) ? -ECHILD : wait_for_group(group, timeout_ns);
+	struct wp_runner *runner = wp_runner_in(group->pool);
+	if (runner && !group->joinable && !wp_pool_is_inherited(group->pool))
+		return -EDEADLK;
+	int error = wait_for_group(group, runner, timeout_ns);
 	if (!error && status)
 		*status = wp_group_report_failure(group);
 	return error;
@@ -74,10 +88,7 @@ int wpool_group_wait(wpool_group *group)
 
 int wp_group_drain(wpool_group *group)
 {
-	if (wp_pool_is_inherited(group->pool))
-		return -ECHILD;
-	int error = wait_for_group(group, WPOOL_FOREVER);
-	return error && wp_group_is_empty(group) ? 0 : error;
+	return wait_for_group(group, wp_runner_in(group->pool), WPOOL_FOREVER);
 }
 
 int wpool_group_destroy(wpool_group *group)

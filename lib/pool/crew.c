@@ -5,7 +5,7 @@
 #include "pool/pool.h"
 #include "pool/share.h"
 #include "pool/submit.h"
-#include "sleep/spin.h"
+#include "os/spin.h"
 #include "util/invariant.h"
 
 /* A short job's helpers end within a few pauses, and looking for their forks would slow that. */
@@ -88,8 +88,8 @@ static uint64_t job_number(struct wp_crew *crew, unsigned seat)
 	       WP_SEAT_STATES;
 }
 
-/* After [offer]. Returns whether it posted an invitation. */
-static bool invite_if_vacant(struct wp_runner *runner, struct wp_crew *crew, struct wp_seat *seat)
+/* After [offer]. Returns whether it posted an invitation, and then stores where. */
+static bool invite_if_vacant(struct wp_runner *runner, struct wp_crew *crew, struct wp_seat *seat, unsigned *hint)
 {
 	/* Pairs with the release in seat.c's vacate(): the last helper is done with the invitation.
 	 */
@@ -100,8 +100,8 @@ static bool invite_if_vacant(struct wp_runner *runner, struct wp_crew *crew, str
 		seat->crew = crew;
 		seat->invitation.task = wp_task_make(wp_seat_help, seat, WP_INTERNAL);
 	}
-	wp_invite(runner->pool, wp_worker_of_runner(runner), WP_SEATS, &seat->invitation);
-	wp_notify_anyone(runner->pool);
+	*hint = wp_invite(runner->pool, wp_worker_of_runner(runner), WP_SEATS, &seat->invitation);
+	wp_notify_anyone(runner->pool, *hint);
 	return true;
 }
 
@@ -139,10 +139,11 @@ void wp_crew_offer(struct wp_runner *runner, struct wp_visit *visit)
 	/* [offer] Pairs with [vacate]: the helper sees the offer, or we see that we must invite. */
 	wp_full_fence();
 	int invited = 0;
+	unsigned hint = WP_NO_HINT;
 	for (unsigned i = 0; i < count; i++)
-		invited += invite_if_vacant(runner, crew, &crew->seats[children[i].first]);
+		invited += invite_if_vacant(runner, crew, &crew->seats[children[i].first], &hint);
 	if (invited > 1)
-		wp_runner_wake_helpers(runner, invited, self == 0, WP_NO_HINT);
+		wp_runner_wake_helpers(runner, invited, self == 0, hint);
 }
 
 void wp_crew_call(struct wp_runner *runner, struct wp_crew *crew, unsigned seat)
@@ -154,7 +155,7 @@ void wp_crew_call(struct wp_runner *runner, struct wp_crew *crew, unsigned seat)
 	atomic_store_explicit(&crew->seats[seat].offer, wp_seat_offer(number, WP_SEAT_CALLED),
 			      memory_order_release);
 	wp_full_fence(); /* [offer] */
-	invite_if_vacant(runner, crew, &crew->seats[seat]);
+	invite_if_vacant(runner, crew, &crew->seats[seat], &(unsigned){0});
 }
 
 unsigned wp_crew_withdraw(struct wp_visit *visit)

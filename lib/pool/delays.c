@@ -5,8 +5,6 @@
 
 /* The coarse clock is never further behind than this. */
 #define LONGEST_TICK (20 * WP_MILLISECOND)
-/* A task that is due, but for which there is no memory in its queue, tries again after this. */
-#define RETRY_TIME WP_MILLISECOND
 
 enum {
 	LEAST_CAPACITY = 16,
@@ -95,43 +93,58 @@ static bool publish_and_unlock(wpool *pool)
 	return earliest < before;
 }
 
-static void put_in(wpool *pool, struct wp_delayed *delayed)
-{
-	wp_list_append(&group_of(delayed)->delayed, &delayed->in_group);
-	settle_in_heap(&pool->delays, pool->delays.count++, delayed);
-}
-
-/* With the lock held, which keeps the order. Without memory the task stays, for a later try. */
-static void queue_now(wpool *pool, struct wp_worker *sender, struct wp_delayed *delayed)
+/* With the lock held, which keeps the order. Without memory the task goes on the list `dropped`. */
+static void queue_now(wpool *pool, struct wp_worker *sender, struct wp_delayed *delayed,
+		      struct wp_link *dropped)
 {
 	take_out(pool, delayed);
 	if (pool->delays.closed)
 		delayed->task.words[WP_TASK_GROUP] |= WP_ONLY_DISCARD;
-	if (wp_queue_task(group_of(delayed), sender, delayed->to, &delayed->task)) {
+	if (wp_queue_task(group_of(delayed), sender, delayed->to, &delayed->task))
 		wp_release(&pool->core.memory, delayed, sizeof *delayed);
-		return;
+	else
+		wp_list_append(dropped, &delayed->in_group);
+}
+
+static struct wp_delayed *first_in(const struct wp_link *list)
+{
+	return wp_container_of(list->next, struct wp_delayed, in_group);
+}
+
+/* A task that should have run fails its group. */
+static void discard_dropped(wpool *pool, struct wp_link *dropped)
+{
+	while (!wp_list_is_empty(dropped)) {
+		struct wp_delayed *delayed = first_in(dropped);
+		struct wp_task task = delayed->task;
+		wpool_group *group = group_of(delayed);
+		wp_list_remove(dropped->next);
+		wp_release(&pool->core.memory, delayed, sizeof *delayed);
+		if (!wp_group_is_stopped(group) && !(task.words[WP_TASK_GROUP] & WP_ONLY_DISCARD))
+			wp_group_fail(group, -ENOMEM);
+		wp_group_discard(group, &task);
+		wp_group_drop(group, 1);
 	}
-	delayed->due = wp_now() + RETRY_TIME;
-	put_in(pool, delayed);
 }
 
 void wp_delays_queue_due(struct wp_worker *worker)
 {
 	wpool *pool = worker->runner.pool;
 	struct wp_delays *delays = &pool->delays;
-	int64_t earliest = wp_delays_earliest(delays), now;
-	if (earliest == WP_NEVER || earliest - wp_now_roughly() > LONGEST_TICK ||
-	    earliest > (now = wp_now()))
+	int64_t earliest = wp_delays_earliest(delays);
+	if (earliest == WP_NEVER || earliest - wp_now_roughly() > LONGEST_TICK)
 		return;
+	int64_t now = wp_now();
+	if (now < earliest)
+		return;
+	struct wp_link dropped;
+	wp_list_init(&dropped);
 	wp_lock(&delays->lock);
 	while (delays->count > 0 && delays->heap[0]->due <= now)
-		queue_now(pool, worker, delays->heap[0]);
+		queue_now(pool, worker, delays->heap[0], &dropped);
 	publish_and_unlock(pool);
-}
-
-static struct wp_delayed *delayed_at(struct wp_link *link)
-{
-	return wp_container_of(link, struct wp_delayed, in_group);
+	wp_count(&worker->runner.activity.tasks_discarded, !wp_list_is_empty(&dropped));
+	discard_dropped(pool, &dropped);
 }
 
 /*
@@ -141,31 +154,20 @@ static struct wp_delayed *delayed_at(struct wp_link *link)
 static void discard_delayed(wpool_group *group)
 {
 	wpool *pool = group->pool;
-	bool queues = group->has_own_queue || wp_discards_are_deferred();
-	struct wp_link waiting, taken;
-	wp_list_init(&taken);
+	struct wp_link dropped;
+	wp_list_init(&dropped);
 	wp_lock(&pool->delays.lock);
-	/* A task that could not be queued goes back behind this mark. */
-	wp_list_append(&group->delayed, &waiting);
-	while (group->delayed.next != &waiting) {
-		struct wp_delayed *delayed = delayed_at(group->delayed.next);
-		if (queues) {
-			queue_now(pool, NULL, delayed);
+	while (!wp_list_is_empty(&group->delayed)) {
+		struct wp_delayed *delayed = first_in(&group->delayed);
+		if (group->has_own_queue || wp_discards_are_deferred()) {
+			queue_now(pool, NULL, delayed, &dropped);
 		} else {
 			take_out(pool, delayed);
-			wp_list_append(&taken, &delayed->in_group);
+			wp_list_append(&dropped, &delayed->in_group);
 		}
 	}
-	wp_list_remove(&waiting);
-	if (publish_and_unlock(pool))
-		wp_notify_anyone(pool);
-	while (!wp_list_is_empty(&taken)) {
-		struct wp_delayed *delayed = delayed_at(taken.next);
-		wp_list_remove(taken.next);
-		wp_group_discard(group, &delayed->task);
-		wp_release(&pool->core.memory, delayed, sizeof *delayed);
-		wp_group_drop(group, 1);
-	}
+	publish_and_unlock(pool);
+	discard_dropped(pool, &dropped);
 }
 
 static const struct wp_group_hooks delay_hooks = {.stop = discard_delayed};
@@ -186,18 +188,23 @@ bool wp_delays_add(wpool_group *group, int to, int64_t delay, const struct wp_ta
 	/* [delay] Pairs with [stop]: its canceller comes for the lock, or we see the group stopped.
 	 */
 	wp_fence_after_change();
-	bool added = delays->count < delays->capacity ||
-		     resize_heap(pool, LEAST_CAPACITY + 2 * delays->count);
-	if (added) {
+	bool added, waits = !delays->closed && !wp_group_is_stopped(group);
+	if (waits) {
+		added = delays->count < delays->capacity ||
+			resize_heap(pool, LEAST_CAPACITY + 2 * delays->count);
+	} else {
+		delayed->task.words[WP_TASK_GROUP] |= WP_ONLY_DISCARD;
+		added = wp_queue_task(group, NULL, to, &delayed->task);
+	}
+	if (added && waits) {
 		delayed->number = delays->added++;
-		put_in(pool, delayed);
-		if (delays->closed || wp_group_is_stopped(group))
-			queue_now(pool, NULL, delayed);
+		wp_list_append(&group->delayed, &delayed->in_group);
+		settle_in_heap(delays, delays->count++, delayed);
 	} else {
 		wp_release(&pool->core.memory, delayed, sizeof *delayed);
 	}
 	if (publish_and_unlock(pool))
-		wp_notify_anyone(pool);
+		wp_notify_anyone(pool, WP_NO_HINT);
 	if (waiters_key)
 		wp_wake(wp_pool_waits(pool), waiters_key, WP_EVERY_HELPER);
 	return added;
@@ -209,18 +216,19 @@ void wp_delays_init(struct wp_delays *delays)
 	atomic_init(&delays->watched, WP_NEVER);
 }
 
-/* The workers queue them, as they do any that are due. The heap's order stays valid. */
 void wp_delays_close(wpool *pool)
 {
 	struct wp_delays *delays = &pool->delays;
+	struct wp_link dropped;
+	wp_list_init(&dropped);
 	wp_lock(&delays->lock);
 	delays->closed = true;
-	for (size_t i = 0; i < delays->count; i++) {
-		delays->heap[i]->due = 0;
-		delays->heap[i]->number = i;
-	}
-	if (publish_and_unlock(pool))
-		wp_notify_anyone(pool);
+	while (delays->count > 0)
+		queue_now(pool, NULL, delays->heap[0], &dropped);
+	publish_and_unlock(pool);
+	discard_dropped(pool, &dropped);
+	/* One that sleeps until a delayed task is due would seem able to go on until then. */
+	wp_wake_all_helpers(wp_pool_waits(pool));
 }
 
 int64_t wp_delays_watch(struct wp_delays *delays)

@@ -33,4 +33,7 @@ static inline void wp_ending_finish(wpool_group *group)
 /* Whether the group has nothing left but futures that have ended. It waits for no task. */
 bool wp_group_is_empty(wpool_group *group);
 
+/* For a pool that has been closed, before its workers are freed: a group's waiter may be looking. */
+void wp_ending_await_readers(wpool *pool);
+
 #endif

@@ -26,7 +26,7 @@
 #include "os/barrier.h"
 #include "pool/pool.h"
 #include "pool/share.h"
-#include "sleep/spin.h"
+#include "os/spin.h"
 
 /* About the cost of forcing. An owner that forks at all often answers far sooner. */
 #define ANSWER_TIME (20 * WP_MICROSECOND)

@@ -14,16 +14,17 @@ static void unlock_and_invite(wpool_group *group, struct wp_worker *sender)
 	size_t startable = wp_own_queue_startable(queue);
 	bool wakes_waiter = startable > 0 && queue->waiters > 0;
 	bool invites = queue->invited < startable;
+	unsigned hint = 0;
 	if (invites) {
 		if (!queue->invitation.list)
 			queue->invitation.task = wp_task_make(run_as_invited, group, WP_INTERNAL);
 		wp_group_retain(group);
 		queue->invited++;
-		wp_invite(pool, sender, wp_group_lane(group->priority), &queue->invitation);
+		hint = wp_invite(pool, sender, wp_group_lane(group->priority), &queue->invitation);
 	}
 	wp_unlock(&queue->lock);
 	if (invites)
-		wp_notify_anyone(pool);
+		wp_notify_anyone(pool, hint);
 	if (wakes_waiter)
 		wp_wake(wp_pool_waits(pool), waiters_key, WP_ONE_HELPER);
 }

@@ -128,13 +128,20 @@ static bool poll_others(struct wp_worker *worker, unsigned hint, enum wp_reach r
 	return reach == WP_ACROSS_LINKS && !has_peers && scan(worker, QUEUES_A_ROUND, found);
 }
 
-static bool accept_invitation(struct wp_worker *worker, enum wp_reach reach, struct wp_found *found)
+static unsigned queues_within(enum wp_reach reach)
 {
-	unsigned most = reach == WP_EVERYWHERE ? UINT_MAX : QUEUES_A_ROUND;
-	found->queue = wp_lane_take_nearest(&worker->handle, WP_NORMAL_GROUPS, most, &found->task);
+	return reach == WP_EVERYWHERE ? UINT_MAX : QUEUES_A_ROUND;
+}
+
+static bool accept_invitation(struct wp_worker *worker, unsigned hint, enum wp_reach reach,
+			      struct wp_found *found)
+{
+	struct wp_handle *handle = &worker->handle;
+	unsigned most = queues_within(reach);
+	found->queue = wp_lane_take_nearest(handle, WP_NORMAL_GROUPS, hint, most, &found->task);
 	if (found->queue || reach == WP_TASKS_ONLY)
 		return found->queue != NULL;
-	found->queue = wp_lane_take_nearest(&worker->handle, WP_SEATS, most, &found->task);
+	found->queue = wp_lane_take_nearest(handle, WP_SEATS, hint, most, &found->task);
 	return found->queue || wp_seat_take_back(worker, &found->task);
 }
 
@@ -147,13 +154,13 @@ bool wp_poll(struct wp_worker *worker, unsigned hint, enum wp_reach reach, struc
 	if (!wp_worker_takes_any_work(worker))
 		return false;
 	if (wp_worker_may_have_urgent_work(worker) &&
-	    (found->queue = wp_take_by_priority(worker, WP_HIGH, &found->task)))
+	    (found->queue = wp_take_by_priority(worker, WP_HIGH, hint, queues_within(reach), &found->task)))
 		return true;
 	bool has_low = reach != WP_TASKS_ONLY && wp_lanes_have_work(handle, WP_LOW);
 	reach = has_low ? WP_EVERYWHERE : reach;
 	return (handle->network->topology->moves_work && poll_others(worker, hint, reach, found)) ||
-	       accept_invitation(worker, reach, found) ||
-	       (has_low && (found->queue = wp_take_by_priority(worker, WP_LOW, &found->task)));
+	       accept_invitation(worker, hint, reach, found) ||
+	       (has_low && (found->queue = wp_take_by_priority(worker, WP_LOW, hint, UINT_MAX, &found->task)));
 }
 
 static bool is_overdue(unsigned looks, int64_t deadline)

@@ -14,6 +14,7 @@
 struct wp_pool_futures {
 	alignas(WP_CACHE_LINE) _Atomic unsigned sweeps; /* see patterns/future/queued.c */
 	alignas(WP_CACHE_LINE) _Atomic size_t dead_entries;
+	_Atomic unsigned readers_of_workers; /* see pool/ending.c */
 	struct wp_lock lock; /* for the list */
 	struct wp_link open_promises;
 };

@@ -5,7 +5,7 @@
 #include "pool/poll.h"
 #include "pool/pool.h"
 #include "pool/submit.h"
-#include "sleep/spin.h"
+#include "os/spin.h"
 
 #include <sched.h>
 
@@ -145,7 +145,7 @@ static bool stand_by(struct search *search)
 {
 	struct wp_activity *activity = &search->worker->runner.activity;
 	wp_activity_enter(activity, WP_ASLEEP);
-	bool defers = wp_stream_stand_by(&search->worker->handle.stream);
+	bool defers = wp_stream_stand_by(&search->worker->handle.stream, search->worker->runner.id);
 	wp_activity_enter(activity, WP_SEARCHING);
 	return defers;
 }
@@ -158,7 +158,7 @@ static bool spin_for_work(struct search *search)
 	for (unsigned round = 1; !look(search, reach); round++) {
 		/* The last searcher would not get to sleep, since it sees the stream's tasks. */
 		if (stream->deferred) {
-			if (stand_by(search) && wp_sleep_searchers(&search->pool->sleep) > 1) {
+			if (!shares_work(search->worker) || (stand_by(search) && wp_sleep_searchers(&search->pool->sleep) > 1)) {
 				stream->deferred = NULL;
 				return false;
 			}
@@ -289,7 +289,7 @@ static bool idle_until_work(struct search *search)
 	if (search->is_searcher)
 		stop_searching(search, found);
 	else if (found && wp_delays_need_watcher(&search->pool->delays))
-		wp_notify_anyone(search->pool);
+		wp_notify_anyone(search->pool, WP_NO_HINT);
 	activity->checked_at = wp_now();
 	wp_activity_enter_at(activity, WP_WORKING, activity->checked_at);
 	return found;

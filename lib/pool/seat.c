@@ -5,7 +5,7 @@
 #include "pool/pool.h"
 #include "pool/share.h"
 #include "pool/submit.h"
-#include "sleep/spin.h"
+#include "os/spin.h"
 
 /* A helper lingers for this many times wp_crew_lasting_time(). Other tasks may wait that long. */
 enum {
@@ -230,8 +230,8 @@ bool wp_seat_take_back(struct wp_worker *worker, struct wp_task *task)
 
 static void pass_seat_on(struct wp_worker *worker, struct wp_seat *seat)
 {
-	wp_invite(worker->runner.pool, worker, WP_SEATS, &seat->invitation);
-	wp_notify_anyone(worker->runner.pool);
+	wpool *pool = worker->runner.pool;
+	wp_notify_anyone(pool, wp_invite(pool, worker, WP_SEATS, &seat->invitation));
 }
 
 /* A worker that took a second seat in one job would keep another worker out of it. */

@@ -1,6 +1,7 @@
 /* How new tasks enter the run queues. */
 #include "pool/submit.h"
 
+#include "group/stripes.h"
 #include "pool/own_tasks.h"
 #include "pool/pool.h"
 #include "util/sized.h"
@@ -44,18 +45,19 @@ static wp_always_inline void notify(wpool *pool, struct wp_worker *sender,
 		wp_sleep_notify_alerted(&pool->sleep, hint_for(pool, queue));
 }
 
-void wp_invite(wpool *pool, struct wp_worker *sender, enum wp_lane lane,
+unsigned wp_invite(wpool *pool, struct wp_worker *sender, enum wp_lane lane,
 	       struct wp_invitation *invitation)
 {
 	struct wp_run_queue *queue = sender ? sender->handle.for_invitations
 					    : wp_network_entry_for_invitations(&pool->network);
 	wp_invitation_post(invitation, wp_invitations_of(queue, lane));
+	return queue->number;
 }
 
-void wp_notify_anyone(wpool *pool)
+void wp_notify_anyone(wpool *pool, unsigned hint)
 {
 	if (wp_pool_moves_work(pool))
-		wp_sleep_notify(&pool->sleep, WP_NO_HINT);
+		wp_sleep_notify(&pool->sleep, hint);
 	else
 		wp_sleep_wake_any(&pool->sleep);
 }
@@ -199,7 +201,7 @@ static wp_always_inline int submit(wpool_group *group, wpool_task_fn *fn, void *
 	if (sender && sender->present.group == group)
 		wp_pending_spend_credit(&group->pending, &sender->present.credits);
 	else
-		wp_pending_add(&group->pending, 1);
+		wp_group_count_task(group);
 	error = group->tracks ? wp_group_admit(group, runner ? 0 : how.timeout) : 0;
 	if (!error) {
 		if (group->keep_going)

@@ -20,12 +20,12 @@ bool wp_queue_internal(wpool *pool, struct wp_worker *sender, enum wp_priority p
 bool wp_queue_task(wpool_group *group, struct wp_worker *sender, int to,
 		   const struct wp_task *task);
 
-/* Adds a place to an invitation, which cannot fail. The caller then notifies, outside any lock. */
-void wp_invite(wpool *pool, struct wp_worker *sender, enum wp_lane lane,
+/* Adds a place to an invitation, which cannot fail. Returns the hint for the call below. */
+unsigned wp_invite(wpool *pool, struct wp_worker *sender, enum wp_lane lane,
 	       struct wp_invitation *invitation);
 
 /* Sees to it that a worker looks for work which any worker may take, also on a static pool. */
-void wp_notify_anyone(wpool *pool);
+void wp_notify_anyone(wpool *pool, unsigned hint);
 
 /*
  * Queue a task of the present group, as wpool_spawn() does, but without failing the group. `to` is

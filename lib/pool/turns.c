@@ -9,8 +9,10 @@
 
 enum {
 	LONGEST_URGENT_STREAK = 64,
-	/* A worker keeps to its own urgent queue, but for one task in this many. */
-	URGENT_TASKS_A_ROTATION = 16,
+	/* A worker keeps to its own urgent queue, but for two tasks in this many. */
+	URGENT_TASKS_A_ROTATION = 32,
+	/* With more urgent queues than this there are more workers too, and each looks at some. */
+	URGENT_QUEUES_A_LOOK = 8,
 	/* The promise is 1,000, and a round and an urgent streak may come on top of this. */
 	LOW_PATIENCE = 900,
 	/* A helper that has left has short rounds, so that long tasks do not keep it away for long.
@@ -34,19 +36,21 @@ enum step {
 };
 
 struct wp_run_queue *wp_take_by_priority(struct wp_worker *worker, enum wp_priority priority,
-					 struct wp_task *task)
+					 unsigned hint, unsigned most, struct wp_task *task)
 {
 	struct wp_turns *turns = &worker->turns;
 	unsigned turn = priority == WP_LOW ? ++turns->low_turns : turns->urgent_streak;
-	bool rotates = priority == WP_LOW || turn % URGENT_TASKS_A_ROTATION < 2;
+	/* Two turns in a row, so that each of the two lanes comes first in one. */
+	bool rotates = priority == WP_LOW || turn % URGENT_TASKS_A_ROTATION >= URGENT_TASKS_A_ROTATION - 2;
 	enum wp_lane lanes[] = {wp_task_lane(priority), wp_group_lane(priority)};
-	for (unsigned i = 0; i < 2; i++) {
-		struct wp_run_queue *queue = (rotates ? wp_lane_take_next : wp_lane_take_nearest)(
-			&worker->handle, lanes[(turn + i) % 2], UINT_MAX, task);
-		if (queue)
-			return queue;
+	struct wp_run_queue *queue = NULL;
+	for (unsigned i = 0; i < 2 && !queue; i++) {
+		enum wp_lane lane = lanes[(turn + i) % 2];
+		queue = rotates ? wp_lane_take_next(&worker->handle, lane, most, task) : NULL;
+		if (!queue && (!rotates || most != UINT_MAX))
+			queue = wp_lane_take_nearest(&worker->handle, lane, hint, most, task);
 	}
-	return NULL;
+	return queue;
 }
 
 bool wp_take_urgent(struct wp_worker *worker, struct wp_task *task)
@@ -57,7 +61,7 @@ bool wp_take_urgent(struct wp_worker *worker, struct wp_task *task)
 		/* The one task between two streaks is a step of a round, or follows the last step.
 		 */
 		turns->until_round = 0;
-	} else if (wp_take_by_priority(worker, WP_HIGH, task)) {
+	} else if (wp_take_by_priority(worker, WP_HIGH, WP_NO_HINT, URGENT_QUEUES_A_LOOK, task)) {
 		turns->urgent_streak++;
 		return true;
 	}
@@ -122,7 +126,7 @@ bool wp_take_in_round(struct wp_worker *worker, struct wp_task *task)
 {
 	struct wp_turns *turns = &worker->turns;
 	turns->until_round = 0;
-	if (low_is_overdue(worker) && wp_take_by_priority(worker, WP_LOW, task)) {
+	if (low_is_overdue(worker) && wp_take_by_priority(worker, WP_LOW, WP_NO_HINT, UINT_MAX, task)) {
 		turns->low_passed_since = wp_worker_progress(worker) + turns->steps_as_helper;
 		return true;
 	}

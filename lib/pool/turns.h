@@ -32,9 +32,9 @@ struct wp_turns {
 bool wp_take_urgent(struct wp_worker *worker, struct wp_task *task);
 bool wp_take_in_round(struct wp_worker *worker, struct wp_task *task);
 
-/* Take from a lane of that priority, and return the run queue or NULL. */
+/* wp_lane_take_nearest() for both lanes of high or of low priority, each in its turn. */
 struct wp_run_queue *wp_take_by_priority(struct wp_worker *worker, enum wp_priority priority,
-					 struct wp_task *task);
+					 unsigned hint, unsigned most, struct wp_task *task);
 
 /* Whether the worker may run one more task of that priority before it returns to its loop. */
 bool wp_may_go_on(struct wp_worker *worker, enum wp_priority priority);

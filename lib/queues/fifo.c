@@ -1,6 +1,7 @@
 #include "queues/fifo.h"
 
-#include "os/clock.h"
+#include "os/racy.h"
+#include "os/spin.h"
 
 /* The largest is big enough to be mapped, so that a burst goes back to the system. */
 enum {
@@ -89,10 +90,44 @@ static void sample_delay(struct wp_fifo *queue, int64_t queued_at)
 	wp_count_most(&queue->delay_most, delay);
 }
 
-static inline struct wp_task next_task(struct wp_fifo *queue)
+/* These five are for the holder of the head's lock. */
+
+static size_t not_yet_opened(struct wp_fifo *queue)
+{
+	/* Pairs with the release in count_pushed(). */
+	return (size_t)(atomic_load_explicit(&queue->pushed, memory_order_acquire) - queue->opened);
+}
+
+/* With the window closed. */
+static void await_copies(struct wp_fifo *queue)
+{
+	/* [copied] Pairs with the release in count_taken(): the consumers are done with the segment. */
+	for (struct wp_spin spin = {0};
+	     atomic_load_explicit(&queue->taken, memory_order_acquire) != queue->opened;)
+		wp_give_way(&spin);
+	wp_tsan_acquire(&queue->taken);
+}
+
+/* Takes back the places that nobody has drawn. The caller then has the head to itself. */
+static void close_window(struct wp_fifo *queue)
+{
+	/* Relaxed: [copied] orders what follows. */
+	uint64_t window = atomic_exchange_explicit(&queue->window, 0, memory_order_relaxed);
+	uint32_t next = (uint32_t)window, end = (uint32_t)(window >> 32);
+	if (next < end) {
+		queue->head.used -= end - next;
+		queue->opened -= end - next;
+	}
+	await_copies(queue);
+}
+
+/* There must be a task beyond the window, which is closed. */
+static inline struct wp_task next_task(struct wp_fifo *queue, bool has_closed_window)
 {
 	struct wp_fifo_end *head = &queue->head;
 	if (wp_unlikely(head->used == head->segment->capacity)) {
+		if (!has_closed_window)
+			await_copies(queue);
 		struct wp_segment *spent = head->segment;
 		head->segment = spent->next;
 		head->used = 0;
@@ -100,23 +135,41 @@ static inline struct wp_task next_task(struct wp_fifo *queue)
 	}
 	if (wp_unlikely(head->used == 0) && head->segment->begun_at)
 		sample_delay(queue, head->segment->begun_at);
+	queue->opened++;
 	return head->segment->tasks[head->used++];
 }
 
-static void advance(struct wp_fifo_end *end, uint64_t count)
+/* Takes one task for the caller, and opens the window on those behind it in its segment. */
+static bool take_and_open_window(struct wp_fifo *queue, struct wp_task *task)
 {
-	uint64_t passed = atomic_load_explicit(&end->passed, memory_order_relaxed);
-	/* At the tail, pairs with the acquire in available(): the consumer sees the tasks. */
-	atomic_store_explicit(&end->passed, passed + count, memory_order_release);
+	size_t more = not_yet_opened(queue);
+	if (more-- == 0)
+		return false;
+	*task = next_task(queue, false);
+	struct wp_fifo_end *head = &queue->head;
+	size_t first = head->used, room = head->segment->capacity - first;
+	more = more < room ? more : room;
+	head->used += more;
+	queue->opened += more;
+	wp_tsan_release(&queue->window);
+	/* [window] Pairs with [draw]. It overwrites only places past the old end, which were no good. */
+	atomic_store_explicit(&queue->window, (uint64_t)head->used << 32 | first, memory_order_release);
+	return true;
 }
 
-/* With the head's lock held. */
-static size_t available(struct wp_fifo *queue)
+/* For the holder of the tail's lock. */
+static void count_pushed(struct wp_fifo *queue, uint64_t count)
 {
-	/* Pairs with the release in advance(). */
-	uint64_t end = atomic_load_explicit(&queue->tail.passed, memory_order_acquire);
-	atomic_store_explicit(&queue->known_end, end, memory_order_relaxed);
-	return (size_t)(end - wp_fifo_takes(queue));
+	uint64_t pushed = atomic_load_explicit(&queue->pushed, memory_order_relaxed);
+	/* Pairs with the acquire in not_yet_opened(): the consumer sees the tasks. */
+	atomic_store_explicit(&queue->pushed, pushed + count, memory_order_release);
+}
+
+static uint64_t count_taken(struct wp_fifo *queue, uint64_t count)
+{
+	wp_tsan_release(&queue->taken);
+	/* Pairs with [copied]. */
+	return atomic_fetch_add_explicit(&queue->taken, count, memory_order_release);
 }
 
 void wp_fifo_init(struct wp_fifo *queue, const struct wp_memory *memory)
@@ -145,41 +198,57 @@ bool wp_fifo_push(struct wp_fifo *queue, const struct wp_task *task)
 	struct wp_task *place = place_to_fill(queue);
 	if (place) {
 		*place = *task;
-		advance(&queue->tail, 1);
+		count_pushed(queue, 1);
 	}
 	wp_unlock(&queue->tail.lock);
 	return place != NULL;
 }
 
-bool wp_fifo_take_as(struct wp_fifo *queue, unsigned taker, bool waits, struct wp_task *task)
+static inline bool draw_place(struct wp_fifo *queue, struct wp_task *task)
 {
-	if (!wp_lock_if(&queue->head.lock, waits))
+	if (!wp_fifo_window_is_open(queue))
 		return false;
-	bool any = wp_fifo_known(queue) > 0 || available(queue) > 0;
-	if (any) {
-		*task = next_task(queue);
-		advance(&queue->head, 1);
-		atomic_store_explicit(&queue->last_taker, taker, memory_order_relaxed);
+	/* [draw] Pairs with [window]: we see the segment and its tasks. */
+	uint64_t window = atomic_fetch_add_explicit(&queue->window, 1, memory_order_acquire);
+	if ((uint32_t)window >= window >> 32)
+		return false;
+	wp_tsan_acquire(&queue->window);
+	wp_racy_point(WP_TASKS_IN_TRANSIT);
+	*task = queue->head.segment->tasks[(uint32_t)window];
+	return true;
+}
+
+bool wp_fifo_take_numbered(struct wp_fifo *queue, bool waits, struct wp_task *task, uint64_t *number)
+{
+	if (!draw_place(queue, task)) {
+		if (!wp_lock_if(&queue->head.lock, waits))
+			return false;
+		/* Only the holder opens the window, so one that it finds closed stays so. */
+		bool any = draw_place(queue, task) || take_and_open_window(queue, task);
+		wp_unlock(&queue->head.lock);
+		if (!any)
+			return false;
 	}
-	wp_unlock(&queue->head.lock);
-	return any;
+	*number = count_taken(queue, 1);
+	return true;
 }
 
 size_t wp_fifo_begin_move(struct wp_fifo *from, struct wp_fifo *to, size_t most)
 {
 	wp_lock(&from->head.lock);
+	close_window(from);
 	wp_lock(&to->tail.lock);
-	size_t there = available(from), count = 0;
+	size_t there = not_yet_opened(from), count = 0;
 	for (struct wp_task *place; count < most && count < there && (place = place_to_fill(to));
 	     count++)
-		*place = next_task(from);
+		*place = next_task(from, true);
 	return count;
 }
 
 void wp_fifo_end_move(struct wp_fifo *from, struct wp_fifo *to, size_t count)
 {
-	advance(&to->tail, count);
-	advance(&from->head, count);
+	count_pushed(to, count);
+	count_taken(from, count);
 	wp_unlock(&to->tail.lock);
 	wp_unlock(&from->head.lock);
 }
@@ -201,10 +270,11 @@ void wp_fifo_sweep(struct wp_fifo *queue, bool (*end_if_dead)(const struct wp_ta
 	if (!wp_fifo_has_tasks(queue))
 		return;
 	wp_lock(&queue->head.lock);
+	close_window(queue);
 	wp_lock(&queue->tail.lock);
 	struct position from = {queue->head.segment, queue->head.used}, to = from;
 	size_t dead = 0;
-	for (size_t left = available(queue); left > 0; left--) {
+	for (size_t left = not_yet_opened(queue); left > 0; left--) {
 		struct wp_task task = *step_over(&from);
 		if (end_if_dead(&task))
 			dead++;
@@ -215,8 +285,7 @@ void wp_fifo_sweep(struct wp_fifo *queue, bool (*end_if_dead)(const struct wp_ta
 		release_segments_from(queue, &to.segment->next);
 		queue->tail.segment = to.segment;
 		queue->tail.used = to.used;
-		advance(&queue->tail, -(uint64_t)dead);
-		available(queue);
+		count_pushed(queue, -(uint64_t)dead);
 	}
 	wp_unlock(&queue->tail.lock);
 	wp_unlock(&queue->head.lock);
@@ -236,8 +305,9 @@ void wp_fifo_trim(struct wp_fifo *queue)
 	if (!wp_fifo_is_oversized(queue))
 		return;
 	wp_lock(&queue->head.lock);
+	close_window(queue);
 	wp_lock(&queue->tail.lock);
-	if (available(queue) == 0) {
+	if (not_yet_opened(queue) == 0) {
 		wp_fifo_destroy(queue);
 		queue->tail.segment = NULL;
 		queue->head.used = 0;

@@ -1,9 +1,14 @@
 /*
  * An unbounded first-in first-out queue of tasks, for many producers and many consumers.
  *
- * Each end has its own lock, so a stalled producer never holds up a consumer. Tasks lie in a chain
- * of segments whose size follows the backlog. A thread that holds both kinds of lock, of one queue
+ * Tasks lie in a chain of segments whose size follows the backlog. Each end has its own lock, so a
+ * stalled producer never holds up a consumer. A thread that holds both kinds of lock, of one queue
  * or of two, takes the consumers' first.
+ *
+ * Consumers seldom need theirs. Its holder opens a *window* on the tasks that are in the oldest
+ * segment, and each consumer then draws the next place in it with one atomic addition. That always
+ * succeeds, so hundreds of workers can take from one queue. A consumer counts its task as taken
+ * once it has copied it, and a segment is reused only when all have done so.
  */
 #ifndef WP_QUEUES_FIFO_H
 #define WP_QUEUES_FIFO_H
@@ -13,25 +18,26 @@
 #include "queues/roster.h"
 #include "queues/task.h"
 
-#include <limits.h>
 #include <stdbool.h>
 
 struct wp_fifo_end {
 	struct wp_lock lock;
 	struct wp_segment *segment;
-	size_t used;             /* tasks of that segment behind this end */
-	_Atomic uint64_t passed; /* tasks ever pushed, or taken; may wrap */
+	size_t used; /* tasks of that segment behind this end; at the head, behind the window's end */
 };
 
+/* The counts of tasks may wrap. */
 struct wp_fifo {
 	alignas(WP_CACHE_LINE) struct wp_fifo_end tail;
+	_Atomic uint64_t pushed;
 	struct wp_listing listing; /* under the tail's lock */
 
 	alignas(WP_CACHE_LINE) struct wp_fifo_end head;
-	/* Under the head's lock. Until it reaches `known_end`, no consumer reads the tail's line.
-	 */
-	_Atomic uint64_t known_end;
-	_Atomic unsigned last_taker;
+	_Atomic uint64_t window; /* the next place in the low half, and the end in the high half */
+	uint64_t opened;         /* tasks up to the window's end */
+
+	alignas(WP_CACHE_LINE) _Atomic uint64_t taken;
+	_Atomic unsigned follower; /* see queues/stream.h */
 
 	alignas(WP_CACHE_LINE) const struct wp_memory *memory;
 	_Atomic(struct wp_segment *) spare;
@@ -50,10 +56,10 @@ void wp_fifo_destroy(struct wp_fifo *queue);
 bool wp_fifo_push(struct wp_fifo *queue, const struct wp_task *task);
 
 /*
- * Takes the oldest task, if there is one, and records that `taker` did. Unless it `waits`, it also
- * fails if another consumer is at work.
+ * Takes the oldest task, if there is one, and stores how many were taken before it. Unless it
+ * `waits`, it also fails if it would have to wait for the lock.
  */
-bool wp_fifo_take_as(struct wp_fifo *queue, unsigned taker, bool waits, struct wp_task *task);
+bool wp_fifo_take_numbered(struct wp_fifo *queue, bool waits, struct wp_task *task, uint64_t *number);
 
 /*
  * Begins to move at most `most` of the oldest, and fewer if there is no memory. Returns how many.
@@ -79,25 +85,14 @@ static inline bool wp_fifo_is_oversized(struct wp_fifo *queue)
 
 static inline uint64_t wp_fifo_takes(struct wp_fifo *queue)
 {
-	return atomic_load_explicit(&queue->head.passed, memory_order_relaxed);
+	return atomic_load_explicit(&queue->taken, memory_order_relaxed);
 }
 
+/* It includes tasks that consumers are still copying. */
 static inline int64_t wp_fifo_size(struct wp_fifo *queue)
 {
 	uint64_t taken = wp_fifo_takes(queue);
-	return (int64_t)(atomic_load_explicit(&queue->tail.passed, memory_order_relaxed) - taken);
-}
-
-/* How many of its tasks the consumers know of. */
-static inline int64_t wp_fifo_known(struct wp_fifo *queue)
-{
-	return (int64_t)(atomic_load_explicit(&queue->known_end, memory_order_relaxed) -
-			 wp_fifo_takes(queue));
-}
-
-static inline unsigned wp_fifo_last_taker(struct wp_fifo *queue)
-{
-	return atomic_load_explicit(&queue->last_taker, memory_order_relaxed);
+	return (int64_t)(atomic_load_explicit(&queue->pushed, memory_order_relaxed) - taken);
 }
 
 static inline bool wp_fifo_has_tasks(struct wp_fifo *queue)
@@ -105,9 +100,16 @@ static inline bool wp_fifo_has_tasks(struct wp_fifo *queue)
 	return wp_fifo_size(queue) > 0;
 }
 
+/* The same without reading the producers' line, but only true is reliable. */
+static inline bool wp_fifo_window_is_open(struct wp_fifo *queue)
+{
+	uint64_t window = atomic_load_explicit(&queue->window, memory_order_relaxed);
+	return (uint32_t)window < window >> 32;
+}
+
 static inline bool wp_fifo_take(struct wp_fifo *queue, struct wp_task *task)
 {
-	return wp_fifo_has_tasks(queue) && wp_fifo_take_as(queue, UINT_MAX, true, task);
+	return wp_fifo_has_tasks(queue) && wp_fifo_take_numbered(queue, true, task, &(uint64_t){0});
 }
 
 #endif

@@ -51,7 +51,7 @@ struct wp_run_queue *wp_lane_take_next(struct wp_handle *handle, enum wp_lane la
 		ranges[0][1] = ranges[0][0] + 1;
 		ranges[1][1] = 0;
 	}
-	bool looks_everywhere = most == UINT_MAX;
+	bool insists = most == UINT_MAX || lane == WP_HIGH_TASKS || lane == WP_HIGH_GROUPS;
 	struct wp_run_queue *contended = NULL;
 	int64_t now = 0;
 	for (int i = 0; i < 2; i++) {
@@ -71,18 +71,22 @@ struct wp_run_queue *wp_lane_take_next(struct wp_handle *handle, enum wp_lane la
 	}
 	/* Workers that queued for the first lock that they met would leave the other queues
 	 * unserved. */
-	return contended && looks_everywhere && take_from_lane(handle, contended, lane, true, task)
+	return contended && insists && take_from_lane(handle, contended, lane, true, task)
 		       ? contended
 		       : NULL;
 }
 
-struct wp_run_queue *wp_lane_take_nearest(struct wp_handle *handle, enum wp_lane lane,
+struct wp_run_queue *wp_lane_take_nearest(struct wp_handle *handle, enum wp_lane lane, unsigned hint,
 					  unsigned most, struct wp_task *task)
 {
-	struct wp_run_queue *nearest = nearest_of(handle, lane);
+	struct wp_network *network = handle->network;
+	struct wp_run_queue *queue = nearest_of(handle, lane);
 	if (!wp_lane_is_listed(handle, lane))
 		return NULL;
-	return take_from_lane(handle, nearest, lane, true, task)
-		       ? nearest
-		       : wp_lane_take_next(handle, lane, most, task);
+	if (take_from_lane(handle, queue, lane, true, task))
+		return queue;
+	queue = &network->queues[hint < network->queue_count ? hint : handle->last_served[lane]];
+	if (network->topology->moves_work && take_from_lane(handle, queue, lane, false, task))
+		return queue;
+	return wp_lane_take_next(handle, lane, most, task);
 }

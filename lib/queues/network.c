@@ -61,10 +61,11 @@ static int init_rosters(struct wp_network *network)
 	for (int lane = 0; lane < WP_LANES; lane++) {
 		struct wp_roster *roster = &network->rosters[lane];
 		roster->size = network->queue_count;
-		roster->bits =
-			wp_allocate_lines(network->memory, roster_words(network), sizeof(uint64_t));
-		if (!roster->bits)
+		roster->words = wp_allocate_lines(network->memory, roster_words(network), sizeof *roster->words);
+		if (!roster->words)
 			return -ENOMEM;
+		/* There a producer notifies one worker alone, so the others cannot trust the count. */
+		atomic_init(&roster->count, !network->topology->moves_work);
 	}
 	network->rosters[WP_HIGH_TASKS].total = network->rosters[WP_HIGH_GROUPS].total =
 		&network->urgent;
@@ -107,8 +108,7 @@ void wp_network_destroy(struct wp_network *network)
 		wp_deque_destroy(&queue->deque);
 	}
 	for (int lane = 0; lane < WP_LANES; lane++)
-		wp_release_lines(network->memory, network->rosters[lane].bits,
-				 roster_words(network), sizeof(uint64_t));
+		wp_release_lines(network->memory, network->rosters[lane].words, roster_words(network), sizeof(struct wp_roster_word));
 	wp_release_lines(network->memory, network->in_use, network->queue_count,
 			 sizeof(struct wp_run_queue *));
 	wp_release_lines(network->memory, network->peer_transfers, peer_cells(network),
@@ -129,16 +129,23 @@ void wp_network_add_worker(struct wp_network *network, unsigned worker)
 	atomic_store_explicit(&network->in_use_count, count, memory_order_release);
 }
 
-/* Threads are numbered as they first submit, so that a few of them never share an inbox. */
-static unsigned own_entry(const struct wp_network *network)
+WP_THREAD_LOCAL unsigned wp_submitter;
+
+unsigned wp_number_submitter(void)
 {
 	static _Atomic unsigned submitters;
-	static WP_THREAD_LOCAL unsigned number, entries, entry;
+	while (wp_submitter == 0)
+		wp_submitter = atomic_fetch_add_explicit(&submitters, 1, memory_order_relaxed) + 1;
+	return wp_submitter;
+}
+
+/* So a few submitters never share an inbox. The thread remembers the result of the division. */
+static unsigned own_entry(const struct wp_network *network)
+{
+	static WP_THREAD_LOCAL unsigned entries, entry;
 	if (wp_unlikely(entries != network->entries)) {
-		if (entries == 0)
-			number = atomic_fetch_add_explicit(&submitters, 1, memory_order_relaxed);
 		entries = network->entries;
-		entry = number % entries;
+		entry = (wp_submitter_number() - 1) % entries;
 	}
 	return entry;
 }

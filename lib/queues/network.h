@@ -83,7 +83,7 @@ struct wp_network {
 	struct wp_run_queue **in_use;
 	_Atomic unsigned in_use_count;
 
-	/* Every task reads this: the listed queues of high priority, and one for any delayed task.
+	/* Every task reads this: not zero while urgent queues are listed, or any task is delayed.
 	 */
 	alignas(WP_CACHE_LINE) _Atomic unsigned urgent;
 	alignas(WP_CACHE_LINE) struct wp_roster rosters[WP_LANES];
@@ -115,6 +115,15 @@ static inline unsigned wp_network_active(const struct wp_network *network)
 {
 	/* Pairs with the release in a resize: those workers have started. */
 	return atomic_load_explicit(&network->active, memory_order_acquire);
+}
+
+/* A small number for the calling thread, from 1, which it gets when it first asks. */
+extern WP_THREAD_LOCAL unsigned wp_submitter WP_HIDDEN;
+unsigned wp_number_submitter(void);
+
+static inline unsigned wp_submitter_number(void)
+{
+	return wp_likely(wp_submitter != 0) ? wp_submitter : wp_number_submitter();
 }
 
 /* Where a task from the calling thread goes, which is outside the pool. */

@@ -2,7 +2,8 @@
  * A roster lists the queues of one kind that may hold work, so that a worker can find them without
  * looking at every run queue. A producer lists its queue, under the queue's lock, before it adds to
  * it. A worker that finds the queue empty unlists it under that lock. So a queue with work is
- * always listed, and the fence that follows publishing work also publishes the listing.
+ * always listed, and the fence that follows publishing work also publishes the listing. The count
+ * may lag, but only until a producer that has still to notify has raised it.
  */
 #ifndef WP_QUEUES_ROSTER_H
 #define WP_QUEUES_ROSTER_H
@@ -11,10 +12,15 @@
 
 #include <stdbool.h>
 
+/* A bit for each of 64 run queues. */
+struct wp_roster_word {
+	alignas(WP_CACHE_LINE) _Atomic uint64_t bits;
+};
+
 struct wp_roster {
-	_Atomic unsigned count;
-	unsigned size;           /* the number of run queues */
-	_Atomic uint64_t *bits;  /* one for each */
+	_Atomic unsigned count; /* of words that are not zero, so it seldom changes */
+	unsigned size;          /* the number of run queues */
+	struct wp_roster_word *words;
 	_Atomic unsigned *total; /* a count that it shares with other rosters, or NULL */
 };
 

@@ -1,7 +1,6 @@
 #include "queues/stream.h"
 
-#include "os/clock.h"
-#include "os/event.h"
+#include "os/spin.h"
 
 enum {
 	ENOUGH_GATHERED = 64,
@@ -44,28 +43,46 @@ static bool shares_short_tasks(struct wp_stream *stream)
 	return lasted < (int64_t)trial * SHORT_TASK_SHARED;
 }
 
-bool wp_stream_take_slowly(struct wp_stream *stream, struct wp_fifo *inbox, unsigned worker,
-			   struct wp_task *task)
+/* Relaxed: `follower`, a worker's number plus one, only decides who defers. */
+static void note_sharing(struct wp_stream *stream, struct wp_fifo *inbox, unsigned worker)
 {
-	if (stream->deferred == inbox)
-		return false;
-	unsigned last_taker = wp_fifo_last_taker(inbox);
-	if (last_taker == worker) {
-		let_tasks_gather(stream, inbox);
-	} else if (last_taker < worker && shares_short_tasks(stream)) {
+	if (!shares_short_tasks(stream))
+		return;
+	unsigned follower = atomic_load_explicit(&inbox->follower, memory_order_relaxed);
+	if (follower == 0)
+		atomic_store_explicit(&inbox->follower, worker + 1, memory_order_relaxed);
+	else if (follower != worker + 1)
 		stream->deferred = inbox;
-		return false;
-	}
-	return wp_fifo_take_as(inbox, worker, false, task);
 }
 
-bool wp_stream_stand_by(struct wp_stream *stream)
+bool wp_stream_take(struct wp_stream *stream, struct wp_fifo *inbox, unsigned worker,
+		    struct wp_task *task)
+{
+	if (wp_unlikely(stream->deferred == inbox))
+		return false;
+	if (!wp_fifo_window_is_open(inbox)) {
+		if (!wp_fifo_has_tasks(inbox))
+			return false;
+		if (!stream->is_shared)
+			let_tasks_gather(stream, inbox);
+	}
+	uint64_t number;
+	if (!wp_fifo_take_numbered(inbox, false, task, &number))
+		return false;
+	stream->is_shared = inbox == stream->last && number != stream->next_number;
+	stream->last = inbox;
+	stream->next_number = number + 1;
+	if (wp_unlikely(stream->is_shared))
+		note_sharing(stream, inbox, worker);
+	return true;
+}
+
+bool wp_stream_stand_by(struct wp_stream *stream, unsigned worker)
 {
 	struct wp_fifo *inbox = stream->deferred;
 	uint64_t before = wp_fifo_takes(inbox);
 	int64_t began = wp_now();
-	_Atomic uint32_t never_woken = 0;
-	wp_word_wait(&never_woken, 0, began + STANDBY_TIME);
+	wp_nap(STANDBY_TIME);
 	int64_t taken = (int64_t)(wp_fifo_takes(inbox) - before);
 	bool keeps_up = taken >= ENOUGH_GATHERED && wp_fifo_size(inbox) < taken / 2;
 	if (keeps_up || taken * SHORT_TASK >= wp_now() - began) {
@@ -73,6 +90,9 @@ bool wp_stream_stand_by(struct wp_stream *stream)
 		return true;
 	}
 	stream->vain_deferrals += stream->vain_deferrals < MOST_DOUBLINGS;
+	/* The follower may have gone to other work. */
+	if (taken == 0)
+		atomic_store_explicit(&inbox->follower, worker + 1, memory_order_relaxed);
 	stream->deferred = NULL;
 	return false;
 }

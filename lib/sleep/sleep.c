@@ -4,7 +4,7 @@
 #include "os/barrier.h"
 #include "os/clock.h"
 #include "os/thread.h"
-#include "sleep/spin.h"
+#include "os/spin.h"
 
 #include <errno.h>
 

@@ -2,7 +2,7 @@
 
 #include "os/racy.h"
 #include "sleep/block.h"
-#include "sleep/spin.h"
+#include "os/spin.h"
 
 /* On the stack of a thread that sleeps. Its waker takes it out of the bucket. */
 struct sleeping_waiter {
@@ -86,11 +86,9 @@ bool wp_wait(struct wp_wait_table *table, const struct wp_wait *wait)
 	return true;
 }
 
-void wp_wake(struct wp_wait_table *table, const void *key, enum wp_whom whom)
+/* After [wake]. A NULL key stands for all. */
+static void wake_in_bucket(struct wp_wait_bucket *bucket, const void *key, enum wp_whom whom)
 {
-	struct wp_wait_bucket *bucket = bucket_of(table, key);
-	/* [wake] Pairs with [enter]. */
-	wp_full_fence();
 	if (atomic_load_explicit(&bucket->count, memory_order_relaxed) == 0)
 		return;
 	/* A woken thread needs the lock at once, so the last one is woken after the unlock. */
@@ -101,7 +99,7 @@ void wp_wake(struct wp_wait_table *table, const void *key, enum wp_whom whom)
 		struct sleeping_waiter *sleeper =
 			wp_container_of(link, struct sleeping_waiter, in_bucket);
 		next = link->next;
-		if (sleeper->key != key || (whom != WP_EVERY_WAITER && !sleeper->helps))
+		if ((key && sleeper->key != key) || (whom != WP_EVERY_WAITER && !sleeper->helps))
 			continue;
 		if (last)
 			wp_event_end_signal(last);
@@ -113,4 +111,18 @@ void wp_wake(struct wp_wait_table *table, const void *key, enum wp_whom whom)
 	wp_unlock(&bucket->lock);
 	if (last)
 		wp_event_end_signal(last);
+}
+
+void wp_wake(struct wp_wait_table *table, const void *key, enum wp_whom whom)
+{
+	/* [wake] Pairs with [enter]. */
+	wp_full_fence();
+	wake_in_bucket(bucket_of(table, key), key, whom);
+}
+
+void wp_wake_all_helpers(struct wp_wait_table *table)
+{
+	wp_full_fence(); /* [wake] */
+	for (size_t i = 0; i < sizeof table->buckets / sizeof *table->buckets; i++)
+		wake_in_bucket(&table->buckets[i], NULL, WP_EVERY_HELPER);
 }

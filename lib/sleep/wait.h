@@ -55,4 +55,7 @@ bool wp_wait(struct wp_wait_table *table, const struct wp_wait *wait);
 /* Costs a fence and a load if nobody sleeps. */
 void wp_wake(struct wp_wait_table *table, const void *key, enum wp_whom whom);
 
+/* Wakes the helpers of every key. */
+void wp_wake_all_helpers(struct wp_wait_table *table);
+
 #endif

@@ -1,4 +1,5 @@
 /* Making a future, and the calls on its handle that do not wait. */
+#include "group/stripes.h"
 #include "patterns/future/need.h"
 
 static void sweep_own_queue(wpool_group *group)
@@ -25,8 +26,8 @@ static wp_always_inline int begin_future(wpool_future **future, wpool_group *gro
 		return -ECANCELED;
 	if (wp_unlikely(!wp_group_hooks(group, WP_FUTURES))) {
 		wp_group_add_hooks(group, WP_FUTURES, &future_hooks);
-		/* A worker that waits for the group must now make its need. */
-		wp_group_wake_helper(group);
+		/* Workers that wait for the group must now join its need. */
+		wp_group_wake_helpers(group, WP_EVERY_HELPER);
 	}
 	wpool_future *made = *future = wp_future_allocate(group, worker);
 	if (!made)
@@ -39,7 +40,7 @@ static wp_always_inline int begin_future(wpool_future **future, wpool_group *gro
 	if (worker && worker->present.group == group)
 		wp_pending_spend_credit(&group->pending, &worker->present.credits);
 	else
-		wp_pending_add(&group->pending, 1);
+		wp_group_count_task(group);
 	if (group->keep_going)
 		wp_group_forget_failure(group);
 	return 0;

@@ -1,8 +1,11 @@
 #include "patterns/future/need.h"
 
 enum {
-	/* Needs without a waiter that may keep a mark on one future. Any older one is abandoned. */
-	MOST_IDLE_NEEDS = 8,
+	/*
+	 * Of the needs without a waiter that have marked one future, this many of the newest and of the
+	 * oldest stay. So one gets to its end, however many futures a program polls in turn.
+	 */
+	IDLE_NEEDS_KEPT = 4,
 	/* A to-do list runs newest first, as spawns do. Its oldest has a turn after this many. */
 	TAKES_A_TURN = 32,
 	/* Taking the oldest opens a new subtree, so past this length that is rationed by time. */
@@ -13,7 +16,8 @@ struct wp_mark {
 	struct wp_mark *next; /* under its future's lock */
 	struct wp_need *need;
 	wpool_future *future;
-	struct wp_link in_todo; /* these two are under the need's lock */
+	struct wp_link in_todo; /* these three are under the need's lock */
+	uint64_t generation;
 	bool is_visited;
 };
 
@@ -41,6 +45,8 @@ static void take_off_todo(struct wp_mark *mark)
 static void put_on_todo(struct wp_mark *mark, bool as_newest)
 {
 	struct wp_need *need = mark->need;
+	if (mark->generation != need->generation)
+		return;
 	take_off_todo(mark);
 	(as_newest ? wp_list_append : wp_list_prepend)(&need->todo, &mark->in_todo);
 	atomic_store_explicit(&need->todo_count, todo_count(need) + 1, memory_order_relaxed);
@@ -62,6 +68,8 @@ static void remove_mark(struct wp_mark *mark)
 	wp_lock(&need->lock);
 	take_off_todo(mark);
 	need->is_abandoned |= need->key == mark->future;
+	need->is_stale |= need->is_groups && mark->is_visited && mark->future->edge_count > 0 &&
+			  wp_future_state(mark->future) & WP_DISCARDED;
 	unlock_and_let_go(need);
 	wp_release(memory, mark, sizeof *mark);
 }
@@ -84,15 +92,28 @@ static struct wp_mark *find_mark(const wpool_future *future, const struct wp_nee
 	return mark;
 }
 
+/* With the need's lock held too. */
+static bool is_idle_need(const struct wp_need *need)
+{
+	return !need->is_abandoned && !need->is_groups && need->waiters == 0;
+}
+
 /* Keeps the marks on a future that stays open from piling up, as waits come and go. */
 static void prune_marks(wpool_future *future)
 {
-	unsigned idle = 0;
+	int newer = 0, older = 0;
+	for (struct wp_mark *mark = future->marks; mark; mark = mark->next) {
+		wp_lock(&mark->need->lock);
+		older += is_idle_need(mark->need);
+		wp_unlock(&mark->need->lock);
+	}
 	for (struct wp_mark **place = &future->marks, *mark; (mark = *place);) {
 		struct wp_need *need = mark->need;
 		wp_lock(&need->lock);
-		if (!need->is_abandoned && !need->is_groups && need->waiters == 0)
-			need->is_abandoned = ++idle > MOST_IDLE_NEEDS;
+		if (is_idle_need(need)) {
+			older--;
+			need->is_abandoned = newer++ >= IDLE_NEEDS_KEPT && older >= IDLE_NEEDS_KEPT;
+		}
 		bool goes = need->is_abandoned;
 		wp_unlock(&need->lock);
 		if (goes) {
@@ -106,19 +127,26 @@ static void prune_marks(wpool_future *future)
 
 static bool add_mark(struct wp_need *need, wpool_future *future)
 {
-	if (wp_future_has_ended(future) || find_mark(future, need))
+	if (wp_future_has_ended(future))
 		return true;
-	prune_marks(future);
-	struct wp_mark *mark = wp_allocate(memory_of(need), sizeof *mark);
-	if (!mark)
-		return false;
-	*mark = (struct wp_mark){.next = future->marks, .need = need, .future = future};
-	wp_list_init(&mark->in_todo);
-	future->marks = mark;
-	wp_state_ask_for_news(&future->state, WP_MARKED);
+	struct wp_mark *mark = find_mark(future, need);
+	bool is_new = !mark;
+	if (is_new) {
+		prune_marks(future);
+		if (!(mark = wp_allocate(memory_of(need), sizeof *mark)))
+			return false;
+		*mark = (struct wp_mark){.next = future->marks, .need = need, .future = future};
+		wp_list_init(&mark->in_todo);
+		future->marks = mark;
+		wp_state_ask_for_news(&future->state, WP_MARKED);
+	}
 	wp_lock(&need->lock);
-	need->holders++;
-	put_on_todo(mark, true);
+	need->holders += is_new;
+	if (is_new || mark->generation != need->generation) {
+		mark->generation = need->generation;
+		mark->is_visited = false;
+		put_on_todo(mark, true);
+	}
 	wp_unlock(&need->lock);
 	return true;
 }
@@ -135,9 +163,33 @@ bool wp_need_mark(struct wp_need *need, wpool_future *future)
 bool wp_need_has_marked(wpool_future *future, void *need)
 {
 	wp_lock(&future->lock);
-	bool has_mark = find_mark(future, need) != NULL;
+	struct wp_mark *mark = find_mark(future, need);
+	bool has_mark = false;
+	if (mark) {
+		wp_lock(&mark->need->lock);
+		has_mark = mark->generation == mark->need->generation;
+		wp_unlock(&mark->need->lock);
+	}
 	wp_unlock(&future->lock);
 	return has_mark;
+}
+
+bool wp_need_renew_if_stale(struct wp_need *need)
+{
+	if (!need->is_groups)
+		return false;
+	wp_lock(&need->lock);
+	bool was_stale = need->is_stale;
+	if (was_stale) {
+		need->is_stale = false;
+		need->generation++;
+		while (!wp_list_is_empty(&need->todo))
+			take_off_todo(wp_container_of(need->todo.next, struct wp_mark, in_todo));
+		/* Pairs with the acquire in mark_groups_futures(). */
+		atomic_store_explicit(&need->lacks_marks, true, memory_order_release);
+	}
+	wp_unlock(&need->lock);
+	return was_stale;
 }
 
 static bool oldest_has_turn(struct wp_need *need)

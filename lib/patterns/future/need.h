@@ -25,7 +25,9 @@ struct wp_need {
 	struct wp_lock lock; /* for the rest; the atomic ones can also be read as hints */
 	const void *key;     /* of its waiters: the future, or the group's pending count */
 	bool is_abandoned;   /* nobody will wait for it again, so its marks may be removed */
+	bool is_stale;       /* see wp_need_renew_if_stale() */
 	unsigned waiters, takes;
+	uint64_t generation; /* marks of an earlier one do not count */
 	size_t holders; /* its marks, its waiters, and its group */
 	int64_t oldest_taken_at;
 	struct wp_link todo; /* the newest last */
@@ -48,6 +50,13 @@ void wp_need_let_go(wpool_group *group);
 bool wp_need_mark(struct wp_need *need, wpool_future *future);
 
 bool wp_need_has_marked(wpool_future *future, void *need);
+
+/*
+ * When a group's future is discarded, the group may no longer need what that needed. If that has
+ * happened, this voids all marks, so that the waiters mark afresh, and returns true. They ask only
+ * before they act on a future of another group.
+ */
+bool wp_need_renew_if_stale(struct wp_need *need);
 
 /* The next future to look at, with a new reference, or NULL. *is_new: it has not been visited. */
 wpool_future *wp_need_take(struct wp_need *need, bool *is_new);

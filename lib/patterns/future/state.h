@@ -13,7 +13,7 @@
 #ifndef WP_PATTERNS_FUTURE_STATE_H
 #define WP_PATTERNS_FUTURE_STATE_H
 
-#include "sleep/spin.h"
+#include "os/spin.h"
 #include "util/invariant.h"
 
 #define WP_OPEN (UINT64_C(1) << 0)

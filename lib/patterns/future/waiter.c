@@ -162,7 +162,9 @@ static bool help_with_futures(struct waiter *waiter)
 	bool is_new;
 	wpool_future *future =
 		waiter->need && !waiter->lacks_memory ? wp_need_take(waiter->need, &is_new) : NULL;
-	if (future) {
+	if (future && future->group != waiter->group && wp_need_renew_if_stale(waiter->need)) {
+		wp_future_unreference(future, waiter->worker);
+	} else if (future) {
 		bool was_runnable = try_to_run(waiter, future);
 		if (waiter->error == -EDEADLK)
 			wp_need_put_back(waiter->need, future);
@@ -213,7 +215,7 @@ static bool has_news(void *arg)
 		return true;
 	if (waiter->future)
 		return wp_state_is_runnable(wp_future_state(waiter->future));
-	return earliest_delayed(waiter) < waiter->earliest_delayed ||
+	return earliest_delayed(waiter) != waiter->earliest_delayed ||
 	       wp_own_queue_can_start(waiter->group);
 }
 
@@ -233,7 +235,8 @@ static __attribute__((noinline)) void await_news(struct waiter *waiter)
 	waiter->running_found = running_found(waiter);
 	if (wp_future_runs_below(waiter->future, waiter->need ? wp_need_has_marked : NULL,
 				 waiter->need)) {
-		waiter->error = -EDEADLK;
+		if (!waiter->need || !wp_need_renew_if_stale(waiter->need))
+			waiter->error = -EDEADLK;
 		return;
 	}
 	waiter->earliest_delayed = earliest_delayed(waiter);
@@ -275,6 +278,6 @@ int wp_wait_as_worker(struct wp_worker *worker, wpool_future *future, wpool_grou
 		wp_need_leave(waiter.need);
 	/* A wake-up for one of the group's tasks may have come to us, who now leave it undone. */
 	if (waiter.error && !future)
-		wp_group_wake_helper(group);
+		wp_group_wake_helpers(group, WP_ONE_HELPER);
 	return has_come(&waiter) ? 0 : waiter.error;
 }

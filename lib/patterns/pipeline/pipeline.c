@@ -12,14 +12,16 @@
 #include "patterns/pipeline/tokens.h"
 #include "pool/crew.h"
 #include "pool/pool.h"
-#include "sleep/spin.h"
+#include "os/spin.h"
 #include "util/invariant.h"
 
 #include <stdio.h>
 
 enum {
-	/* Each helper that arrives calls more, so they come in a tree. */
+	/* No more helpers than this are on their way, ... */
 	MOST_CALLED = 2,
+	/* ... but one that arrives and finds more work than it can do calls these, so they come in a tree. */
+	CALLS_ON_ARRIVAL = 2,
 	/* A helper lets a submitted task wait for this many tokens. */
 	TOKENS_A_STINT = 32,
 	/* A helper judges from this many steps whether they are worth sharing. */
@@ -63,7 +65,9 @@ struct participant {
 	struct wp_runner *runner;
 	struct wp_visit *visit; /* NULL if the caller runs alone */
 	wpool_group *group;
+	struct wp_item *spent, *ready; /* what its last step left it */
 	unsigned number, trial_steps;
+	unsigned extra_calls;
 	int64_t trial_time, now;
 };
 
@@ -92,14 +96,16 @@ static void recruit(struct participant *self)
 	bool caller_is_idle = atomic_load_explicit(&pipeline->caller_is_idle, memory_order_seq_cst);
 	bool may_call =
 		atomic_load_explicit(&pipeline->vacancies, memory_order_seq_cst) > 0 &&
-		atomic_load_explicit(&pipeline->called, memory_order_seq_cst) < MOST_CALLED &&
+		(self->extra_calls > 0 || atomic_load_explicit(&pipeline->called, memory_order_seq_cst) < MOST_CALLED) &&
 		!atomic_load_explicit(&pipeline->has_standby, memory_order_seq_cst);
 	if ((!caller_is_idle && !may_call) || !wp_tokens_have_work(&pipeline->tokens))
 		return;
 	if (caller_is_idle &&
 	    atomic_exchange_explicit(&pipeline->caller_is_idle, false, memory_order_seq_cst))
 		wp_crew_tell_caller(self->visit->crew);
-	else if (may_call)
+	else if (may_call && self->extra_calls == 0)
+		call_helper(self);
+	for (; may_call && self->extra_calls > 0; self->extra_calls--)
 		call_helper(self);
 }
 
@@ -147,24 +153,42 @@ static int run_step(wpool_cursor *at, struct participant *self, struct wp_item *
 	return status;
 }
 
-/* Runs a token as far as it goes. Returns its item if that is spent. */
-static struct wp_item *carry_token(wpool_cursor *at, struct participant *self, struct wp_item *item)
+/* For others to take. */
+static void put_items_down(struct participant *self)
+{
+	if (self->ready)
+		wp_tokens_add_ready(&self->pipeline->tokens, self->ready);
+	if (self->spent)
+		wp_tokens_give_back(&self->pipeline->tokens, self->spent);
+	self->ready = self->spent = NULL;
+}
+
+/* Runs a token as far as it goes. */
+static void carry_token(wpool_cursor *at, struct participant *self, struct wp_item *item)
 {
 	enum wp_after_step next = WP_TOKEN_GOES_ON;
 	/* Whoever takes work passes the call on, if there is more. */
 	for (bool made_work = true; next == WP_TOKEN_GOES_ON;) {
+		put_items_down(self);
 		if (made_work && self->visit)
 			recruit(self);
+		bool reads = item->stage == 0;
 		next = wp_tokens_advance(&self->pipeline->tokens, item, run_step(at, self, item),
-					 &made_work);
+					 &self->ready);
+		made_work = reads || self->ready;
 	}
-	return next == WP_TOKEN_IS_SPENT ? item : NULL;
+	self->spent = next == WP_TOKEN_IS_SPENT ? item : NULL;
 }
 
-static struct wp_item *find_token(struct participant *self, struct wp_item *spent)
+static struct wp_item *find_token(struct participant *self)
 {
 	struct wp_tokens *tokens = &self->pipeline->tokens;
-	struct wp_item *item = wp_tokens_take(tokens, spent);
+	struct wp_item *item = self->ready;
+	self->ready = NULL;
+	if (item)
+		return item;
+	item = wp_tokens_take(tokens, self->spent);
+	self->spent = NULL;
 	if (item || !self->visit || wp_pool_is_crowded(self->pipeline->pool))
 		return item;
 	enum wp_phase phase = wp_runner_begin_wait(self->runner);
@@ -217,7 +241,7 @@ static bool is_called_away(struct participant *self)
 {
 	struct wp_visit *visit = self->visit;
 	if (!wp_worker_takes_any_work(visit->helper))
-		return !wp_tokens_have_ready(&self->pipeline->tokens);
+		return !self->ready && !wp_tokens_have_ready(&self->pipeline->tokens);
 	return wp_stint_is_over(visit->helper, &visit->stint, TOKENS_A_STINT) ||
 	       wp_stint_neglects_others(visit->helper, &visit->stint, self->now);
 }
@@ -239,15 +263,15 @@ static enum wp_visit_end help_with_pipeline(wpool_cursor *at, struct wp_visit *v
 	struct participant self = participant_at(at, pipeline, visit);
 	wp_assert(visit->kind == WP_CALLED);
 	atomic_fetch_sub_explicit(&pipeline->called, 1, memory_order_seq_cst);
+	self.extra_calls = CALLS_ON_ARRIVAL;
 	enum wp_visit_end end = WP_JOB_IS_DONE;
-	for (struct wp_item *item, *spent = NULL; (item = find_token(&self, spent));) {
-		spent = carry_token(at, &self, item);
+	for (struct wp_item *item; (item = find_token(&self));) {
+		carry_token(at, &self, item);
+		self.extra_calls = 0;
 		end = is_called_away(&self) ? WP_GAVE_SEAT_UP : WP_JOB_IS_DONE;
 		if (end != WP_GAVE_SEAT_UP && !steps_are_short(&self))
 			continue;
-		if (spent)
-			wp_tokens_give_back(&pipeline->tokens, spent);
-		spent = NULL;
+		put_items_down(&self);
 		if (end == WP_GAVE_SEAT_UP || !stand_by_for_tokens(&self))
 			break;
 	}
@@ -279,9 +303,8 @@ static uintptr_t work_as_caller(wpool_cursor *at, uintptr_t arg)
 		do {
 			atomic_store_explicit(&pipeline->caller_is_idle, false,
 					      memory_order_seq_cst);
-			for (struct wp_item *item, *spent = NULL;
-			     (item = find_token(&self, spent));)
-				spent = carry_token(at, &self, item);
+			for (struct wp_item *item; (item = find_token(&self));)
+				carry_token(at, &self, item);
 			atomic_store_explicit(&pipeline->caller_is_idle, true,
 					      memory_order_seq_cst);
 		} while (wp_tokens_have_work(&pipeline->tokens));

@@ -64,7 +64,7 @@ bool wp_tokens_have_work(struct wp_tokens *tokens)
 	return wp_tokens_have_ready(tokens) || can_start_token(tokens);
 }
 
-static void add_ready(struct wp_tokens *tokens, struct wp_item *item)
+void wp_tokens_add_ready(struct wp_tokens *tokens, struct wp_item *item)
 {
 	item->next = NULL;
 	wp_lock(&tokens->lock);
@@ -188,15 +188,14 @@ static void stop_at(struct wp_tokens *tokens, uint64_t number, int status)
 		continue;
 }
 
-/* Returns whether the next token was waiting. Its gate may be reused as soon as it is raised. */
-static bool let_next_pass(struct wp_tokens *tokens, struct wp_gate *gate)
+/* Returns the next token if it was waiting. Otherwise its gate may be reused at once. */
+static struct wp_item *let_next_pass(struct wp_tokens *tokens, struct wp_gate *gate)
 {
 	wp_tsan_release(gate);
 	if (atomic_fetch_add_explicit(&gate->passes, 1, memory_order_seq_cst) >= 0)
-		return false;
+		return NULL;
 	wp_tsan_acquire(gate);
-	add_ready(tokens, gate->later);
-	return true;
+	return is_dropped(tokens, gate->later) ? NULL : gate->later;
 }
 
 static bool pass_gate(struct wp_item *item)
@@ -212,19 +211,19 @@ static bool pass_gate(struct wp_item *item)
 }
 
 enum wp_after_step wp_tokens_advance(struct wp_tokens *tokens, struct wp_item *item, int status,
-				     bool *made_work)
+				     struct wp_item **ready)
 {
 	bool was_reading = item->stage == 0;
 	if (wp_unlikely(status != 0 || (was_reading && item->token.end)))
 		stop_at(tokens, item->token.number, status);
 	item->token.end = false;
-	*made_work = was_reading;
+	*ready = NULL;
 	if (was_reading)
 		end_reading(tokens);
 	if (wp_unlikely(is_dropped(tokens, item)))
 		return WP_TOKEN_STAYS;
 	if (!was_reading && !tokens->stages[item->stage].parallel)
-		*made_work = let_next_pass(tokens, item->after);
+		*ready = let_next_pass(tokens, item->after);
 	wp_racy_point(WP_BETWEEN_STAGES);
 	if (++item->stage == tokens->stage_count)
 		return WP_TOKEN_IS_SPENT;

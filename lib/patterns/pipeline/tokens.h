@@ -77,8 +77,11 @@ enum wp_after_step {
 	WP_TOKEN_IS_SPENT /* the caller passes its item to one of the two calls above */
 };
 
-/* Ends an item's step. Sets *made_work if another step may have become possible. */
+/* Ends an item's step. If that makes the next token ready, it is the caller's, in *ready. */
 enum wp_after_step wp_tokens_advance(struct wp_tokens *tokens, struct wp_item *item, int status,
-				     bool *made_work);
+				     struct wp_item **ready);
+
+/* Leaves a ready token to whoever takes it. */
+void wp_tokens_add_ready(struct wp_tokens *tokens, struct wp_item *item);
 
 #endif

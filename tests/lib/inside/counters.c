@@ -8,7 +8,7 @@ TestSuite(counters, .timeout = TIMEOUT);
 
 static void age_queue(struct wp_fifo *queue)
 {
-	queue->head.passed = queue->tail.passed = queue->known_end = UINT64_MAX - 5;
+	queue->taken = queue->pushed = queue->opened = UINT64_MAX - 5;
 }
 
 /* A start hook runs before its worker touches a run queue, and before the pool can get work. */

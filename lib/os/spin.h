@@ -2,8 +2,8 @@
  * A spin of bounded time, for a thread that would otherwise sleep. The thread that it waits for may
  * need this very CPU, so it yields now and then.
  */
-#ifndef WP_SLEEP_SPIN_H
-#define WP_SLEEP_SPIN_H
+#ifndef WP_OS_SPIN_H
+#define WP_OS_SPIN_H
 
 #include "os/clock.h"
 #include "os/cpu.h"

@@ -1,4 +1,4 @@
-#include "sleep/spin.h"
+#include "os/spin.h"
 
 #include "os/event.h"
 #include "os/thread.h"
