@@ -4,6 +4,8 @@ test('api.md is current', find_program('sh'),
   args: ['-c', 'scripts/api-reference | diff docs/api.md -'], workdir: source,
   suite: 'docs', timeout: 60)
 
+test('a wrong example fails', find_program('wrong-examples.sh'), suite: 'docs', timeout: 60)
+
 if sanitized or meson.is_cross_build() or not have_demos or get_option('default_library') == 'static'
   subdir_done()
 endif

@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
 # Runs what one page of the manual shows, in an empty folder. Usage: page.sh PAGE SOURCE BUILD
-#   - Each `$ ` line of a console block must succeed.
+#   - Each `$ ` line of a console block must succeed. If the block shows any output, it must show
+#     all, standard error included. Only the figures that varies.sed lists may differ.
 #   - A C block with a main() is built and run, and must print the text block after it, if any.
 #   - Any other C block must stand, word for word, in a source under demos/, which the build compiles.
 set -euo pipefail
 page=$(realpath "$1") source=$(realpath "$2") build=$(realpath "$3")
+varies=$(dirname "$(realpath "$0")")/varies.sed
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir "$work/blocks" "$work/folder"
@@ -40,16 +42,28 @@ find_excerpt() {
 	grep -qFf "$work/excerpt" "$work/sources" || fail "no source has: $(cat "$1")"
 }
 
-# A command goes on after a backslash or a pipe, and through a here-document that ends in EOF.
+# Makes a script that shows each command as the block does, and then runs it. A command goes on
+# after a backslash or a pipe, and through a here-document that ends in EOF. The block's other lines
+# go to the file "output".
 commands() {
-	awk '
-		here { print; here = $0 != "EOF"; next }
-		more || sub(/^\$ /, "") { print; more = /[\\|]$/; here = /<< *.?EOF/ }' "$1"
+	awk -v output="$work/output" '
+		BEGIN { printf "" >output }
+		!here && !more && !/^\$ / { print >output; next }
+		{ shown = shown $0 "\n" }
+		here { here = $0 != "EOF" }
+		!here && $0 != "EOF" { more = /[\\|]$/; here = /<< *.?EOF/ }
+		!here && !more { printf "cat <<\\SHOWN\n%sSHOWN\n%s", shown, substr(shown, 3); shown = "" }
+	' "$1"
 }
 
 run_commands() {
 	commands "$1" >"$work/commands"
-	bash -ex "$work/commands" </dev/null || fail "a command failed"
+	bash -e "$work/commands" </dev/null >"$work/printed" 2>&1 ||
+		fail "a command failed:"$'\n'"$(cat "$work/printed")"
+	[ -s "$work/output" ] || return 0
+	diff -u --label shown --label printed <(sed -Ef "$varies" "$1") \
+		<(sed -Ef "$varies" "$work/printed") >&2 ||
+		fail "a command printed otherwise: correct the page, or list the figure in $varies"
 }
 
 check_links() {
