@@ -66,7 +66,7 @@ static uintptr_t sleep_until_all_is_quiet(wpool_cursor *at, uintptr_t tries)
 
 static uintptr_t join_a_sleeper(wpool_cursor *at, uintptr_t tries)
 {
-	uintptr_t was_quiet;
+	uintptr_t was_quiet = false;
 	wpool_fork(at, sleep_until_all_is_quiet, tries);
 	await_count(&fork_began, 1);
 	return wpool_join(at, &was_quiet) && was_quiet;

@@ -210,14 +210,14 @@ static long most_that_may_pass(const struct load *load, wpool_priority priority)
 	return (priority == WPOOL_PRIORITY_LOW ? 1500 : 100) * queues + older;
 }
 
-/* Other workers' counts say nothing: they go on while the system holds up the one that took it. */
+/* The least count matters: the others go on while the system holds up a worker that has the task.
+ */
 static int note_turn(wpool_context *context, void *arg)
 {
 	struct load *load = arg;
 	load->stage = STARTED;
 	long passed = load->passed[wpool_worker_index(context)];
-	/* A helper may leave the task to a worker that is free, however slow that is to come. */
-	for (unsigned i = 1; i < load->workers && load->kind >= LOAD_PIPELINE; i++)
+	for (unsigned i = load->kind < LOAD_PIPELINE ? 0 : 1; i < load->workers; i++)
 		if (load->passed[i] < passed)
 			passed = load->passed[i];
 	load->result = passed;

@@ -22,7 +22,7 @@ enum load_kind {
 
 struct load;
 
-/* Younger tasks that a worker began before it started the submitted one, and how many it may. */
+/* Younger tasks that each worker began before the submitted one started, and how many it may. */
 struct turn {
 	long passed, most;
 };
