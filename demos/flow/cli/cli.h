@@ -19,10 +19,13 @@ extern const struct argp flow_argp;
 /* Write the chart and the JSON wherever the flags ask for them, and release the JSON. */
 void publish(const struct flow_flags *flags, const struct report *report, json_t *json);
 
-/* Fail if a command's own input, or output, is a file that the shared flags also name. */
-void check_jobs_path(const struct flow_flags *flags, const char *jobs);
-void check_own_output(const struct flow_flags *flags, const char *option, const char *path);
-void check_trace(const struct flow_flags *flags, const struct pool_flags *pool, const char *jobs);
+/* Fail if an output would replace another, the platform or the input. Any path may be NULL. */
+struct named_path {
+	const char *option, *path;
+};
+
+void check_files(const struct flow_flags *flags, const struct pool_flags *pool, const char *input,
+		 struct named_path own, struct named_path other);
 
 /* Whether standard output is free for a readable result. */
 bool stdout_is_free(const struct flow_flags *flags);

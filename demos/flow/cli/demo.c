@@ -48,10 +48,8 @@ static void check_arguments(struct arguments *arguments)
 		fail("--workers and --platform both say how many slots there are; expected one");
 	if (!arguments->output)
 		arguments->output = arguments->kind->default_output;
-	if (arguments->flags.json)
-		output_refuse_stdout("--output", arguments->output, "--json");
-	check_own_output(&arguments->flags, "--output", arguments->output);
-	check_trace(&arguments->flags, &arguments->pool, NULL);
+	check_files(&arguments->flags, &arguments->pool, NULL,
+		    (struct named_path){"--output", arguments->output}, (struct named_path){0});
 	output_check(arguments->output);
 }
 

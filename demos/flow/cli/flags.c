@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "common/alloc.h"
 #include "common/json.h"
 #include "common/output.h"
 #include "flow/cli/cli.h"
@@ -25,24 +26,6 @@ static const struct argp_option options[] = {
 	{"report", KEY_REPORT, "FILE", 0, "Write the JSON result to a file", 0},
 	{0},
 };
-
-static void protect_input(const struct flow_flags *flags, const char *input)
-{
-	output_refuse_input("--gantt", flags->gantt, input);
-	output_refuse_input("--report", flags->report, input);
-}
-
-static void check_outputs(const struct flow_flags *flags)
-{
-	if (flags->json) {
-		output_refuse_stdout("--gantt", flags->gantt, "--json");
-		output_refuse_stdout("--report", flags->report, "--json");
-	}
-	output_refuse_same("--gantt", flags->gantt, "--report", flags->report);
-	protect_input(flags, flags->platform);
-	output_check(flags->gantt);
-	output_check(flags->report);
-}
 
 static error_t parse(int key, char *value, struct argp_state *state)
 {
@@ -72,9 +55,6 @@ static error_t parse(int key, char *value, struct argp_state *state)
 	case KEY_REPORT:
 		flags->report = value;
 		return 0;
-	case ARGP_KEY_END:
-		check_outputs(flags);
-		return 0;
 	default:
 		return ARGP_ERR_UNKNOWN;
 	}
@@ -84,24 +64,27 @@ const struct argp flow_argp = {.options = options,
 			       .parser = parse,
 			       .children = (const struct argp_child[]){{.argp = &json_argp}, {0}}};
 
-void check_jobs_path(const struct flow_flags *flags, const char *jobs)
+void check_files(const struct flow_flags *flags, const struct pool_flags *pool, const char *input,
+		 struct named_path own, struct named_path other)
 {
-	if (flags->platform && strcmp(flags->platform, "-") == 0 && strcmp(jobs, "-") == 0)
+	const struct named_path all[] = {{"--gantt", flags->gantt},
+					 {"--report", flags->report},
+					 {"--trace", pool->trace},
+					 own,
+					 other};
+
+	if (flags->platform && input && !strcmp(flags->platform, "-") && !strcmp(input, "-"))
 		fail("the jobs and the platform cannot both be standard input");
-	protect_input(flags, jobs);
-}
-
-void check_own_output(const struct flow_flags *flags, const char *option, const char *path)
-{
-	output_refuse_same(option, path, "--gantt", flags->gantt);
-	output_refuse_same(option, path, "--report", flags->report);
-	output_refuse_input(option, path, flags->platform);
-}
-
-void check_trace(const struct flow_flags *flags, const struct pool_flags *pool, const char *jobs)
-{
-	check_own_output(flags, "--trace", pool->trace);
-	output_refuse_input("--trace", pool->trace, jobs);
+	for (size_t i = 0; i < COUNT_OF(all); i++) {
+		if (flags->json)
+			output_refuse_stdout(all[i].option, all[i].path, "--json");
+		output_refuse_input(all[i].option, all[i].path, flags->platform);
+		output_refuse_input(all[i].option, all[i].path, input);
+		for (size_t k = 0; k < i; k++)
+			output_refuse_same(all[k].option, all[k].path, all[i].option, all[i].path);
+	}
+	output_check(flags->gantt);
+	output_check(flags->report);
 }
 
 bool stdout_is_free(const struct flow_flags *flags)

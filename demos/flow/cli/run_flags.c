@@ -7,7 +7,6 @@
 
 #include "common/alloc.h"
 #include "common/manual.h"
-#include "common/output.h"
 #include "flow/run/results.h"
 #include "flow/template/shell.h"
 
@@ -130,35 +129,23 @@ static void check_jobs(const struct run_flags *flags)
 		     "--command, or a table with a header and a column 'command'");
 }
 
-static void protect_input(const struct run_flags *flags, const char *input)
+static void check_paths(const struct run_flags *flags)
 {
-	check_jobs_path(&flags->flow, input);
-	output_refuse_input("--trace", flags->pool.trace, input);
-	output_refuse_input("--results", flags->results, input);
-}
-
-static void check_files(const struct run_flags *flags)
-{
+	struct named_path journal = {"--journal", flags->journal},
+			  results = {"--results", flags->results};
 	bool are_files = false;
 
 	if (flags->journal && strcmp(flags->journal, "-") == 0)
 		fail("--journal is read and appended to; expected a file, not -");
-	if (flags->jobs)
-		protect_input(flags, flags->jobs);
+	if (flags->results && !results_are_a_table(flags->results))
+		results.path = NULL;
+	check_files(&flags->flow, &flags->pool, flags->jobs, journal, results);
 	for (char **word = flags->lists; word && *word; word++) {
 		if (is_list_mark(*word))
 			are_files = strcmp(*word, "::::") == 0;
 		else if (are_files)
-			protect_input(flags, *word);
+			check_files(&flags->flow, &flags->pool, *word, journal, results);
 	}
-	check_own_output(&flags->flow, "--journal", flags->journal);
-	check_trace(&flags->flow, &flags->pool, NULL);
-	output_refuse_same("--journal", flags->journal, "--trace", flags->pool.trace);
-	if (!flags->results || !results_are_a_table(flags->results))
-		return;
-	check_own_output(&flags->flow, "--results", flags->results);
-	output_refuse_same("--results", flags->results, "--journal", flags->journal);
-	output_refuse_same("--results", flags->results, "--trace", flags->pool.trace);
 }
 
 static void check_stream(const struct run_flags *flags)
@@ -190,7 +177,7 @@ static void finish(struct run_flags *flags)
 		     "them");
 	if (flags->dry_run && !stdout_is_free(&flags->flow))
 		fail("--dry-run prints commands on standard output; expected no --json");
-	check_files(flags);
+	check_paths(flags);
 	if (flags->results && results_are_a_table(flags->results))
 		plan->line_buffer = false; /* a row is written whole */
 	if (flags->form.header && !flags->form.colsep && !jobs_are_a_table(flags))
@@ -258,20 +245,12 @@ static double read_seconds(const char *option, const char *text, double least)
 	return seconds;
 }
 
-static bool is_halt_rule(const char *text)
-{
-	size_t length = strcspn(text, ",");
-
-	return (length == 3 && !strncmp(text, "now", 3)) ||
-	       (length == 4 && !strncmp(text, "soon", 4));
-}
-
 /* As for GNU parallel, the rule may also be the next word, unless that names a file of jobs. */
 static void read_halt(struct run_plan *plan, const char *rule, struct argp_state *state)
 {
 	const char *next = state->next < state->argc ? state->argv[state->next] : "";
 
-	if (!rule && is_halt_rule(next) && access(next, F_OK) != 0)
+	if (!rule && matches("^(now|soon)(,|$)", next) && access(next, F_OK) != 0)
 		rule = state->argv[state->next++];
 	plan->halt_after = 1;
 	if (!rule)
@@ -279,7 +258,7 @@ static void read_halt(struct run_plan *plan, const char *rule, struct argp_state
 
 	const char *count = strchr(rule, ',');
 
-	if (!is_halt_rule(rule) || (count && strncmp(count, ",fail=", strlen(",fail=")) != 0))
+	if (!matches("^(now|soon)(,fail=|$)", rule))
 		fail("--halt is '%.60s'; expected soon or now, perhaps followed by ,fail=N", rule);
 	plan->halt_now = *rule == 'n';
 	if (count)
@@ -287,37 +266,38 @@ static void read_halt(struct run_plan *plan, const char *rule, struct argp_state
 			option_unsigned("--halt's fail=", count + strlen(",fail="), 1, MAX_JOBS);
 }
 
-static bool *switch_of(struct run_flags *flags, int key)
+/* Options that only set a flag, or keep their text. Returns false for any other. */
+static bool store_option(struct run_flags *flags, int key, const char *value)
 {
-	switch (key) {
-	case '0':
-		return &flags->null;
-	case 'k':
-		return &flags->plan.keep_order;
-	case 'q':
-		return &flags->quiet;
-	case KEY_DRY_RUN:
-		return &flags->dry_run;
-	case KEY_STREAM:
-		return &flags->stream;
-	case KEY_TAG:
-		return &flags->plan.tag;
-	case KEY_LINE_BUFFER:
-		return &flags->plan.line_buffer;
-	case KEY_DISCARD:
-		return &flags->plan.discard_undeclared;
-	default:
-		return NULL;
-	}
-}
+	const struct {
+		int key;
+		bool *flag;
+		const char **text;
+	} places[] = {
+		{'0', .flag = &flags->null},
+		{'k', .flag = &flags->plan.keep_order},
+		{'q', .flag = &flags->quiet},
+		{KEY_DRY_RUN, .flag = &flags->dry_run},
+		{KEY_STREAM, .flag = &flags->stream},
+		{KEY_TAG, .flag = &flags->plan.tag},
+		{KEY_LINE_BUFFER, .flag = &flags->plan.line_buffer},
+		{KEY_DISCARD, .flag = &flags->plan.discard_undeclared},
+		{KEY_COMMAND, .text = &flags->form.text},
+		{KEY_SHELL, .text = &flags->form.shell},
+		{'C', .text = &flags->form.colsep},
+		{KEY_JOURNAL, .text = &flags->journal},
+	};
 
-static const char **text_of(struct run_flags *flags, int key)
-{
-	return key == KEY_COMMAND   ? &flags->form.text
-	       : key == KEY_SHELL   ? &flags->form.shell
-	       : key == 'C'         ? &flags->form.colsep
-	       : key == KEY_JOURNAL ? &flags->journal
-				    : &flags->results;
+	for (size_t i = 0; i < COUNT_OF(places); i++) {
+		if (places[i].key != key)
+			continue;
+		if (places[i].flag)
+			*places[i].flag = true;
+		if (places[i].text)
+			*places[i].text = value;
+		return true;
+	}
+	return false;
 }
 
 static error_t parse(int key, char *value, struct argp_state *state)
@@ -337,12 +317,8 @@ static error_t parse(int key, char *value, struct argp_state *state)
 	case KEY_MAX_SLOTS:
 		flags->max_slots = option_unsigned("--max-slots", value, 1, MAX_SLOTS);
 		break;
-	case KEY_COMMAND:
-	case KEY_SHELL:
-	case 'C':
-	case KEY_JOURNAL:
 	case KEY_RESULTS:
-		*text_of(flags, key) = key == KEY_RESULTS && !*value ? "." : value;
+		flags->results = *value ? value : ".";
 		break;
 	case KEY_HEADER:
 		flags->form.header =
@@ -378,9 +354,7 @@ static error_t parse(int key, char *value, struct argp_state *state)
 		flags->jobs = value;
 		break;
 	default:
-		if (!switch_of(flags, key))
-			return ARGP_ERR_UNKNOWN;
-		*switch_of(flags, key) = true;
+		return store_option(flags, key, value) ? 0 : ARGP_ERR_UNKNOWN;
 	}
 	return 0;
 }

@@ -36,8 +36,8 @@ static error_t parse(int key, char *value, struct argp_state *state)
 	case ARGP_KEY_END:
 		if (!arguments->jobs || !arguments->flags.platform)
 			fail("expected a table of jobs and --platform FILE");
-		check_jobs_path(&arguments->flags, arguments->jobs);
-		check_trace(&arguments->flags, &arguments->pool, arguments->jobs);
+		check_files(&arguments->flags, &arguments->pool, arguments->jobs,
+			    (struct named_path){0}, (struct named_path){0});
 		return 0;
 	default:
 		return ARGP_ERR_UNKNOWN;

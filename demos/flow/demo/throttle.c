@@ -21,18 +21,11 @@ struct piece {
 	unsigned char result[];
 };
 
-struct held_slot {
-	size_t attempt;
-	double until; /* INFINITY: it has no result to hold back */
-};
-
 struct throttle {
 	struct network network;
 	const struct demo *demo;
 	wpool_group *group;
 	double origin;
-	struct held_slot *slots;
-	size_t slot_count;
 	bool *accepted; /* by job */
 };
 
@@ -58,16 +51,6 @@ static void compute(void *self, size_t id)
 	must(wpool_submit_with(throttle->group, run_piece, piece, &options), "submit a job");
 }
 
-static void cancel(void *self, size_t id)
-{
-	struct throttle *throttle = self;
-	const struct attempt *attempt = scheduler_attempt(throttle->network.scheduler, id);
-
-	if (attempt->stage == COMPUTING)
-		throttle->slots[attempt->slot].until = INFINITY;
-	network_cancel(&throttle->network, id);
-}
-
 /* Copies give the same result, so the first to be computed is kept; its return is only a delay. */
 static void accept_piece(struct throttle *throttle, const struct piece *piece)
 {
@@ -83,9 +66,8 @@ static void accept_piece(struct throttle *throttle, const struct piece *piece)
 		demo->scenario.workload.jobs[piece->job].true_work = piece->true_work;
 		progress_advance(1);
 	}
-	if (attempt->outcome == UNDER_WAY)
-		throttle->slots[attempt->slot] =
-			(struct held_slot){piece->attempt, demo->throttled ? end : 0};
+	network_compute_until(&throttle->network, piece->attempt,
+			      greater(demo->throttled ? end : 0, throttle->network.now));
 }
 
 static void collect(struct throttle *throttle)
@@ -114,50 +96,30 @@ static double await_tasks(const struct throttle *throttle, double deadline)
 	return lesser(clock_seconds() - throttle->origin, deadline);
 }
 
-/* After a late wake-up the model catches up event by event, and loses no bandwidth. */
-static void take_step(struct throttle *throttle)
-{
-	struct network *network = &throttle->network;
-	struct held_slot *end = throttle->slots + throttle->slot_count;
-	double next = network_decide(network);
-
-	for (const struct held_slot *slot = throttle->slots; slot < end; slot++)
-		next = lesser(next, slot->until);
-	network_advance(network, await_tasks(throttle, next));
-	collect(throttle);
-	for (struct held_slot *slot = throttle->slots; slot < end; slot++) {
-		if (slot->until <= network->now) {
-			slot->until = INFINITY;
-			network_computed(network, slot->attempt);
-		}
-	}
-}
-
 struct history demo_run(const struct demo *demo)
 {
 	const struct scenario *scenario = &demo->scenario;
 	struct throttle throttle = {.demo = demo,
-				    .slot_count = platform_slots(scenario->platform),
 				    .accepted = xcalloc(scenario->workload.count, sizeof(bool))};
 	wpool_group_options options = WPOOL_GROUP_OPTIONS_INIT;
 
-	throttle.slots = xmalloc(throttle.slot_count, sizeof(*throttle.slots));
-	for (size_t i = 0; i < throttle.slot_count; i++)
-		throttle.slots[i] = (struct held_slot){NONE, INFINITY};
 	options.collect = true;
 	options.label = demo->kind->name;
 	must(wpool_group_create(&throttle.group, demo->pool, &options), "make a group");
 	network_open(&throttle.network, scenario->workload, scenario->platform, scenario->strategy,
-		     (struct executor){.self = &throttle, .compute = compute, .cancel = cancel});
+		     (struct executor){.self = &throttle, .compute = compute});
 	progress_begin(demo->kind->name, scenario->workload.count);
 	throttle.origin = clock_seconds();
-	while (!network_is_done(&throttle.network))
-		take_step(&throttle);
+	/* After a late wake-up the model catches up event by event, and loses no bandwidth. */
+	while (!network_is_done(&throttle.network)) {
+		network_advance(&throttle.network,
+				await_tasks(&throttle, network_decide(&throttle.network)));
+		collect(&throttle);
+	}
 	progress_end();
 	must(wpool_group_wait(throttle.group), "finish the jobs");
 	collect(&throttle); /* copies that lost */
 	must(wpool_group_destroy(throttle.group), "finish the jobs");
-	free(throttle.slots);
 	free(throttle.accepted);
 	return network_close(&throttle.network);
 }

@@ -24,24 +24,18 @@ static char *own_path(void)
 }
 
 /* So that a launcher that stays on this file system, as srun does, finds an uninstalled agent. */
-static char *path_with_own_folder(const char *program)
+static char **environment_with_folder_of(const char *program)
 {
 	const char *path = getenv("PATH"), *slash = strrchr(program, '/');
+	struct words variables = {0};
 
-	return xasprintf("PATH=%s%s%.*s", path ? path : "/usr/bin:/bin", slash ? ":" : "",
-			 slash ? (int)(slash - program) : 0, program);
-}
-
-static char **environment_with(char *path)
-{
-	char **variables = xcalloc(words_count(environ) + 2, sizeof(char *));
-	size_t count = 0;
-
-	variables[count++] = path;
+	words_add(&variables,
+		  xasprintf("PATH=%s%s%.*s", path ? path : "/usr/bin:/bin", slash ? ":" : "",
+			    slash ? (int)(slash - program) : 0, program));
 	for (char **variable = environ; *variable; variable++)
 		if (strncmp(*variable, "PATH=", strlen("PATH=")) != 0)
-			variables[count++] = *variable;
-	return variables;
+			words_add(&variables, xstrdup(*variable));
+	return variables.list;
 }
 
 /*
@@ -107,8 +101,9 @@ static bool owns_terminal(void)
 
 static int spawn(struct launcher *launcher, const struct node *node, int input, int output)
 {
-	char *program = own_path(), *path = path_with_own_folder(program);
-	char **arguments = arguments_for(node, program), **variables = environment_with(path);
+	char *program = own_path();
+	char **arguments = arguments_for(node, program),
+	     **variables = environment_with_folder_of(program);
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attributes;
 	sigset_t blocked;
@@ -133,9 +128,8 @@ static int spawn(struct launcher *launcher, const struct node *node, int input, 
 
 	posix_spawn_file_actions_destroy(&actions);
 	posix_spawnattr_destroy(&attributes);
-	free(variables);
+	words_free(variables);
 	free(arguments);
-	free(path);
 	free(program);
 	return -error;
 }

@@ -35,31 +35,25 @@ static double load_seconds(const uint8_t *at)
 	return (double)load_number(at, 8) / 1e6;
 }
 
-static void add_string(struct byte_queue *payload, const char *text)
-{
-	size_t size = strlen(text) + 1;
-
-	payload->bytes = xgrow(payload->bytes, &payload->capacity, payload->end + size, 1);
-	memcpy(payload->bytes + payload->end, text, size);
-	payload->end += size;
-}
-
 void order_put(struct wire *wire, uint32_t id, const struct order *order)
 {
-	struct byte_queue payload = {.end = ORDER_STRINGS};
+	uint8_t numbers[ORDER_STRINGS] = {[ORDER_LINE_BUFFER] = order->line_buffer};
+	struct text payload;
 
-	add_string(&payload, order->caching);
-	payload.bytes[ORDER_LINE_BUFFER] = order->line_buffer;
-	store_seconds(payload.bytes + ORDER_MICROSECONDS, order->timeout);
-	for (size_t way = 0; way < DIRECTIONS; way++) {
-		store_number(payload.bytes + ORDER_COUNTS + 2 * way, order->files[way].count, 2);
+	store_seconds(numbers + ORDER_MICROSECONDS, order->timeout);
+	for (size_t way = 0; way < DIRECTIONS; way++)
+		store_number(numbers + ORDER_COUNTS + 2 * way, order->files[way].count, 2);
+	fwrite(numbers, 1, sizeof(numbers), text_open(&payload));
+	fprintf(payload.stream, "%s%c", order->caching, '\0');
+	for (size_t way = 0; way < DIRECTIONS; way++)
 		for (size_t i = 0; i < order->files[way].count; i++)
-			add_string(&payload, order->files[way].paths[i]);
-	}
-	for (char **word = order->arguments; *word; word++)
-		add_string(&payload, *word);
-	wire_put(wire, FRAME_ORDER, id, payload.bytes, payload.end);
-	free(payload.bytes);
+			fprintf(payload.stream, "%s%c", order->files[way].paths[i], '\0');
+	put_joined(payload.stream, order->arguments, '\0');
+
+	char *bytes = text_close(&payload);
+
+	wire_put(wire, FRAME_ORDER, id, bytes, payload.size + 1);
+	free(bytes);
 }
 
 /* At most `count`. */

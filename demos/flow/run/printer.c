@@ -140,6 +140,7 @@ void printer_release(struct printer *printer)
 void printer_note(struct printer *printer, const char *format, ...)
 {
 	struct printout note = {.job = NONE};
+	struct spool *line = &note.streams[1];
 	char message[768];
 	struct text text;
 	va_list arguments;
@@ -150,11 +151,8 @@ void printer_note(struct printer *printer, const char *format, ...)
 	fprintf(text_open(&text), "%s: ", program_invocation_short_name);
 	put_terminal(text.stream, message);
 	fputc('\n', text.stream);
-
-	char *line = text_close(&text);
-
-	spool_buffer(&note.streams[1], line, text.size);
-	free(line);
+	line->buffer = text_close(&text);
+	line->buffered = line->capacity = text.size;
 	enqueue(printer, keep(printer, note));
 }
 

@@ -1,5 +1,8 @@
 #include "flow/simulate/network.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 static double now(void *self)
 {
 	return ((const struct network *)self)->now;
@@ -29,12 +32,40 @@ static double output_left(void *self, size_t node)
 	return channel_backlog(((const struct network *)self)->channels[RETURN], node);
 }
 
+static void cancel(void *self, size_t attempt)
+{
+	struct network *network = self;
+	enum stage stage = scheduler_attempt(network->scheduler, attempt)->stage;
+
+	if (stage == SENDING || stage == RETURNING)
+		channel_remove(network->channels[stage == SENDING ? SEND : RETURN], attempt);
+}
+
+void network_compute_until(struct network *network, size_t attempt, double end)
+{
+	heap_push(&network->ends, (struct timed){real_time_key(end), (int)attempt});
+}
+
+static double next_computed(struct network *network)
+{
+	double end = INFINITY;
+
+	while (network->ends.count &&
+	       scheduler_attempt(network->scheduler, (size_t)network->ends.entries->id)->outcome !=
+		       UNDER_WAY)
+		heap_pop(&network->ends);
+	if (network->ends.count)
+		memcpy(&end, &network->ends.entries->time, sizeof(end));
+	return end;
+}
+
 void network_open(struct network *network, struct workload workload,
 		  const struct platform *platform, struct strategy strategy,
 		  struct executor executor)
 {
 	executor.now = now;
 	executor.send = send_input;
+	executor.cancel = cancel;
 	executor.input_left = input_left;
 	executor.output_left = output_left;
 	*network = (struct network){
@@ -47,6 +78,7 @@ struct history network_close(struct network *network)
 {
 	for (int direction = 0; direction < DIRECTIONS; direction++)
 		channel_destroy(network->channels[direction]);
+	free(network->ends.entries);
 	return scheduler_finish(network->scheduler);
 }
 
@@ -60,7 +92,7 @@ double network_decide(struct network *network)
 		channel_share(channel, scheduler_shares_fairly(network->scheduler));
 		next = lesser(next, channel_next_end(channel));
 	}
-	return next;
+	return lesser(next, next_computed(network));
 }
 
 void network_advance(struct network *network, double time)
@@ -80,23 +112,15 @@ void network_advance(struct network *network, double time)
 				scheduler_returned(network->scheduler, ended.id);
 		}
 	}
-}
+	while (next_computed(network) <= time) {
+		size_t id = (size_t)heap_pop(&network->ends).id;
 
-void network_computed(struct network *network, size_t attempt)
-{
-	double start = scheduler_attempt(network->scheduler, attempt)->began[COMPUTING];
-
-	scheduler_computed(network->scheduler, attempt, network->now - start);
-	if (!begin_transfer(network, attempt, RETURN))
-		scheduler_returned(network->scheduler, attempt);
-}
-
-void network_cancel(struct network *network, size_t attempt)
-{
-	enum stage stage = scheduler_attempt(network->scheduler, attempt)->stage;
-
-	if (stage == SENDING || stage == RETURNING)
-		channel_remove(network->channels[stage == SENDING ? SEND : RETURN], attempt);
+		scheduler_computed(
+			network->scheduler, id,
+			time - scheduler_attempt(network->scheduler, id)->began[COMPUTING]);
+		if (!begin_transfer(network, id, RETURN))
+			scheduler_returned(network->scheduler, id);
+	}
 }
 
 bool network_is_done(const struct network *network)

@@ -200,7 +200,8 @@ Test(journal, other_files_and_versions_are_left_alone)
 	write_file("jobs", "touch ran\n");
 	write_file("j", "wpool-flow journal 2\n");
 	assert_refused(FLOW("run", "jobs", "--journal=j"), "another version");
-	assert_refused(FLOW("run", "jobs", "--journal=jobs"), "not a journal");
+	assert_refused(FLOW("run", "jobs", "--journal=launch"), "not a journal");
+	assert_refused(FLOW("run", "jobs", "--journal=jobs"), "would replace the input");
 	cr_assert_str_eq(read_file("j"), "wpool-flow journal 2\n");
 	cr_assert_str_eq(read_file("jobs"), "touch ran\n");
 	cr_assert_not(file_exists("ran"));

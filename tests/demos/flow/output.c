@@ -106,6 +106,21 @@ Test(output, file_that_blocks_holds_up_no_job)
 	assert_status(run, 0);
 }
 
+/* The kernel kills a job when the thread that started it ends, so a spare that steps down must not.
+ */
+Test(output, job_outlives_the_need_for_the_spare_that_launched_it)
+{
+	write_file("jobs", "echo a\nsleep 0.3\necho > on; " AWAIT("go") "; sleep 1\n");
+	assert_status(RUN("sh", "-c", "mkdir -p 'r/1/echo a' && mkfifo 'r/1/echo a/stdout'"), 0);
+
+	struct run run = FLOW_START("run", "jobs", "-j1", "--workers=1", "--results=r");
+
+	await_lines("on", 1);
+	cr_assert_str_eq(RUN("sh", "-c", "cat r/1/echo?a/stdout; touch go").out, "a\n");
+	run_wait(&run);
+	assert_status(run, 0);
+}
+
 /* With slow_disk.c, the named call blocks until the last job has run. */
 static void outlasts_slow_call(const char *call, const char *option, const char *where)
 {

@@ -29,11 +29,11 @@ Test(scheduler, estimate_follows_samples_on_the_logarithm)
 		jobs[i] = (struct job){.work = 8};
 	network_open(&network, (struct workload){jobs, COUNT_OF(jobs)}, &platform,
 		     (struct strategy){POLICY_AUTO, false, 1},
-		     (struct executor){.self = &network, .compute = ignore, .cancel = ignore});
+		     (struct executor){.self = &network, .compute = ignore});
 	for (size_t i = 0; i < COUNT_OF(jobs); i++) {
 		network_decide(&network);
+		network_compute_until(&network, i, network.now + seconds[i]);
 		network_advance(&network, network.now + seconds[i]);
-		network_computed(&network, i);
 		cr_assert_float_eq(scheduler_speed(network.scheduler, 0), speeds[i], 1e-12);
 	}
 

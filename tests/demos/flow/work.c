@@ -169,15 +169,16 @@ Test(work, stopped_jobs_output_is_passed_on)
 
 Test(work, stopped_job_that_has_a_copy_prints_once)
 {
-	write_file("jobs.csv", "work,command\n0.01,mkdir $HERE/one 2>&- && echo old || echo new; "
-			       "echo >> $HERE/on; sleep 100\n");
+	/* An agent numbers its folders in order. */
+	write_file("jobs.csv",
+		   "work,command\n0.01,basename $PWD; basename $PWD >> $HERE/on; sleep 100\n");
 
 	struct run run = FLOW_START("run", "jobs.csv", "-j2", "--copies");
 
 	await_lines("on", 2);
 	kill(run.pid, SIGTERM);
 	run_wait(&run);
-	cr_assert_str_eq(run.out, "old\n");
+	cr_assert_str_eq(run.out, RUN("sh", "-c", "sort -n on | head -n 1").out);
 }
 
 static mode_t mode_of(const char *path)
