@@ -13,7 +13,7 @@ enum {
 static void check_turn(const struct trial *trial, enum load_kind kind, struct load *load,
 		       int priority)
 {
-	struct turn turn = load_measure_turn(load, priority);
+	struct turn turn = load_measure_turn(load, trial->options.topology, priority);
 	cr_assert_leq(turn.passed, turn.most,
 		      "%ld of %s passed a task of priority %d; topology %d, %u workers",
 		      turn.passed, load_name(kind), priority, trial->options.topology,

@@ -34,6 +34,7 @@ struct load {
 	wpool_group *starters;
 	wpool_worklist *list;
 	pthread_barrier_t all_started;
+	bool takes_least;
 	atomic_bool ends;
 	atomic_int stage;
 	atomic_long steps, helpers_steps, all_passed, give_up_at, result;
@@ -210,7 +211,10 @@ static long most_that_may_pass(const struct load *load, wpool_priority priority)
 	return (priority == WPOOL_PRIORITY_LOW ? 1500 : 100) * queues + older;
 }
 
-/* The least count matters: the others go on while the system holds up a worker that has the task.
+/*
+ * The count is that of the worker that starts the task. But it is the least of all where the task
+ * may be left to one that the system holds up: in transit between masters or buffers, or when a
+ * helper sees that another worker is free.
  */
 static int note_turn(wpool_context *context, void *arg)
 {
@@ -218,14 +222,16 @@ static int note_turn(wpool_context *context, void *arg)
 	load->stage = STARTED;
 	long passed = load->passed[wpool_worker_index(context)];
 	for (unsigned i = load->kind < LOAD_PIPELINE ? 0 : 1; i < load->workers; i++)
-		if (load->passed[i] < passed)
+		if (load->takes_least && load->passed[i] < passed)
 			passed = load->passed[i];
 	load->result = passed;
 	return 0;
 }
 
-struct turn load_measure_turn(struct load *load, wpool_priority priority)
+struct turn load_measure_turn(struct load *load, wpool_topology topology, wpool_priority priority)
 {
+	load->takes_least =
+		topology == WPOOL_TREE || topology == WPOOL_LINE || load->kind >= LOAD_PIPELINE;
 	long most = most_that_may_pass(load, priority);
 	load->give_up_at = most == LONG_MAX ? most : 8 * most * (long)load->workers;
 	load->stage = SUBMITTING;

@@ -22,7 +22,7 @@ enum load_kind {
 
 struct load;
 
-/* Younger tasks that each worker began before the submitted one started, and how many it may. */
+/* Younger tasks that a worker began before the submitted one started, and how many it may. */
 struct turn {
 	long passed, most;
 };
@@ -33,7 +33,7 @@ const char *load_name(enum load_kind kind);
 struct load *load_start(wpool *pool, enum load_kind kind, wpool_priority priority, int64_t task_ns);
 
 /* Submits a task, which must be low or as urgent as the load, and waits for it. */
-struct turn load_measure_turn(struct load *load, wpool_priority priority);
+struct turn load_measure_turn(struct load *load, wpool_topology topology, wpool_priority priority);
 
 /* Waits until a worker other than worker 0 has begun more of the load. */
 void load_await_helper(struct load *load);
