@@ -245,6 +245,45 @@ Test(around_waits, the_only_worker_runs_the_discards_that_its_waits_need)
 	}
 }
 
+static int pass_through_mutex_then_poll(wpool_context *context, void *joinable)
+{
+	(void)context;
+	pass_through_mutex();
+	return wpool_group_wait_for(joinable, 100000, NULL) == -EDEADLK;
+}
+
+static int wait_again_after_a_cancel(wpool_context *context, void *joinable)
+{
+	wpool_group *group = wpool_group_of(context);
+	wpool_future *gate = make_promise(group);
+	wpool_future *once_needed =
+		async_after(group, pass_through_mutex_then_poll, joinable, gate, NULL);
+	wpool_future *dependent = async_after(joinable, status_task, NULL, once_needed, NULL);
+	wpool_future *open = make_promise(joinable);
+	REQUIRE_EQ(wpool_group_wait_for(joinable, 2000000, NULL), -ETIMEDOUT);
+	REQUIRE(wpool_future_cancel(dependent));
+	REQUIRE_OK(wpool_promise_complete(gate, 0));
+
+	REQUIRE_OK(pthread_mutex_lock(&mutex));
+	REQUIRE_EQ(wpool_group_wait_for(joinable, 2000000, NULL), -ETIMEDOUT);
+	REQUIRE_OK(pthread_mutex_unlock(&mutex));
+	int status = finish_future(once_needed);
+	REQUIRE_OK(wpool_promise_complete(open, 0));
+	wpool_future_release(open);
+	wpool_future_release(dependent);
+	wpool_future_release(gate);
+	return status;
+}
+
+Test(around_waits, a_group_no_longer_needs_the_prerequisite_of_its_cancelled_future)
+{
+	FOR_POOLS(trial, ONE_WORKER) {
+		wpool_group *joinable = GROUP(trial.pool, .joinable = true);
+		CHECK_OK(run_task(trial.pool, wait_again_after_a_cancel, joinable));
+		FINISH(joinable, 0);
+	}
+}
+
 static wpool *second_pool;
 
 /* These calls would be refused to a guest of the second pool. */

@@ -169,6 +169,49 @@ Test(delayed, tasks_are_discarded_at_the_pools_end_also_those_submitted_meanwhil
 	}
 }
 
+struct stall {
+	wpool_group *joinable;
+	wpool_future *promise; /* or NULL */
+	bool waits_for_group;
+	atomic_long waiting;
+};
+
+static int wait_until_the_pool_ends(wpool_context *context, void *arg)
+{
+	struct stall *stall = arg;
+	count_task(context, &stall->waiting);
+	if (stall->waits_for_group)
+		return wpool_group_wait_for(stall->joinable, WPOOL_FOREVER, NULL);
+	return wpool_future_wait(stall->promise) != -ECANCELED;
+}
+
+Test(delayed, task_does_not_keep_the_pool_from_ending_while_workers_wait)
+{
+	for (int way = 0; way < 6; way++) {
+		FOR_POOLS(trial, ALL_POOLS) {
+			atomic_long discards = 0;
+			unsigned waiters = way % 2 ? trial.workers : 1;
+			wpool_group *group = make_group(trial.pool, NULL);
+			struct stall stall = {GROUP(trial.pool, .joinable = true,
+						    .on_discard = count_discard,
+						    .discard_arg = &discards),
+					      .waits_for_group = way >= 2};
+			stall.promise = way < 4 ? make_promise(stall.joinable) : NULL;
+			CHECK_OK(submit_after(stall.joinable, HOUR, status_task, NULL));
+			for (unsigned i = 0; i < waiters; i++)
+				CHECK_OK(submit_to(group, i, wait_until_the_pool_ends, &stall));
+			await_count(&stall.waiting, waiters);
+			nap_microseconds(1000);
+			CHECK_OK(wpool_destroy(trial.pool));
+			trial.pool = NULL;
+			CHECK_EQ(discards, 1);
+			wpool_future_release(stall.promise);
+			CHECK_OK(wpool_group_destroy(stall.joinable));
+			FINISH(group, 0);
+		}
+	}
+}
+
 static int tick_for_ever(wpool_context *context, void *ticks)
 {
 	count_task(context, ticks);

@@ -22,6 +22,7 @@ static void check_churn(enum churn_kind kind)
 			kind < (trial.is_static ? CHURN_PIPELINES : CHURN_AWAITED_FUTURES);
 		/* Loops and their like have no priority. */
 		bool has_priority = SLOWDOWN == 1 && trial.workers == 2 &&
+				    kind != CHURN_TIMED_WAITS &&
 				    (kind < CHURN_PIPELINES || kind >= CHURN_AWAITED_FUTURES);
 		for (int in_task = !works_outside; in_task < 2; in_task++) {
 			for (int priority = -has_priority; priority <= has_priority; priority++) {

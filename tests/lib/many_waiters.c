@@ -181,23 +181,29 @@ Test(many_waiters, on_one_graph_or_overlapping_ones_do_not_search_again_for_each
 }
 
 enum {
-	LINKS = SCALED(20000)
+	LINKS = 200 + SCALED(2000),
+	MOST_ENDS = 20
 };
 
-static int poll_a_chain(wpool_context *context, void *by_group)
+/* Polls by turns so many futures that all follow one chain, or with none the chain's group. */
+static int poll_a_chain(wpool_context *context, void *arg)
 {
+	int count = (int)(intptr_t)arg;
 	wpool_group *group = GROUP(wpool_pool_of(context), .joinable = true);
-	wpool_future *last = NULL;
+	wpool_future *last = NULL, *ends[MOST_ENDS];
 	for (int i = 0; i < LINKS; i++) {
 		wpool_future *next = async_after(group, count_task, &ran, last, NULL);
 		wpool_future_release(last);
 		last = next;
 	}
-	for (int polls = 0; polls < 2 * LINKS; polls++)
-		if ((by_group ? wpool_group_wait_for(group, 1000, NULL)
-			      : wpool_future_wait_for(last, 1000, NULL)) == 0)
-			break;
+	for (int i = 0; i < count; i++)
+		ends[i] = async_after(group, status_task, NULL, last, NULL);
+	for (int polls = 0; polls < 2 * LINKS * (count + 1) && ran < LINKS; polls++)
+		(void)(count ? wpool_future_wait_for(ends[polls % count], 1000, NULL)
+			     : wpool_group_wait_for(group, 1000, NULL));
 	long ran_in_polls = ran;
+	for (int i = 0; i < count; i++)
+		wpool_future_release(ends[i]);
 	wpool_future_release(last);
 	REQUIRE_OK(finish_group(group));
 	return ran_in_polls != LINKS;
@@ -206,10 +212,11 @@ static int poll_a_chain(wpool_context *context, void *by_group)
 /* A poll that began its search anew would use up its time before it found anything to run. */
 Test(many_waiters, that_follow_each_other_on_a_long_chain_each_get_further)
 {
+	static const intptr_t ends[] = {0, 1, MOST_ENDS};
 	FOR_POOLS(trial, ONE_WORKER) {
-		for (uintptr_t by_group = 0; by_group < 2; by_group++) {
+		for (int i = 0; i < 3; i++) {
 			ran = 0;
-			CHECK_OK(run_task(trial.pool, poll_a_chain, (void *)by_group));
+			CHECK_OK(run_task(trial.pool, poll_a_chain, (void *)ends[i]));
 		}
 	}
 }

@@ -230,6 +230,44 @@ static int by_pipeline_and_calls_that_cannot_fail(wpool *pool)
 	return error;
 }
 
+static void end_posted(void *unused)
+{
+	end_task(NULL, unused);
+}
+
+/* Posts and delays by turns. The cancel leaves the long delays to be discarded. */
+static int post_and_delay(wpool *pool, unsigned max_running)
+{
+	wpool_group *group;
+	int error = wpool_group_create(
+		&group, pool,
+		&(wpool_group_options){sizeof(wpool_group_options), .on_discard = count_discard,
+				       .discard_arg = &ended, .max_running = max_running});
+	if (error)
+		return error;
+	long short_ones = 0;
+	accepted = ended = 0;
+	wpool_submit_options options = WPOOL_SUBMIT_OPTIONS_INIT;
+	for (int i = 0; i < 24 && !error; i++) {
+		options.delay_ns = i % 3 == 1 ? 200000 : INT64_MAX;
+		error = i % 3 ? wpool_submit_with(group, end_task, NULL, &options)
+			      : wpool_post(group, end_posted, NULL);
+		accepted += !error;
+		short_ones += !error && i % 3 < 2;
+	}
+	await_count(&ended, short_ones);
+	wpool_group_cancel(group);
+	int status = finish_group(group);
+	CHECK_EQ(ended, accepted);
+	return status != -ECANCELED ? status : error;
+}
+
+static int by_posts_and_delays(wpool *pool)
+{
+	int error = post_and_delay(pool, 0);
+	return error ? error : post_and_delay(pool, 1);
+}
+
 static void count_member(wpool_member *member, void *count)
 {
 	count_task(NULL, count);
@@ -341,6 +379,11 @@ Test(exhaustion, of_memory_in_a_group_with_its_own_queue)
 Test(exhaustion, of_memory_in_a_pipeline_an_apply_or_an_invoke)
 {
 	fail_each_allocation(by_pipeline_and_calls_that_cannot_fail);
+}
+
+Test(exhaustion, of_memory_while_posting_or_delaying)
+{
+	fail_each_allocation(by_posts_and_delays);
 }
 
 Test(exhaustion, of_memory_in_a_team_or_a_limited_loop)
