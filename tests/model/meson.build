@@ -21,13 +21,19 @@ endforeach
 model_args = lib_args + ['-UWP_WITHOUT_LIBURCU', '-DWP_MODEL_CHECK', '-DWP_RACY_POINTS', '-DWP_CHECK_INVARIANTS',
   '-DWP_FIRST_FORK_SLOTS=2U',
   # So that a few tasks or forks are enough to disarm a pool.
-  '-DWP_FENCES_BEFORE_DISARMING=1', '-DWP_MOST_EAGER_FORKS=1U', '-DWP_SLOW_FORK_INTERVAL=100000']
+  '-DWP_FENCES_BEFORE_DISARMING=1', '-DWP_MOST_EAGER_FORKS=1U', '-DWP_SLOW_FORK_INTERVAL=100000',
+  # So that a few tasks reach a round of turns, and one dead entry a sweep.
+  '-DWP_TASKS_A_ROUND=2', '-DWP_DEATHS_A_REPORT=1', '-DWP_DEATHS_A_CHECK=1',
+  # So that a group's second submitter gives it stripes.
+  '-DWP_CHANGES_BEFORE_STRIPES=1', '-DWP_STRIPES=2']
 model_include = lib_include + include_directories('../../demos')
 
 scenarios = []
 foreach name : [
   'deque', 'fork_stack', 'pending', 'fifo', 'lock', 'sleep', 'arming', 'joins', 'guests', 'group',
   'lifecycle', 'patterns', 'stats', 'futures', 'own_queue', 'pipeline', 'spares', 'anywhere',
+  'wait_table', 'rosters', 'order', 'sweeps', 'needs', 'ending', 'crews', 'teams', 'delays',
+  'stripes',
   # What the scenarios share.
   'pool', 'meeting', 'graph',
 ]
@@ -64,6 +70,15 @@ foreach removed, where : {
   'the barrier of a forced split': ['*:wp_forks_force:barrier:*', 'fork_stack_*'],
   'the barrier before sleep': ['*:arm:barrier:*', 'sleep_*'],
   'the release of a count': ['*:wp_pending_drop:*:release', 'pending_*'],
+  'the fence of a waiter': ['*:sleep_once:fence:*', 'wait_table_*'],
+  'the fence of a waker': ['*:wp_wake:fence:*', 'wait_table_*'],
+  'the fence of an offer': ['*:wp_crew_offer:fence:*', 'team_*'],
+  'the fence of leaving a seat': ['*:vacate:fence:*', 'team_*'],
+  'the fence of a new need': ['*:mark_groups_futures:fence:*', 'need_of_*'],
+  'the fence of a delayed task': ['*:wp_delays_add:fence:*', 'delayed_tasks_race_*'],
+  'the fence of leaving a group': ['*:wp_worker_leave_group:fence:*', 'ending_*'],
+  'the fence of a recall': ['*:wp_stripes_recall:fence:*', 'stripes_*'],
+  'the acquire of spent tasks': ['*:await_copies:load:acquire', 'fifo_*'],
 }
   test('model fails without ' + removed, expect_caught, args: [model, where], suite: 'model',
     timeout: 300)

@@ -50,7 +50,9 @@ long model_futex(const void *word, int operation, uint32_t value, const struct t
 			model_wake_all(word);
 		return 0;
 	}
-	if (*(const uint32_t *)word != value || model_sleep(word, deadline != NULL))
+	/* No run lasts a minute. Ending such a sleep early would hide a wake-up that was lost. */
+	bool may_time_out = deadline && deadline->tv_sec - world.now / WP_SECOND < 60;
+	if (*(const uint32_t *)word != value || model_sleep(word, may_time_out))
 		return 0;
 	/* The library naps in place of a failed barrier: in time, each store becomes visible. */
 	static const struct model_site nap = {__FILE__, "a nap", .order = __ATOMIC_SEQ_CST};

@@ -1,4 +1,4 @@
-/* Several outside callers at once, and the teams that help with their loops. */
+/* Several outside callers at once, and the crews that help with their loops. */
 #include "meeting.h"
 
 enum {
@@ -31,7 +31,7 @@ static uintptr_t loop_by_forks(wpool_cursor *at, uintptr_t call)
 	return (uintptr_t)wpool_for_at(at, 0, JOBS, 1, run_span, (void *)call);
 }
 
-/* The second call may get a guest, and a team, that another thread has just left. */
+/* The second call may get a guest, and a crew, that another thread has just left. */
 static void *call_twice(void *arg)
 {
 	struct scene *scene = arg;
@@ -65,7 +65,7 @@ MODEL_SCENARIO(guests_all_take_part, 5000)
 }
 
 /* Each loop needs its helpers, which may be lingering, leaving or gone since the last. */
-MODEL_SCENARIO(guests_team_comes_to_each_loop, 6000)
+MODEL_SCENARIO(guests_crew_comes_to_each_loop, 6000)
 {
 	wpool_options options = choose_options(2 + model_choose(2));
 	options.no_guests = false;

@@ -85,19 +85,14 @@ MODEL_SCENARIO(joinable_group_is_helped_by_its_waiter, 5000)
 	end_pool(pool);
 }
 
-static void discard_job(wpool_task_fn *fn, void *job, void *unused)
-{
-	(void)fn, (void)unused;
-	job_run(job);
-}
-
 static int release_own_group(wpool_context *context, void *job)
 {
 	wpool_group_release(wpool_group_of(context));
 	return wpool_spawn(context, job_task, job);
 }
 
-/* The last task, the last proxy, a future's handle or the release itself may free the group. */
+/* The last task, the last invitation, a future's handle or the release itself may free the group.
+ */
 MODEL_SCENARIO(released_group_is_freed_once, 6000)
 {
 	struct job jobs[JOBS];

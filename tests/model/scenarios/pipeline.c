@@ -1,4 +1,4 @@
-/* Pipelines of three stages, of which the middle one is parallel. */
+/* Pipelines: serial stages see the tokens in order, and each step that can run finds a thread. */
 #include "meeting.h"
 
 enum {
@@ -72,4 +72,55 @@ MODEL_SCENARIO(pipeline_finds_a_helper_for_each_step, 4000)
 	unsigned workers = 2 + model_choose(2);
 	struct stream stream = {.tokens = TOKENS, .failing = TOKENS, .meeting = {.size = workers}};
 	run_stream(choose_options(workers), stream, workers);
+}
+
+enum {
+	STAGES = 4
+};
+
+struct gated {
+	wpool_stage stages[STAGES];
+	unsigned failing_token, failing_stage;
+	uint64_t seen[STAGES]; /* by each serial stage */
+	unsigned steps[TOKENS + 1];
+};
+
+static int take_step(wpool_cursor *at, wpool_token *token, void *arg)
+{
+	struct gated *gated = arg;
+	(void)at;
+	unsigned stage = gated->steps[token->number]++;
+	if (!gated->stages[stage].parallel)
+		model_expect(token->number == gated->seen[stage]++);
+	model_dawdle();
+	token->end = token->number == TOKENS;
+	return token->number == gated->failing_token && stage == gated->failing_stage ? FAILURE : 0;
+}
+
+/* Any stage may fail while tokens wait at several gates, and a task may call a helper away. */
+MODEL_SCENARIO(pipeline_lets_earlier_tokens_through_after_a_failure, 2000)
+{
+	struct gated gated = {.failing_token = model_choose(TOKENS),
+			      .failing_stage = model_choose(STAGES + 1)};
+	for (int i = 0; i < STAGES; i++)
+		gated.stages[i] = (wpool_stage){take_step, i > 0 && model_choose(3) == 0, NULL};
+	wpool_options options = choose_options_or_static(2 + model_choose(2));
+	options.no_guests = false;
+	wpool *pool = start_pool(options);
+	unsigned interrupter = model_start(interrupt, pool);
+	int status =
+		wpool_pipeline(pool, gated.stages, STAGES, NULL, 0, 2 + model_choose(2), &gated);
+	bool fails = gated.failing_stage < STAGES;
+	model_expect(status == (fails ? FAILURE : 0));
+	for (unsigned token = 0; token < TOKENS; token++) {
+		unsigned steps = gated.steps[token], stage = gated.failing_stage;
+		if (!fails || token < gated.failing_token)
+			model_expect(steps == STAGES);
+		else if (token == gated.failing_token)
+			model_expect(steps == stage + 1);
+		else if (!gated.stages[stage].parallel)
+			model_expect(steps <= stage);
+	}
+	model_join(interrupter);
+	end_pool(pool);
 }

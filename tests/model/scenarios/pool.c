@@ -59,6 +59,14 @@ wpool_group *start_group(wpool *pool, const wpool_group_options *options)
 	return group;
 }
 
+wpool_group_options choose_group_options(void)
+{
+	wpool_group_options options = WPOOL_GROUP_OPTIONS_INIT;
+	options.priority = (wpool_priority)((int)model_choose(3) - 1);
+	options.joinable = model_choose(3) == 0;
+	return options;
+}
+
 void end_group(wpool_group *group)
 {
 	model_expect(wpool_group_wait(group) == 0);
@@ -72,9 +80,30 @@ int job_task(wpool_context *context, void *job)
 	return 0;
 }
 
+void discard_job(wpool_task_fn *fn, void *job, void *unused)
+{
+	(void)fn, (void)unused;
+	job_run(job);
+}
+
 void submit_to(wpool_group *group, int worker, wpool_task_fn *fn, void *arg)
 {
 	wpool_submit_options options = WPOOL_SUBMIT_OPTIONS_INIT;
 	options.worker = worker;
 	model_expect(wpool_submit_with(group, fn, arg, &options) == 0);
+}
+
+void *interrupt(void *pool)
+{
+	struct job job;
+	wpool_group_options options = choose_group_options();
+	wpool_group *group = start_group(pool, &options);
+	for (unsigned i = model_choose(8); i > 0; i--)
+		model_dawdle();
+	bool is_mail = !options.joinable && model_choose(2);
+	submit_to(group, is_mail ? (int)model_choose(2) : WPOOL_ANY_WORKER, job_task,
+		  job_prepare(&job));
+	end_group(group);
+	jobs_expect_done(&job, 1);
+	return NULL;
 }

@@ -24,12 +24,21 @@ bool pool_is_fenced(wpool *pool);
 /* The options may be NULL. */
 wpool_group *start_group(wpool *pool, const wpool_group_options *options);
 
+/* Options of any priority, with or without an own queue. None limits how many tasks run. */
+wpool_group_options choose_group_options(void);
+
 /* Waits, expects success, and destroys it. */
 void end_group(wpool_group *group);
 
 /* Its argument is a prepared job. */
 int job_task(wpool_context *context, void *job);
 
+/* An on_discard for such tasks, which counts the discard as the job's one run. */
+void discard_job(wpool_task_fn *fn, void *job, void *unused);
+
 void submit_to(wpool_group *group, int worker, wpool_task_fn *fn, void *arg);
+
+/* A thread's body: runs one task, in a group of any kind, which may call a helper away. */
+void *interrupt(void *pool);
 
 #endif
