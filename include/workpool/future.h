@@ -4,9 +4,9 @@
  * A future belongs to a group, whose wait covers it and whose options apply to it. It is discarded,
  * with the result -ECANCELED, if it or its group is cancelled or if a prerequisite does not
  * succeed. The group's on_discard then runs at once, on the thread that caused it. But after a task
- * has failed inside a wait, and once calls of on_discard nest 8 deep, that is left to a worker or
- * to a waiter that needs it. A discard does not fail the future's group, unless there was no memory
- * to queue the future: the group then fails with -ENOMEM.
+ * has failed inside a wait, and once calls of on_discard nest 8 deep, that call is left to a worker
+ * or to a waiter that needs it. A discard does not fail the future's group, unless there was no
+ * memory to queue the future: the group then fails with -ENOMEM.
  *
  * A future that is made outside the pool and is ready at once is in order with that thread's
  * submits. Others run newest first, as spawns do. All that a future of high priority needs gets

@@ -53,7 +53,7 @@ static void stop(wpool_group *group, int status)
 		if (wp_group_hooks(group, part))
 			wp_group_hooks(group, part)->stop(group);
 	/* Left there, the tasks are discarded by the workers that are invited to them. */
-	if (group->has_own_queue && !wp_discards_are_deferred())
+	if (group->has_own_queue && !wp_group_defers_discards(group))
 		wp_own_queue_discard_all(group);
 }
 

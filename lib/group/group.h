@@ -43,7 +43,7 @@ struct wpool_group {
 	/* Its memory outlives a destroy while invitations or cells point to it. */
 	_Atomic size_t references;
 	_Atomic unsigned last_submitter, submitter_changes, recalls; /* see stripes.h */
-	_Atomic unsigned ending; /* see pool/ending.h */
+	_Atomic unsigned ending;                                     /* see pool/ending.h */
 
 	/* Workers read this line for every task. */
 	alignas(WP_CACHE_LINE) _Atomic bool stopped;
@@ -54,7 +54,7 @@ struct wpool_group {
 	wpool *pool;
 	size_t max_queued;
 	_Atomic(struct wp_stripes *) stripes; /* see stripes.h */
-	struct wp_completions *completions; /* NULL unless it collects */
+	struct wp_completions *completions;   /* NULL unless it collects */
 	_Atomic(const struct wp_group_hooks *) hooks[WP_GROUP_PARTS];
 	_Atomic(struct wp_need *) need; /* patterns/future's */
 	struct wp_link delayed;         /* pool/delays.c's */
@@ -120,6 +120,12 @@ extern WP_THREAD_LOCAL unsigned wp_discard_depth WP_HIDDEN;
 static inline bool wp_discards_are_deferred(void)
 {
 	return wp_discard_depth >= WP_DEFERRING_DEPTH;
+}
+
+/* Without on_discard, a discard can meet no mutex and causes no call. */
+static inline bool wp_group_defers_discards(const wpool_group *group)
+{
+	return wp_discards_are_deferred() && group->on_discard;
 }
 
 static inline const struct wp_group_hooks *wp_group_hooks(const wpool_group *group,

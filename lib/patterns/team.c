@@ -16,10 +16,13 @@
 
 /* Members that run in step arrive within a few pauses, and reading the clock would delay them. */
 enum {
-	PAUSES_BEFORE_WAITING = 64,
-	/* In a larger team, members arrive at a barrier in a tree, this many at each node. */
-	ARRIVALS_A_NODE = 4
+	PAUSES_BEFORE_WAITING = 64
 };
+
+/* In a larger team, members arrive at a barrier in a tree, this many at each node. */
+#ifndef WP_ARRIVALS_A_NODE
+#define WP_ARRIVALS_A_NODE 4
+#endif
 
 struct team {
 	alignas(WP_CACHE_LINE) _Atomic unsigned roll; /* how many ranks are taken, and a flag */
@@ -71,8 +74,8 @@ static bool all_have_arrived(void *arg)
 static unsigned climb_tree(const struct member *self)
 {
 	unsigned size = self->shown.size, place = self->shown.rank, members = 1, first_node = 0;
-	for (unsigned span = ARRIVALS_A_NODE; span < size; span *= ARRIVALS_A_NODE) {
-		place /= ARRIVALS_A_NODE;
+	for (unsigned span = WP_ARRIVALS_A_NODE; span < size; span *= WP_ARRIVALS_A_NODE) {
+		place /= WP_ARRIVALS_A_NODE;
 		_Atomic uint64_t *node = &self->team->crew->seats[first_node + place].work;
 		unsigned due = size - place * span < span ? size - place * span : span;
 		/* As [arrive]. */
@@ -98,7 +101,9 @@ void wpool_team_barrier(wpool_member *member)
 	wp_tsan_release(token);
 	unsigned members = climb_tree(self);
 	/* [arrive] Pairs with itself, and with the acquire in all_have_arrived(). */
-	if (members > 0 && atomic_fetch_add_explicit(arrivals, members, memory_order_acq_rel) + members == self->arrivals_due)
+	if (members > 0 &&
+	    atomic_fetch_add_explicit(arrivals, members, memory_order_acq_rel) + members ==
+		    self->arrivals_due)
 		wake_team(self, arrivals);
 	else
 		await_team(self, arrivals, WPOOL_FOREVER, all_have_arrived);

@@ -21,9 +21,13 @@
 
 #include "pool/worker.h"
 
+#ifndef WP_CREW_FANOUT
+#define WP_CREW_FANOUT 4
+#endif
+
 enum {
-	WP_CREW_FANOUT = 4,
-	WP_MOST_SEATS = WPOOL_MAX_WORKERS
+	WP_MOST_SEATS = WPOOL_MAX_WORKERS,
+	WP_PLAN_SIZE = 2 * WP_CACHE_LINE
 };
 
 /* Seats [first, end), of which the first is the root of a subtree. */
@@ -100,7 +104,8 @@ struct wp_crew {
 	/* Helpers read these, and they are written only if they change. */
 	alignas(WP_CACHE_LINE) struct wp_job job;
 	struct wp_runner *caller;
-	struct wp_frame frame; /* the helpers' */
+	struct wp_frame frame;                          /* the helpers' */
+	alignas(WP_CACHE_LINE) char plan[WP_PLAN_SIZE]; /* the job's own */
 
 	/* The caller's. */
 	alignas(WP_CACHE_LINE) uint64_t number;

@@ -159,7 +159,7 @@ static void discard_delayed(wpool_group *group)
 	wp_lock(&pool->delays.lock);
 	while (!wp_list_is_empty(&group->delayed)) {
 		struct wp_delayed *delayed = first_in(&group->delayed);
-		if (group->has_own_queue || wp_discards_are_deferred()) {
+		if (group->has_own_queue || wp_group_defers_discards(group)) {
 			queue_now(pool, NULL, delayed, &dropped);
 		} else {
 			take_out(pool, delayed);

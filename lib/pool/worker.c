@@ -7,6 +7,9 @@
 #include "pool/submit.h"
 #include "util/invariant.h"
 
+/* A thread's stack has at least this much more than its tasks were promised. */
+#define BELOW_STACK_END ((uintptr_t)32 << 10)
+
 static wp_always_inline bool take_mail(struct wp_worker *worker, struct wp_task *task)
 {
 	if (!wp_fifo_take(&worker->handle.own->mailbox, task))
@@ -215,7 +218,9 @@ static uintptr_t run_nested(wpool_cursor *at, uintptr_t arg)
 
 bool wp_worker_can_nest(const struct wp_worker *worker)
 {
-	return wp_stack_position() > worker->stack_limit;
+	/* A position outside the thread's stack is a coroutine's, whose size is not known. */
+	uintptr_t position = wp_stack_position();
+	return position > worker->stack_limit || position + BELOW_STACK_END < worker->stack_end;
 }
 
 void wp_worker_nest(struct wp_worker *worker, void (*run_it)(struct wp_worker *worker, void *arg),

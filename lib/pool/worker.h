@@ -33,7 +33,7 @@ struct wp_present_group {
 	struct wp_deque *spawns; /* the worker's deque, if the group's spawns go there */
 	struct wp_local_buffer *buffer;
 	struct wp_cell *free_cells;
-	unsigned free_cell_count;
+	unsigned free_cell_count, refill;
 };
 
 /* The seats of crews to which a worker means to come back, the one that it left first in front. */

@@ -3,8 +3,8 @@
 
 #include "os/barrier.h"
 #include "os/clock.h"
-#include "os/thread.h"
 #include "os/spin.h"
+#include "os/thread.h"
 
 #include <errno.h>
 
@@ -115,6 +115,7 @@ static void arm(struct wp_sleep *sleep, void (*ask_all)(void *arg), void *arg)
 {
 	/* [arm] Pairs with [disarm]: we see each flag that was cleared before it. */
 	atomic_fetch_or_explicit(&sleep->searchers_and_armed, ARMED, memory_order_acquire);
+	wp_fence_after_change(); /* [armed] */
 	wp_racy_point(WP_WHILE_ARMING);
 	atomic_store_explicit(&sleep->alert, true, memory_order_relaxed);
 	ask_all(arg);
@@ -283,8 +284,13 @@ bool wp_sleep_wake_unless_searched(struct wp_sleep *sleep, unsigned hint)
 void wp_sleep_disarm(struct wp_sleep *sleep, unsigned hint)
 {
 	wp_racy_point(WP_BEFORE_DISARMING);
-	/* [disarm] Pairs with [arm] and [give up]. */
-	atomic_fetch_and_explicit(&sleep->searchers_and_armed, ~ARMED, memory_order_acq_rel);
+	/* Pairs with [armed]: we see that the pool is armed, or its next arming sees our flag
+	 * clear. */
+	wp_full_fence();
+	/* [disarm] Pairs with [arm] and [give up]. Most find it done, and so need not write. */
+	if (atomic_load_explicit(&sleep->searchers_and_armed, memory_order_acquire) & ARMED)
+		atomic_fetch_and_explicit(&sleep->searchers_and_armed, ~ARMED,
+					  memory_order_acq_rel);
 	wp_sleep_wake_unless_searched(sleep, hint);
 }
 

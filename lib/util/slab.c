@@ -81,29 +81,43 @@ static struct wp_slab *slab_with_room(struct wp_slabs *slabs)
 	return wp_container_of(slabs->partial.next, struct wp_slab, in_available);
 }
 
+/* With the lock held. Takes at most *count cells that have been used before. */
+static struct wp_cell *take_used(struct wp_slab *slab, unsigned *count)
+{
+	struct wp_cell *first = slab->free, *last = first;
+	unsigned taken = 1;
+	for (; taken < *count && last->next; taken++)
+		last = last->next;
+	slab->free = last->next;
+	last->next = NULL;
+	*count = taken;
+	return first;
+}
+
 struct wp_cell *wp_slabs_take(struct wp_slabs *slabs, unsigned *count)
 {
-	struct wp_cell *chain = NULL, **end = &chain;
-	unsigned taken = 0;
 	wp_lock(&slabs->lock);
 	struct wp_slab *slab = slab_with_room(slabs);
-	for (; slab && taken < *count && slab->in_use < slab->capacity; taken++) {
-		struct wp_cell *cell = slab->free;
-		if (cell) {
-			slab->free = cell->next;
-		} else {
-			cell = cell_at(slabs, slab, slab->touched++);
-			cell->slab = slab;
-		}
-		*end = cell;
-		end = &cell->next;
-		if (++slab->in_use == slab->capacity)
-			wp_list_remove(&slab->in_available);
+	if (!slab) {
+		wp_unlock(&slabs->lock);
+		return NULL;
 	}
-	*end = NULL;
-	slabs->cells_in_use += taken;
+	struct wp_cell *chain = NULL;
+	unsigned first = slab->touched, untouched = slab->capacity - first;
+	/* Untouched cells are chained after the unlock, as their first touch may take long. */
+	if (!slab->free)
+		slab->touched += *count = untouched < *count ? untouched : *count;
+	else
+		chain = take_used(slab, count);
+	if ((slab->in_use += *count) == slab->capacity)
+		wp_list_remove(&slab->in_available);
+	slabs->cells_in_use += *count;
 	wp_unlock(&slabs->lock);
-	*count = taken;
+	for (unsigned i = chain ? 0 : *count; i-- > 0;) {
+		struct wp_cell *cell = cell_at(slabs, slab, first + i);
+		*cell = (struct wp_cell){slab, chain};
+		chain = cell;
+	}
 	return chain;
 }
 

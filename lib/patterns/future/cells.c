@@ -2,8 +2,11 @@
 #include "patterns/future/future.h"
 
 enum {
-	CELLS_A_REFILL = 32,
-	MOST_CACHED_CELLS = 128,
+	/* Each refill is larger than the last, so a worker that builds a large graph seldom locks.
+	 */
+	LEAST_REFILL = 8,
+	MOST_REFILL = 256,
+	MOST_CACHED_CELLS = 512,
 	EDGES_A_CELL = 4
 };
 
@@ -24,7 +27,9 @@ static struct wp_present_group *cache_for(const wpool_group *group, struct wp_wo
 wpool_future *wp_future_allocate_slowly(wpool_group *group, struct wp_worker *worker)
 {
 	struct wp_present_group *cache = cache_for(group, worker);
-	unsigned count = cache ? CELLS_A_REFILL : 1;
+	if (cache && cache->refill < MOST_REFILL)
+		cache->refill = cache->refill ? 2 * cache->refill : LEAST_REFILL;
+	unsigned count = cache ? cache->refill : 1;
 	struct wp_cell *cell = wp_slabs_take(&group->cells, &count);
 	if (cache && cell) {
 		cache->free_cells = cell->next;

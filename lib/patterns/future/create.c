@@ -99,14 +99,17 @@ static wp_always_inline void link_edges(wpool_future *future, struct wp_worker *
 	}
 }
 
-void wp_future_tell_groups_need(wpool_future *future)
+static __attribute__((noinline)) void tell_groups_need(wpool_future *future)
 {
 	/* Pairs with the release in wp_need_of_group(). */
 	struct wp_need *need = atomic_load_explicit(&future->group->need, memory_order_acquire);
 	if (!need)
 		return;
-	/* Pairs with the acquire in mark_groups_futures(), which then finds this future. */
-	if (!wp_need_mark(need, future))
+	/*
+	 * A waiter may have visited it before its edges were linked. The release pairs with the
+	 * acquire in mark_groups_futures(), which then finds this future.
+	 */
+	if (!wp_need_mark(need, future, true))
 		atomic_store_explicit(&need->lacks_marks, true, memory_order_release);
 	wp_need_wake(need, WP_ONE_HELPER, false);
 }
@@ -154,7 +157,7 @@ static wp_always_inline bool launch(wpool_future *future, struct wp_worker *work
 	if (wp_unlikely(wp_group_is_stopped(group)))
 		wp_future_cancel(future, worker);
 	else if (wp_unlikely(group->joinable) && !(flags & WP_IN_OWN_QUEUE))
-		wp_future_tell_groups_need(future);
+		tell_groups_need(future);
 	return true;
 }
 

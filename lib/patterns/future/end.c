@@ -2,6 +2,13 @@
 #include "patterns/future/need.h"
 #include "pool/ending.h"
 
+/* Only a call of on_discard is worth deferring. */
+static bool defers_discard(const struct wp_aftermath *aftermath, const wpool_future *future)
+{
+	return aftermath->defers_discards && future->group->on_discard &&
+	       !(wp_future_state(future) & WP_PROMISE);
+}
+
 static void add_doomed(struct wp_aftermath *aftermath, wpool_future *future)
 {
 	future->cell.next = aftermath->doomed;
@@ -29,7 +36,7 @@ static wp_always_inline void resolve(struct wp_edge *edge, const wpool_future *e
 	wpool_future *successor = edge->successor;
 	enum wp_resolution how = WP_QUEUE_IF_READY;
 	if (wp_unlikely(ended->status != 0))
-		how = aftermath->defers_discards ? WP_DOOM : WP_DISCARD;
+		how = defers_discard(aftermath, successor) ? WP_DOOM : WP_DISCARD;
 	/* The oldest successor goes first, since programs keep their data in the order of making.
 	 */
 	else if (aftermath->may_go_on && !edge->next && successor->group == ended->group &&
@@ -144,7 +151,7 @@ bool wp_future_cancel(wpool_future *future, struct wp_worker *worker)
 	struct wp_aftermath aftermath = wp_aftermath_on(worker);
 	uint64_t state;
 	wp_racy_point(WP_BEFORE_CLAIMING_FUTURE);
-	if (aftermath.defers_discards) {
+	if (defers_discard(&aftermath, future)) {
 		if (wp_state_doom(&future->state, &state) == WP_QUEUE_IT)
 			queue_or_discard(future, state, &aftermath);
 	} else if (wp_state_claim_to_discard(&future->state, &state)) {

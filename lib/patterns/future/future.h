@@ -131,9 +131,6 @@ wpool_future *wp_future_next_open(wpool_group *group, wpool_future *after,
 /* The first step of making a future or a promise, which counts it as pending. Returns its error. */
 int wp_future_begin(wpool_future **future, wpool_group *group, struct wp_worker *worker);
 
-/* For a new future of a joinable group, after the fence that follows its opening. */
-void wp_future_tell_groups_need(wpool_future *future);
-
 /* edges.c. The caller has a reference to the future. */
 
 /* The edge's prerequisite, with a new reference; or NULL if the edge is resolved. */
@@ -212,7 +209,7 @@ bool wp_pool_is_drained(wpool *pool);
 
 /* waiter.c */
 
-/* A wait's `announce`: from now on the future's end, or its doom, wakes its key. */
+/* A wait's `announce`: from now on the future's end wakes its key. */
 void wp_future_announce_sleeper(void *future, bool sleeps);
 
 /*

@@ -2,8 +2,8 @@
 
 enum {
 	/*
-	 * Of the needs without a waiter that have marked one future, this many of the newest and of the
-	 * oldest stay. So one gets to its end, however many futures a program polls in turn.
+	 * Of the needs without a waiter that have marked one future, this many of the newest and of
+	 * the oldest stay. So one gets to its end, however many futures a program polls in turn.
 	 */
 	IDLE_NEEDS_KEPT = 4,
 	/* A to-do list runs newest first, as spawns do. Its oldest has a turn after this many. */
@@ -68,7 +68,7 @@ static void remove_mark(struct wp_mark *mark)
 	wp_lock(&need->lock);
 	take_off_todo(mark);
 	need->is_abandoned |= need->key == mark->future;
-	need->is_stale |= need->is_groups && mark->is_visited && mark->future->edge_count > 0 &&
+	need->is_stale |= need->group && mark->is_visited && mark->future->edge_count > 0 &&
 			  wp_future_state(mark->future) & WP_DISCARDED;
 	unlock_and_let_go(need);
 	wp_release(memory, mark, sizeof *mark);
@@ -95,7 +95,7 @@ static struct wp_mark *find_mark(const wpool_future *future, const struct wp_nee
 /* With the need's lock held too. */
 static bool is_idle_need(const struct wp_need *need)
 {
-	return !need->is_abandoned && !need->is_groups && need->waiters == 0;
+	return !need->is_abandoned && !need->group && need->waiters == 0;
 }
 
 /* Keeps the marks on a future that stays open from piling up, as waits come and go. */
@@ -125,7 +125,7 @@ static void prune_marks(wpool_future *future)
 	}
 }
 
-static bool add_mark(struct wp_need *need, wpool_future *future)
+static bool add_mark(struct wp_need *need, wpool_future *future, bool again)
 {
 	if (wp_future_has_ended(future))
 		return true;
@@ -142,7 +142,7 @@ static bool add_mark(struct wp_need *need, wpool_future *future)
 	}
 	wp_lock(&need->lock);
 	need->holders += is_new;
-	if (is_new || mark->generation != need->generation) {
+	if (is_new || again || mark->generation != need->generation) {
 		mark->generation = need->generation;
 		mark->is_visited = false;
 		put_on_todo(mark, true);
@@ -151,50 +151,72 @@ static bool add_mark(struct wp_need *need, wpool_future *future)
 	return true;
 }
 
-bool wp_need_mark(struct wp_need *need, wpool_future *future)
+bool wp_need_mark(struct wp_need *need, wpool_future *future, bool again)
 {
+	/* A promise has nothing to run, and very many waits may hang on one. */
+	if (wp_future_state(future) & WP_PROMISE)
+		return true;
 	wp_racy_point(WP_BEFORE_MARKING_FUTURE);
 	wp_lock(&future->lock);
-	bool marked = add_mark(need, future);
+	bool marked = add_mark(need, future, again);
 	wp_unlock(&future->lock);
 	return marked;
 }
 
-bool wp_need_has_marked(wpool_future *future, void *need)
+enum verdict {
+	NEEDED,
+	NOT_NEEDED,
+	UNKNOWN
+};
+
+/* With the future's lock held, which keeps its successors in its list. */
+static enum verdict judge_by_successors(const struct wp_need *need, wpool_future *future)
 {
-	wp_lock(&future->lock);
-	struct wp_mark *mark = find_mark(future, need);
-	bool has_mark = false;
-	if (mark) {
-		wp_lock(&mark->need->lock);
-		has_mark = mark->generation == mark->need->generation;
-		wp_unlock(&mark->need->lock);
-	}
-	wp_unlock(&future->lock);
-	return has_mark;
+	enum verdict verdict = NOT_NEEDED;
+	for (const struct wp_edge *edge =
+		     atomic_load_explicit(&future->successors, memory_order_relaxed);
+	     edge && verdict != NEEDED; edge = edge->next)
+		if (wp_future_state(edge->successor) & WP_OPEN)
+			verdict = edge->successor->group == need->group ? NEEDED : UNKNOWN;
+	return verdict;
 }
 
-bool wp_need_renew_if_stale(struct wp_need *need)
+/* With the need's lock held. Voids all marks, so that the waiters mark afresh. */
+static void start_afresh(struct wp_need *need)
 {
-	if (!need->is_groups)
-		return false;
-	wp_lock(&need->lock);
-	bool was_stale = need->is_stale;
-	if (was_stale) {
-		need->is_stale = false;
-		need->generation++;
-		while (!wp_list_is_empty(&need->todo))
-			take_off_todo(wp_container_of(need->todo.next, struct wp_mark, in_todo));
-		/* Pairs with the acquire in mark_groups_futures(). */
-		atomic_store_explicit(&need->lacks_marks, true, memory_order_release);
+	need->is_stale = false;
+	need->generation++;
+	while (!wp_list_is_empty(&need->todo))
+		take_off_todo(wp_container_of(need->todo.next, struct wp_mark, in_todo));
+	/* Pairs with the acquire in mark_groups_futures(). */
+	atomic_store_explicit(&need->lacks_marks, true, memory_order_release);
+}
+
+bool wp_need_includes(wpool_future *future, void *arg)
+{
+	struct wp_need *need = arg;
+	enum verdict verdict = NOT_NEEDED;
+	wp_lock(&future->lock);
+	struct wp_mark *mark = find_mark(future, need);
+	if (mark) {
+		wp_lock(&need->lock);
+		if (mark->generation == need->generation)
+			verdict = need->is_stale && future->group != need->group
+					  ? judge_by_successors(need, future)
+					  : NEEDED;
+		if (verdict == NOT_NEEDED)
+			mark->generation = need->generation - 1;
+		else if (verdict == UNKNOWN)
+			start_afresh(need);
+		wp_unlock(&need->lock);
 	}
-	wp_unlock(&need->lock);
-	return was_stale;
+	wp_unlock(&future->lock);
+	return verdict == NEEDED;
 }
 
 static bool oldest_has_turn(struct wp_need *need)
 {
-	if (!need->is_groups || ++need->takes % TAKES_A_TURN != 0)
+	if (!need->group || ++need->takes % TAKES_A_TURN != 0)
 		return false;
 	int64_t now = wp_now_roughly();
 	if (todo_count(need) > SHORT_TODO_LIST && now - need->oldest_taken_at < WP_MILLISECOND)
@@ -327,7 +349,7 @@ struct wp_need *wp_need_of_future(wpool_future *future, struct wp_worker *worker
 	wp_lock(&future->lock);
 	/* Another waiter may have come meanwhile. */
 	need = join_need(future, future);
-	if (!need && !wp_future_has_ended(future) && add_mark(own, future))
+	if (!need && !wp_future_has_ended(future) && add_mark(own, future, false))
 		need = own;
 	wp_unlock(&future->lock);
 	if (need != own) {
@@ -347,7 +369,7 @@ struct wp_need *wp_need_of_group(wpool_group *group)
 		struct wp_need *own = make_need(group->pool, &group->pending);
 		if (!own)
 			return NULL;
-		own->is_groups = true;
+		own->group = group;
 		own->holders++;
 		atomic_init(&own->lacks_marks, true);
 		wp_tsan_release(&own->lock);

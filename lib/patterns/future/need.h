@@ -20,15 +20,15 @@
 
 struct wp_need {
 	wpool *pool;
-	bool is_groups;
+	const wpool_group *group; /* NULL if it is a future's; only compared */
 
 	struct wp_lock lock; /* for the rest; the atomic ones can also be read as hints */
 	const void *key;     /* of its waiters: the future, or the group's pending count */
 	bool is_abandoned;   /* nobody will wait for it again, so its marks may be removed */
-	bool is_stale;       /* see wp_need_renew_if_stale() */
+	bool is_stale;       /* a future was discarded, so some marks may be needless */
 	unsigned waiters, takes;
 	uint64_t generation; /* marks of an earlier one do not count */
-	size_t holders; /* its marks, its waiters, and its group */
+	size_t holders;      /* its marks, its waiters, and its group */
 	int64_t oldest_taken_at;
 	struct wp_link todo; /* the newest last */
 	_Atomic size_t todo_count;
@@ -46,17 +46,18 @@ void wp_need_leave(struct wp_need *need);
 /* For a group whose memory is about to be freed. */
 void wp_need_let_go(wpool_group *group);
 
-/* Marks a future, unless it has ended or has this mark. False without memory. */
-bool wp_need_mark(struct wp_need *need, wpool_future *future);
-
-bool wp_need_has_marked(wpool_future *future, void *need);
+/*
+ * Marks a future, unless it has ended or is a promise. With `again`, one that has this mark is to
+ * be visited once more. False without memory.
+ */
+bool wp_need_mark(struct wp_need *need, wpool_future *future, bool again);
 
 /*
- * When a group's future is discarded, the group may no longer need what that needed. If that has
- * happened, this voids all marks, so that the waiters mark afresh, and returns true. They ask only
- * before they act on a future of another group.
+ * Whether the future is marked and still needed. Once one of a group's futures has been discarded,
+ * the group may no longer need what that needed. If its successors do not tell, marking starts
+ * afresh.
  */
-bool wp_need_renew_if_stale(struct wp_need *need);
+bool wp_need_includes(wpool_future *future, void *arg);
 
 /* The next future to look at, with a new reference, or NULL. *is_new: it has not been visited. */
 wpool_future *wp_need_take(struct wp_need *need, bool *is_new);

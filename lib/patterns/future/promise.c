@@ -21,9 +21,6 @@ int wpool_promise_create(wpool_future **future, wpool_group *group)
 	wp_full_fence();
 	if (wp_group_is_stopped(group))
 		wpool_future_cancel(promise);
-	/* A waiter for the group must hear of it if it is doomed. */
-	else if (group->joinable)
-		wp_future_tell_groups_need(promise);
 	*future = promise;
 	return 0;
 }
@@ -64,7 +61,7 @@ int wpool_promise_complete(wpool_future *future, int status)
 
 /*
  * The oldest listed promise, unless that is `end`. A listed promise still has the reference of its
- * handle, of its entry or of its claimer.
+ * handle or of its claimer.
  */
 static wpool_future *reference_oldest(struct wp_pool_futures *futures, const struct wp_link *end)
 {

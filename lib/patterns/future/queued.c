@@ -48,8 +48,6 @@ bool wp_future_queue(wpool_future *future, struct wp_worker *worker, uint64_t st
 	/* Waiters are told first, as once it is queued it may be gone. */
 	if (wp_unlikely(state & WP_MARKED))
 		wp_needs_tell(future);
-	if (wp_unlikely(state & WP_AWAITED && state & WP_DOOMED))
-		wp_wake(wp_pool_waits(group->pool), future, WP_EVERY_HELPER);
 	if (wp_unlikely(state & WP_IN_OWN_QUEUE)) {
 		struct wp_task entry = wp_task_make(wp_future_run_entry, future, WP_INTERNAL);
 		wp_tsan_release(future);

@@ -154,7 +154,7 @@ static inline bool wp_state_claim_to_discard(wp_state *word, uint64_t *before)
 
 static inline bool wp_state_claim_to_complete(wp_state *word, uint64_t *before)
 {
-	for (*before = wp_state_read(word); (*before & (WP_OPEN | WP_DOOMED)) == WP_OPEN;) {
+	for (*before = wp_state_read(word); *before & WP_OPEN;) {
 		wp_assert(*before & WP_PROMISE);
 		if (wp_state_change(word, before, *before - WP_OPEN))
 			return true;
@@ -166,6 +166,7 @@ static inline bool wp_state_claim_to_complete(wp_state *word, uint64_t *before)
 static inline enum wp_duty wp_state_doom(wp_state *word, uint64_t *after)
 {
 	for (uint64_t state = *after = wp_state_read(word); state & WP_OPEN; *after = state) {
+		wp_assert(!(state & WP_PROMISE));
 		bool needs_entry = !wp_state_is_runnable(state);
 		*after = (state | WP_DOOMED) + (needs_entry ? WP_REFERENCE : 0);
 		if (wp_state_change(word, &state, *after))

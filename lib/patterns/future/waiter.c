@@ -106,7 +106,8 @@ static __attribute__((noinline)) void mark_groups_futures(struct waiter *waiter)
 	wp_full_fence();
 	for (wpool_future *future = NULL;
 	     (future = wp_future_next_open(waiter->group, future, waiter->worker));)
-		if (!(wp_future_state(future) & WP_IN_OWN_QUEUE) && !wp_need_mark(need, future))
+		if (!(wp_future_state(future) & WP_IN_OWN_QUEUE) &&
+		    !wp_need_mark(need, future, false))
 			waiter->lacks_memory = true;
 	if (waiter->lacks_memory)
 		atomic_store_explicit(&need->lacks_marks, true, memory_order_relaxed);
@@ -127,7 +128,7 @@ static __attribute__((noinline)) void visit(struct waiter *waiter, wpool_future 
 		wpool_future *before = wp_future_follow(future, edge);
 		if (!before)
 			continue;
-		waiter->lacks_memory = !wp_need_mark(need, before);
+		waiter->lacks_memory = !wp_need_mark(need, before, false);
 		wp_future_unreference(before, waiter->worker);
 	}
 	if (waiter->lacks_memory)
@@ -162,7 +163,8 @@ static bool help_with_futures(struct waiter *waiter)
 	bool is_new;
 	wpool_future *future =
 		waiter->need && !waiter->lacks_memory ? wp_need_take(waiter->need, &is_new) : NULL;
-	if (future && future->group != waiter->group && wp_need_renew_if_stale(waiter->need)) {
+	if (future && !waiter->future && future->group != waiter->group &&
+	    !wp_need_includes(future, waiter->need)) {
 		wp_future_unreference(future, waiter->worker);
 	} else if (future) {
 		bool was_runnable = try_to_run(waiter, future);
@@ -233,10 +235,9 @@ static void announce(void *arg, bool sleeps)
 static __attribute__((noinline)) void await_news(struct waiter *waiter)
 {
 	waiter->running_found = running_found(waiter);
-	if (wp_future_runs_below(waiter->future, waiter->need ? wp_need_has_marked : NULL,
+	if (wp_future_runs_below(waiter->future, waiter->need ? wp_need_includes : NULL,
 				 waiter->need)) {
-		if (!waiter->need || !wp_need_renew_if_stale(waiter->need))
-			waiter->error = -EDEADLK;
+		waiter->error = -EDEADLK;
 		return;
 	}
 	waiter->earliest_delayed = earliest_delayed(waiter);

@@ -32,7 +32,7 @@ struct wp_loop {
 	size_t partial_stride;
 	unsigned range_stride, participants;
 	unsigned most_participants; /* or 0 */
-	bool ignores_cancel;
+	unsigned ignores_cancel; /* no bool, whose padding would make equal loops compare unequal */
 	_Atomic int status;
 };
 

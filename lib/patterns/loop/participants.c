@@ -9,6 +9,8 @@
 #include "pool/pool.h"
 #include "pool/share.h"
 
+#include <string.h>
+
 enum {
 	RANGES_ON_STACK = 8,
 	/*
@@ -83,7 +85,8 @@ static __attribute__((noinline)) void share_by_forks(wpool_cursor *at, struct wp
 
 static enum wp_visit_end help_with_loop(wpool_cursor *at, struct wp_visit *visit, void *arg)
 {
-	struct wp_loop *loop = arg;
+	(void)arg;
+	struct wp_loop *loop = (struct wp_loop *)visit->crew->plan;
 	struct wp_runner *runner = wp_runner_at(at);
 	if (visit->kind <= WP_CAME_LATE && visit->seats.end - visit->seats.first > 1) {
 		wp_loop_hand_down(loop, visit->seats);
@@ -98,28 +101,46 @@ static enum wp_visit_end help_with_loop(wpool_cursor *at, struct wp_visit *visit
 	return end;
 }
 
+/* One loop is often just like the last. The helpers then still have the crew's copy in their
+ * caches. */
+static struct wp_loop *copy_to_crew(struct wp_crew *crew, struct wp_loop *loop)
+{
+	_Static_assert(sizeof *loop <= sizeof crew->plan, "a loop must fit");
+	struct wp_loop *copy = (struct wp_loop *)crew->plan;
+	loop->ranges = (char *)&crew->seats[0].work;
+	loop->range_stride = sizeof(struct wp_seat);
+	if (memcmp(crew->plan, (char *)loop, offsetof(struct wp_loop, status)) != 0)
+		memcpy(crew->plan, loop, offsetof(struct wp_loop, status));
+	return copy;
+}
+
 static bool share_with_crew(wpool_cursor *at, struct wp_loop *loop)
 {
 	struct wp_runner *runner = wp_runner_at(at);
 	unsigned delay = loop->participants * DELAY_A_PARTICIPANT;
 	struct wp_job job = {.help = help_with_loop,
-			     .arg = loop,
 			     .label = "loop",
 			     .delay = delay < LONGEST_DELAY ? delay : LONGEST_DELAY,
 			     .shares_forks = true};
 	struct wp_visit visit;
 	if (!wp_crew_begin(runner, &job, loop->participants, &visit))
 		return false;
-	loop->ranges = (char *)&visit.crew->seats[0].work;
-	loop->range_stride = sizeof(struct wp_seat);
+	struct wp_loop *callers = loop;
+	loop = copy_to_crew(visit.crew, loop);
 	wp_loop_fill_first_range(loop);
 	wp_loop_hand_down(loop, visit.seats);
 	wp_crew_offer(runner, &visit);
 	enum wp_visit_end end = wp_loop_take_part(loop, at, visit.seats, NULL, false);
 	while (!wp_crew_await(&visit, end))
 		end = wp_loop_take_part(loop, at, visit.seats, NULL, true);
-	empty_ranges_after_stop(loop);
 	wp_crew_end(&visit);
+	/* Relaxed: all helpers have left. */
+	int status = atomic_load_explicit(&loop->status, memory_order_relaxed);
+	if (status != 0) {
+		empty_ranges_after_stop(loop);
+		atomic_store_explicit(&callers->status, status, memory_order_relaxed);
+		atomic_store_explicit(&loop->status, 0, memory_order_relaxed);
+	}
 	return true;
 }
 

@@ -9,9 +9,12 @@
 
 #include "os/racy.h"
 
+/* Reading every range would cost a short loop on many cores more than its work. */
+#ifndef WP_RANGES_A_LOOK
+#define WP_RANGES_A_LOOK 2
+#endif
+
 enum {
-	/* Reading every range would cost a short loop on many cores more than its work. */
-	RANGES_A_LOOK = 4,
 	CLAIMS_A_CLOCK_READING = 4,
 };
 
@@ -201,9 +204,9 @@ enum wp_visit_end wp_loop_take_part(struct wp_loop *loop, wpool_cursor *at, stru
 	bool goes_on = run_range(&self, wp_loop_range(loop, tree.first));
 	for (unsigned i = 0, count = wp_seats_split(tree, children); i < count && goes_on; i++)
 		goes_on = empty_range(&self, children[i].first);
-	looks_everywhere |= loop->participants <= 2 * RANGES_A_LOOK;
+	looks_everywhere |= loop->participants <= 2 * WP_RANGES_A_LOOK;
 	if (goes_on &&
-	    steal_from_others(&self, looks_everywhere ? loop->participants : RANGES_A_LOOK) &&
+	    steal_from_others(&self, looks_everywhere ? loop->participants : WP_RANGES_A_LOOK) &&
 	    !looks_everywhere)
 		return WP_JOB_MAY_GO_ON;
 	return self.end;

@@ -8,11 +8,11 @@
  * the work, and then looks for such a participant. Both are sequentially consistent, as in
  * tokens.h.
  */
+#include "os/spin.h"
 #include "patterns/entry.h"
 #include "patterns/pipeline/tokens.h"
 #include "pool/crew.h"
 #include "pool/pool.h"
-#include "os/spin.h"
 #include "util/invariant.h"
 
 #include <stdio.h>
@@ -20,13 +20,14 @@
 enum {
 	/* No more helpers than this are on their way, ... */
 	MOST_CALLED = 2,
-	/* ... but one that arrives and finds more work than it can do calls these, so they come in a tree. */
+	/* ... but one that arrives and finds more work than it can do calls these, so they come in
+	 * a tree. */
 	CALLS_ON_ARRIVAL = 2,
 	/* A helper lets a submitted task wait for this many tokens. */
 	TOKENS_A_STINT = 32,
 	/* A helper judges from this many steps whether they are worth sharing. */
 	STEPS_A_TRIAL = 24,
-	/* For the report, the caller times the steps of the first tokens, and then of a few. */
+	/* For the report, participants time the steps of the first tokens, and then of a few. */
 	FIRST_TIMED_TOKENS = 64,
 	TOKENS_A_SAMPLE = 256,
 };
@@ -42,7 +43,7 @@ enum {
 
 /* For the report and the trace. Only a serial stage has any, so its own order protects them. */
 struct stage_figures {
-	alignas(WP_CACHE_LINE) uint64_t steps, timed_steps, time;
+	alignas(WP_CACHE_LINE) uint64_t timed_steps, time;
 	uint64_t path; /* of its last step */
 };
 
@@ -96,7 +97,8 @@ static void recruit(struct participant *self)
 	bool caller_is_idle = atomic_load_explicit(&pipeline->caller_is_idle, memory_order_seq_cst);
 	bool may_call =
 		atomic_load_explicit(&pipeline->vacancies, memory_order_seq_cst) > 0 &&
-		(self->extra_calls > 0 || atomic_load_explicit(&pipeline->called, memory_order_seq_cst) < MOST_CALLED) &&
+		(self->extra_calls > 0 ||
+		 atomic_load_explicit(&pipeline->called, memory_order_seq_cst) < MOST_CALLED) &&
 		!atomic_load_explicit(&pipeline->has_standby, memory_order_seq_cst);
 	if ((!caller_is_idle && !may_call) || !wp_tokens_have_work(&pipeline->tokens))
 		return;
@@ -132,11 +134,13 @@ static int run_step(wpool_cursor *at, struct participant *self, struct wp_item *
 {
 	struct pipeline *pipeline = self->pipeline;
 	const wpool_stage *stage = &pipeline->tokens.stages[item->stage];
-	struct stage_figures *figures = stage->parallel ? NULL : &pipeline->figures[item->stage];
 	struct wp_trace_span span;
 	wp_trace_begin(&self->runner->trace, &span, stage->label ? stage->label : "stage");
-	bool timed = self->number > 0 || span.began || item->token.number < FIRST_TIMED_TOKENS ||
-		     item->token.number % TOKENS_A_SAMPLE == 0;
+	bool is_sample = span.began || item->token.number < FIRST_TIMED_TOKENS ||
+			 item->token.number % TOKENS_A_SAMPLE == 0;
+	bool timed = is_sample || self->number > 0;
+	struct stage_figures *figures =
+		is_sample && !stage->parallel ? &pipeline->figures[item->stage] : NULL;
 	int64_t began = timed ? wp_now() : 0;
 	item->token.participant = self->number;
 	int status = wp_group_was_cancelled(self->group)
@@ -146,8 +150,6 @@ static int run_step(wpool_cursor *at, struct participant *self, struct wp_item *
 		self->now = wp_now();
 		count_timed_step(self, item, figures, self->now - began);
 	}
-	if (figures)
-		figures->steps++;
 	wp_runner_check_joined(self->runner, at);
 	wp_trace_end(&self->runner->trace, &span);
 	return status;
@@ -236,14 +238,16 @@ static bool stand_by_for_tokens(struct participant *self)
 	return true;
 }
 
-/* A retired worker does not come back, and the reader may be blocked until ready tokens are out. */
 static bool is_called_away(struct participant *self)
 {
 	struct wp_visit *visit = self->visit;
-	if (!wp_worker_takes_any_work(visit->helper))
-		return !self->ready && !wp_tokens_have_ready(&self->pipeline->tokens);
-	return wp_stint_is_over(visit->helper, &visit->stint, TOKENS_A_STINT) ||
-	       wp_stint_neglects_others(visit->helper, &visit->stint, self->now);
+	struct wp_tokens *tokens = &self->pipeline->tokens;
+	if (!wp_stint_is_over(visit->helper, &visit->stint, TOKENS_A_STINT) &&
+	    !wp_stint_neglects_others(visit->helper, &visit->stint, self->now))
+		return false;
+	put_items_down(self);
+	/* The reader may be blocked until the ready tokens are out, and nobody else may come. */
+	return !wp_tokens_have_ready(tokens) || !wp_tokens_are_being_read(tokens);
 }
 
 static struct participant participant_at(wpool_cursor *at, struct pipeline *pipeline,
@@ -325,8 +329,8 @@ static void record_slowest_serial_stage(struct pipeline *pipeline)
 		const struct stage_figures *stage = &pipeline->figures[i];
 		if (stage->timed_steps == 0)
 			continue;
-		double time =
-			(double)stage->time / (double)stage->timed_steps * (double)stage->steps;
+		double time = (double)stage->time / (double)stage->timed_steps *
+			      (double)pipeline->tokens.next_number;
 		slowest = time > longest ? i : slowest;
 		longest = time > longest ? time : longest;
 	}

@@ -41,6 +41,11 @@ bool wp_tokens_have_ended(struct wp_tokens *tokens)
 	return atomic_load_explicit(&tokens->input, memory_order_seq_cst) & ENDED;
 }
 
+bool wp_tokens_are_being_read(struct wp_tokens *tokens)
+{
+	return atomic_load_explicit(&tokens->input, memory_order_seq_cst) & READING;
+}
+
 bool wp_tokens_have_ready(struct wp_tokens *tokens)
 {
 	return atomic_load_explicit(&tokens->first_ready, memory_order_seq_cst) != NULL;
@@ -128,6 +133,12 @@ static struct wp_item *take_free_item(struct wp_tokens *tokens)
 	return item;
 }
 
+static void end_reading(struct wp_tokens *tokens)
+{
+	wp_tsan_release(&tokens->input);
+	atomic_fetch_sub_explicit(&tokens->input, READING, memory_order_seq_cst);
+}
+
 static bool begin_reading(struct wp_tokens *tokens)
 {
 	if (atomic_load_explicit(&tokens->input, memory_order_seq_cst) != 0 ||
@@ -135,13 +146,11 @@ static bool begin_reading(struct wp_tokens *tokens)
 						     memory_order_seq_cst, memory_order_relaxed))
 		return false;
 	wp_tsan_acquire(&tokens->input);
-	return true;
-}
-
-static void end_reading(struct wp_tokens *tokens)
-{
-	wp_tsan_release(&tokens->input);
-	atomic_fetch_sub_explicit(&tokens->input, READING, memory_order_seq_cst);
+	/* The reader may block until that token is out, and whoever made it ready may have left. */
+	if (!wp_tokens_have_ready(tokens))
+		return true;
+	end_reading(tokens);
+	return false;
 }
 
 /* The gate before the item's last token is free again, and will stand after its new one. */

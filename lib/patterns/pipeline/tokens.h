@@ -61,12 +61,13 @@ bool wp_tokens_init(struct wp_tokens *tokens, const struct wp_memory *memory,
 void wp_tokens_destroy(struct wp_tokens *tokens, const struct wp_memory *memory);
 
 bool wp_tokens_have_ended(struct wp_tokens *tokens); /* no new one will start */
+bool wp_tokens_are_being_read(struct wp_tokens *tokens);
 bool wp_tokens_have_ready(struct wp_tokens *tokens);
 bool wp_tokens_have_work(struct wp_tokens *tokens);
 
 /*
- * An item whose next step can run, or NULL. Ready tokens come before a new one. `spent` is an item
- * that the caller has finished with, or NULL.
+ * An item whose next step can run, or NULL. No reading begins while a token is ready. `spent` is an
+ * item that the caller has finished with, or NULL.
  */
 struct wp_item *wp_tokens_take(struct wp_tokens *tokens, struct wp_item *spent);
 void wp_tokens_give_back(struct wp_tokens *tokens, struct wp_item *spent);

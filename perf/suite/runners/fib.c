@@ -15,6 +15,11 @@ __attribute__((noinline)) uint64_t fib_real_calls(unsigned n)
 	return a + b;
 }
 
+/* The headers of the last release, which `perf/run --against` measures, lack it. */
+#ifndef WPOOL_RECURSIVE
+#define WPOOL_RECURSIVE inline
+#endif
+
 static WPOOL_RECURSIVE uintptr_t split(wpool_cursor *at, uintptr_t n);
 
 static inline uintptr_t fib(wpool_cursor *at, uintptr_t n)
