@@ -15,7 +15,9 @@ lib_sources = files(
   'queues/fifo.c', 'queues/handle.c', 'queues/invitations.c', 'queues/lanes.c', 'queues/network.c',
   'queues/roster.c', 'queues/stream.c', 'queues/upstream.c',
   'sleep/block.c', 'sleep/sleep.c', 'sleep/wait.c',
-  'observe/activity.c', 'observe/trace.c', 'observe/trace_json.c',
+  'observe/activity.c', 'observe/cpu_wait.c', 'observe/notes.c', 'observe/outside.c',
+  'observe/path.c', 'observe/slice.c', 'observe/summary.c', 'observe/trace.c',
+  'observe/trace_json.c',
   'group/backpressure.c', 'group/completions.c', 'group/core.c', 'group/failure.c',
   'group/lifetime.c', 'group/own_queue.c', 'group/pending.c', 'group/ring.c',
   'group/stripes.c',
@@ -31,8 +33,11 @@ lib_sources = files(
   'patterns/team.c', 'patterns/wait.c', 'patterns/worklist/bridge.c', 'patterns/worklist/chunk.c',
   'patterns/worklist/heap.c', 'patterns/worklist/list.c', 'patterns/worklist/local.c',
   'patterns/worklist/outbox.c', 'patterns/worklist/share.c', 'patterns/worklist/window.c',
+  'pool/traced_forks.c', 'pool/traced_tasks.c', 'patterns/traced.c', 'patterns/traced_team.c',
+  'patterns/future/traced.c', 'patterns/loop/traced.c', 'patterns/pipeline/traced.c',
   'lifecycle/create.c', 'lifecycle/shared.c', 'lifecycle/spares.c', 'lifecycle/threads.c',
-  'report/diagnose.c', 'report/report.c', 'report/stats.c',
+  'report/diagnose.c', 'report/predict.c', 'report/report.c', 'report/span.c',
+  'report/stats.c',
 )
 # Skylake and its kin decode a jump slowly if it touches a 32-byte boundary. Keeping jumps clear of
 # those takes a tenth off a task's cost. The first spelling is clang's.

@@ -109,6 +109,7 @@ static inline wpool_cursor *wpool_fork(wpool_cursor *at, wpool_fork_fn *fn, uint
 /*
  * End the fork made at this cursor. Returns true if another thread ran it, and stores its result in
  * *result unless that is NULL. Returns false if nobody took it: the caller then makes the call.
+ * While a trace is on, the join may make that call itself, and return true.
  *
  * Threads: the cursor's thread.
  * Blocks:  until a taken fork has returned. Meanwhile it runs only that fork's descendants.

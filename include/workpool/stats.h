@@ -31,7 +31,7 @@ typedef struct wpool_worker_stats {
 	uint64_t blocked_ns;   /* between wpool_blocking_begin() and wpool_blocking_end() */
 	uint64_t lock_wait_ns; /* for a queue that another thread was using */
 
-	uint64_t cpu_ns;          /* its thread's CPU time; 0 for guests */
+	uint64_t cpu_ns; /* its thread's CPU time; for guests, an estimate of that in calls */
 	uint64_t longest_run_ns;  /* the longest time that up to 32 tasks in a row have taken */
 	uint64_t times_idle;      /* times that it ran out of work, whether or not it then slept */
 	uint64_t tasks_dependent; /* of tasks_run, the futures that had prerequisites */
@@ -43,20 +43,24 @@ typedef struct wpool_worker_stats {
 typedef struct wpool_pool_stats {
 	size_t size;
 	uint64_t elapsed_ns; /* since the pool was made */
-	uint64_t queued;     /* tasks that wait for a worker now; a group's own queue is left out */
+	uint64_t queued;     /* tasks that wait for a worker now, in any queue */
 
 	/* From samples of the queues that submitted tasks pass through. */
 	uint64_t deepest_queue; /* the most tasks seen in one */
 	uint64_t delay_samples; /* how many tasks were timed from entering one to leaving it */
 	uint64_t delay_total_ns, delay_longest_ns;
 
-	/* From the latest trace, for its futures and pipelines; 0 if there was none. */
-	uint64_t work_ns; /* the time of all their tasks and stages */
-	uint64_t span_ns; /* of the longest chain among those, which no number of cores shortens */
+	/* From the latest trace; 0 if there was none. See trace.h. */
+	uint64_t work_ns; /* the time that one worker would take */
+	uint64_t span_ns; /* of the longest chain in that work, as far as it could be timed */
 
 	/* Of pipelines that have ended: the time in each one's slowest serial stage, estimated. */
 	uint64_t serial_stage_ns;
 	char serial_stage[WPOOL_MAX_LABEL + 1]; /* the label of the slowest of those stages */
+
+	/* The part of span_ns that surely is a chain. If it is less, more workers may beat span_ns.
+	 */
+	uint64_t span_floor_ns;
 } wpool_pool_stats;
 
 #define WPOOL_POOL_STATS_INIT WPOOL_SIZED(wpool_pool_stats)
@@ -74,8 +78,9 @@ typedef struct wpool_link_stats {
 #define WPOOL_LINK_STATS_INIT WPOOL_SIZED(wpool_link_stats)
 
 /*
- * Write a table of the statistics, and then a sentence that names the main loss of time, its share,
- * and what to try. Make the pool just before the work that you want explained.
+ * Write a table of the statistics; after a trace, its work and span and the times predicted for 1
+ * to 64 workers; and the main loss of time, with what to try if the figures show its cause. Make
+ * the pool just before the work that you want explained.
  *
  * Threads:   any.
  * Ownership: `out` is flushed, and stays the caller's.

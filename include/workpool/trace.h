@@ -2,6 +2,10 @@
  * Tracing: tasks, steals, waits and sleeps, as Chrome trace JSON, which Perfetto opens. Each worker
  * has a track, and so has each outside thread that takes part in a loop. Arrows lead from each
  * future's prerequisites to it.
+ *
+ * A trace also measures the *work*, which is the time in your code, and the *span*, which is that
+ * of the longest chain in it, through any nesting. To time a fork that nobody took, its join makes
+ * the call itself, and returns true.
  */
 #ifndef WORKPOOL_TRACE_H
 #define WORKPOOL_TRACE_H
@@ -28,7 +32,8 @@ WPOOL_API int wpool_trace_start(wpool *pool, size_t max_events);
 
 /*
  * Stop recording, write the trace to `out` unless that is NULL, and free it. Its "otherData"
- * has the number of dropped events, and the work, span and parallelism of futures and pipelines.
+ * has the number of dropped events, and the work, span and parallelism. "at_least" is true if more
+ * workers may find more parallelism than that.
  *
  * Threads:   any.
  * Ownership: `out` is flushed, and stays the caller's.

@@ -12,13 +12,22 @@
 
 #include <workpool/base.h>
 
+/* One word, so that a submit needs no second test for a trace. */
+enum wp_pool_mode {
+	WP_POOL_OPEN,
+	WP_POOL_TRACED,
+	WP_POOL_CLOSED
+};
+
 struct wp_pool_core {
 	unsigned process_generation;
-	_Atomic bool closed;
+	_Atomic unsigned mode;
 	struct wp_memory memory;
 	size_t size; /* of the whole pool */
 
 	alignas(WP_CACHE_LINE) _Atomic size_t references;
+	/* As an activity's `own_queued`, for threads that have none at hand. Only a statistic. */
+	_Atomic size_t own_queued;
 	struct wp_wait_table waits;
 };
 
@@ -43,6 +52,24 @@ static inline bool wp_pool_is_inherited(const wpool *pool)
 	return wp_unlikely(wp_core_of(pool)->process_generation != wp_process_generation);
 }
 
+/* Relaxed: a trace checks again under its locks, and a destroy may overlap no call. */
+static inline enum wp_pool_mode wp_pool_mode(const wpool *pool)
+{
+	return (enum wp_pool_mode)atomic_load_explicit(&wp_core_of(pool)->mode,
+						       memory_order_relaxed);
+}
+
+static inline bool wp_pool_is_traced(const wpool *pool)
+{
+	return wp_unlikely(wp_pool_mode(pool) == WP_POOL_TRACED);
+}
+
+static inline void wp_pool_count_own_queued(wpool *pool, ptrdiff_t change)
+{
+	atomic_fetch_add_explicit(&wp_core_of(pool)->own_queued, (size_t)change,
+				  memory_order_relaxed);
+}
+
 /* 0 if the pool takes work, or the error to return. */
 static inline int wp_pool_check(const wpool *pool)
 {
@@ -50,8 +77,7 @@ static inline int wp_pool_check(const wpool *pool)
 		return -EINVAL;
 	if (wp_pool_is_inherited(pool))
 		return -ECHILD;
-	bool closed = atomic_load_explicit(&wp_core_of(pool)->closed, memory_order_relaxed);
-	return wp_unlikely(closed) ? -ESHUTDOWN : 0;
+	return wp_unlikely(wp_pool_mode(pool) == WP_POOL_CLOSED) ? -ESHUTDOWN : 0;
 }
 
 #endif

@@ -1,6 +1,7 @@
 /* Failing and cancelling a group, and discarding its tasks. */
 #include "group/group.h"
 
+#include "group/envelope.h"
 #include "os/unwind.h"
 
 #define REPORTED (UINT64_C(1) << 32)
@@ -85,6 +86,11 @@ void wpool_group_cancel(wpool_group *group)
 __attribute__((noinline)) void wp_group_discard(wpool_group *group, const struct wp_task *task)
 {
 	WP_STOP_EXCEPTIONS();
+	struct wp_envelope envelope;
+	if (task->words[WP_TASK_GROUP] & WP_ENVELOPED) {
+		envelope = wp_envelope_open(task);
+		task = &envelope.task;
+	}
 	bool tracked = task->words[WP_TASK_GROUP] & WP_TRACKED;
 	wpool_completion completion = {(wpool_task_fn *)task->words[WP_TASK_FN],
 				       (void *)task->words[WP_TASK_ARG], -ECANCELED, true};

@@ -15,7 +15,8 @@
 #define WP_TRACKED ((uintptr_t)1)      /* it counts against max_queued, or is to be collected */
 #define WP_POSTED ((uintptr_t)2)       /* its function is of wpool_post()'s type */
 #define WP_ONLY_DISCARD ((uintptr_t)4) /* it must not run, whatever its group does */
-#define WP_TASK_FLAGS ((uintptr_t)7)
+#define WP_ENVELOPED ((uintptr_t)16)   /* see group/envelope.h */
+#define WP_TASK_FLAGS (WP_TRACKED | WP_POSTED | WP_ONLY_DISCARD | WP_ENVELOPED)
 /* In place of that word for the library's own tasks, which belong to no group. */
 #define WP_INTERNAL ((uintptr_t)8)
 
@@ -44,6 +45,10 @@ struct wpool_group {
 	_Atomic size_t references;
 	_Atomic unsigned last_submitter, submitter_changes, recalls; /* see stripes.h */
 	_Atomic unsigned ending;                                     /* see pool/ending.h */
+	struct {
+		struct wp_lock lock;
+		uint32_t number;
+	} traced; /* see pool/traced_tasks.c */
 
 	/* Workers read this line for every task. */
 	alignas(WP_CACHE_LINE) _Atomic bool stopped;

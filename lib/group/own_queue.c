@@ -41,6 +41,7 @@ void wp_own_queue_discard_all(wpool_group *group)
 	for (struct wp_task task; begins_with_users_task(queue) && wp_own_queue_take(group, &task);
 	     queue->running--) {
 		wp_unlock(&queue->lock);
+		wp_pool_count_own_queued(group->pool, -1);
 		wp_group_discard(group, &task);
 		wp_group_drop(group, 1);
 		wp_lock(&queue->lock);
@@ -55,11 +56,15 @@ void wp_own_queue_sweep(wpool_group *group, size_t died,
 	wp_lock(&queue->lock);
 	if (died == SIZE_MAX || 2 * (queue->dead += died) >= queue->ring.count) {
 		queue->dead = 0;
-		for (size_t left = queue->ring.count; left > 0; left--) {
+		size_t before = queue->ring.count;
+		for (size_t left = before; left > 0; left--) {
 			union wp_ring_entry entry = wp_ring_pop(&queue->ring);
 			if (!end_if_dead(&entry.task))
 				wp_ring_push(&queue->ring, entry);
 		}
+		if (queue->ring.count < before)
+			wp_pool_count_own_queued(group->pool,
+						 -(ptrdiff_t)(before - queue->ring.count));
 		withdraw_surplus(group);
 		wp_ring_trim(&queue->ring, wp_group_memory(group), queue->ring.count);
 	}

@@ -67,7 +67,7 @@ static int build_workers(wpool *pool, wpool_polling polling)
 		worker->last_victim = WP_NO_HINT;
 		wp_handle_init(&worker->handle, &pool->network, i, polling);
 		error = wp_runner_init(&worker->runner, pool, i, (int)i);
-		wp_trace_add_log(&pool->trace, &worker->runner.trace, i);
+		wp_trace_add_log(&pool->trace, &worker->runner.trace, &worker->runner.activity, i);
 	}
 	return error;
 }
@@ -104,7 +104,7 @@ static int build(wpool *pool, const wpool_options *options, const struct wp_topo
 static void dismantle(wpool *pool)
 {
 	const struct wp_memory *memory = &pool->core.memory;
-	atomic_store_explicit(&pool->core.closed, true, memory_order_relaxed);
+	atomic_store_explicit(&pool->core.mode, WP_POOL_CLOSED, memory_order_relaxed);
 	wp_ending_await_readers(pool);
 	wp_trace_destroy(&pool->trace);
 	wp_guests_destroy(pool);

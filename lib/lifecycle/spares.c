@@ -95,7 +95,7 @@ static void end_block(struct wp_block_hook *hook)
 	if (uses_spares(runner->pool))
 		atomic_fetch_sub_explicit(&runner->pool->spares.shortfall, 1, memory_order_relaxed);
 	if (thread->phase_before_block == WP_WORKING)
-		wp_trace_note(&runner->trace, WP_TRACED_WAIT,
+		wp_trace_note(&runner->trace, WP_TRACED_BLOCK,
 			      wp_activity_enter(&runner->activity, WP_WORKING), 0);
 }
 

@@ -28,6 +28,9 @@ struct wp_activity {
 	_Atomic uint64_t tasks_discarded, tasks_addressed, tasks_dependent;
 	_Atomic uint64_t forks_taken, forks_helped, times_idle, sleeps;
 	_Atomic uint64_t longest_run, longest_sleep, lock_wait;
+	_Atomic uint64_t
+		crews; /* how many it has made: one for each depth of loops, pipelines and teams */
+	_Atomic uint64_t own_queued; /* what it put into groups' own queues, less what it took */
 };
 
 /* Only for measuring what statistics and traces cost: it compiles the hot paths' share out. */

@@ -1,45 +1,27 @@
 #include "observe/trace.h"
 
+#include "observe/outside.h"
 #include "os/cancel.h"
-#include "util/label.h"
 
 enum {
 	USUAL_EVENTS = 1 << 20
 };
 
-static void record(struct wp_trace_log *log, const struct wp_trace_event *event)
+bool wp_trace_record(struct wp_trace_log *log, const struct wp_trace_event *event)
 {
+	bool has_room = false;
 	wp_lock(&log->lock);
 	if (wp_trace_is_on(log)) {
-		if (log->count < log->capacity)
+		has_room = log->count < log->capacity;
+		if (has_room)
 			log->events[log->count++] = *event;
 		else
 			log->dropped++;
+		if (event->kind == WP_TRACED_BLOCK && event->began >= wp_trace_began(log->trace))
+			log->totals.blocked += (uint64_t)(event->ended - event->began);
 	}
 	wp_unlock(&log->lock);
-}
-
-void wp_trace_open(struct wp_trace_log *log, struct wp_trace_span *span, const char *label)
-{
-	span->outer = log->open;
-	log->open = span;
-	wp_trace_label(log, label);
-	span->began = wp_now();
-}
-
-int64_t wp_trace_close(struct wp_trace_log *log, struct wp_trace_span *span)
-{
-	struct wp_trace_event event = {.began = span->began, .ended = wp_now()};
-	memcpy(event.label, span->label, sizeof event.label);
-	log->open = span->outer;
-	record(log, &event);
-	return event.ended - event.began;
-}
-
-void wp_trace_label(struct wp_trace_log *log, const char *label)
-{
-	if (log->open && label)
-		wp_copy_label(log->open->label, sizeof log->open->label, label);
+	return has_room;
 }
 
 void wp_trace_note(struct wp_trace_log *log, enum wp_trace_kind kind, int64_t lasted, int other)
@@ -47,15 +29,7 @@ void wp_trace_note(struct wp_trace_log *log, enum wp_trace_kind kind, int64_t la
 	if (!wp_trace_is_on(log))
 		return;
 	int64_t now = wp_now();
-	record(log, &(struct wp_trace_event){now - lasted, now, kind, other, ""});
-}
-
-void wp_trace_add_path(struct wp_trace_log *log, uint64_t work, uint64_t path)
-{
-	wp_lock(&log->lock);
-	log->work += work;
-	log->span = path > log->span ? path : log->span;
-	wp_unlock(&log->lock);
+	wp_trace_record(log, &(struct wp_trace_event){now - lasted, now, kind, other, ""});
 }
 
 void wp_trace_init(struct wp_trace *trace, const struct wp_memory *memory, unsigned workers)
@@ -66,18 +40,23 @@ void wp_trace_init(struct wp_trace *trace, const struct wp_memory *memory, unsig
 }
 
 /* A log that gets no memory still counts what it drops. */
-static bool start_log(struct wp_trace *trace, struct wp_trace_log *log)
+static bool give_room(struct wp_trace *trace, struct wp_trace_log *log)
 {
-	struct wp_trace_event *events =
-		wp_allocate_lines(trace->memory, trace->capacity, sizeof *events);
+	log->events = wp_allocate_lines(trace->memory, trace->capacity, sizeof *log->events);
+	log->capacity = log->events ? trace->capacity : 0;
+	return log->events != NULL;
+}
+
+static void start_log(struct wp_trace_log *log)
+{
 	wp_lock(&log->lock);
-	log->events = events;
-	log->capacity = events ? trace->capacity : 0;
-	log->count = 0;
-	log->dropped = log->work = log->span = 0;
+	log->count = log->dropped = log->names_kept = 0;
+	log->totals = (struct wp_trace_totals){0};
+	log->longest = (struct wp_path){.trace = wp_trace_number(log->trace)};
+	for (unsigned i = 0; i < WP_RECENT_NAMES; i++)
+		log->recent_names[i] = WP_NO_NAME;
 	atomic_store_explicit(&log->on, true, memory_order_relaxed);
 	wp_unlock(&log->lock);
-	return events != NULL;
 }
 
 static void stop_logs(struct wp_trace *trace)
@@ -88,6 +67,7 @@ static void stop_logs(struct wp_trace *trace)
 		atomic_store_explicit(&log->on, false, memory_order_relaxed);
 		wp_unlock(&log->lock);
 	}
+	wp_trace_add_up(trace, &trace->summary);
 	trace->state = WP_TRACE_UNWRITTEN;
 }
 
@@ -98,35 +78,35 @@ void wp_trace_destroy(struct wp_trace *trace)
 		wp_release_lines(trace->memory, log->events, log->capacity, sizeof *log->events);
 		log->events = NULL;
 	}
+	wp_notes_close(&trace->notes);
 	trace->state = WP_TRACE_NONE;
 }
 
-void wp_trace_add_log(struct wp_trace *trace, struct wp_trace_log *log, unsigned track)
+void wp_trace_add_log(struct wp_trace *trace, struct wp_trace_log *log,
+		      const struct wp_activity *activity, unsigned track)
 {
 	pthread_mutex_lock(&trace->mutex);
+	log->trace = trace;
+	log->activity = activity;
 	log->track = track;
 	wp_list_append(&trace->logs, &log->in_trace);
-	if (trace->state == WP_TRACE_RECORDING)
-		start_log(trace, log);
+	if (trace->state == WP_TRACE_RECORDING) {
+		/* This thread is about to become a guest, and the time is not its program's. */
+		struct wp_path path = wp_outside_pause(trace);
+		give_room(trace, log);
+		wp_outside_resume(trace, &path, false);
+		start_log(log);
+	}
 	pthread_mutex_unlock(&trace->mutex);
 }
 
-static void read_paths(struct wp_trace *trace, uint64_t *work, uint64_t *span)
-{
-	struct wp_trace_log *log;
-	*work = *span = 0;
-	WP_FOR_EACH(log, &trace->logs, in_trace) {
-		wp_lock(&log->lock);
-		*work += log->work;
-		*span = log->span > *span ? log->span : *span;
-		wp_unlock(&log->lock);
-	}
-}
-
-void wp_trace_read_paths(struct wp_trace *trace, uint64_t *work, uint64_t *span)
+void wp_trace_summarize(struct wp_trace *trace, struct wp_trace_summary *summary)
 {
 	pthread_mutex_lock(&trace->mutex);
-	read_paths(trace, work, span);
+	if (trace->state == WP_TRACE_RECORDING)
+		wp_trace_add_up(trace, summary);
+	else
+		*summary = trace->summary;
 	pthread_mutex_unlock(&trace->mutex);
 }
 
@@ -135,16 +115,20 @@ static int start(struct wp_trace *trace, size_t max_events)
 	if (trace->state != WP_TRACE_NONE)
 		return -EBUSY;
 	trace->capacity = max_events ? max_events : USUAL_EVENTS / trace->workers;
-	trace->began = wp_now();
-	trace->state = WP_TRACE_RECORDING;
 	struct wp_trace_log *log;
 	WP_FOR_EACH(log, &trace->logs, in_trace) {
-		if (!start_log(trace, log)) {
-			stop_logs(trace);
+		if (!give_room(trace, log)) {
 			wp_trace_destroy(trace);
 			return -ENOMEM;
 		}
 	}
+	atomic_store_explicit(&trace->began, wp_now(), memory_order_relaxed);
+	atomic_store_explicit(&trace->number, wp_trace_number(trace) + 1, memory_order_relaxed);
+	trace->state = WP_TRACE_RECORDING;
+	wp_notes_open(&trace->notes, trace->memory);
+	WP_FOR_EACH(log, &trace->logs, in_trace)
+		start_log(log);
+	wp_outside_start(trace);
 	return 0;
 }
 
@@ -152,10 +136,9 @@ static int stop(struct wp_trace *trace, FILE *out)
 {
 	if (trace->state == WP_TRACE_NONE)
 		return -EINVAL;
-	stop_logs(trace);
-	uint64_t work, span;
-	read_paths(trace, &work, &span);
-	if (out && !wp_trace_write(trace, work, span, out))
+	if (trace->state == WP_TRACE_RECORDING)
+		stop_logs(trace);
+	if (out && !wp_trace_write(trace, out))
 		return -EIO;
 	wp_trace_destroy(trace);
 	return 0;

@@ -1,20 +1,22 @@
-/* Recording a trace. Each thread that runs a pool's work fills a bounded log of its own. */
+/*
+ * Recording a trace. Each thread that runs a pool's work fills a bounded log of its own, and adds
+ * up its share of the work and the span. Those sums do not depend on the room in the log.
+ */
 #ifndef WP_OBSERVE_TRACE_H
 #define WP_OBSERVE_TRACE_H
 
 #include "observe/activity.h"
-#include "os/lock.h"
-#include "os/memory.h"
+#include "observe/notes.h"
+#include "observe/summary.h"
 #include "util/list.h"
-
-#include <workpool/trace.h>
 
 enum wp_trace_kind {
 	WP_TRACED_TASK,
 	WP_TRACED_STEAL, /* `other` is the victim's index, or -1 for a guest */
 	WP_TRACED_SLEEP,
 	WP_TRACED_WAIT,
-	WP_TRACED_ARROW /* from `began` on the track `other` to `ended` on this one */
+	WP_TRACED_BLOCK, /* a wait in a blocking region */
+	WP_TRACED_ARROW  /* from `began` on the track `other` to `ended` on this one */
 };
 
 struct wp_trace_event {
@@ -24,26 +26,54 @@ struct wp_trace_event {
 	char label[WPOOL_MAX_LABEL + 1];
 };
 
-/* A task, fork, share of a loop or stage that is running. It lives on the thread's stack. */
-struct wp_trace_span {
-	int64_t began; /* 0 if it is not being recorded */
-	struct wp_trace_span *outer;
-	char label[WPOOL_MAX_LABEL + 1];
+enum {
+	WP_RECENT_NAMES = 8
 };
 
 struct wp_trace_log {
 	_Atomic bool on;
-	struct wp_trace_span *open;
-	struct wp_lock lock; /* contended only when recording starts or stops */
+	_Atomic bool is_busy; /* see outside.h */
+
+	/* Its own thread's; see slice.h. */
+	struct wp_slice *open;
+	struct wp_task_timing *next_task;
+	int64_t stopped_at, rested_at;
+	struct wp_fork_budget {
+		int64_t spent_until;
+		bool is_spent;
+	} forks; /* see pool/traced_forks.c */
+
+	struct wp_lock lock; /* for these; contended only by whoever starts, stops or reads */
 	struct wp_trace_event *events;
 	size_t count, capacity;
 	uint64_t dropped;
-	uint64_t work, span; /* see wp_trace_add_path() */
-	unsigned track;      /* the workers come first, and then the guests */
+	struct wp_trace_totals totals;
+	struct wp_path longest;
+	uint32_t recent_names[WP_RECENT_NAMES]; /* whose labels are in the notes */
+	unsigned names_kept;
+
+	struct wp_trace *trace;
+	const struct wp_activity *activity;
+	unsigned track; /* the workers come first, and then the guests */
 	struct wp_link in_trace;
 };
 
+/* See outside.h. */
+struct wp_outside {
+	alignas(WP_CACHE_LINE) struct wp_lock lock;
+	unsigned busy;         /* how many logs are */
+	int64_t idle_since;    /* if none is */
+	uint64_t idle_before;  /* the pool's idle time until then */
+	int64_t counted_until; /* the latest time that an outside thread was in the library */
+	uint64_t serial;
+	struct wp_path longest;
+};
+
 struct wp_trace {
+	/* Relaxed: they are written before the locks that open the logs and the notes. */
+	_Atomic uint32_t number; /* of the latest trace, from 1 */
+	_Atomic int64_t began;
+
 	pthread_mutex_t mutex;
 	struct wp_link logs;
 	const struct wp_memory *memory;
@@ -54,23 +84,37 @@ struct wp_trace {
 		WP_TRACE_RECORDING,
 		WP_TRACE_UNWRITTEN
 	} state;
-	size_t capacity; /* of each log */
-	int64_t began;
+	size_t capacity;                 /* of each log */
+	struct wp_trace_summary summary; /* of the last that has stopped */
+
+	struct wp_outside outside;
+	struct wp_notes notes;
 };
 
-/* Any thread's calls. The last three do what the public calls of the same names describe. */
+/* Any thread's calls. The last two do what the public calls of the same names describe. */
 
 void wp_trace_init(struct wp_trace *trace, const struct wp_memory *memory, unsigned workers);
 void wp_trace_destroy(struct wp_trace *trace);
 
-/* The log must be zeroed, and stay until the trace is destroyed. */
-void wp_trace_add_log(struct wp_trace *trace, struct wp_trace_log *log, unsigned track);
+/* The log must be zeroed, and stay until the trace is destroyed. So must its thread's activity. */
+void wp_trace_add_log(struct wp_trace *trace, struct wp_trace_log *log,
+		      const struct wp_activity *activity, unsigned track);
 
-/* The total time of the futures and stages in the latest trace, and their longest chain. */
-void wp_trace_read_paths(struct wp_trace *trace, uint64_t *work, uint64_t *span);
+/* Of the latest trace, so far. All zero if there was none, or if it saw no work. */
+void wp_trace_summarize(struct wp_trace *trace, struct wp_trace_summary *summary);
 
 int wp_trace_start(struct wp_trace *trace, size_t max_events);
 int wp_trace_stop(struct wp_trace *trace, FILE *out);
+
+static inline uint32_t wp_trace_number(const struct wp_trace *trace)
+{
+	return atomic_load_explicit(&trace->number, memory_order_relaxed);
+}
+
+static inline int64_t wp_trace_began(const struct wp_trace *trace)
+{
+	return atomic_load_explicit(&trace->began, memory_order_relaxed);
+}
 
 /* Relaxed: recording checks again under the lock. */
 static inline bool wp_trace_is_on(const struct wp_trace_log *log)
@@ -78,35 +122,22 @@ static inline bool wp_trace_is_on(const struct wp_trace_log *log)
 	return WP_OBSERVING && wp_unlikely(atomic_load_explicit(&log->on, memory_order_relaxed));
 }
 
-/* The rest are for the log's own thread, and record nothing while tracing is off. */
+/* These two are for the log's own thread, and record nothing while tracing is off. */
 
-void wp_trace_open(struct wp_trace_log *log, struct wp_trace_span *span, const char *label);
-int64_t wp_trace_close(struct wp_trace_log *log, struct wp_trace_span *span);
-
-static inline void wp_trace_begin(struct wp_trace_log *log, struct wp_trace_span *span,
-				  const char *label)
-{
-	span->began = 0;
-	if (wp_trace_is_on(log))
-		wp_trace_open(log, span, label);
-}
-
-/* Returns how long it lasted, or 0. */
-static inline int64_t wp_trace_end(struct wp_trace_log *log, struct wp_trace_span *span)
-{
-	return wp_unlikely(span->began != 0) ? wp_trace_close(log, span) : 0;
-}
-
-/* Renames the innermost span. */
-void wp_trace_label(struct wp_trace_log *log, const char *label);
+/* Returns whether there was room. */
+bool wp_trace_record(struct wp_trace_log *log, const struct wp_trace_event *event);
 
 /* Records an event that ends now. */
 void wp_trace_note(struct wp_trace_log *log, enum wp_trace_kind kind, int64_t lasted, int other);
 
-/* Counts a future or a stage that took `work`, and that ended a chain of them which took `path`. */
-void wp_trace_add_path(struct wp_trace_log *log, uint64_t work, uint64_t path);
+/* The key of a name's label in the notes. It is odd, so it is no object's address. */
+static inline uintptr_t wp_key_of_name(uint32_t name)
+{
+	return name | 1;
+}
 
-/* For trace.c, with the mutex held and nothing recording. Returns false if the stream fails. */
-bool wp_trace_write(struct wp_trace *trace, uint64_t work, uint64_t span, FILE *out);
+/* For trace.c, with the mutex held. The second returns false if the stream fails. */
+void wp_trace_add_up(struct wp_trace *trace, struct wp_trace_summary *summary);
+bool wp_trace_write(struct wp_trace *trace, FILE *out);
 
 #endif

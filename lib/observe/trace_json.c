@@ -69,7 +69,8 @@ static void write_event(struct writer *writer, unsigned track, const struct wp_t
 	static const char *const categories[] = {[WP_TRACED_TASK] = "task",
 						 [WP_TRACED_STEAL] = "steal",
 						 [WP_TRACED_SLEEP] = "sleep",
-						 [WP_TRACED_WAIT] = "wait"};
+						 [WP_TRACED_WAIT] = "wait",
+						 [WP_TRACED_BLOCK] = "wait"};
 	if (event->kind == WP_TRACED_ARROW) {
 		if (event->began >= writer->origin)
 			write_arrow(writer, track, event);
@@ -106,12 +107,13 @@ static void write_log(struct writer *writer, const struct wp_trace *trace,
 		write_event(writer, log->track, &log->events[i]);
 }
 
-bool wp_trace_write(struct wp_trace *trace, uint64_t work, uint64_t span, FILE *out)
+bool wp_trace_write(struct wp_trace *trace, FILE *out)
 {
+	uint64_t work = wp_summary_work(&trace->summary), span = trace->summary.span[WP_SPAN_TIMED];
 	fputs("{\"traceEvents\":[\n{\"pid\":1,\"ph\":\"M\",\"name\":\"process_name\","
 	      "\"args\":{\"name\":\"workpool\"}}",
 	      out);
-	struct writer writer = {.out = out, .origin = trace->began};
+	struct writer writer = {.out = out, .origin = wp_trace_began(trace)};
 	uint64_t dropped = 0;
 	struct wp_trace_log *log;
 	WP_FOR_EACH(log, &trace->logs, in_trace) {
@@ -122,8 +124,9 @@ bool wp_trace_write(struct wp_trace *trace, uint64_t work, uint64_t span, FILE *
 	if (span > 0)
 		fprintf(out,
 			"\"work_ns\":%" PRIu64 ",\"span_ns\":%" PRIu64 ",\"parallelism\":%" PRIu64
-			".%02" PRIu64 ",",
-			work, span, work / span, work % span * 100 / span);
+			".%02" PRIu64 ",\"at_least\":%s,",
+			work, span, work / span, work % span * 100 / span,
+			wp_summary_is_exact(&trace->summary) ? "false" : "true");
 	fprintf(out, "\"dropped_events\":%" PRIu64 "}}\n", dropped);
 	return fflush(out) == 0 && !ferror(out);
 }

@@ -31,6 +31,14 @@ static inline int64_t wp_now_roughly(void)
 #endif
 }
 
+/* The calling thread's CPU time, or 0 if the system does not say. */
+static inline int64_t wp_own_cpu_time(void)
+{
+	struct timespec time = {0};
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+	return time.tv_sec * WP_SECOND + time.tv_nsec;
+}
+
 /* When a timeout ends. A negative one, or one that would overflow, never does. */
 static inline int64_t wp_deadline(int64_t timeout)
 {

@@ -1,5 +1,6 @@
 #include "patterns/entry.h"
 
+#include "patterns/traced.h"
 #include "pool/pool.h"
 
 #include <workpool/group.h>
@@ -8,7 +9,10 @@ static void call_on(struct wp_runner *runner, struct wp_entry *entry)
 {
 	wpool_group *group = entry->ignores_cancel ? NULL : wp_forks_frame(&runner->forks)->group;
 	struct wp_frame frame = wp_runner_new_frame(runner, group, entry->fp_mode);
-	entry->value = wp_runner_call(runner, &frame, entry->label, entry->fn, entry->value);
+	if (wp_trace_is_on(&runner->trace))
+		wp_call_entry_traced(runner, &frame, entry);
+	else
+		entry->value = wp_runner_call(runner, &frame, entry->fn, entry->value);
 }
 
 static int call_on_worker(wpool_context *context, void *entry)

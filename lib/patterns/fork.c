@@ -4,20 +4,27 @@
 #include "pool/join.h"
 #include "pool/pool.h"
 #include "pool/share.h"
+#include "pool/traced.h"
 
 wpool_cursor *wpool_fork_slow(wpool_cursor *at)
 {
 	struct wp_runner *runner = wp_runner_at(at);
 	/* The sentinel and the last slot of a segment come here even if nobody wants work. */
 	if (wp_forks_request(&runner->forks) != WP_REQUEST_CLEAR && at != &runner->forks.sentinel &&
-	    !wp_pool_is_inherited(runner->pool))
-		wp_runner_share(runner, at);
+	    !wp_pool_is_inherited(runner->pool)) {
+		if (wp_trace_is_on(&runner->trace))
+			wp_fork_traced(runner, at);
+		else
+			wp_runner_share(runner, at);
+	}
 	return wp_forks_above(&runner->forks, at);
 }
 
 bool wpool_join_slow(wpool_cursor *at)
 {
 	struct wp_runner *runner = wp_runner_at(at);
+	if (wp_trace_is_on(&runner->trace))
+		return wp_join_traced(runner, at);
 	if (wp_forks_withdraw(&runner->forks, at))
 		return false;
 	wp_runner_await_fork(runner, at);

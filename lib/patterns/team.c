@@ -3,7 +3,7 @@
  * *roll*. The caller closes the roll once the team is whole, or once it has seen each worker busy
  * or on the roll. Only then does the size exist, and the members start.
  */
-#include "patterns/entry.h"
+#include "patterns/traced.h"
 #include "pool/crew.h"
 #include "pool/pool.h"
 #include "util/invariant.h"
@@ -31,6 +31,7 @@ struct team {
 	struct wp_crew *crew; /* the `work` of seat i counts the arrivals at node i */
 	void (*fn)(wpool_member *member, void *arg);
 	void *arg;
+	struct wp_traced_team *traced; /* or NULL */
 
 	alignas(WP_CACHE_LINE) _Atomic uint64_t arrivals; /* at all its barriers so far */
 };
@@ -41,7 +42,17 @@ struct member {
 	struct wp_runner *runner;
 	uint64_t arrivals_due; /* those that end its latest barrier */
 	const struct wp_worker *awaited;
+	struct wp_traced_member *traced; /* or NULL */
 };
+
+static void run_member(struct member *self)
+{
+	struct team *team = self->team;
+	if (wp_unlikely(team->traced != NULL))
+		wp_member_run_traced(team->traced, self->runner, &self->shown, &self->traced);
+	else
+		team->fn(&self->shown, team->arg);
+}
 
 static wp_always_inline bool await_team(struct member *self, const void *key, int64_t patience,
 					bool (*is_over)(void *self))
@@ -95,6 +106,10 @@ void wpool_team_barrier(wpool_member *member)
 	_Atomic uint64_t *arrivals = &self->team->arrivals;
 	if (member->size == 1)
 		return;
+	if (wp_unlikely(self->traced != NULL)) {
+		wp_member_wait_traced(member, &self->traced);
+		return;
+	}
 	self->arrivals_due += member->size;
 	/* Two tokens, or a member that is a barrier ahead would seem to come before the others. */
 	char *token = (char *)arrivals + self->arrivals_due / member->size % 2;
@@ -131,7 +146,7 @@ static enum wp_visit_end join_team(wpool_cursor *at, struct wp_visit *visit, voi
 	wake_team(&self, &team->roll);
 	wp_crew_offer(self.runner, visit);
 	await_team(&self, &team->size, WPOOL_FOREVER, has_size);
-	team->fn(&self.shown, team->arg);
+	run_member(&self);
 	return WP_JOB_IS_DONE;
 }
 
@@ -183,7 +198,7 @@ static uintptr_t lead_team(wpool_cursor *at, uintptr_t arg)
 		wake_team(&self, &team->size);
 	}
 	unsigned size = self.shown.size;
-	team->fn(&self.shown, team->arg);
+	run_member(&self);
 	if (has_crew) {
 		while (!wp_crew_await(&visit, WP_JOB_IS_DONE))
 			continue;
@@ -192,11 +207,25 @@ static uintptr_t lead_team(wpool_cursor *at, uintptr_t arg)
 	return size;
 }
 
+static uintptr_t lead_traced_team(wpool_cursor *at, uintptr_t arg)
+{
+	struct team *team = (struct team *)arg;
+	struct wp_traced_team traced = {.fn = team->fn, .arg = team->arg};
+	if (!wp_slice_is_running(&wp_runner_at(at)->trace))
+		return lead_team(at, arg);
+	wp_team_trace_begin(team->traced = &traced, wp_runner_at(at), team->most);
+	uintptr_t size = lead_team(at, arg);
+	wp_team_trace_end(&traced, (unsigned)size);
+	team->traced = NULL;
+	return size;
+}
+
 unsigned wpool_team(wpool *pool, unsigned most, void (*fn)(wpool_member *member, void *arg),
 		    void *arg)
 {
 	struct team team = {.roll = 1, .most = most, .fn = fn, .arg = arg};
-	struct wp_entry entry = {.fn = lead_team,
+	struct wp_entry entry = {.fn = pool && wp_pool_is_traced(pool) ? lead_traced_team
+								       : lead_team,
 				 .value = (uintptr_t)&team,
 				 .label = "team",
 				 .ignores_cancel = true};

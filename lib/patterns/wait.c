@@ -3,6 +3,7 @@
 
 #include "group/stripes.h"
 #include "patterns/future/future.h"
+#include "patterns/traced.h"
 #include "pool/ending.h"
 
 /* An outside thread spins only if that takes no CPU from a worker. */
@@ -53,10 +54,8 @@ static int wait_until_empty(wpool_group *group, struct wp_runner *runner, int64_
 	return wait_outside(NULL, group, wp_deadline(timeout)) ? 0 : -ETIMEDOUT;
 }
 
-static int wait_for_group(wpool_group *group, struct wp_runner *runner, int64_t timeout)
+static int wait_for_tasks(wpool_group *group, struct wp_runner *runner, int64_t timeout)
 {
-	if (wp_pool_is_inherited(group->pool))
-		return -ECHILD;
 	if (wp_pending_is_zero(&group->pending))
 		return 0;
 	wp_stripes_recall(group);
@@ -65,6 +64,15 @@ static int wait_for_group(wpool_group *group, struct wp_runner *runner, int64_t 
 		error = 0;
 	wp_stripes_end_recall(group);
 	return error;
+}
+
+static int wait_for_group(wpool_group *group, struct wp_runner *runner, int64_t timeout)
+{
+	if (wp_pool_is_inherited(group->pool))
+		return -ECHILD;
+	return wp_pool_is_traced(group->pool)
+		       ? wp_group_wait_traced(group, runner, timeout, wait_for_tasks)
+		       : wait_for_tasks(group, runner, timeout);
 }
 
 int wpool_group_wait_for(wpool_group *group, int64_t timeout_ns, int *status)
@@ -99,7 +107,7 @@ int wpool_group_destroy(wpool_group *group)
 	return error;
 }
 
-static int wait_for_future(wpool_future *future, int64_t timeout)
+static inline int wait_for_future(wpool_future *future, int64_t timeout)
 {
 	if (wp_future_has_ended(future))
 		return 0;
@@ -120,7 +128,9 @@ int wpool_future_wait_for(wpool_future *future, int64_t timeout_ns, int *status)
 		return -EINVAL;
 	if (wp_pool_is_inherited(future->group->pool))
 		return -ECHILD;
-	int error = wait_for_future(future, timeout_ns);
+	int error = wp_pool_is_traced(future->group->pool)
+			    ? wp_future_wait_traced(future, timeout_ns, wait_for_future)
+			    : wait_for_future(future, timeout_ns);
 	if (!error && status)
 		*status = future->status;
 	return error;

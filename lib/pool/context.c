@@ -1,4 +1,5 @@
 /* What running code can ask about itself, through its context or its cursor. */
+#include "observe/slice.h"
 #include "pool/worker.h"
 
 int wpool_worker_index(const wpool_context *context)

@@ -1,11 +1,11 @@
 /* The side of a crew that recruits: beginning a job, offering it, and waiting for its end. */
 #include "pool/seat.h"
 
+#include "os/spin.h"
 #include "pool/join.h"
 #include "pool/pool.h"
 #include "pool/share.h"
 #include "pool/submit.h"
-#include "os/spin.h"
 #include "util/invariant.h"
 
 /* A short job's helpers end within a few pauses, and looking for their forks would slow that. */
@@ -27,6 +27,7 @@ static struct wp_crew *next_crew(struct wp_runner *runner)
 	    (*next = wp_allocate_lines(&runner->pool->core.memory, 1, crew_size(runner->pool)))) {
 		(*next)->outer = runner->crew;
 		(*next)->caller = runner;
+		wp_count(&runner->activity.crews, 1);
 	}
 	return *next;
 }
@@ -89,7 +90,8 @@ static uint64_t job_number(struct wp_crew *crew, unsigned seat)
 }
 
 /* After [offer]. Returns whether it posted an invitation, and then stores where. */
-static bool invite_if_vacant(struct wp_runner *runner, struct wp_crew *crew, struct wp_seat *seat, unsigned *hint)
+static bool invite_if_vacant(struct wp_runner *runner, struct wp_crew *crew, struct wp_seat *seat,
+			     unsigned *hint)
 {
 	/* Pairs with the release in seat.c's vacate(): the last helper is done with the invitation.
 	 */

@@ -8,6 +8,12 @@
  */
 #define SHORT_CALL (20 * WP_MICROSECOND)
 
+/* Reading a thread's CPU time is a system call, so a call shorter than this counts as all CPU. */
+#define LONG_CALL WP_MILLISECOND
+
+/* The thread's CPU time when it last read that. */
+static WP_THREAD_LOCAL uint64_t cpu_time_before;
+
 /* A thread goes back to the same guest, whose helpers may still be waiting for its next loop. */
 static WP_THREAD_LOCAL unsigned last_guest;
 
@@ -48,7 +54,7 @@ static struct wp_guest *add_guest(wpool *pool)
 		return NULL;
 	}
 	atomic_init(&guest->occupied, true);
-	wp_trace_add_log(&pool->trace, &guest->runner.trace, id);
+	wp_trace_add_log(&pool->trace, &guest->runner.trace, &guest->runner.activity, id);
 	guests->segments[segment][number + 1 - (1U << segment)] = guest;
 	wp_tsan_release(guests);
 	/* Pairs with the acquire in wp_guest_count(). */
@@ -78,6 +84,22 @@ static int64_t read_clock(const struct wp_guest *guest)
 	return guest->calls_are_short ? wp_now_roughly() : wp_now();
 }
 
+static __attribute__((noinline)) uint64_t new_cpu_time(void)
+{
+	uint64_t before = cpu_time_before;
+	cpu_time_before = (uint64_t)wp_own_cpu_time();
+	return cpu_time_before - before;
+}
+
+static int64_t begin_timing(struct wp_guest *guest)
+{
+	if (guest->calls_are_short)
+		return wp_now_roughly();
+	if (!guest->skips_cpu_time)
+		new_cpu_time();
+	return wp_now();
+}
+
 struct wp_runner *wp_guest_enter(wpool *pool)
 {
 	struct wp_guest *guest = find_guest(pool);
@@ -86,10 +108,18 @@ struct wp_runner *wp_guest_enter(wpool *pool)
 	guest->runner.outer = wp_this_runner;
 	wp_this_runner = &guest->runner;
 	if (WP_OBSERVING) {
-		guest->entered_at = read_clock(guest);
+		guest->entered_at = begin_timing(guest);
 		wp_activity_enter_at(&guest->runner.activity, WP_WORKING, guest->entered_at);
 	}
 	return &guest->runner;
+}
+
+/* If the call's start was not read, what the thread did before counts as the call's. */
+static __attribute__((noinline)) void count_cpu_time(struct wp_guest *guest, int64_t lasted)
+{
+	guest->skips_cpu_time = lasted < LONG_CALL;
+	if (!guest->skips_cpu_time)
+		wp_count(&guest->off_cpu, wp_less((uint64_t)lasted, new_cpu_time()));
 }
 
 void wp_guest_leave(struct wp_runner *runner)
@@ -100,6 +130,8 @@ void wp_guest_leave(struct wp_runner *runner)
 		wp_activity_enter_at(&runner->activity, WP_OUTSIDE, now);
 		wp_count_most(&runner->activity.longest_run, (uint64_t)(now - guest->entered_at));
 		guest->calls_are_short = now - guest->entered_at < SHORT_CALL;
+		if (!guest->calls_are_short)
+			count_cpu_time(guest, now - guest->entered_at);
 	}
 	wp_this_runner = runner->outer;
 	wp_forks_trim(&runner->forks);

@@ -11,8 +11,9 @@
 struct wp_guest {
 	struct wp_runner runner;
 	alignas(WP_CACHE_LINE) _Atomic bool occupied;
-	bool calls_are_short;
+	bool calls_are_short, skips_cpu_time;
 	int64_t entered_at;
+	_Atomic uint64_t off_cpu; /* a statistic: how much of its calls it spent on no CPU */
 };
 
 /* Segment k holds 2^k guests. */

@@ -24,9 +24,10 @@
 #include "pool/join.h"
 
 #include "os/barrier.h"
+#include "os/spin.h"
 #include "pool/pool.h"
 #include "pool/share.h"
-#include "os/spin.h"
+#include "pool/traced.h"
 
 /* About the cost of forcing. An owner that forks at all often answers far sooner. */
 #define ANSWER_TIME (20 * WP_MICROSECOND)
@@ -97,7 +98,9 @@ void wp_runner_run_fork(struct wp_runner *runner, struct wp_stolen_fork *fork)
 {
 	wp_runner_become_eager(runner);
 	runner->loops_and_steals++;
-	uintptr_t result = wp_runner_call(runner, &fork->frame, "fork", fork->fn, fork->arg);
+	uintptr_t result = wp_trace_is_on(&runner->trace)
+				   ? wp_run_fork_traced(runner, fork)
+				   : wp_runner_call(runner, &fork->frame, fork->fn, fork->arg);
 	runner->loops_and_steals--;
 	wp_fork_finish(fork->slot, result);
 	wp_full_fence(); /* with J1 */

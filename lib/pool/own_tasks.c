@@ -36,6 +36,10 @@ bool wp_own_queue_add(wpool_group *group, struct wp_worker *sender, const struct
 	bool added = wp_ring_reserve(&queue->ring, wp_group_memory(group), queue->ring.count + 1);
 	if (added)
 		wp_ring_push(&queue->ring, (union wp_ring_entry){.task = *task});
+	if (sender)
+		wp_count(&sender->runner.activity.own_queued, added);
+	else
+		wp_pool_count_own_queued(group->pool, added);
 	unlock_and_invite(group, sender);
 	return added;
 }
@@ -51,6 +55,7 @@ static void run_tasks(struct wp_worker *worker, wpool_group *group)
 	bool goes_on = true;
 	for (struct wp_task task; goes_on && wp_own_queue_take(group, &task); queue->running--) {
 		wp_unlock(&queue->lock);
+		wp_count(&worker->runner.activity.own_queued, UINT64_MAX);
 		wp_worker_run(worker, &task);
 		goes_on = (worker->nesting == 0 && wp_may_go_on(worker, group->priority)) ||
 			  wp_group_is_stopped(group);

@@ -15,7 +15,7 @@ struct wp_pool_futures {
 	alignas(WP_CACHE_LINE) _Atomic unsigned sweeps; /* see patterns/future/queued.c */
 	alignas(WP_CACHE_LINE) _Atomic size_t dead_entries;
 	_Atomic unsigned readers_of_workers; /* see pool/ending.c */
-	struct wp_lock lock; /* for the list */
+	struct wp_lock lock;                 /* for the list */
 	struct wp_link open_promises;
 };
 
@@ -40,6 +40,7 @@ struct wpool {
 	struct wp_pool_futures futures;
 	alignas(WP_CACHE_LINE) struct wp_trace trace;
 	struct wp_serial_stages serial_stages;
+	_Atomic bool had_worklist; /* for the report */
 };
 
 static inline bool wp_pool_moves_work(const wpool *pool)

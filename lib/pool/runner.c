@@ -43,19 +43,13 @@ void wp_runner_destroy(struct wp_runner *runner)
 }
 
 __attribute__((noinline)) uintptr_t wp_runner_call(struct wp_runner *runner, struct wp_frame *frame,
-						   const char *label, wpool_fork_fn *fn,
-						   uintptr_t arg)
+						   wpool_fork_fn *fn, uintptr_t arg)
 {
 	WP_STOP_EXCEPTIONS();
 	wpool_cursor *at = wp_forks_enter(&runner->forks, frame);
 	wp_fp_mode own_mode = wp_fp_mode_swap(frame->fp_mode);
-	struct wp_trace_span span;
-	span.began = 0;
-	if (label)
-		wp_trace_begin(&runner->trace, &span, label);
 	uintptr_t result = fn(at, arg);
 	wp_runner_check_joined(runner, at);
-	wp_trace_end(&runner->trace, &span);
 	wp_fp_mode_swap(own_mode);
 	wp_forks_leave(&runner->forks);
 	return result;

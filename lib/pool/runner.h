@@ -89,9 +89,9 @@ static inline struct wp_frame wp_runner_new_frame(struct wp_runner *runner, wpoo
 		.group = group, .fp_mode = fp_mode, .parent = parent, .level = parent->level + 1};
 }
 
-/* Calls fn in that frame and its floating-point mode. With a label, it is a span in a trace. */
-uintptr_t wp_runner_call(struct wp_runner *runner, struct wp_frame *frame, const char *label,
-			 wpool_fork_fn *fn, uintptr_t arg);
+/* Calls fn in that frame and its floating-point mode. */
+uintptr_t wp_runner_call(struct wp_runner *runner, struct wp_frame *frame, wpool_fork_fn *fn,
+			 uintptr_t arg);
 
 /* wp_wait() in the pool's table. It chooses whether to spin, and counts the time as waiting. */
 bool wp_runner_wait(struct wp_runner *runner, struct wp_wait *wait);

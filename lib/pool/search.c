@@ -1,11 +1,12 @@
 #include "pool/search.h"
 
+#include "observe/outside.h"
+#include "os/spin.h"
 #include "os/stack.h"
 #include "pool/join.h"
 #include "pool/poll.h"
 #include "pool/pool.h"
 #include "pool/submit.h"
-#include "os/spin.h"
 
 #include <sched.h>
 
@@ -158,7 +159,8 @@ static bool spin_for_work(struct search *search)
 	for (unsigned round = 1; !look(search, reach); round++) {
 		/* The last searcher would not get to sleep, since it sees the stream's tasks. */
 		if (stream->deferred) {
-			if (!shares_work(search->worker) || (stand_by(search) && wp_sleep_searchers(&search->pool->sleep) > 1)) {
+			if (!shares_work(search->worker) ||
+			    (stand_by(search) && wp_sleep_searchers(&search->pool->sleep) > 1)) {
 				stream->deferred = NULL;
 				return false;
 			}
@@ -274,6 +276,8 @@ static bool idle_until_work(struct search *search)
 	wp_count(&activity->times_idle, 1);
 	wp_activity_check(activity, now);
 	wp_activity_enter_at(activity, WP_SEARCHING, now);
+	if (wp_trace_is_on(&worker->runner.trace))
+		wp_trace_set_busy(&worker->runner.trace, false);
 	wp_worker_leave_group(worker);
 	wp_worker_notify_of_moves(worker);
 	bool found = spin_uncounted(search);

@@ -1,11 +1,12 @@
 /* A helper's side of a crew: it comes to a seat, visits jobs, lingers between them, and goes. */
 #include "pool/seat.h"
 
+#include "os/spin.h"
 #include "pool/join.h"
 #include "pool/pool.h"
 #include "pool/share.h"
 #include "pool/submit.h"
-#include "os/spin.h"
+#include "pool/traced.h"
 
 /* A helper lingers for this many times wp_crew_lasting_time(). Other tasks may wait that long. */
 enum {
@@ -69,8 +70,11 @@ static void visit_job(struct helper *self, enum wp_visit_kind kind, uint64_t num
 		atomic_store_explicit(&seat->thief, wp_runner_mark(&worker->runner),
 				      memory_order_release);
 	}
-	self->end = (enum wp_visit_end)wp_runner_call(&worker->runner, &frame, crew->job.label,
-						      call_job, (uintptr_t)visit);
+	self->end = (enum wp_visit_end)(
+		wp_trace_is_on(&worker->runner.trace)
+			? wp_runner_call_traced(&worker->runner, &frame, crew->job.label, call_job,
+						(uintptr_t)visit)
+			: wp_runner_call(&worker->runner, &frame, call_job, (uintptr_t)visit));
 	if (frame.stolen)
 		atomic_store_explicit(&seat->thief, 0, memory_order_relaxed);
 	self->settled = self->end == WP_JOB_MAY_GO_ON ? 0 : wp_seat_offer(number, WP_SEAT_TAKEN);

@@ -4,6 +4,7 @@
 #include "group/stripes.h"
 #include "pool/own_tasks.h"
 #include "pool/pool.h"
+#include "pool/traced.h"
 #include "util/sized.h"
 
 WP_ASSERT_NO_END_PADDING(wpool_submit_options, from_macro);
@@ -46,7 +47,7 @@ static wp_always_inline void notify(wpool *pool, struct wp_worker *sender,
 }
 
 unsigned wp_invite(wpool *pool, struct wp_worker *sender, enum wp_lane lane,
-	       struct wp_invitation *invitation)
+		   struct wp_invitation *invitation)
 {
 	struct wp_run_queue *queue = sender ? sender->handle.for_invitations
 					    : wp_network_entry_for_invitations(&pool->network);
@@ -101,10 +102,10 @@ bool wp_queue_task(wpool_group *group, struct wp_worker *sender, int to, const s
 }
 
 static wp_always_inline bool send(struct wp_worker *worker, int to, enum wp_order order,
-				  wpool_task_fn *fn, void *arg)
+				  wpool_task_fn *fn, void *arg, uintptr_t flags)
 {
 	wpool_group *group = worker->present.group;
-	struct wp_task task = wp_task_make(fn, arg, (uintptr_t)group);
+	struct wp_task task = wp_task_make(fn, arg, (uintptr_t)group | flags);
 	wp_pending_spend_credit(&group->pending, &worker->present.credits);
 	wp_tsan_release(&group->pool);
 	bool queued = wp_unlikely(group->has_own_queue)
@@ -116,12 +117,12 @@ static wp_always_inline bool send(struct wp_worker *worker, int to, enum wp_orde
 
 bool wp_worker_send(struct wp_worker *worker, int to, wpool_task_fn *fn, void *arg)
 {
-	return send(worker, to, WP_OLDEST_FIRST, fn, arg);
+	return send(worker, to, WP_OLDEST_FIRST, fn, arg, 0);
 }
 
 bool wp_worker_spawn(struct wp_worker *worker, wpool_task_fn *fn, void *arg)
 {
-	return send(worker, WPOOL_ANY_WORKER, WP_NEWEST_FIRST, fn, arg);
+	return send(worker, WPOOL_ANY_WORKER, WP_NEWEST_FIRST, fn, arg, 0);
 }
 
 bool wp_worker_take_back(struct wp_worker *worker, enum wp_order end,
@@ -143,12 +144,25 @@ bool wp_worker_take_back(struct wp_worker *worker, enum wp_order end,
 	return false;
 }
 
+__attribute__((noinline)) static bool spawn_enveloped(struct wp_worker *worker, wpool_task_fn *fn,
+						      void *arg)
+{
+	struct wp_traced_making making = wp_making_begin(worker->present.group, fn, arg, 0);
+	bool queued = send(worker, WPOOL_ANY_WORKER, WP_NEWEST_FIRST, making.fn, making.arg,
+			   making.flags);
+	wp_making_end(&making, queued);
+	return queued;
+}
+
 __attribute__((noinline)) static int spawn_with_care(struct wp_worker *worker, wpool_task_fn *fn,
 						     void *arg)
 {
 	if (wp_pool_is_inherited(worker->runner.pool))
 		return -ECHILD;
-	if (wp_likely(fn && send(worker, WPOOL_ANY_WORKER, WP_NEWEST_FIRST, fn, arg)))
+	if (wp_likely(fn &&
+		      (wp_trace_is_on(&worker->runner.trace)
+			       ? spawn_enveloped(worker, fn, arg)
+			       : send(worker, WPOOL_ANY_WORKER, WP_NEWEST_FIRST, fn, arg, 0))))
 		return 0;
 	int error = fn ? -ENOMEM : -EINVAL;
 	wp_group_fail(worker->present.group, error);
@@ -186,12 +200,9 @@ struct submission {
 
 #define PLAIN_SUBMISSION .to = WPOOL_ANY_WORKER, .timeout = WPOOL_FOREVER
 
-static wp_always_inline int submit(wpool_group *group, wpool_task_fn *fn, void *arg,
-				   struct submission how)
+static wp_always_inline int submit_checked(wpool_group *group, wpool_task_fn *fn, void *arg,
+					   struct submission how)
 {
-	int error = group && fn ? wp_pool_check(group->pool) : -EINVAL;
-	if (error)
-		return error;
 	if (wp_group_is_stopped(group))
 		return -ECANCELED;
 	struct wp_runner *runner = wp_runner_in(group->pool);
@@ -202,7 +213,7 @@ static wp_always_inline int submit(wpool_group *group, wpool_task_fn *fn, void *
 		wp_pending_spend_credit(&group->pending, &sender->present.credits);
 	else
 		wp_group_count_task(group);
-	error = group->tracks ? wp_group_admit(group, runner ? 0 : how.timeout) : 0;
+	int error = group->tracks ? wp_group_admit(group, runner ? 0 : how.timeout) : 0;
 	if (!error) {
 		if (group->keep_going)
 			wp_group_forget_failure(group);
@@ -217,6 +228,30 @@ static wp_always_inline int submit(wpool_group *group, wpool_task_fn *fn, void *
 	}
 	wp_group_drop(group, 1);
 	return error;
+}
+
+__attribute__((noinline)) static int submit_unless_closed(wpool_group *group, wpool_task_fn *fn,
+							  void *arg, struct submission how)
+{
+	if (wp_pool_mode(group->pool) == WP_POOL_CLOSED)
+		return -ESHUTDOWN;
+	struct wp_traced_making making = wp_making_begin(group, fn, arg, how.delay);
+	how.flags |= making.flags;
+	int error = submit_checked(group, making.fn, making.arg, how);
+	wp_making_end(&making, error == 0);
+	return error;
+}
+
+static wp_always_inline int submit(wpool_group *group, wpool_task_fn *fn, void *arg,
+				   struct submission how)
+{
+	if (!group || !fn)
+		return -EINVAL;
+	if (wp_pool_is_inherited(group->pool))
+		return -ECHILD;
+	return wp_likely(wp_pool_mode(group->pool) == WP_POOL_OPEN)
+		       ? submit_checked(group, fn, arg, how)
+		       : submit_unless_closed(group, fn, arg, how);
 }
 
 int wpool_submit(wpool_group *group, wpool_task_fn *fn, void *arg)

@@ -5,6 +5,7 @@
 #include "pool/pool.h"
 #include "pool/search.h"
 #include "pool/submit.h"
+#include "pool/traced.h"
 #include "util/invariant.h"
 
 /* A thread's stack has at least this much more than its tasks were promised. */
@@ -105,16 +106,6 @@ void wp_worker_enter_group(struct wp_worker *worker, wpool_group *group)
 	wp_tsan_acquire(&group->pool);
 }
 
-static __attribute__((noinline)) int call_traced(struct wp_worker *worker, wpool_task_fn *fn,
-						 void *arg)
-{
-	struct wp_trace_span span;
-	wp_trace_open(&worker->runner.trace, &span, worker->present.group->label);
-	int status = fn(wp_context_of(worker), arg);
-	wp_trace_close(&worker->runner.trace, &span);
-	return status;
-}
-
 static __attribute__((noinline)) void fail_present_group(struct wp_worker *worker, int status)
 {
 	unsigned deferral = worker->nesting > 0 ? WP_DEFERRING_DEPTH : 0;
@@ -126,7 +117,7 @@ static __attribute__((noinline)) void fail_present_group(struct wp_worker *worke
 static inline int call(struct wp_worker *worker, wpool_task_fn *fn, void *arg)
 {
 	wp_count(&worker->runner.activity.tasks_run, 1);
-	int status = wp_trace_is_on(&worker->runner.trace) ? call_traced(worker, fn, arg)
+	int status = wp_trace_is_on(&worker->runner.trace) ? wp_worker_call_traced(worker, fn, arg)
 							   : fn(wp_context_of(worker), arg);
 	if (wp_unlikely(status != 0))
 		fail_present_group(worker, status);
@@ -159,7 +150,11 @@ static void run_with_care(struct wp_worker *worker, const struct wp_task *task)
 	wpool_group *group = (wpool_group *)(task->words[WP_TASK_GROUP] - flags);
 	bool tracked = flags & WP_TRACKED;
 	wp_worker_enter_group(worker, group);
-	if (wp_group_was_cancelled(group) || flags & WP_ONLY_DISCARD) {
+	if (wp_group_was_cancelled(group) || flags & (WP_ONLY_DISCARD | WP_ENVELOPED)) {
+		if (flags & WP_ENVELOPED) {
+			wp_worker_run_enveloped(worker, task);
+			return;
+		}
 		wp_count(&worker->runner.activity.tasks_discarded, 1);
 		wp_group_discard(group, task);
 	} else {
@@ -230,7 +225,7 @@ void wp_worker_nest(struct wp_worker *worker, void (*run_it)(struct wp_worker *w
 	bool in_loop = wp_forks_frame(&worker->runner.forks)->fp_mode != 0;
 	struct wp_frame frame =
 		wp_runner_new_frame(&worker->runner, NULL, in_loop ? worker->fp_mode : 0);
-	wp_runner_call(&worker->runner, &frame, NULL, run_nested,
+	wp_runner_call(&worker->runner, &frame, run_nested,
 		       (uintptr_t) & (struct nested){run_it, arg});
 }
 

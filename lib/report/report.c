@@ -1,7 +1,7 @@
 /* The report that a person reads. */
 #include "group/core.h"
 #include "os/cancel.h"
-#include "report/figures.h"
+#include "report/text.h"
 
 #include <workpool/pool.h>
 
@@ -12,6 +12,8 @@ enum {
 	MOST_ROWS = 32
 };
 
+#define NO_CAUSE "The figures do not single out a cause."
+
 /* Each follows "Main loss, N% of the pool's time: ". */
 static const char *const explanations[] = {
 	[WP_TASKS_TOO_SHORT] = "the tasks are too short for what it costs to queue them.\n"
@@ -21,6 +23,12 @@ static const char *const explanations[] = {
 	[WP_TASKS_BLOCK] = "tasks block, and keep their workers meanwhile.\n"
 			   "Put wpool_blocking_begin() and _end() around the waits, and set "
 			   "spare_workers.",
+	[WP_UNMARKED_BLOCKS] = "tasks block outside marked regions, so no spare stands in.\n"
+			       "Put wpool_blocking_begin() and _end() around those waits.",
+	[WP_NO_SPARES] = "tasks block in marked regions, and the pool has no spares.\n"
+			 "Give it spare_workers.",
+	[WP_TOO_FEW_SPARES] = "tasks block in marked regions, more at once than there are spares.\n"
+			      "Raise spare_workers.",
 	[WP_TOO_FEW_CPUS] =
 		"workers had work but waited for a CPU.\n"
 		"Other threads or programs are using the CPUs: stop them, or use fewer workers.",
@@ -34,32 +42,44 @@ static const char *const explanations[] = {
 				"Move its work into the tasks, or let tasks spawn the rest.",
 	[WP_ONE_LONG_TASK] = "one long task ran while the other workers had nothing to do.\n"
 			     "Split it with forks or a loop, or start it first.",
-	[WP_TOO_LITTLE_WORK] = "workers had nothing to do.\n"
-			       "Move serial work into the pool, or use fewer workers.",
+	[WP_TOO_LITTLE_WORK] = "the pool had nothing to do for a long stretch.\n"
+			       "If the program computes meanwhile, move that into the pool.",
+	[WP_BLOCKED_SOMEHOW] = "the work was blocked, and used no CPU.\n"
+			       "The figures do not show that other work had to wait for it.",
+	[WP_IDLE_SOMEHOW] = "workers were idle.\n" NO_CAUSE,
+	[WP_LOST_SOMEHOW] = "it did not go to work on a CPU.\n" NO_CAUSE,
 };
-
-static double milliseconds(uint64_t nanoseconds)
-{
-	return (double)nanoseconds / 1e6;
-}
 
 static void write_row(FILE *out, const char *name, const wpool_worker_stats *stats)
 {
 	fprintf(out, "%-10s %10" PRIu64 " %8" PRIu64 " %9.1f %9.1f %9.1f", name, stats->tasks_run,
 		stats->forks_taken + stats->forks_helped,
-		milliseconds(stats->working_ns - stats->waiting_ns - stats->blocked_ns),
-		milliseconds(stats->waiting_ns), milliseconds(stats->blocked_ns));
-	if (stats->cpu_ns + stats->searching_ns + stats->asleep_ns > 0)
-		fprintf(out, " %9.1f %9.1f %9.1f", milliseconds(stats->searching_ns),
-			milliseconds(stats->asleep_ns), milliseconds(stats->cpu_ns));
-	fputc('\n', out);
+		wp_milliseconds(stats->working_ns - stats->waiting_ns - stats->blocked_ns),
+		wp_milliseconds(stats->waiting_ns), wp_milliseconds(stats->blocked_ns));
+	if (stats->searching_ns + stats->asleep_ns > 0)
+		fprintf(out, " %9.1f %9.1f", wp_milliseconds(stats->searching_ns),
+			wp_milliseconds(stats->asleep_ns));
+	else
+		fprintf(out, " %9s %9s", "", "");
+	fprintf(out, " %9.1f\n", wp_milliseconds(stats->cpu_ns));
+}
+
+static wpool_worker_stats total_of(const struct wp_figures *figures)
+{
+	wpool_worker_stats total = figures->all_workers;
+	const wpool_worker_stats *guests = &figures->guests;
+	total.forks_taken += guests->forks_taken + guests->forks_helped;
+	total.working_ns += guests->working_ns;
+	total.waiting_ns += guests->waiting_ns;
+	total.cpu_ns += guests->cpu_ns;
+	return total;
 }
 
 static void write_table(FILE *out, const wpool *pool, const struct wp_figures *figures)
 {
 	fprintf(out, "%u worker%s on %u CPU%s for %.1f ms; times in ms\n", figures->workers,
 		figures->workers == 1 ? "" : "s", figures->cpus, figures->cpus == 1 ? "" : "s",
-		milliseconds(figures->pool.elapsed_ns));
+		wp_milliseconds(figures->pool.elapsed_ns));
 	fprintf(out, "%-10s %10s %8s %9s %9s %9s %9s %9s %9s\n", "", "tasks", "forks", "running",
 		"waiting", "blocked", "searching", "asleep", "CPU");
 	unsigned count = wpool_max_workers(pool), rows = 0;
@@ -73,16 +93,10 @@ static void write_table(FILE *out, const wpool *pool, const struct wp_figures *f
 		write_row(out, name, &stats);
 		rows++;
 	}
-	write_row(out, "total", &figures->all_workers);
 	if (figures->guests.working_ns > 0)
 		write_row(out, "callers", &figures->guests);
-}
-
-/* A label is the user's text, and must not act on a terminal. */
-static void write_label(FILE *out, const char *label)
-{
-	for (const unsigned char *at = (const unsigned char *)label; *at; at++)
-		fputc(*at < ' ' || *at == 0x7f ? '?' : *at, out);
+	wpool_worker_stats total = total_of(figures);
+	write_row(out, "total", &total);
 }
 
 static void write_details(FILE *out, const wpool_pool_stats *pool, uint64_t task_ns)
@@ -94,19 +108,13 @@ static void write_details(FILE *out, const wpool_pool_stats *pool, uint64_t task
 			"Queues: %" PRIu64 " tasks now, %" PRIu64 " at the deepest sample; "
 			"sampled delay %.3f ms on average, %.3f at most.\n",
 			pool->queued, pool->deepest_queue,
-			milliseconds(pool->delay_total_ns / pool->delay_samples),
-			milliseconds(pool->delay_longest_ns));
+			wp_milliseconds(pool->delay_total_ns / pool->delay_samples),
+			wp_milliseconds(pool->delay_longest_ns));
 	if (pool->serial_stage_ns > 0) {
-		fputs("Slowest serial stage: \"", out);
-		write_label(out, pool->serial_stage);
-		fprintf(out, "\", about %.1f ms.\n", milliseconds(pool->serial_stage_ns));
+		fputs("Slowest serial stage: ", out);
+		wp_write_label(out, pool->serial_stage);
+		fprintf(out, ", about %.1f ms.\n", wp_milliseconds(pool->serial_stage_ns));
 	}
-	if (pool->span_ns > 0)
-		fprintf(out,
-			"Traced futures and stages: work %.1f ms, span %.1f ms, parallelism %.1f. "
-			"No number of cores gives a greater speed-up.\n",
-			milliseconds(pool->work_ns), milliseconds(pool->span_ns),
-			(double)pool->work_ns / (double)pool->span_ns);
 }
 
 int wpool_report(const wpool *pool, FILE *out)
@@ -120,6 +128,7 @@ int wpool_report(const wpool *pool, FILE *out)
 	int cancel_state = wp_cancel_defer();
 	write_table(out, pool, &figures);
 	write_details(out, &figures.pool, diagnosis.task_ns);
+	wp_write_span(out, &figures);
 	if (diagnosis.cause == WP_NOTHING_WRONG)
 		fprintf(out, "Nothing is wrong: %u%% of the pool's time went to work.\n",
 			diagnosis.percent);

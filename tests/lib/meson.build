@@ -3,6 +3,7 @@ lib_test_args = lib_args + ['-DSLOWDOWN=@0@'.format(slowdown), '-Wno-missing-fie
 pools_dep = declare_dependency(
   link_with: static_library('test-pools', 'support/churn.c', 'support/ledger.c', 'support/load.c',
     'support/pools.c', 'support/tasks.c',
+    'support/shapes.c',
     c_args: lib_test_args,
     include_directories: lib_include,
     dependencies: criterion_dep.partial_dependency(compile_args: true, includes: true),
@@ -16,7 +17,7 @@ test('library', executable('test-library',
     'anywhere.c', 'child.c', 'deque.c', 'failure.c', 'fork.c', 'future.c', 'future_wait.c',
     'loop.c', 'observe.c', 'options.c', 'own_queue.c', 'pipeline.c', 'progress.c', 'reduce.c',
     'resize.c', 'server.c', 'spares.c', 'tasks.c', 'threads.c', 'thrift.c', 'topology.c',
-    'trace.c', 'waiting.c', 'worklist.c',
+    'span.c', 'trace.c', 'waiting.c', 'worklist.c',
     dependencies: [pools_dep, workpool_dep],
   ),
   env: test_env, suite: 'lib', timeout: 900)

@@ -136,3 +136,72 @@ Test(observe, a_backlog_shows_in_the_queues_depth_and_delay)
 		CHECK(stats.delay_total_ns >= stats.delay_longest_ns);
 	}
 }
+
+static uint64_t queued_in(const wpool *pool)
+{
+	wpool_pool_stats stats = WPOOL_POOL_STATS_INIT;
+	CHECK_OK(wpool_stats_of_pool(pool, &stats));
+	return stats.queued;
+}
+
+static int spawn_ten(wpool_context *context, void *queued)
+{
+	for (int i = 0; i < 10; i++)
+		wpool_spawn(context, status_task, NULL);
+	wpool_pool_stats stats = WPOOL_POOL_STATS_INIT;
+	int error = wpool_stats_of_pool(wpool_pool_of(context), &stats);
+	*(uint64_t *)queued = stats.queued;
+	return error;
+}
+
+Test(observe, tasks_in_a_groups_own_queue_count_as_queued)
+{
+	FOR_POOLS(trial, ONE_WORKER) {
+		struct hold hold;
+		uint64_t seen_by_task = 0;
+		wpool_group *serial = GROUP(trial.pool, .max_running = 1);
+		wpool_group *joinable = GROUP(trial.pool, .joinable = true);
+		hold_workers(&hold, trial.pool, 1);
+		CHECK_OK(wpool_submit(serial, spawn_ten, &seen_by_task));
+		for (int i = 0; i < 20; i++) {
+			CHECK_OK(wpool_submit(serial, status_task, NULL));
+			CHECK_OK(wpool_submit(joinable, status_task, NULL));
+			CHECK_OK(wpool_async(NULL, joinable, status_task, NULL, NULL, 0));
+		}
+		CHECK_EQ(queued_in(trial.pool), 61);
+		wpool_group_cancel(joinable);
+		CHECK_EQ(queued_in(trial.pool), 21);
+		release_workers(&hold);
+		FINISH(serial, 0);
+		FINISH(joinable, -ECANCELED);
+		CHECK_EQ(seen_by_task, 30);
+		CHECK_EQ(queued_in(trial.pool), 0);
+	}
+}
+
+static int burn_and_nap(wpool_cursor *at, const wpool_span *span, void *unused)
+{
+	burn_then_block(NULL, unused);
+	return nap_span(at, span, unused);
+}
+
+Test(observe, the_total_has_the_callers_cpu_time)
+{
+	FOR_POOLS(trial, ONE_WORKER) {
+		wpool_worker_stats guests = WPOOL_WORKER_STATS_INIT;
+		CHECK_OK(wpool_for(trial.pool, 0, 1, 1, burn_and_nap, NULL));
+		CHECK_OK(wpool_stats_of_guests(trial.pool, &guests));
+		CHECK(guests.cpu_ns >= 3000000 && guests.cpu_ns + 40000000 <= guests.working_ns);
+
+		char *text = NULL;
+		FILE *out = open_memstream(&text, &(size_t){0});
+		CHECK_OK(wpool_report(trial.pool, out));
+		fclose(out);
+		char *column = strstr(text, "\ntotal ") + strlen("\ntotal ");
+		double figures[8];
+		for (int i = 0; i < 8; i++)
+			figures[i] = strtod(column, &column);
+		CHECK(figures[2] >= 50 && figures[7] >= 3);
+		free(text);
+	}
+}

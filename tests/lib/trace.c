@@ -169,7 +169,7 @@ Test(trace, names_stages_and_finds_their_work_and_span)
 		CHECK_OK(wpool_pipeline(trial.pool, stages, 2, NULL, 0, 4, NULL));
 		wpool_pool_stats stats = stats_of_pool(trial.pool);
 		CHECK(stats.work_ns >= 7000000 && stats.span_ns >= 4000000);
-		CHECK(stats.span_ns + 3000000 <= stats.work_ns);
+		CHECK(stats.span_floor_ns + 3000000 <= stats.work_ns);
 		cr_assert_str_eq(stats.serial_stage, "read");
 		char *trace = stop_trace(trial.pool);
 		CHECK_EQ(occurrences(trace, "\"name\":\"read\""), 4);
@@ -183,6 +183,29 @@ static int nap_task(wpool_context *context, void *unused)
 	(void)context, (void)unused;
 	nap_microseconds(1000);
 	return 0;
+}
+
+static double number_after(const char *line, const char *key)
+{
+	return strtod(strstr(line, key) + strlen(key), NULL);
+}
+
+static int arrow_ends_inside_slices(const char *trace)
+{
+	int inside = 0;
+	for (const char *end = trace; (end = strstr(end + 1, "\n{\"pid\":1,\"tid\":"));) {
+		if (strncmp(strchr(strchr(end, ',') + 1, ','), ",\"cat\":\"dependency", 18) != 0)
+			continue;
+		double at = number_after(end, "\"ts\":");
+		char start[48];
+		snprintf(start, sizeof start, "\"tid\":%.0f,\"cat\":\"task\"",
+			 number_after(end, "\"tid\":"));
+		for (const char *slice = trace; (slice = strstr(slice + 1, start));) {
+			double began = number_after(slice, "\"ts\":");
+			inside += began < at && at < began + number_after(slice, "\"dur\":");
+		}
+	}
+	return inside;
 }
 
 Test(trace, draws_an_arrow_for_each_prerequisite_and_finds_work_and_span)
@@ -199,12 +222,13 @@ Test(trace, draws_an_arrow_for_each_prerequisite_and_finds_work_and_span)
 			CHECK_OK(finish_future(all[i]));
 		FINISH(group, 0);
 		wpool_pool_stats stats = stats_of_pool(trial.pool);
-		CHECK(stats.span_ns >= 3000000 && stats.span_ns + 1000000 <= stats.work_ns);
+		CHECK(stats.span_ns >= 3000000 && stats.span_floor_ns + 1000000 <= stats.work_ns);
 		CHECK_EQ(total_stats(trial.pool).tasks_dependent, 3);
 		char *trace = stop_trace(trial.pool);
 		CHECK_EQ(occurrences(trace, "\"ph\":\"s\""), 4);
 		CHECK_EQ(occurrences(trace, "\"ph\":\"f\""), 4);
-		CHECK_EQ(occurrences(trace, "\"parallelism\":1."), 1);
+		CHECK_EQ(occurrences(trace, "\"parallelism\":"), 1);
+		CHECK_EQ(arrow_ends_inside_slices(trace), 8);
 		free(trace);
 	}
 }

@@ -137,6 +137,8 @@ static wp_always_inline bool launch(wpool_future *future, struct wp_worker *work
 {
 	wpool_group *group = future->group;
 	uint32_t unresolved = fill_edges(future, after);
+	if (wp_pool_is_traced(group->pool))
+		wp_future_trace_making(future, after);
 	uint64_t flags = group->priority == WP_HIGH ? WP_URGENT : 0;
 	/* From outside it counts as a submit, and must keep its place among the group's tasks. */
 	if (wp_unlikely(group->joinable) && !worker && unresolved == 0)

@@ -42,7 +42,8 @@ static wp_always_inline void resolve(struct wp_edge *edge, const wpool_future *e
 	else if (aftermath->may_go_on && !edge->next && successor->group == ended->group &&
 		 wp_may_go_on(aftermath->worker, ended->group->priority))
 		how = WP_RUN_IF_READY;
-	edge->trail = ended->trail;
+	if (wp_unlikely((edge->trail = ended->trail) != 0))
+		wp_future_trace_edge(ended, successor);
 	atomic_store_explicit(&edge->prerequisite, NULL, memory_order_relaxed);
 	wp_racy_point(WP_BEFORE_RESOLVING_EDGE);
 	wp_tsan_release(successor);
@@ -122,7 +123,7 @@ void wp_future_discard(wpool_future *future, struct wp_aftermath *aftermath)
 			wp_count(&aftermath->worker->runner.activity.tasks_discarded, 1);
 		wp_group_discard(group, &task);
 	}
-	future->trail = (struct wp_trail){0};
+	future->trail = 0;
 	wp_future_end(future, -ECANCELED, aftermath);
 	/* Only now, or a waiter could destroy the pool before the successors are queued. */
 	if (state & WP_PROMISE)

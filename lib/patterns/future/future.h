@@ -16,11 +16,8 @@
 /* Their count must fit the state word, and their size a size_t. */
 #define WP_MOST_EDGES (SIZE_MAX > UINT32_MAX ? UINT32_MAX - 1 : SIZE_MAX / sizeof(struct wp_edge))
 
-/* For a trace: where and when a future ended, and the longest chain of work that led there. */
-struct wp_trail {
-	uint64_t end; /* the time, times 2^16, plus the worker; 0 if it was not traced */
-	uint64_t path;
-};
+/* For a trace: where and when a future ended; 0 if it was not traced. See traced.c. */
+typedef uint64_t wp_trail;
 
 struct wp_edge {
 	_Atomic(wpool_future *) prerequisite; /* NULL once it is resolved */
@@ -29,7 +26,7 @@ struct wp_edge {
 			struct wp_edge *next;
 			wpool_future *successor;
 		};
-		struct wp_trail trail; /* the prerequisite's, once it is resolved */
+		wp_trail trail; /* the prerequisite's, once it is resolved */
 	};
 };
 
@@ -49,7 +46,7 @@ struct wpool_future {
 			wpool_task_fn *fn;
 			void *arg;
 		};
-		struct wp_trail trail; /* once it has ended */
+		wp_trail trail; /* once it has ended */
 	};
 	struct wp_mark *marks;
 	uint32_t edge_count, deaths_before_pruning;
@@ -206,6 +203,20 @@ bool wp_promises_cancel_all(wpool *pool);
 
 /* Whether every worker is parked, and no promise is left that could give one work. */
 bool wp_pool_is_drained(wpool *pool);
+
+/* traced.c, for use while a trace is on */
+
+/* Before a future is opened; when a future with a trail resolves an edge; before a promise ends. */
+void wp_future_trace_making(wpool_future *future, wpool_future *const *after);
+void wp_future_trace_edge(const wpool_future *ended, wpool_future *successor);
+void wp_promise_trace_end(wpool_future *promise);
+
+/* wp_worker_call() for the future's task. It leaves the trail. */
+int wp_future_call_traced(wpool_future *future, struct wp_worker *worker);
+
+/* Returns wait(future, timeout). If that is 0, the caller's path follows the future. */
+int wp_future_wait_traced(wpool_future *future, int64_t timeout,
+			  int (*wait)(wpool_future *future, int64_t timeout));
 
 /* waiter.c */
 

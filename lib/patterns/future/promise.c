@@ -50,7 +50,9 @@ int wpool_promise_complete(wpool_future *future, int status)
 	struct wp_aftermath aftermath = wp_aftermath_on(wp_worker_in(group->pool));
 	if (status != 0)
 		wp_group_fail(group, status);
-	future->trail = (struct wp_trail){0};
+	future->trail = 0;
+	if (wp_pool_is_traced(group->pool))
+		wp_promise_trace_end(future);
 	wp_future_end(future, status, &aftermath);
 	wp_discard_doomed(&aftermath);
 	/* Only now, or that waiter could destroy the pool before the successors are queued. */

@@ -1,10 +1,6 @@
 /* Running a future, from its entry or for a waiter. */
 #include "patterns/future/future.h"
 
-enum {
-	WORKER_BITS = 16
-};
-
 /* The futures that this thread is running, each inside a wait of the next. */
 struct running {
 	wpool_future *future;
@@ -22,32 +18,6 @@ bool wp_future_runs_below(const wpool_future *future,
 	return false;
 }
 
-/* Draws an arrow from each prerequisite, and extends the longest chain among them. */
-static int call_with_arrows(wpool_context *context, void *arg)
-{
-	wpool_future *future = arg;
-	struct wp_runner *runner = &wp_worker_of(context)->runner;
-	uint64_t longest = 0, origin = (uint64_t)runner->pool->made_at;
-	const struct wp_edge *edges = wp_future_edges(future);
-	for (uint32_t i = 0; i < future->edge_count; i++) {
-		struct wp_trail trail = edges[i].trail;
-		longest = trail.path > longest ? trail.path : longest;
-		uint64_t since_end = ((uint64_t)wp_now() - origin - (trail.end >> WORKER_BITS))
-					     << WORKER_BITS >>
-				     WORKER_BITS;
-		if (trail.end)
-			wp_trace_note(&runner->trace, WP_TRACED_ARROW, (int64_t)since_end,
-				      (int)(trail.end % (1 << WORKER_BITS)));
-	}
-	int64_t began = wp_now();
-	int status = future->fn(context, future->arg);
-	int64_t ended = wp_now();
-	future->trail = (struct wp_trail){((uint64_t)ended - origin) << WORKER_BITS | runner->id,
-					  longest + (uint64_t)(ended - began)};
-	wp_trace_add_path(&runner->trace, (uint64_t)(ended - began), future->trail.path);
-	return status;
-}
-
 static wp_always_inline int call_future(wpool_future *future, struct wp_worker *worker)
 {
 	wpool_group *group = future->group;
@@ -60,9 +30,9 @@ static wp_always_inline int call_future(wpool_future *future, struct wp_worker *
 		wp_group_leave_queue(group);
 	int status;
 	if (wp_trace_is_on(&worker->runner.trace)) {
-		status = wp_worker_call(worker, call_with_arrows, future);
+		status = wp_future_call_traced(future, worker);
 	} else {
-		future->trail = (struct wp_trail){0};
+		future->trail = 0;
 		status = wp_worker_call(worker, fn, arg);
 	}
 	innermost_running = running.below;

@@ -3,6 +3,7 @@
 
 #include "patterns/entry.h"
 #include "pool/pool.h"
+#include "pool/traced.h"
 
 struct deal {
 	wpool_group group;
@@ -15,6 +16,7 @@ static void run_block(const struct deal *deal, wpool_cursor *at, unsigned partic
 		      unsigned block)
 {
 	uint64_t pieces = deal->loop->pieces;
+	wp_slice_may_divide(&wp_runner_at(at)->trace);
 	wp_loop_run_pieces(deal->loop, at, participant, (uint32_t)(pieces * block / deal->blocks),
 			   (uint32_t)(pieces * (block + 1) / deal->blocks));
 }
@@ -31,7 +33,7 @@ static int receive_block(wpool_context *context, void *arg)
 	const struct deal *deal = arg;
 	struct wp_runner *runner = &wp_worker_of(context)->runner;
 	struct wp_frame frame = wp_runner_new_frame(runner, NULL, deal->fp_mode);
-	return (int)wp_runner_call(runner, &frame, NULL, run_own_block, (uintptr_t)deal);
+	return (int)wp_runner_call(runner, &frame, run_own_block, (uintptr_t)deal);
 }
 
 /* A block that cannot be sent stays with the dealer, so that a loop never fails half done. */

@@ -9,6 +9,8 @@ static uintptr_t run_at(wpool_cursor *at, uintptr_t loop)
 	struct wp_runner *runner = wp_runner_at(at);
 	if (wp_runner_is_alone(runner) || !wp_pool_moves_work(runner->pool))
 		wp_loop_run_alone((struct wp_loop *)loop, at);
+	else if (wp_trace_is_on(&runner->trace))
+		wp_loop_share_traced(at, (struct wp_loop *)loop);
 	else
 		wp_loop_share(at, (struct wp_loop *)loop);
 	return 0;

@@ -90,6 +90,10 @@ enum wp_visit_end wp_loop_take_part(struct wp_loop *loop, wpool_cursor *at, stru
 void wp_loop_share(wpool_cursor *at, struct wp_loop *loop);
 int wp_loop_deal(wpool *pool, struct wp_loop *loop);
 
+/* traced.c: wp_loop_share() while a trace is on, and the start of a participant that was forked. */
+void wp_loop_share_traced(wpool_cursor *at, struct wp_loop *loop);
+void wp_loop_trace_participant(struct wp_trace_log *log);
+
 /* loop.c. The cursor is NULL if the caller has none. Results are as for wpool_for(). */
 int wp_loop_run(struct wp_loop *loop, wpool *pool, wpool_cursor *at);
 

@@ -36,8 +36,8 @@ static uintptr_t participate_by_forks(wpool_cursor *at, uintptr_t arg)
 	wpool_cursor *cursors[WP_CREW_FANOUT + 1] = {at};
 	unsigned count = wp_seats_split(tree->seats, seats);
 	wp_loop_hand_down(tree->loop, tree->seats);
-	if (tree->seats.first > 0)
-		wp_trace_label(&runner->trace, "loop");
+	if (tree->seats.first > 0 && wp_trace_is_on(&runner->trace))
+		wp_loop_trace_participant(&runner->trace);
 	for (unsigned i = 0; i < count; i++) {
 		children[i] = (struct subtree){tree->loop, seats[i]};
 		cursors[i + 1] =

@@ -10,7 +10,7 @@
  */
 #include "os/spin.h"
 #include "patterns/entry.h"
-#include "patterns/pipeline/tokens.h"
+#include "patterns/pipeline/traced.h"
 #include "pool/crew.h"
 #include "pool/pool.h"
 #include "util/invariant.h"
@@ -41,10 +41,9 @@ enum {
  */
 #define LOOKING_TIME (3 * WP_MICROSECOND)
 
-/* For the report and the trace. Only a serial stage has any, so its own order protects them. */
+/* For the report. Only a serial stage has any, so its own order protects them. */
 struct stage_figures {
 	alignas(WP_CACHE_LINE) uint64_t timed_steps, time;
-	uint64_t path; /* of its last step */
 };
 
 struct pipeline {
@@ -57,6 +56,7 @@ struct pipeline {
 
 	alignas(WP_CACHE_LINE) wpool *pool;
 	struct stage_figures *figures;
+	struct wp_traced_pipeline *traced; /* or NULL */
 	unsigned seats;
 	void *arg;
 };
@@ -111,8 +111,7 @@ static void recruit(struct participant *self)
 		call_helper(self);
 }
 
-static void count_timed_step(struct participant *self, struct wp_item *item,
-			     struct stage_figures *figures, int64_t time)
+static void count_timed_step(struct participant *self, struct stage_figures *figures, int64_t time)
 {
 	self->trial_steps++;
 	self->trial_time += time;
@@ -120,38 +119,29 @@ static void count_timed_step(struct participant *self, struct wp_item *item,
 		figures->timed_steps++;
 		figures->time += (uint64_t)time;
 	}
-	if (!wp_trace_is_on(&self->runner->trace))
-		return;
-	if (figures && figures->path > item->path)
-		item->path = figures->path;
-	item->path += (uint64_t)time;
-	if (figures)
-		figures->path = item->path;
-	wp_trace_add_path(&self->runner->trace, (uint64_t)time, item->path);
 }
 
 static int run_step(wpool_cursor *at, struct participant *self, struct wp_item *item)
 {
 	struct pipeline *pipeline = self->pipeline;
 	const wpool_stage *stage = &pipeline->tokens.stages[item->stage];
-	struct wp_trace_span span;
-	wp_trace_begin(&self->runner->trace, &span, stage->label ? stage->label : "stage");
-	bool is_sample = span.began || item->token.number < FIRST_TIMED_TOKENS ||
+	bool is_sample = item->token.number < FIRST_TIMED_TOKENS ||
 			 item->token.number % TOKENS_A_SAMPLE == 0;
 	bool timed = is_sample || self->number > 0;
 	struct stage_figures *figures =
 		is_sample && !stage->parallel ? &pipeline->figures[item->stage] : NULL;
 	int64_t began = timed ? wp_now() : 0;
 	item->token.participant = self->number;
-	int status = wp_group_was_cancelled(self->group)
-			     ? -ECANCELED
+	int status = wp_group_was_cancelled(self->group) ? -ECANCELED
+		     : wp_trace_is_on(&self->runner->trace)
+			     ? wp_step_run_traced(pipeline->traced, &pipeline->tokens, at, item,
+						  pipeline->arg)
 			     : stage->fn(at, &item->token, pipeline->arg);
 	if (timed) {
 		self->now = wp_now();
-		count_timed_step(self, item, figures, self->now - began);
+		count_timed_step(self, figures, self->now - began);
 	}
 	wp_runner_check_joined(self->runner, at);
-	wp_trace_end(&self->runner->trace, &span);
 	return status;
 }
 
@@ -299,6 +289,8 @@ static uintptr_t work_as_caller(wpool_cursor *at, uintptr_t arg)
 			&pipeline->vacant[word],
 			(seats - word * 64 < 64 ? (UINT64_C(1) << seats % 64) - 1 : UINT64_MAX) -
 				(word == 0));
+	if (wp_trace_is_on(&runner->trace))
+		pipeline->traced = wp_pipeline_trace_begin(runner, &pipeline->tokens);
 	struct wp_job job = {.help = help_with_pipeline, .arg = pipeline};
 	struct wp_visit visit;
 	bool has_crew = seats > 1 && wp_crew_begin(runner, &job, 1, &visit);
@@ -317,6 +309,7 @@ static uintptr_t work_as_caller(wpool_cursor *at, uintptr_t arg)
 	} while (has_crew && !wp_crew_await(&visit, WP_JOB_IS_DONE));
 	if (has_crew)
 		wp_crew_end(&visit);
+	wp_pipeline_trace_end(pipeline->traced, &pipeline->tokens);
 	wp_assert(wp_tokens_have_ended(&pipeline->tokens));
 	return 0;
 }
@@ -361,7 +354,8 @@ int wpool_pipeline(wpool *pool, const wpool_stage *stages, size_t stage_count, v
 		return error;
 	const struct wp_memory *memory = &pool->core.memory;
 	struct pipeline pipeline = {.pool = pool, .arg = arg};
-	struct wp_entry entry = {.fn = work_as_caller, .value = (uintptr_t)&pipeline};
+	struct wp_entry entry = {
+		.fn = work_as_caller, .value = (uintptr_t)&pipeline, .label = "pipeline"};
 	if (wp_tokens_init(&pipeline.tokens, memory, stages, stage_count, slots, slot_size,
 			   slot_count))
 		pipeline.figures = wp_allocate_lines(memory, stage_count, sizeof *pipeline.figures);

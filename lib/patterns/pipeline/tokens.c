@@ -163,7 +163,6 @@ static struct wp_item *start_token(struct wp_tokens *tokens, struct wp_item *ite
 	atomic_store_explicit(&item->after->passes, 0, memory_order_relaxed);
 	item->token.number = tokens->next_number++;
 	item->stage = 0;
-	item->path = 0;
 	return item;
 }
 

@@ -29,7 +29,6 @@ struct wp_item {
 	size_t stage;
 	struct wp_gate *before, *after;
 	struct wp_item *next; /* among the free or the ready */
-	uint64_t path; /* in a trace: the longest chain of steps that leads to its next one */
 };
 
 struct wp_tokens {

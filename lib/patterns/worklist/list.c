@@ -88,6 +88,7 @@ int wpool_worklist_create(wpool_worklist **list, wpool *pool, size_t item_size, 
 			wp_slabs_init(&made->arenas[i].of_kind[kind], made->memory,
 				      made->shapes[kind].bytes, BYTES_KEPT);
 	}
+	atomic_store_explicit(&pool->had_worklist, true, memory_order_relaxed);
 	wp_pool_retain(pool);
 	*list = made;
 	return 0;

@@ -2,6 +2,7 @@
 #include "patterns/worklist/local.h"
 
 #include "pool/search.h"
+#include "pool/traced.h"
 
 #include <string.h>
 
@@ -41,6 +42,7 @@ static int run_next(wpool_context *context, void *arg)
 	struct wpool_bridge *bridge = local->list->bridge;
 	if (wp_unlikely(bridge != NULL))
 		bridge->before_chunk(bridge, &local->running, local->worker->runner.id);
+	wp_slice_may_divide(&local->worker->runner.trace);
 	int status = local->running.count > 0
 			     ? local->list->fn(context, &local->running, local->list->arg)
 			     : 0;

@@ -31,7 +31,7 @@
 	.gaps_ns = 95973, .ready_ns = 134521, .pool.elapsed_ns = 93497596, .all_workers = {
 	.tasks_run = 80, .times_idle = 2, .cpu_ns = 18992171, .working_ns = 184708510,
 	.searching_ns = 152317, .longest_run_ns = 71747414,}}},
-{"blocking-marked", WP_TASKS_BLOCK, { .workers = 2, .cpus = 2, .busiest_ns = 92735705,
+{"blocking-marked", WP_NO_SPARES, { .workers = 2, .cpus = 2, .busiest_ns = 92735705,
 	.gaps_ns = 90485, .ready_ns = 373927, .pool.elapsed_ns = 93234929, .all_workers = {
 	.tasks_run = 80, .times_idle = 2, .cpu_ns = 18788451, .working_ns = 184444133,
 	.searching_ns = 149593, .blocked_ns = 168297516, .longest_run_ns = 73570555,}}},
@@ -40,7 +40,7 @@
 	500, .tasks_dependent = 499, .times_idle = 2, .cpu_ns = 101653012, .working_ns = 101073350,
 	.searching_ns = 294038, .longest_run_ns = 101072058,}}},
 {"chain-traced", WP_LONG_CHAIN, { .workers = 2, .cpus = 2, .busiest_ns = 71780961, .gaps_ns
-	= 57064667, .ready_ns = 216474, .pool.elapsed_ns = 102044574, .pool.span_ns = 100473328,
+	= 57064667, .ready_ns = 216474, .pool.elapsed_ns = 102044574, .trace = {.span = {100473328, 100473328, 100473328, 100473328}, .handovers = 500},
 	.all_workers = { .tasks_run = 1300, .tasks_dependent = 499, .times_idle = 4, .cpu_ns =
 	110888198, .working_ns = 109938312, .searching_ns = 526864, .longest_run_ns = 71776684,}}},
 {"stage-busy", WP_SLOW_SERIAL_STAGE, { .workers = 2, .cpus = 2, .busiest_ns = 30700244,

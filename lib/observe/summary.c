@@ -1,0 +1,51 @@
+/* Adding up what the threads of a trace have timed. */
+#include "observe/outside.h"
+
+#include <string.h>
+
+static void add_totals(struct wp_trace_totals *sum, const struct wp_trace_totals *part)
+{
+	sum->work += part->work;
+	sum->steps += part->steps;
+	sum->blocked += part->blocked;
+	sum->overhead += part->overhead;
+	sum->without_cpu += part->without_cpu;
+	sum->wakes += part->wakes;
+	sum->wake_time += part->wake_time;
+}
+
+static void list_shares(struct wp_trace *trace, struct wp_path *path, struct wp_span_share *shares)
+{
+	for (struct wp_span_share *share = shares; share < shares + WP_PATH_SHARES; share++) {
+		unsigned greatest = 0;
+		for (unsigned i = 1; i < WP_PATH_SHARES; i++)
+			greatest = path->shares[i] > path->shares[greatest] ? i : greatest;
+		share->time = path->shares[greatest];
+		share->name = path->names[greatest];
+		path->shares[greatest] = 0;
+		if (share->name < WP_FIRST_HASH)
+			continue;
+		struct wp_note note = wp_notes_read(&trace->notes, wp_key_of_name(share->name));
+		memcpy(share->label, note.label, sizeof share->label);
+	}
+}
+
+void wp_trace_add_up(struct wp_trace *trace, struct wp_trace_summary *summary)
+{
+	*summary = (struct wp_trace_summary){0};
+	struct wp_path longest = {0};
+	struct wp_trace_log *log;
+	WP_FOR_EACH(log, &trace->logs, in_trace) {
+		wp_lock(&log->lock);
+		add_totals(&summary->totals, &log->totals);
+		wp_path_join(&longest, &log->longest, WP_CERTAIN);
+		wp_unlock(&log->lock);
+	}
+	if (summary->totals.work == 0)
+		return;
+	wp_outside_add_up(trace, &longest, summary);
+	memcpy(summary->span, longest.length, sizeof summary->span);
+	summary->without_worker = longest.without_worker;
+	summary->handovers = longest.handovers;
+	list_shares(trace, &longest, summary->shares);
+}
