@@ -28,7 +28,7 @@ struct network {
 	int64_t *costs;    /* [from * nodes + to]; NO_LINK on the diagonal */
 	int places;        /* a cost of 1 is 10^-places of the unit */
 	enum unit_id unit; /* NO_UNIT: the table does not say */
-	bool has_names, is_from_long_table;
+	bool has_names, is_from_list;
 	char **names;     /* without names of their own, their row numbers */
 	uint16_t *ranked; /* see receivers_by_cost() */
 };

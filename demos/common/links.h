@@ -26,9 +26,7 @@ struct link {
 
 /* Whoever the links are for. A callback that returns false has described a problem. */
 struct links_client {
-	enum measure measure;
-	const char *names_advice; /* for when a matrix has a name on one side only */
-	unsigned first_number;    /* of the nodes of a matrix without names */
+	enum measure measure; /* without names, a graph's nodes count from 1, and others from 0 */
 	void *context;
 
 	/* Number a node, from 0 up, by its name in UTF-8. Nothing is read of one that is LEFT_OUT.
@@ -61,7 +59,7 @@ struct list {
 	bool has_header;             /* as a row, and not in a comment */
 	bool has_dictionaries;       /* the third cell is networkx's {...} */
 	const char *attribute;       /* the value's key in that, or NULL */
-	uint64_t declared_rows;      /* by a line of counts */
+	uint64_t declared_rows;      /* by a line of counts, or by the caller */
 	size_t counts_line;          /* of that, if it might be a link instead; else 0 */
 	size_t comment_line;         /* the first that reads as a link, or 0 */
 	bool has_marked_name, found; /* one starts as a comment does; a row meets --where */

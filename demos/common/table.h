@@ -9,27 +9,25 @@ struct table;
 
 /* A column to look for in the header. */
 struct table_column {
-	const char *names; /* "from|source", in any letter case; a space or '-' matches '_' */
+	const char *names; /* in any letter case; a space or '-' matches '_' */
 	bool required;
 	int index; /* set by the reader; -1 if the column is absent */
 };
 
 /*
  * The header is the first row that names every required column, and at least one column. Rows
- * above it are titles. If there is none, and none is required, every index is -1, and rows start
- * at the first that is not a title: they may then begin with a header of unknown names.
+ * above it are titles. If there is none, and none is required, every index is -1.
  */
 struct table_layout {
 	struct table_column *columns;
 	size_t column_count;
 	bool header_required;
 	bool may_be_typed; /* with spaces or bars between its cells */
-	bool keep_titles;  /* without a header: in a list of names, they are no titles */
 };
 
 /*
- * Open a file, gzipped or not; "-" is standard input. The path must outlive the table, and layout
- * may be NULL. It waits for the first MiB: to act on each row of a pipe as it arrives, feed a
+ * Open a file, gzipped or not; "-" is standard input. The path must outlive the table.
+ * It waits for the first MiB: to act on each row of a pipe as it arrives, feed a
  * splitter from a textfile instead. Returns NULL on a problem.
  */
 struct table *table_open(const char *path, const struct table_layout *layout,

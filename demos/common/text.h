@@ -31,6 +31,7 @@ void put_xml(FILE *stream, const char *text);
 size_t utf8_length(const char *text);
 
 bool utf8_valid(const char *text);
+#define NOT_UTF8 "'%.60s' is not UTF-8; save the file as UTF-8 text"
 
 /* A copy, for the caller to free, with U+FFFD for each byte that is not UTF-8. */
 char *utf8_repaired(const char *text);

@@ -174,58 +174,26 @@ static void check_request(const struct request *request)
 		check_outputs(request);
 }
 
-static const char **text_of(struct request *request, int key)
-{
-	switch (key) {
-	case KEY_SOURCE:
-		return &request->source;
-	case KEY_TARGET:
-		return &request->target;
-	case KEY_SOURCES:
-		return &request->sources;
-	case KEY_TARGETS:
-		return &request->targets;
-	case KEY_PAIRS:
-		return &request->pairs;
-	case KEY_GENERATE:
-		return &request->recipe.shape;
-	case KEY_WEIGHTS:
-		return &request->recipe.weights;
-	case KEY_SAVE:
-		return &request->save;
-	case KEY_OUTPUT:
-		return &request->output;
-	case KEY_PLOT:
-		return &request->plot;
-	default:
-		return NULL;
-	}
-}
-
-static bool *flag_of(struct request *request, int key)
-{
-	switch (key) {
-	case KEY_UNDIRECTED:
-		return &request->reading.undirected;
-	case KEY_REVERSE:
-		return &request->reading.reversed;
-	case KEY_STEPS:
-		return &request->steps;
-	case KEY_MPI:
-		return &request->mpi;
-	case KEY_VERIFY:
-		return &request->verify;
-	case KEY_COMPARE:
-		return &request->compare;
-	default:
-		return NULL;
-	}
-}
-
 static error_t parse_plain_option(struct request *request, int key, const char *value)
 {
-	const char **text = text_of(request, key);
-	bool *flag = flag_of(request, key);
+	const char **const texts[KEY_MPI + 1] = {[KEY_SOURCE] = &request->source,
+						 [KEY_TARGET] = &request->target,
+						 [KEY_SOURCES] = &request->sources,
+						 [KEY_TARGETS] = &request->targets,
+						 [KEY_PAIRS] = &request->pairs,
+						 [KEY_GENERATE] = &request->recipe.shape,
+						 [KEY_WEIGHTS] = &request->recipe.weights,
+						 [KEY_SAVE] = &request->save,
+						 [KEY_OUTPUT] = &request->output,
+						 [KEY_PLOT] = &request->plot};
+	bool *const flags[KEY_MPI + 1] = {[KEY_UNDIRECTED] = &request->reading.undirected,
+					  [KEY_REVERSE] = &request->reading.reversed,
+					  [KEY_STEPS] = &request->steps,
+					  [KEY_MPI] = &request->mpi,
+					  [KEY_VERIFY] = &request->verify,
+					  [KEY_COMPARE] = &request->compare};
+	const char **text = key <= KEY_MPI ? texts[key] : NULL;
+	bool *flag = key <= KEY_MPI ? flags[key] : NULL;
 
 	if (text && *text && (key == KEY_SOURCE || key == KEY_TARGET) && !request->writes_nothing)
 		notice("%s is repeated, and only the last counts, '%s'; --sources, --targets and "

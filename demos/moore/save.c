@@ -1,7 +1,7 @@
 #include "moore/save.h"
 
 #include <errno.h>
-#include <strings.h>
+#include <fnmatch.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -9,13 +9,6 @@
 #include "common/output.h"
 #include "common/progress.h"
 #include "moore/amount.h"
-
-static bool ends_with(const char *path, const char *ending)
-{
-	size_t length = strlen(path), size = strlen(ending);
-
-	return length >= size && strcasecmp(path + length - size, ending) == 0;
-}
 
 static void write_header(gzFile file, const struct graph *graph, enum graph_format format,
 			 char separator)
@@ -74,7 +67,8 @@ void graph_save(const struct graph *graph, const char *path)
 	format = format == GRAPH_DETECT ? GRAPH_DIMACS : format;
 
 	FILE *stream = output_open(path);
-	gzFile file = gzdopen(dup(fileno(stream)), ends_with(path, ".gz") ? "wb1" : "wbT");
+	gzFile file = gzdopen(dup(fileno(stream)),
+			      fnmatch("*.gz", path, FNM_CASEFOLD) == 0 ? "wb1" : "wbT");
 	int status;
 
 	if (!file)

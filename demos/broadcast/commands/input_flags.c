@@ -120,7 +120,7 @@ void input_flags_finish(struct input_flags *flags)
 	flags->first_given = flags->first_given ? flags->first_given : links->first_given;
 	if (links->columns)
 		(times->path ? times : rates)->columns = links->columns;
-	if (!times->columns || !rates->path || rates->columns ||
+	if (!times->path || !times->columns || !rates->path || rates->columns ||
 	    strcmp(times->path, rates->path) != 0)
 		return;
 

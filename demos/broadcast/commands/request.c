@@ -258,7 +258,7 @@ static void set_roles(const struct request *request, struct network *network)
 static void check_reach(const struct request *request, const struct network *network)
 {
 	const char *reason =
-		network->is_from_long_table
+		network->is_from_list
 			? "a row is a link in one direction, unless you add --symmetric"
 			: "an empty cell means no link from its row to its column";
 

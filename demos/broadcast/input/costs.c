@@ -1,6 +1,5 @@
-#include "broadcast/input/costs.h"
+#include "broadcast/input/measurements.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 /* A cost that is computed is kept to the nanosecond, or finer if it needs that for its digits. */
@@ -12,57 +11,10 @@ enum {
 
 struct costing {
 	struct network *network;
-	const struct cost_source *sources;
-	const struct input_options *options;
+	const struct measurements *times, *rates; /* one may be NULL */
+	double message_bytes;
 	const char *file; /* for messages */
-	struct problem *problem;
 };
-
-static struct entry entry_in(const struct cost_source *source, int from, int to)
-{
-	return measurement(source->table, source->node_of[from], source->node_of[to]);
-}
-
-static bool check_symmetry(const struct costing *costing, const struct cost_source *source)
-{
-	char *const *names = costing->network->names;
-
-	for (int from = 0; from < costing->network->nodes; from++) {
-		for (int to = 0; to < from; to++) {
-			struct entry there = entry_in(source, from, to),
-				     back = entry_in(source, to, from);
-
-			/* Digits past those of a double are the noise of arithmetic. */
-			if (is_empty(there) || is_empty(back) ||
-			    fabs(entry_value(there) - entry_value(back)) <=
-				    entry_value(back) / MOST_COMPUTED_DIGITS)
-				continue;
-			return problem_at(
-				costing->problem, source->table->file, 0,
-				"the %s from '%.60s' to '%.60s' is %s, but the way back is %s; "
-				"--symmetric expects the same, or one of them empty",
-				quantity_noun(source->table->quantity), names[from], names[to],
-				decimal_format(there.digits, there.places).text,
-				decimal_format(back.digits, back.places).text);
-		}
-	}
-	return true;
-}
-
-static struct entry measured(const struct costing *costing, enum quantity quantity, int from,
-			     int to)
-{
-	const struct cost_source *source = &costing->sources[quantity];
-	struct entry entry = entry_in(source, from, to);
-
-	return is_empty(entry) && source->table->is_symmetric ? entry_in(source, to, from) : entry;
-}
-
-static double in_base_unit(const struct costing *costing, enum quantity quantity,
-			   struct entry entry)
-{
-	return entry_value(entry) * units[costing->sources[quantity].table->unit].factor;
-}
 
 static struct entry computed_entry(double seconds)
 {
@@ -84,43 +36,33 @@ static struct entry computed_entry(double seconds)
 /* Empty if there is no link. */
 static struct entry cost_of(const struct costing *costing, int from, int to)
 {
-	if (!costing->sources[RATE].table)
-		return measured(costing, TIME, from, to);
-	struct entry rate = measured(costing, RATE, from, to);
-	struct entry latency = costing->sources[TIME].table ? measured(costing, TIME, from, to)
-							    : (struct entry){0};
+	const struct measurements *times = costing->times, *rates = costing->rates;
+	struct entry latency = times ? measurement(times, from, to) : (struct entry){0};
+	struct entry rate = rates ? measurement(rates, from, to) : empty_entry();
 
 	if (is_empty(rate) || is_empty(latency))
-		return empty_entry();
-	double seconds =
-		(double)costing->options->message_bytes / in_base_unit(costing, RATE, rate);
-
-	if (latency.digits)
-		seconds += in_base_unit(costing, TIME, latency);
-	return computed_entry(seconds);
+		return rates ? empty_entry() : latency;
+	return computed_entry(costing->message_bytes /
+				      (entry_value(rate) * units[rates->unit].factor) +
+			      (times ? entry_value(latency) * units[times->unit].factor : 0));
 }
 
 static void remark_on_half_measured(const struct costing *costing)
 {
-	const struct network *network = costing->network;
-	size_t count = 0;
-	int first_from = 0, first_to = 0;
+	char *const *names = costing->network->names;
+	int nodes = costing->network->nodes, count = 0, first = 0;
 
-	for (int from = 0; from < network->nodes; from++) {
-		for (int to = 0; to < network->nodes; to++) {
-			if (is_empty(measured(costing, TIME, from, to)) ==
-			    is_empty(measured(costing, RATE, from, to)))
-				continue;
-			if (!count++) {
-				first_from = from;
-				first_to = to;
-			}
+	for (int link = nodes * nodes; link-- > 0;) {
+		if (is_empty(measurement(costing->times, link / nodes, link % nodes)) !=
+		    is_empty(measurement(costing->rates, link / nodes, link % nodes))) {
+			first = link;
+			count++;
 		}
 	}
 	if (count)
-		notice("a link with only a latency or only a rate is not used: %zu in all, such as "
+		notice("a link with only a latency or only a rate is not used: %d in all, such as "
 		       "from '%.60s' to '%.60s'",
-		       count, network->names[first_from], network->names[first_to]);
+		       count, names[first / nodes], names[first % nodes]);
 }
 
 /* As many places as any cost has, or else the most with which the greatest fits. */
@@ -153,49 +95,36 @@ static void choose_places(const struct costing *costing)
 		       costing->file, network->places);
 }
 
-static bool store_cost(const struct costing *costing, int from, int to)
+static bool store_cost(const struct costing *costing, int from, int to, struct problem *problem)
 {
 	struct network *network = costing->network;
 	struct entry entry = cost_of(costing, from, to);
+	int64_t cost = is_empty(entry) ? NO_LINK : entry_scaled(entry, network->places);
 
-	if (is_empty(entry)) {
-		set_link_cost(network, from, to, NO_LINK);
-		return true;
-	}
-	int64_t cost = entry_scaled(entry, network->places);
-
-	if (cost > greatest_cost(network->nodes))
-		return problem_at(costing->problem, costing->file, 0,
-				  "the cost from '%.60s' to '%.60s' is over the limit of %" PRId64
-				  " for %d nodes; use a larger unit, or --no-link if it is none",
-				  network->names[from], network->names[to],
-				  greatest_cost(network->nodes), network->nodes);
 	set_link_cost(network, from, to, cost);
-	return cost != 0 || entry.digits == 0 ||
-	       problem_at(
-		       costing->problem, costing->file, 0,
-		       "the cost from '%.60s' to '%.60s' is too small beside the greatest; if that "
-		       "means no link, list it in --no-link",
-		       network->names[from], network->names[to]);
+	return is_empty(entry) || !entry.digits ||
+	       (cost && cost <= greatest_cost(network->nodes)) ||
+	       problem_at(problem, costing->file, 0,
+			  "the cost from '%.60s' to '%.60s' is %s; list what means no link in "
+			  "--no-link",
+			  network->names[from], network->names[to],
+			  cost ? "over the limit of 2^62 / nodes^2"
+			       : "too small beside the greatest");
 }
 
-bool set_costs(struct network *network, const struct cost_source sources[QUANTITIES],
-	       const struct input_options *options, struct problem *problem)
+bool set_costs(struct network *network, const struct measurements *times,
+	       const struct measurements *rates, uint64_t message_bytes, struct problem *problem)
 {
-	const struct measurements *times = sources[TIME].table, *rates = sources[RATE].table;
-	struct costing costing = {network, sources, options, (rates ? rates : times)->file,
-				  problem};
+	struct costing costing = {network, times, rates, (double)message_bytes,
+				  (rates ? rates : times)->file};
 
-	for (int quantity = 0; options->symmetric && quantity < QUANTITIES; quantity++)
-		if (sources[quantity].table && !check_symmetry(&costing, &sources[quantity]))
-			return false;
 	if (times && rates)
 		remark_on_half_measured(&costing);
 	network->unit = rates ? SECONDS : times->unit;
 	choose_places(&costing);
 	for (int from = 0; from < network->nodes; from++)
 		for (int to = 0; to < network->nodes; to++)
-			if (!store_cost(&costing, from, to))
+			if (!store_cost(&costing, from, to, problem))
 				return false;
 	return true;
 }

@@ -11,7 +11,7 @@ double entry_value(struct entry entry)
 {
 	static const double powers[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
 
-	return (double)entry.digits / (entry.places < (int)COUNT_OF(powers)
+	return (double)entry.digits / ((size_t)entry.places < COUNT_OF(powers)
 					       ? powers[entry.places]
 					       : pow(10, entry.places));
 }

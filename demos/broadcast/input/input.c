@@ -1,8 +1,8 @@
 #include "broadcast/input.h"
 
-#include <stdlib.h>
+#include <math.h>
 
-#include "broadcast/input/costs.h"
+#include "broadcast/input/measurements.h"
 #include "common/alloc.h"
 
 void input_options_free(struct input_options *options)
@@ -11,58 +11,72 @@ void input_options_free(struct input_options *options)
 	name_list_free(&options->without);
 }
 
-static bool check_left_out(const struct name_list *without, const struct name_list *left_out,
-			   struct problem *problem)
+/* The first item that the other list lacks, or NULL. */
+static const char *first_missing(const struct name_list *list, const struct name_list *other)
 {
-	for (int i = 0; i < without->count; i++)
-		if (name_list_find(left_out, without->items[i]) == NO_NAME)
-			return problem_at(problem, NULL, 0,
-					  "--without lists '%.60s'; expected a node of the table",
-					  without->items[i]);
-	return true;
-}
-
-static bool has_all_of(const struct measurements *table, const struct measurements *other,
-		       struct problem *problem)
-{
-	for (int node = 0; node < other->nodes.count; node++)
-		if (name_list_find(&table->nodes, other->nodes.items[node]) == NO_NAME)
-			return problem_at(
-				problem, table->file, 0,
-				"only %.200s has '%.60s'; give both tables the same names, leave "
-				"it out with --without, or choose others with --nodes",
-				other->file, other->nodes.items[node]);
-	return true;
+	for (int i = 0; i < list->count; i++)
+		if (name_list_find(other, list->items[i]) == NO_NAME)
+			return list->items[i];
+	return NULL;
 }
 
 /* The nodes of two tables are matched by name, whatever their order. */
-static bool make_network(const struct measurements *times, const struct measurements *rates,
+static bool match_nodes(const struct measurements *times, struct measurements *rates,
+			struct problem *problem)
+{
+	const char *only_times = first_missing(&times->nodes, &rates->nodes);
+	const char *only = only_times ? only_times : first_missing(&rates->nodes, &times->nodes);
+
+	for (int i = 0; i < times->nodes.count; i++)
+		rates->order[i] =
+			name_list_find(&rates->nodes, times->nodes.items[times->order[i]]);
+	return !only || problem_at(problem, NULL, 0,
+				   "only %.200s has '%.60s'; give both tables the same names, "
+				   "leave it out with --without, or choose others with --nodes",
+				   (only_times ? times : rates)->file, only);
+}
+
+static bool check_symmetry(const struct measurements *table, struct problem *problem)
+{
+	char *const *names = table->nodes.items;
+
+	for (int from = 0; from < table->nodes.count; from++) {
+		for (int to = 0; to < from; to++) {
+			double there = entry_value(measurement(table, from, to));
+			double back = entry_value(measurement(table, to, from));
+
+			/* Digits past those of a double are the noise of arithmetic. */
+			if (fabs(there - back) > back * 1e-15)
+				return problem_at(
+					problem, table->file, 0,
+					"from '%.60s' to '%.60s' is %.15g, but the way back is "
+					"%.15g; --symmetric expects the same, or one of them empty",
+					names[table->order[from]], names[table->order[to]], there,
+					back);
+		}
+	}
+	return true;
+}
+
+static bool make_network(struct measurements tables[QUANTITIES],
 			 const struct input_options *options, struct network *network,
 			 struct problem *problem)
 {
-	const struct measurements *first = times ? times : rates;
-	struct cost_source sources[QUANTITIES] = {[TIME] = {times, NULL}, [RATE] = {rates, NULL}};
+	struct measurements *times = tables[TIME].file ? &tables[TIME] : NULL;
+	struct measurements *rates = tables[RATE].file ? &tables[RATE] : NULL;
+	const struct measurements *first = &tables[times ? TIME : RATE];
 
-	if (times && rates &&
-	    !(has_all_of(rates, times, problem) && has_all_of(times, rates, problem)))
+	if (times && rates && !match_nodes(times, rates, problem))
 		return false;
 	*network = network_new(first->nodes.count);
 	network->has_names = first->has_names;
-	network->is_from_long_table = first->is_list;
+	network->is_from_list = first->is_list;
 	for (int node = 0; node < network->nodes; node++)
 		network->names[node] = xstrdup(first->nodes.items[first->order[node]]);
-	for (struct cost_source *source = sources; source < sources + QUANTITIES; source++) {
-		source->node_of = xmalloc((size_t)network->nodes, sizeof(int));
-		for (int node = 0; source->table && node < network->nodes; node++)
-			source->node_of[node] =
-				name_list_find(&source->table->nodes, network->names[node]);
-	}
-	bool made = set_costs(network, sources, options, problem);
 
-	free(sources[TIME].node_of);
-	free(sources[RATE].node_of);
-	if (!made)
-		network_free(network);
+	bool made = set_costs(network, times, rates, options->message_bytes, problem);
+
+	(made ? network_prepare : network_free)(network);
 	return made;
 }
 
@@ -71,21 +85,21 @@ bool input_read(const struct input_options *options, struct network *network,
 {
 	struct name_list left_out = {0};
 	struct measurements tables[QUANTITIES] = {0};
-	const struct measurements *present[QUANTITIES] = {NULL};
 	bool read = true;
 
-	for (int quantity = 0; read && quantity < QUANTITIES; quantity++) {
-		if (!options->tables[quantity].path)
-			continue;
-		read = measurements_read(&tables[quantity], quantity, options, &left_out, problem);
-		present[quantity] = &tables[quantity];
-	}
-	read = read && check_left_out(&options->without, &left_out, problem) &&
-	       make_network(present[TIME], present[RATE], options, network, problem);
-	for (int quantity = 0; quantity < QUANTITIES; quantity++)
-		measurements_free(&tables[quantity]);
+	for (int kind = 0; read && kind < QUANTITIES; kind++)
+		read = !options->tables[kind].path ||
+		       (measurements_read(&tables[kind], kind, options, &left_out, problem) &&
+			(!options->symmetric || check_symmetry(&tables[kind], problem)));
+
+	const char *unknown = first_missing(&options->without, &left_out);
+
+	if (read && unknown)
+		read = problem_at(problem, NULL, 0,
+				  "--without lists '%.60s'; expected a node of the table", unknown);
+	read = read && make_network(tables, options, network, problem);
+	for (int kind = 0; kind < QUANTITIES; kind++)
+		measurements_free(&tables[kind]);
 	name_list_free(&left_out);
-	if (read)
-		network_prepare(network);
 	return read;
 }

@@ -61,18 +61,12 @@ static bool suggests(const char *label, enum quantity quantity)
 	return value_likeness(label, quantity == TIME ? MEASURE_TIME : MEASURE_RATE) >= LIKELY;
 }
 
-/* Returns false if the label has the other quantity's unit, and nothing nearer has told. */
-static bool read_label(struct unit_evidence *evidence, const char *label, bool *is_named)
+/* Unless a nearer label has named the right quantity, remember one that names the other. */
+static void note_words(struct unit_evidence *evidence, const char *label, bool *is_named)
 {
-	enum quantity own = evidence->quantity, other = !own;
-
-	evidence->unit = label_unit(label, own);
-	if (*is_named || evidence->unit)
-		return true;
-	*is_named = suggests(label, own);
-	if (!*is_named && suggests(label, other) && !*evidence->other_label)
+	*is_named |= suggests(label, evidence->quantity);
+	if (!*is_named && suggests(label, !evidence->quantity) && !*evidence->other_label)
 		snprintf(evidence->other_label, sizeof evidence->other_label, "%s", label);
-	return evidence->given || !label_unit(label, other);
 }
 
 /* The header, then the nearest title first, then the file's name. */
@@ -86,9 +80,12 @@ bool evidence_start(struct unit_evidence *evidence, struct links *links, enum qu
 		(struct unit_evidence){links->file->name, quantity, options->tables[quantity].unit,
 				       .needs_unit = options->tables[RATE].path};
 	for (size_t line = links->heading_line;; line--) {
-		if (!read_label(evidence, label, &is_named))
+		evidence->unit = label_unit(label, quantity);
+		if (!evidence->unit && !evidence->given && !is_named &&
+		    label_unit(label, !quantity))
 			return problem_at(links->problem, evidence->file, line, "'%.60s' means %s",
 					  label, other_quantity[quantity]);
+		note_words(evidence, label, &is_named);
 		if (evidence->unit || !end)
 			break;
 		*end = '\0';
@@ -99,10 +96,7 @@ bool evidence_start(struct unit_evidence *evidence, struct links *links, enum qu
 	    evidence->unit != BITS_OR_BYTES)
 		remark_add(&links->choice.remark, "--unit %s overrules '%.60s'",
 			   units[evidence->given].name, label);
-	if (!is_named && !*evidence->other_label && suggests(basename(evidence->file), !quantity) &&
-	    !suggests(basename(evidence->file), quantity))
-		snprintf(evidence->other_label, sizeof evidence->other_label, "%s",
-			 basename(evidence->file));
+	note_words(evidence, basename(evidence->file), &is_named);
 	evidence->unit = evidence->given ? evidence->given : evidence->unit;
 	return true;
 }

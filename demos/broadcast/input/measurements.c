@@ -82,7 +82,7 @@ static void store(struct reading *reading, uint32_t from, uint32_t to, struct en
 static bool add_link(void *context, const struct link *link)
 {
 	struct reading *reading = context;
-	const char *noun = quantity_noun(reading->table->quantity);
+	const char *noun = reading->evidence.quantity == TIME ? "cost" : "rate";
 	struct decimal value = link->value;
 
 	place(reading, link->ends[0]);
@@ -122,12 +122,21 @@ static struct entry converted(const struct measurements *table, struct entry ent
 			  units[table->unit].factor);
 }
 
-struct entry measurement(const struct measurements *table, int from, int to)
+static struct entry listed(const struct measurements *table, int from, int to)
 {
 	const struct sender *sender = &table->senders[from];
 
 	return (size_t)to < sender->capacity ? converted(table, sender->entries[to])
 					     : empty_entry();
+}
+
+struct entry measurement(const struct measurements *table, int from, int to)
+{
+	struct entry entry = listed(table, table->order[from], table->order[to]);
+
+	return is_empty(entry) && table->is_symmetric
+		       ? listed(table, table->order[to], table->order[from])
+		       : entry;
 }
 
 static int by_link_and_value(const void *first, const void *second)
@@ -189,9 +198,9 @@ static bool is_triangle(struct reading *reading)
 		int degree = 0;
 
 		for (int to = 0; to < nodes; to++) {
-			if (is_empty(measurement(table, from, to)))
+			if (is_empty(listed(table, from, to)))
 				continue;
-			if (!is_empty(measurement(table, to, from)))
+			if (!is_empty(listed(table, to, from)))
 				return false;
 			degree++;
 		}
@@ -257,20 +266,18 @@ bool measurements_read(struct measurements *table, enum quantity quantity,
 
 	if (!textfile_open(&file, own->path, how, problem))
 		return false;
-	*table = (struct measurements){file.name, quantity,
+	*table = (struct measurements){file.name,
 				       .senders = xcalloc(MAX_NODES, sizeof *table->senders)};
 	table->order = xmalloc(MAX_NODES, sizeof *table->order);
 	*links = (struct links){&file, options->links, .problem = problem};
 	links->options.columns = own->columns;
-	links->client = (struct links_client){
-		quantity == TIME ? MEASURE_TIME : MEASURE_RATE,
+	links->client = (struct links_client){quantity == TIME ? MEASURE_TIME : MEASURE_RATE,
 
-		"correct them, leave them out with --without, or choose others with --nodes",
-		.context = &reading,
-		add_node,
-		add_link,
-		is_unit,
-		rate_label};
+					      .context = &reading,
+					      add_node,
+					      add_link,
+					      is_unit,
+					      rate_label};
 
 	bool sound = links_open(links) &&
 		     evidence_start(&reading.evidence, links, quantity, options) &&

@@ -13,7 +13,6 @@ struct sender {
 /* Starts zeroed. */
 struct measurements {
 	const char *file;
-	enum quantity quantity;
 	enum unit_id unit;      /* may stay NO_UNIT for times that are used alone */
 	struct name_list nodes; /* without names of their own, their numbers */
 	int *order;             /* of the nodes: by row in a matrix, else by first mention */
@@ -31,13 +30,12 @@ bool measurements_read(struct measurements *table, enum quantity quantity,
 		       struct problem *problem);
 void measurements_free(struct measurements *table);
 
-/* The median of a link's measurements in the table's unit, or an empty entry. */
+/* The median of a link's measurements in the table's unit, or an empty entry. Nodes go by `order`.
+ */
 struct entry measurement(const struct measurements *table, int from, int to);
 
-/* For messages: "cost" or "rate". */
-static inline const char *quantity_noun(enum quantity quantity)
-{
-	return quantity == TIME ? "cost" : "rate";
-}
+/* costs.c: set the costs, their places and their unit. Returns false if one does not fit. */
+bool set_costs(struct network *network, const struct measurements *times,
+	       const struct measurements *rates, uint64_t message_bytes, struct problem *problem);
 
 #endif

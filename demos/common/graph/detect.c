@@ -1,5 +1,5 @@
 /* Which format a file has, by its extension or by its first lines. */
-#include <strings.h>
+#include <fnmatch.h>
 
 #include "common/graph/scan.h"
 
@@ -10,21 +10,16 @@ enum {
 
 enum graph_format graph_format_of_path(const char *path)
 {
-	static const char *const extensions[] = {
-		[GRAPH_DIMACS] = ".gr",          [GRAPH_MTX] = ".mtx",
-		[GRAPH_METIS] = ".graph|.metis", [GRAPH_EDGES] = ".el|.wel",
-		[GRAPH_CSV] = ".csv|.tsv",
+	static const char *const patterns[] = {
+		[GRAPH_DIMACS] = "*.gr?(.gz)",
+		[GRAPH_MTX] = "*.mtx?(.gz)",
+		[GRAPH_METIS] = "*.@(graph|metis)?(.gz)",
+		[GRAPH_EDGES] = "*.?(w)el?(.gz)",
+		[GRAPH_CSV] = "*.[ct]sv?(.gz)",
 	};
-	size_t length = strlen(path);
 
-	if (length > 3 && strcasecmp(path + length - 3, ".gz") == 0)
-		length -= 3;
-
-	struct span extension = {memrchr(path, '.', length), path + length};
-
-	for (size_t format = GRAPH_DIMACS; extension.begin && format < COUNT_OF(extensions);
-	     format++)
-		if (span_is(extension, extensions[format]))
+	for (size_t format = GRAPH_DIMACS; format < COUNT_OF(patterns); format++)
+		if (fnmatch(patterns[format], path, FNM_EXTMATCH | FNM_CASEFOLD) == 0)
 			return (enum graph_format)format;
 	return GRAPH_DETECT;
 }
@@ -53,9 +48,7 @@ static const char *foreign_format(const char *text)
 		return "Graphviz's DOT";
 	if (*after(text, "{") == '"' || *after(text, "[") == '{' || *after(text, "[") == '[')
 		return "JSON";
-	return span_starts_with(span_of(text), "DL\n") || span_starts_with(span_of(text), "DL N")
-		       ? "UCINET's DL"
-		       : NULL;
+	return NULL;
 }
 
 static bool is_dimacs(struct textfile *file)

@@ -107,25 +107,21 @@ static bool end_section(struct pajek *pajek)
 
 static bool start_section(struct pajek *pajek, struct span word)
 {
+	static const char *const words[] = {[SECTION_PAIRS] = "*Arcs|*Edges",
+					    [SECTION_LISTS] = "*Arcslist|*Edgeslist",
+					    [SECTION_MATRIX] = "*Matrix",
+					    [SECTION_IGNORED] = "*Network|" PAJEK_OTHER_DATA};
+
 	if (!end_section(pajek))
 		return false;
 	pajek->has_edges = span_starts_with(word, "*Edges");
 	pajek->cells = 0;
-	if (span_is(word, "*Arcs|*Edges")) {
-		pajek->section = SECTION_PAIRS;
-	} else if (span_is(word, "*Arcslist|*Edgeslist")) {
-		pajek->section = SECTION_LISTS;
-	} else if (span_is(word, "*Matrix")) {
-		pajek->section = SECTION_MATRIX;
-	} else if (span_is(word, "*Network|" PAJEK_OTHER_DATA)) {
-		pajek->section = SECTION_IGNORED;
-	} else {
-		return reader_fail(
-			pajek->reader,
-			"found '%.*s'; expected *Arcs, *Edges, *Arcslist, *Edgeslist or *Matrix",
-			SHOWN(word));
-	}
-	return true;
+	for (pajek->section = SECTION_PAIRS; pajek->section < COUNT_OF(words); pajek->section++)
+		if (span_is(word, words[pajek->section]))
+			return true;
+	return reader_fail(pajek->reader,
+			   "found '%.*s'; expected *Arcs, *Edges, *Arcslist, *Edgeslist or *Matrix",
+			   SHOWN(word));
 }
 
 static bool read_header(struct pajek *pajek)
@@ -164,17 +160,20 @@ static bool read_sections(struct pajek *pajek)
 		[SECTION_LISTS] = read_list,
 		[SECTION_MATRIX] = read_cells,
 	};
+	char **remark = &pajek->reader->choice.remark;
 	struct span line;
 
 	while (reader_line(pajek->reader, "%#", &line)) {
-		if (span_is(field_at(line.begin), "*Network") && !pajek->reader->choice.remark)
-			remark_add(&pajek->reader->choice.remark,
-				   "only the first network was read, not the one on line %zu",
+		struct span word = field_at(line.begin);
+
+		if (pajek->section != SECTION_IGNORED) {
+			if (!(*line.begin == '*' ? start_section : read_line[pajek->section])(pajek,
+											      word))
+				return false;
+		} else if (span_is(word, "*Arcs|*Edges|*Arcslist|*Edgeslist|*Matrix") && !*remark) {
+			remark_add(remark, "only the first network was read, not line %zu",
 				   pajek->reader->file.line);
-		if (pajek->section != SECTION_IGNORED &&
-		    !(*line.begin == '*' ? start_section
-					 : read_line[pajek->section])(pajek, field_at(line.begin)))
-			return false;
+		}
 	}
 	if (pajek->section == SECTION_VERTICES)
 		return reader_fail(pajek->reader, "the file ends early; expected *Arcs or *Edges");

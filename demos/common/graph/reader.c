@@ -92,12 +92,10 @@ bool reader_store_batch(struct reader *reader)
 bool reader_add_arc(struct reader *reader, const uint32_t ends[2], const struct decimal *weight,
 		    bool is_edge)
 {
-	int ways = is_edge && ends[0] != ends[1] && !reader->options->links.directed &&
-				   !reader->arcs.mirrored
-			   ? 2
-			   : 1;
+	bool is_pair = is_edge && ends[0] != ends[1] && !reader->options->links.directed &&
+		       !reader->arcs.mirrored;
 
-	for (int way = 0; way < ways; way++) {
+	for (int way = 0; way <= is_pair; way++) {
 		struct listed_arc *arc = piece_add(reader->batch);
 
 		arc->tail = ends[way];

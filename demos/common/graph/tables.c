@@ -21,11 +21,11 @@ enum {
 
 /* What the pool needs to know of a list. It does not change while the rows are read. */
 struct plain_rows {
-	char delimiter;
+	bool is_spaced;
 	int index[ROLE_COUNT], width;
 	bool has_points;    /* 1.234 is a decimal */
 	const char *header; /* its name for the first end, which a repeated header has too */
-	bool is_odd[256];   /* as the first byte of a cell */
+	bool ends_cell[256], is_odd[256]; /* the second, as the first byte of a cell */
 };
 
 struct graph_table {
@@ -33,39 +33,33 @@ struct graph_table {
 	struct links links;
 	struct plain_rows plain;
 	bool two_sided;
-	uint64_t declared_rows;
 };
 
 /* The end of a cell that needs no unquoting or trimming, or NULL. */
-static ALWAYS_INLINE const char *plain_cell(const struct plain_rows *plain, const char *at,
-					    bool spaced)
+static ALWAYS_INLINE const char *plain_cell(const struct plain_rows *plain, const char *at)
 {
 	const char *end = at;
 
-	while (*end != '\n' && (spaced ? !is_blank(*end) : *end != plain->delimiter))
+	while (!plain->ends_cell[*end & 0xff])
 		end++;
 	if (end == at)
-		return spaced ? NULL : end;
-	if ((plain->is_odd[*at & 0xff] && !(*at == '-' && at[1] >= '0' && at[1] <= '9')) ||
-	    is_blank(end[-1]) ||
-	    (end - at > 1 && (!memcmp(at, "\u00a0", 2) || !memcmp(end - 2, "\u00a0", 2))))
-		return NULL;
-	return end;
-}
+		return plain->is_spaced ? NULL : end;
 
-static ALWAYS_INLINE bool ends_cell(const struct plain_rows *plain, char c, bool spaced)
-{
-	return c == '\n' || (spaced ? is_blank(c) : c == plain->delimiter);
+	bool is_negative = *at == '-' && at[1] >= '0' && at[1] <= '9';
+	bool is_bare = !is_blank(end[-1]) && (end == at + 1 || (memcmp(at, "\u00a0", 2) != 0 &&
+								memcmp(end - 2, "\u00a0", 2) != 0));
+
+	return is_bare && (!plain->is_odd[*at & 0xff] || is_negative) ? end : NULL;
 }
 
 static ALWAYS_INLINE const char *scan_name(const struct plain_rows *plain, const char *start,
-					   const char *at, uint64_t *key, bool spaced)
+					   const char *at, uint64_t *key)
 {
 	const char *end = scan_digits(at, key);
 
-	if (ends_cell(plain, *end, spaced) && (*at != '0' ? end > at : end == at + 1))
+	if (plain->ends_cell[*end & 0xff] && (*at != '0' ? end > at : end == at + 1))
 		return end;
-	end = plain_cell(plain, at, spaced);
+	end = plain_cell(plain, at);
 	if (!end || end == at ||
 	    (*at == *plain->header && span_is((struct span){at, end}, plain->header)))
 		return NULL;
@@ -74,68 +68,53 @@ static ALWAYS_INLINE const char *scan_name(const struct plain_rows *plain, const
 }
 
 static ALWAYS_INLINE const char *scan_value(const struct plain_rows *plain, const char *at,
-					    struct listed_arc *arc, bool spaced)
+					    struct listed_arc *arc)
 {
 	uint64_t digits;
 	const char *end = scan_digits(at, &digits);
 
 	arc->digits = (int64_t)digits;
-	if (end > at && ends_cell(plain, *end, spaced))
+	if (end > at && plain->ends_cell[*end & 0xff])
 		return end;
-	while (!ends_cell(plain, *end, spaced))
-		end++;
-	return (plain->has_points || !memchr(at, '.', (size_t)(end - at))) &&
-			       scan_decimal((struct span){at, end}, arc)
-		       ? end
-		       : NULL;
+	for (; !plain->ends_cell[*end & 0xff]; end++)
+		if (*end == '.' && !plain->has_points)
+			return NULL;
+	return scan_decimal((struct span){at, end}, arc) ? end : NULL;
 }
 
-static ALWAYS_INLINE const char *scan_row(const struct plain_rows *plain, struct piece *piece,
-					  const char *at, bool spaced)
+static ALWAYS_INLINE const char *scan_row(const void *format, struct piece *piece, const char *at)
 {
+	const struct plain_rows *plain = format;
+
+	at = plain->is_spaced ? skip_blanks(at) : at;
+	if (*at == '\n')
+		return at;
+
 	struct listed_arc *arc = piece_add(piece);
 
-	for (int column = 1;; column++) {
-		if (column - 1 == plain->index[ROLE_FROM])
-			at = scan_name(plain, piece->text.begin, at, &arc->tail, spaced);
-		else if (column - 1 == plain->index[ROLE_TO])
-			at = scan_name(plain, piece->text.begin, at, &arc->head, spaced);
-		else if (column - 1 == plain->index[ROLE_WEIGHT])
-			at = scan_value(plain, at, arc, spaced);
+	for (int column = 0;; column++) {
+		if (column == plain->index[ROLE_FROM])
+			at = scan_name(plain, piece->text.begin, at, &arc->tail);
+		else if (column == plain->index[ROLE_TO])
+			at = scan_name(plain, piece->text.begin, at, &arc->head);
+		else if (column == plain->index[ROLE_WEIGHT])
+			at = scan_value(plain, at, arc);
 		else
-			at = plain_cell(plain, at, spaced);
-		if (!at)
-			return NULL;
-		if (*at == '\n')
-			return column == plain->width ? at : NULL;
-		at = spaced ? skip_blanks(at + 1) : at + 1;
-		if (column == plain->width)
+			at = plain_cell(plain, at);
+		if (!at || *at == '\n')
+			return column + 1 == plain->width ? at : NULL;
+		at = plain->is_spaced ? skip_blanks(at + 1) : at + 1;
+		if (column + 1 == plain->width)
 			return *at == '\n' ? at : NULL;
 	}
 }
 
-static ALWAYS_INLINE const char *scan_spaced(const void *format, struct piece *piece,
-					     const char *at)
-{
-	at = skip_blanks(at);
-	return *at == '\n' ? at : scan_row(format, piece, at, true);
-}
-
-static ALWAYS_INLINE const char *scan_delimited(const void *format, struct piece *piece,
-						const char *at)
-{
-	return *at == '\n' ? at : scan_row(format, piece, at, false);
-}
-
 static void parse(const void *format, struct piece *piece)
 {
-	/* A copy, which the compiler may keep in registers. */
+	/* A copy, which the compiler knows that no arc overwrites. */
 	const struct plain_rows plain = ((const struct graph_table *)format)->plain;
 
-	if (plain.delimiter == SPACES)
-		scan_lines(&plain, piece, scan_spaced);
-	else
-		scan_lines(&plain, piece, scan_delimited);
+	scan_lines(&plain, piece, scan_row);
 }
 
 static inline uint32_t number_vertex(struct vertex_names *names, const struct piece *piece,
@@ -206,11 +185,13 @@ static bool read_plain_rows(struct graph_table *table)
 	bool is_spaced = links->dialect.delimiter == SPACES;
 
 	*plain = (struct plain_rows){
-		.delimiter = links->dialect.delimiter,
+		.is_spaced = is_spaced,
+		.ends_cell = {['\n'] = true, ['\t'] = is_spaced},
 		.width = (int)links->list.width,
 		.has_points = dialect_has_mark(&links->dialect, '.'),
 		.header = table_cell(&links->list.header, links->choice.index[ROLE_FROM]).text,
 	};
+	plain->ends_cell[links->dialect.delimiter & 0xff] = true;
 	memcpy(plain->index, links->choice.index, sizeof plain->index);
 	for (int byte = 1; byte < 128; byte++)
 		plain->is_odd[byte] = strchr(is_spaced ? "\"`#%([{-=+" : "\"` \t", byte) ||
@@ -295,10 +276,10 @@ static bool read_declarations(struct graph_table *table)
 		if (span_is(words[0], "undirected") && span_starts_with(words[1], "graph"))
 			reader_declare_undirected(table->reader);
 		if (follows_konect && span_is_digits(words[0]))
-			scan_digits(words[0].begin, &table->declared_rows);
+			scan_digits(words[0].begin, &table->links.list.declared_rows);
 		if (span_is(words[0], "Nodes:") && span_is(words[2], "Edges:") &&
 		    span_is_digits(words[3]))
-			scan_digits(words[3].begin, &table->declared_rows);
+			scan_digits(words[3].begin, &table->links.list.declared_rows);
 		follows_konect = is_konect;
 	}
 	return true;
@@ -339,19 +320,15 @@ bool read_table(struct reader *reader)
 	struct links *links = &table.links;
 
 	*links = (struct links){&reader->file, reader->options->links, .problem = reader->problem};
-	links->client = (struct links_client){MEASURE_WEIGHT,    "expected a row for each column",
-					      .first_number = 1, &table,
-					      add_vertex,        add_arc};
+	links->client = (struct links_client){.context = &table, add_vertex, add_arc};
 	links->options.form = asked == GRAPH_MATRIX ? FORM_MATRIX : asked ? FORM_LIST : FORM_DETECT;
 	if (asked == GRAPH_EDGES && !links->options.delimiter)
 		links->options.delimiter = SPACES;
 	reader->names = names_create();
 
-	bool sound = read_declarations(&table) && links_open(links) &&
-		     (links->is_plain && !table.two_sided ? read_plain_rows(&table)
-							  : links_read(links)) &&
-		     (links->is_matrix ||
-		      reader_check_arc_count(reader, links->rows, table.declared_rows));
+	bool sound =
+		read_declarations(&table) && links_open(links) &&
+		(links->is_plain && !table.two_sided ? read_plain_rows(&table) : links_read(links));
 
 	reader->format = format_found(reader, links);
 	reader->choice = links->choice;

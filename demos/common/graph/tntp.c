@@ -1,4 +1,5 @@
 /* The road networks of Transportation Networks for Research: <METADATA>, then a link to a line. */
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,6 +24,7 @@ struct tntp {
 	bool declares_links;
 	char *header; /* the last comment above the links, cut into the names of `columns` */
 	struct column columns[MAX_COLUMNS];
+	char standard_choice[32];
 	size_t names, width; /* of the header, and of the first link */
 };
 
@@ -89,15 +91,14 @@ static bool read_metadata(struct tntp *tntp, struct span *line)
 	return true;
 }
 
-static int find_free_flow_time(const struct column *columns, size_t count)
+/* Files spell it in many ways. */
+static size_t find_free_flow_time(const struct column *columns, size_t count)
 {
 	for (size_t i = 2; i < count; i++)
-		if (span_starts_with(span_of(columns[i].name), "free")
-			    ? strcasestr(columns[i].name, "time") != NULL
-			    : span_starts_with(span_of(columns[i].name), "fft") ||
-				      span_starts_with(span_of(columns[i].name), "ftime"))
-			return (int)i;
-	return -1;
+		if (!fnmatch("@(free*time|fft|ftime)*", columns[i].name,
+			     FNM_EXTMATCH | FNM_CASEFOLD))
+			return i;
+	return STANDARD_WEIGHT;
 }
 
 static bool choose_link_columns(struct tntp *tntp)
@@ -105,50 +106,26 @@ static bool choose_link_columns(struct tntp *tntp)
 	struct column_choice *choice = &tntp->reader->choice;
 	struct column *columns = tntp->columns;
 	size_t count = tntp->width;
-	bool has_names = tntp->names == count;
-	int weight = has_names ? find_free_flow_time(columns, count) : STANDARD_WEIGHT;
-	char standard_choice[32];
+	size_t weight = find_free_flow_time(columns, tntp->names == count ? count : 0);
 
 	/* In the standard order, --columns may use the standard names too. */
 	for (size_t i = 0; i < count; i++) {
 		const char *standard = i < COUNT_OF(standard_names) ? standard_names[i] : "";
 
-		if (!has_names || (weight == STANDARD_WEIGHT && choice->asked &&
-				   strlen(standard) > 1 && strcasestr(choice->asked, standard)))
+		if (tntp->names != count ||
+		    (weight == STANDARD_WEIGHT && choice->asked && strlen(standard) > 1 &&
+		     strcasestr(choice->asked, standard)))
 			columns[i].name = standard;
 	}
-	if (!choice->asked && count <= (size_t)(weight < 0 ? STANDARD_WEIGHT : weight))
+	if (!choice->asked && count <= weight)
 		return reader_fail(tntp->reader,
 				   "the link has %zu fields; expected the free-flow time as the "
 				   "fifth, or --columns",
 				   count);
-	if (!choice->asked && weight < 0)
-		remark_add(&choice->remark,
-			   "no column is called free_flow_time, so the weights are from "
-			   "the fifth, '%.40s'; --columns picks another",
-			   columns[STANDARD_WEIGHT].name);
-	snprintf(standard_choice, sizeof standard_choice, "1,2,%d",
-		 (weight < 0 ? STANDARD_WEIGHT : weight) + 1);
-	choice->asked = choice->asked ? choice->asked : standard_choice;
+	snprintf(tntp->standard_choice, sizeof tntp->standard_choice, "1,2,%zu", weight + 1);
+	choice->asked = choice->asked ? choice->asked : tntp->standard_choice;
 	choice->line = tntp->reader->file.line;
-
-	bool sound = choose_columns(choice, columns, count);
-
-	choice->asked = NULL;
-	return sound;
-}
-
-/* Some networks keep the ids of their source, such as 75674 among 742 nodes. */
-static void check_for_own_ids(struct reader *reader, struct span first_id)
-{
-	uint64_t id;
-
-	if (reader->zones || !name_to_number(first_id.begin, span_length(first_id), &id) ||
-	    id <= reader->vertices)
-		return;
-	reader->names = names_create();
-	remark_add(&reader->choice.remark,
-		   "the ids go past <NUMBER OF NODES>, so they were taken as names");
+	return choose_columns(choice, columns, count);
 }
 
 static bool read_node(struct reader *reader, struct span field, uint32_t *vertex)
@@ -208,7 +185,10 @@ static bool read_link(struct tntp *tntp, struct span line)
 		tntp->width = count;
 		if (!choose_link_columns(tntp))
 			return false;
-		check_for_own_ids(reader, fields[index[ROLE_FROM]]);
+		/* Some networks keep the ids of their source, such as 75674 among 742 nodes. */
+		if (!reader->zones &&
+		    strtoull(fields[index[ROLE_FROM]].begin, NULL, 10) > reader->vertices)
+			reader->names = names_create();
 	}
 	if (!read_node(reader, fields[index[ROLE_FROM]], &ends[0]) ||
 	    !read_node(reader, fields[index[ROLE_TO]], &ends[1]))

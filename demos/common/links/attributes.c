@@ -90,50 +90,40 @@ bool find_attribute(struct links *links, const struct table_row *row, char value
 			  "found '%.40s'; expected attributes such as {'weight': 3}", dictionary);
 }
 
-static struct column *column_for(struct column *keys, size_t *count, struct span key)
+static void add_entry(struct column *keys, size_t *count, struct entry entry)
 {
-	for (size_t i = 0; i < *count; i++)
-		if (span_equals(key, keys[i].name))
-			return &keys[i];
-	if (*count == MAX_KEYS)
-		return NULL;
-	keys[*count] = (struct column){.name = xstrndup(key.begin, span_length(key))};
-	return &keys[(*count)++];
-}
-
-static size_t survey_keys(const struct head *head, struct column *keys)
-{
-	struct entry entry;
 	struct decimal number;
-	size_t count = 0;
+	bool is_number = decimal_parse(entry.value.begin, span_length(entry.value), '.', &number);
+	size_t i = 0;
 
-	for (size_t i = head->first; i < head->count; i++) {
-		const char *at = table_cell(&head->rows[i], 2).text;
-
-		for (bool sound = *at == '{'; sound && next_entry(&at, &entry) > 0;) {
-			struct column *column = column_for(keys, &count, entry.key);
-			bool is_number = decimal_parse(entry.value.begin, span_length(entry.value),
-						       '.', &number);
-
-			if (column)
-				++*(is_number ? &column->numbers : &column->words);
-		}
-	}
-	return count;
+	while (i < *count && !span_equals(entry.key, keys[i].name))
+		i++;
+	if (i == MAX_KEYS)
+		return;
+	if (i == *count)
+		keys[(*count)++].name = xstrndup(entry.key.begin, span_length(entry.key));
+	++*(is_number ? &keys[i].numbers : &keys[i].words);
 }
 
 bool choose_dictionary_key(struct head *head)
 {
 	struct column_choice *choice = &head->links->choice;
-	struct column keys[MAX_KEYS];
-	size_t count = survey_keys(head, keys);
+	struct column keys[MAX_KEYS] = {0};
+	struct entry entry;
+	size_t count = 0;
 	struct table_row asked = row_of_list(choice->asked ? choice->asked : "");
 	struct span wanted = span_of(table_cell(&asked, ROLE_WEIGHT).text);
 	const char *name;
 
+	for (size_t i = head->first; i < head->count; i++) {
+		const char *at = table_cell(&head->rows[i], 2).text;
+
+		for (bool sound = *at == '{'; sound && next_entry(&at, &entry) > 0;)
+			add_entry(keys, &count, entry);
+	}
 	/* The first lines may all lack the weight. */
 	if (!head->is_whole && span_length(wanted) && !span_is_digits(wanted))
-		column_for(keys, &count, wanted);
+		add_entry(keys, &count, (struct entry){wanted, span_of("1")});
 
 	bool sound = choose_attribute(choice, keys, count, &name);
 

@@ -5,10 +5,6 @@
 
 #include "common/alloc.h"
 
-enum {
-	MAX_RIVALS_NAMED = 3
-};
-
 /* A choice while it is made. */
 struct chooser {
 	struct column_choice *choice;
@@ -57,17 +53,17 @@ static struct label flag_for(const struct chooser *chooser, int from, int to, in
 
 int find_column(const struct column *columns, size_t count, const char *name)
 {
+	unsigned long position = span_is_digits(span_of(name)) ? strtoul(name, NULL, 10) : 0;
 	int alike = -1;
 
+	if (position >= 1 && position <= count)
+		return (int)position - 1;
 	for (size_t i = 0; i < count; i++) {
 		if (strcmp(columns[i].name, name) == 0)
 			return (int)i;
 		alike = alike < 0 && same_column_name(columns[i].name, name) ? (int)i : alike;
 	}
-
-	unsigned long position = span_is_digits(span_of(name)) ? strtoul(name, NULL, 10) : 0;
-
-	return alike < 0 && position >= 1 && position <= count ? (int)position - 1 : alike;
+	return alike;
 }
 
 static bool follow_flag(const struct chooser *chooser, const struct table_row *items)
@@ -80,12 +76,8 @@ static bool follow_flag(const struct chooser *chooser, const struct table_row *i
 				  chooser->choice->asked);
 	for (size_t role = 0; role < items->count; role++) {
 		const char *item = items->cells[role].text;
-		unsigned long position =
-			span_is_digits(span_of(item)) ? strtoul(item, NULL, 10) : 0;
 
-		index[role] = position >= 1 && position <= (size_t)chooser->count
-				      ? (int)position - 1
-				      : find_column(chooser->columns, (size_t)chooser->count, item);
+		index[role] = find_column(chooser->columns, (size_t)chooser->count, item);
 		if (index[role] < 0)
 			return REFUSE(chooser,
 				      "--columns lists '%.60s'; expected a name in the header, or "
@@ -163,7 +155,7 @@ static bool place_ends(const struct chooser *chooser, int first)
 
 	const struct column *from = &columns[open[0]], *to = &columns[open[1]];
 	bool may_be_index = count > 3 && from->counts_rows && from->numbers > 2 &&
-			    to->recurring >= from->recurring;
+			    2 * to->recurring >= to->numbers;
 
 	if (count < 3 || !(may_be_index || (holds_timestamps(from) && !holds_timestamps(to)) ||
 			   (chooser->has_names && count > 3 && !from->recurring)))
@@ -197,25 +189,18 @@ static int rate_value(const struct chooser *chooser, int column)
 	return holds_timestamps(rated) && likeness > UNKNOWN ? UNKNOWN : likeness;
 }
 
-/* Name the columns that might have been the value instead. Returns the first, or -1. */
-static int find_rivals(const struct chooser *chooser, int least, struct label *names)
+/* The first column that might have been the value instead, or -1. */
+static int find_rival(const struct chooser *chooser, int value, int least)
 {
-	int value = chooser->index[ROLE_WEIGHT], first = -1, rivals = 0;
-	char *end = names->text;
-
-	for (int i = 0; i < chooser->count && rivals < MAX_RIVALS_NAMED; i++) {
+	for (int i = 0; i < chooser->count; i++) {
 		const struct column *column = &chooser->columns[i];
 
-		if (i == value || rate_value(chooser, i) < least || holds_timestamps(column) ||
-		    !column->numbers ||
-		    (*column->name && !strcmp(column->name, chooser->columns[value].name)))
-			continue;
-		first = rivals ? first : i;
-		end += sprintf(end, "%s'%.40s'", rivals++ ? " or " : ", not ",
-			       label_of(chooser, i).text);
+		if (i != value && rate_value(chooser, i) >= least && column->numbers &&
+		    !holds_timestamps(column) &&
+		    (!*column->name || strcmp(column->name, chooser->columns[value].name) != 0))
+			return i;
 	}
-	*end = '\0';
-	return first;
+	return -1;
 }
 
 /* Where no column is likely: one that must be read all the same, so that its fault is named. */
@@ -237,7 +222,6 @@ static bool guess_value(const struct chooser *chooser)
 	int from = chooser->index[ROLE_FROM], to = chooser->index[ROLE_TO], best = UNLIKE,
 	    value = -1;
 	bool is_optional = choice->measure == MEASURE_WEIGHT;
-	struct label rivals;
 
 	/* The columns after the ends come first. */
 	for (int i = 1; i <= chooser->count; i++) {
@@ -253,7 +237,7 @@ static bool guess_value(const struct chooser *chooser)
 					     "value; add %s,VALUE, or --format matrix",
 					     flag_for(chooser, from, to, -1).text);
 
-	int rival = find_rivals(chooser, best >= CERTAIN ? VAGUE : UNKNOWN, &rivals);
+	int rival = find_rival(chooser, value, best >= CERTAIN ? VAGUE : UNKNOWN);
 	bool is_stamp = holds_timestamps(&chooser->columns[value]);
 	/* Without a header, the weight follows the ends. */
 	bool is_apart = is_optional && !chooser->has_names && value > to + 1 &&
@@ -268,8 +252,9 @@ static bool guess_value(const struct chooser *chooser)
 			      flag_for(chooser, from, to, is_apart ? -1 : rival).text);
 	if (rival >= 0 || (best == UNKNOWN && (chooser->has_names || value != 2)))
 		remark_add(&choice->remark,
-			   "the values are from column '%.40s'%s; --columns picks another",
-			   label_of(chooser, value).text, rivals.text);
+			   "the values are from column '%.40s%s%.40s'; --columns picks another",
+			   label_of(chooser, value).text, rival < 0 ? "" : "', not '",
+			   rival < 0 ? "" : label_of(chooser, rival).text);
 	return true;
 }
 

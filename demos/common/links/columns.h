@@ -36,7 +36,7 @@ bool choose_attribute(struct column_choice *choice, const struct column *attribu
 
 void column_choice_free(struct column_choice *choice);
 
-/* The column of that name or, failing that, at that position from 1; or -1. */
+/* The column at that position from 1, or of that name; or -1. */
 int find_column(const struct column *columns, size_t count, const char *name);
 
 #endif

@@ -156,6 +156,8 @@ bool is_title(const struct head *head, size_t index)
 	size_t extent = row_extent(row), width = row_extent(model);
 	bool is_set_off = row[1].line > head->last_lines[index] + 1;
 
+	if (stands_apart(head, index) && strchr(row->cells[extent - 1].text, '\0')[-1] == ':')
+		return true;
 	if (!stands_apart(head, index) || (extent <= width && names_recur(head, index)))
 		return false;
 	if (row->count == 2 && row[1].count == 3 && model->count > 3 &&

@@ -106,7 +106,8 @@ static bool looks_like_header(struct head *head)
 	size_t index = head->first++, count;
 	const struct table_row *row = &head->rows[index];
 	struct column *columns = survey_columns(head, row, &count);
-	bool word_above_numbers = false, has_number = false, recurs = names_recur(head, index);
+	size_t words_above_numbers = 0;
+	bool has_number = false, recurs = names_recur(head, index);
 	bool above_names = columns[0].words && !columns[0].numbers;
 	int ends[2];
 
@@ -116,17 +117,17 @@ static bool looks_like_header(struct head *head)
 
 		has_number |=
 			i < 3 && (kind == CELL_NUMBER || (kind == CELL_GAP && i == 2 && recurs));
-		word_above_numbers |= kind == CELL_TEXT && columns[i].numbers && !columns[i].words;
+		words_above_numbers += kind == CELL_TEXT && columns[i].numbers && !columns[i].words;
 	}
 	free(columns);
 	/* pandas numbers the columns that have no name. */
 	if (row->cells[0].length ? above_names && row_counts_up(row, 0) : row_counts_up(row, 1))
 		return true;
-	if (has_number || row->count < 2)
+	if ((has_number && words_above_numbers < 2) || row->count < 2)
 		return false;
 	if (has_names_asked_for(links, row, false) || names_a_value(row, 2))
 		return true;
-	if (word_above_numbers)
+	if (words_above_numbers)
 		return !recurs;
 	return !recurs && find_ends(row, ends) && row->cells[ends[0]].length >= SHARED_LETTERS &&
 	       index + 1 < head->count &&
@@ -247,26 +248,17 @@ static bool starts_a_row(const struct head *head, const char *name, size_t befor
 	return false;
 }
 
-/* Whether each cell is another row's vertex, and the last ones differ as weights seldom would. */
-static bool lists_only_vertices(const struct head *head)
+/* Whether every cell, or every second one, is the vertex of another row. */
+static bool lists_vertices(const struct head *head, size_t step)
 {
-	size_t rows = head->count - head->first, distinct = 0;
-
-	for (size_t i = head->first; i < head->count; i++) {
-		const struct table_row *row = &head->rows[i];
-		size_t earlier = head->first;
-
-		for (size_t column = 1; column < row_extent(row); column++)
-			if (!starts_a_row(head, row->cells[column].text, head->count) ||
-			    !strcmp(row->cells[column].text, row->cells[0].text) ||
-			    !strcmp(row->cells[column].text, row->cells[column - 1].text))
+	for (const struct table_row *row = &head->rows[head->first]; row < head->rows + head->count;
+	     row++)
+		for (size_t i = 1; i < row_extent(row); i += step)
+			if (!starts_a_row(head, row->cells[i].text, head->count) ||
+			    !strcmp(row->cells[i].text, row->cells[0].text) ||
+			    (i > 1 && !strcmp(row->cells[i].text, row->cells[i - step].text)))
 				return false;
-		while (earlier < i && strcmp(table_cell(&head->rows[earlier], 2).text,
-					     table_cell(row, 2).text) != 0)
-			earlier++;
-		distinct += earlier == i;
-	}
-	return head->is_whole && rows >= LEAST_ADJACENCY_ROWS && 4 * distinct > 3 * rows;
+	return head->is_whole;
 }
 
 /* Such as "2,5" or "2:5" after a plain "1", or "1:" before its neighbours. */
@@ -285,7 +277,8 @@ static bool has_adjacency_marks(const struct table_row *row)
 bool refuse_adjacency_lists(const struct head *head)
 {
 	struct links *links = head->links;
-	size_t least = SIZE_MAX, most = 0, marked = 0, rows = head->count - head->first;
+	size_t least = SIZE_MAX, most = 0, marked = 0, repeated = 0,
+	       rows = head->count - head->first;
 	bool are_distinct = true, has_notes = false;
 
 	if (links->list.header.count || links->options.columns)
@@ -297,15 +290,23 @@ bool refuse_adjacency_lists(const struct head *head)
 
 		least = extent < least ? extent : least;
 		most = extent > most ? extent : most;
+		for (const struct table_row *above = &head->rows[head->first]; above < row; above++)
+			repeated += !strcmp(table_cell(above, 2).text, table_cell(row, 2).text);
 		marked += has_adjacency_marks(row);
 		are_distinct &= !starts_a_row(head, row->cells[0].text, i);
 		has_notes |= extent > 3 &&
 			     (cell_kind(links, row, extent - 1) != cell_kind(links, row, 2) ||
 			      (table_is_number(last) && last.length > 7));
 	}
+	/* Small weights may pass for vertices, but are seldom all different. */
+	bool is_regular =
+		least == most && (most > 3 ? lists_vertices(head, 1 + most % 2) && rows > 2
+					   : rows >= LEAST_ADJACENCY_ROWS && 4 * repeated < rows &&
+						     lists_vertices(head, 1));
+	bool is_ragged = least < most && !has_notes && (most > 3 || least == 1);
+
 	if (2 * marked < rows && !strcasestr(links->file->name, ".adj") &&
-	    !(are_distinct && most > 2 &&
-	      (least < most ? !has_notes && (most > 3 || least == 1) : lists_only_vertices(head))))
+	    !(are_distinct && most > 2 && (is_regular || is_ragged)))
 		return true;
 	return links_fail(
 		links, head->rows[head->first].line,

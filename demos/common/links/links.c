@@ -97,8 +97,7 @@ bool read_node(struct links *links, const char *name, enum role end, size_t line
 	struct decimal_text plain;
 
 	if (!utf8_valid(name))
-		return links_fail(links, line, "'%.60s' is not UTF-8; save the file as UTF-8 text",
-				  name);
+		return links_fail(links, line, NOT_UTF8, name);
 	if (decimal_is_whole_real(name, strlen(name), &plain))
 		name = plain.text;
 	return links->client.node(links->client.context, name, end, line, node);

@@ -130,11 +130,10 @@ static bool check_row(struct links *links, const struct table_row *row)
 	    !(is_spaced && links->list.header.count && extent < width && extent > 2 &&
 	      (int)extent > index[ROLE_WEIGHT] && index[ROLE_WEIGHT] > 2))
 		return true;
-	return links_fail(
-		links, row->line, "the row has %zu cells, and the %s %zu; %s", extent,
-		links->list.header.count ? "header" : "first rows", width,
-		is_spaced ? "leave none empty, and put quotes around a name that holds a space"
-			  : "put quotes around a cell that holds the delimiter");
+	return links_fail(links, row->line, "the row has %zu cells, and the %s %zu; %s", extent,
+			  links->list.header.count ? "header" : "first rows", width,
+			  is_spaced ? SPACES_ADVICE
+				    : "put quotes around a cell that holds the delimiter");
 }
 
 static bool read_direction(struct links *links, const struct table_row *row, struct link *link)
@@ -157,23 +156,11 @@ static bool read_direction(struct links *links, const struct table_row *row, str
 			  table_cell(&links->list.header, links->list.direction_column).text, word);
 }
 
-/* Set the link's value, and whether it is a link at all. */
-static bool read_list_value(struct links *links, struct table_cell cell, struct link *link,
-			    bool *is_link)
-{
-	bool is_listed;
-
-	if (!read_value(links, cell, link, &is_listed))
-		return false;
-	*is_link = !is_listed && !(link->gap && word_is(link->gap, INFINITE_WORDS));
-	return link->gap || link->value.value != 0 || judge_zero(links, link, true, is_link);
-}
-
 static bool add_link(struct links *links, const struct table_row *row, struct link *link)
 {
 	struct table_cell cell = table_cell(row, link->column);
 	char attribute[ATTRIBUTE_BYTES];
-	bool is_link = true;
+	bool is_link = true, is_listed = false;
 
 	if (links->list.attribute && !find_attribute(links, row, attribute))
 		return false;
@@ -181,8 +168,11 @@ static bool add_link(struct links *links, const struct table_row *row, struct li
 		cell = (struct table_cell){attribute, strlen(attribute)};
 		link->column = cell.length ? link->column : -1; /* networkx then takes 1 */
 	}
-	if (link->column >= 0 && !read_list_value(links, cell, link, &is_link))
+	if (link->column >= 0 && !read_value(links, cell, link, &is_listed))
 		return false;
+	if (!link->gap && link->value.value == 0 && !judge_zero(links, link, true, &is_link))
+		return false;
+	is_link &= !is_listed && !(link->gap && word_is(link->gap, INFINITE_WORDS));
 	link->unit = *link->unit ? link->unit : table_cell(row, links->list.unit_column).text;
 	return (!links->list.direction || read_direction(links, row, link)) &&
 	       (!is_link || links->client.link(links->client.context, link));
@@ -223,8 +213,7 @@ void list_note_comment(struct links *links, struct span line, size_t number)
 	int value = links->choice.index[ROLE_WEIGHT];
 	struct problem ignored;
 
-	if (links->list.comment_line || links->options.comments ||
-	    number == links->list.header.line)
+	if (links->list.comment_line || links->options.comments)
 		return;
 	if (splitter_feed(&splitter, line, number, &ignored) > 0 &&
 	    splitter.row.cells[0].length > 1 && !is_blank(splitter.row.cells[0].text[1]) &&

@@ -9,30 +9,19 @@ enum {
 	RARE_SHARE = 20 /* zeros in fewer than one of so many cells may be distances */
 };
 
-struct tally {
-	uint64_t count;
-	size_t first_line;
-};
-
 struct matrix_cells {
 	struct table_row top;
-	uint32_t *nodes;   /* by column */
-	size_t *column_of; /* by node, plus 1; 0 if it has none */
-	size_t capacity, row_capacity;
-	bool *has_row; /* by column */
+	uint32_t nodes[TABLE_MAX_COLUMNS];   /* by column */
+	uint32_t columns[TABLE_MAX_COLUMNS]; /* by node, plus 1; 0 if it has none */
+	bool has_row[TABLE_MAX_COLUMNS];     /* by column */
 	char only_side[NAMES_LISTED_BYTES + 80];
 	size_t only_side_line;
 
 	/* Off the diagonal. */
-	struct tally gaps, zeros, minus_ones, other_negatives;
-	bool has_links[2]; /* below it, and above it */
+	uint64_t gaps, zeros, minus_ones, negatives;
+	size_t zero_line, negative_line; /* of the last */
+	bool has_links[2];               /* below it, and above it */
 };
-
-static void tally(struct tally *tally, size_t line)
-{
-	if (!tally->count++)
-		tally->first_line = line;
-}
 
 static void list_name(char *list, const char *name)
 {
@@ -41,16 +30,6 @@ static void list_name(char *list, const char *name)
 	if (used < NAMES_LISTED_BYTES)
 		sprintf(list + used, "%s'%.60s'%s", used ? ", " : "", name,
 			used + strnlen(name, 60) + 4 >= NAMES_LISTED_BYTES ? " ..." : "");
-}
-
-static size_t *column_of(struct matrix_cells *cells, uint32_t node)
-{
-	size_t known = cells->capacity;
-
-	cells->column_of =
-		xgrow(cells->column_of, &cells->capacity, (size_t)node + 1, sizeof(size_t));
-	memset(cells->column_of + known, 0, (cells->capacity - known) * sizeof(size_t));
-	return &cells->column_of[node];
 }
 
 static bool name_column(struct links *links, size_t column, const char *name, size_t line)
@@ -64,12 +43,19 @@ static bool name_column(struct links *links, size_t column, const char *name, si
 		return true;
 	if (!*name)
 		return links_fail(links, line, "a node has no name; name all of them or none");
-	if (*column_of(cells, *node))
-		return links_fail(
-			links, line, "two nodes are named '%.60s'; expected distinct names%s", name,
-			links->matrix.names_match ? "" : ", or --columns if each row is a link");
-	*column_of(cells, *node) = column + 1;
+	if (cells->columns[*node])
+		return links_fail(links, line,
+				  "two nodes are named '%.60s'; expected distinct names", name);
+	cells->columns[*node] = (uint32_t)column + 1;
 	return true;
+}
+
+static bool refuse_rows(struct links *links, size_t line, size_t rows)
+{
+	return links_fail(links, line,
+			  "the matrix is not square: it has %zu rows and %zu columns; if each row "
+			  "is a link, add --columns",
+			  rows, links->matrix.size);
 }
 
 /* The first row needs the names of all, so this reads ahead. It also sizes a typed triangle. */
@@ -91,11 +77,7 @@ static bool read_side(struct links *links, size_t first_line)
 	}
 	splitter_free(&splitter);
 	matrix->size = most == TABLE_MAX_COLUMNS ? rows : matrix->size;
-	return status >= 0 &&
-	       (rows == matrix->size ||
-		links_fail(links, first_line,
-			   "the matrix is not square: it has %zu rows and %zu columns", rows,
-			   matrix->size));
+	return status >= 0 && (rows == matrix->size || refuse_rows(links, first_line, rows));
 }
 
 bool matrix_open(struct head *head)
@@ -110,8 +92,7 @@ bool matrix_open(struct head *head)
 	links->has_names = matrix->has_top || matrix->has_side;
 	links->heading_line = top->line;
 	cells->top = row_copy(matrix->has_top ? top : &(struct table_row){0});
-	cells->nodes = xmalloc(TABLE_MAX_COLUMNS, sizeof *cells->nodes);
-	cells->has_row = xcalloc(TABLE_MAX_COLUMNS, sizeof *cells->has_row);
+	links->row_nodes = xmalloc(TABLE_MAX_COLUMNS, sizeof *links->row_nodes);
 	/* A unit may also follow each name, as in "Oslo (Gbit/s)". */
 	const char *corner = table_cell(&cells->top, 0).text,
 		   *name = table_cell(&cells->top, matrix->has_corner).text;
@@ -127,8 +108,7 @@ bool matrix_open(struct head *head)
 		remark_add(&links->choice.remark, "the columns are named otherwise than the rows, "
 						  "so the nodes have the rows' names");
 	for (size_t i = 0; !by_side && i < matrix->size; i++) {
-		struct decimal_text number =
-			decimal_format((int64_t)(i + links->client.first_number), 0);
+		struct decimal_text number = decimal_format((int64_t)i + !links->client.measure, 0);
 
 		if (!name_column(links, i,
 				 matrix->has_top ? top->cells[i + matrix->has_corner].text
@@ -150,15 +130,12 @@ static bool place_row(struct links *links, const struct table_row *row, size_t *
 
 	*place = SIZE_MAX;
 	if (!matrix->names_match && matrix->rows == matrix->size)
-		return links_fail(links, row->line,
-				  "the matrix is not square: it has more rows than its %zu "
-				  "columns; if each row is a link, add --columns",
-				  matrix->size);
+		return refuse_rows(links, row->line, matrix->rows + 1);
 	if (matrix->names_match && !read_node(links, name, ROLE_FROM, row->line, &node))
 		return false;
 	if (node == LEFT_OUT)
 		return true;
-	*place = *column_of(cells, node) - 1;
+	*place = (node < matrix->size ? (size_t)cells->columns[node] : 0) - 1;
 	if (*place == SIZE_MAX) {
 		cells->only_side_line = *cells->only_side ? cells->only_side_line : row->line;
 		list_name(cells->only_side, name);
@@ -167,8 +144,6 @@ static bool place_row(struct links *links, const struct table_row *row, size_t *
 	if (cells->has_row[*place])
 		return links_fail(links, row->line,
 				  "two rows are named '%.60s'; expected distinct names", name);
-	links->row_nodes = xgrow(links->row_nodes, &cells->row_capacity, links->row_node_count + 1,
-				 sizeof node);
 	links->row_nodes[links->row_node_count++] = node;
 	return cells->has_row[*place] = true;
 }
@@ -183,15 +158,16 @@ static bool read_cell(struct links *links, struct table_cell cell, struct link *
 	if (is_loop)
 		return link->gap || link->value.value == 0 ||
 		       links->client.link(links->client.context, link);
-	if (link->gap) {
-		tally(&cells->gaps, link->line);
+	cells->gaps += link->gap != NULL;
+	if (link->gap)
 		return true;
-	}
-	if (link->value.value < 0)
-		tally(link->value.value == -1 ? &cells->minus_ones : &cells->other_negatives,
-		      link->line);
-	if (link->value.value == 0) {
-		tally(&cells->zeros, link->line);
+	if (link->value.value < 0) {
+		cells->minus_ones += link->value.value == -1;
+		cells->negatives++;
+		cells->negative_line = link->line;
+	} else if (link->value.value == 0) {
+		cells->zeros++;
+		cells->zero_line = link->line;
 		if (!judge_zero(links, link, false, &is_link))
 			return false;
 	}
@@ -221,11 +197,7 @@ bool matrix_read_row(struct links *links, const struct table_row *row)
 		return links_fail(
 			links, row->line,
 			"the matrix is not square: this row has %zu values; expected %zu%s", count,
-			size,
-			links->dialect.delimiter == SPACES
-				? ", so leave none empty, and put quotes around a name that holds "
-				  "a space"
-				: "");
+			size, links->dialect.delimiter == SPACES ? "; " SPACES_ADVICE : "");
 	for (size_t i = skipped; i < size; i++) {
 		struct link link = {.line = row->line, .column = (int)(side + i - skipped)};
 		struct table_cell cell = table_cell(row, link.column);
@@ -251,21 +223,20 @@ static bool check_rows(struct links *links)
 
 	if (!matrix->names_match)
 		return matrix->rows == matrix->size ||
-		       links_fail(links, links->file->line,
-				  "the matrix is not square: it has %zu rows and %zu columns; if "
-				  "each row is a link, add --columns",
-				  matrix->rows, matrix->size);
+		       refuse_rows(links, links->file->line, matrix->rows);
 	for (size_t i = 0; i < matrix->size; i++)
 		if (cells->nodes[i] != LEFT_OUT && !cells->has_row[i])
 			list_name(only_top, cells->top.cells[i + matrix->has_corner].text);
 	return (!*only_top && !*cells->only_side) ||
 	       links_fail(links, *cells->only_side ? cells->only_side_line : cells->top.line,
-			  "%sthe names differ between top and side: %s%s%s%s%s; %s",
+			  "%sthe names differ between top and side: %s%s%s%s%s; correct them%s",
 			  matrix->rows == matrix->size ? "" : "the matrix is not square, and ",
 			  *cells->only_side ? "only the side has " : "", cells->only_side,
 			  *cells->only_side && *only_top ? ", and " : "",
 			  *only_top ? "only the top has " : "", only_top,
-			  links->client.names_advice);
+			  links->client.measure
+				  ? ", leave them out with --without, or choose others with --nodes"
+				  : "");
 }
 
 /* Only the whole of a graph's matrix shows how it writes that there is no arc. */
@@ -279,28 +250,23 @@ bool matrix_finish(struct links *links)
 		return false;
 	if (links->client.measure != MEASURE_WEIGHT)
 		return true;
-	if (cells->zeros.count && !links->options.zeros &&
-	    ((cells->gaps.count && !links->matrix.slope) ||
-	     cells->zeros.count * RARE_SHARE < size * (size - 1)))
-		return links_fail(links, cells->zeros.first_line,
+	if (cells->zeros && !links->options.zeros &&
+	    ((cells->gaps && !links->matrix.slope) ||
+	     cells->zeros * RARE_SHARE < size * (size - 1)))
+		return links_fail(links, cells->zero_line,
 				  "a cell off the diagonal is zero, though %s; add --zeros none if "
 				  "that is no arc, or --zeros arcs if it is one of weight 0",
-				  cells->gaps.count ? "others are blank, NA or the like"
-						    : "few are");
-	return cells->minus_ones.count < 2 || cells->other_negatives.count || cells->gaps.count ||
-	       cells->zeros.count || links->options.no_link_count ||
-	       links_fail(links, cells->minus_ones.first_line,
+				  cells->gaps ? "others are blank, NA or the like" : "few are");
+	return cells->minus_ones < 2 || cells->negatives > cells->minus_ones || cells->gaps ||
+	       cells->zeros || links->options.no_link_count ||
+	       links_fail(links, cells->negative_line,
 			  "some cells are -1; add --no-link -1 if that is no arc, or --no-link '' "
 			  "if it is a weight");
 }
 
 void matrix_free(struct matrix *matrix)
 {
-	if (!matrix->cells)
-		return;
-	free((void *)matrix->cells->top.cells);
-	free(matrix->cells->nodes);
-	free(matrix->cells->column_of);
-	free(matrix->cells->has_row);
+	if (matrix->cells)
+		free((void *)matrix->cells->top.cells);
 	free(matrix->cells);
 }

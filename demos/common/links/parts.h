@@ -5,6 +5,8 @@
 #include "common/alloc.h"
 #include "common/links.h"
 
+#define SPACES_ADVICE "leave none empty, and put quotes around a name that holds a space"
+
 /* Describe a problem on a line. Returns false. */
 #define links_fail(links, line, ...) \
 	problem_at((links)->problem, (links)->file->name, line, __VA_ARGS__)

@@ -61,17 +61,13 @@ static int find_slope(const struct head *head, size_t first)
 /* Right of the names that have a row, notes begin at a column of nothing but text. */
 static void cut_notes(const struct head *head, size_t first, struct matrix *shape)
 {
-	for (size_t size = head->count - first; size < shape->size && !shape->has_notes; size++) {
-		bool has_number = false;
+	for (size_t size = head->count - first; size < shape->size; size++) {
+		int votes = 0;
 
-		for (size_t i = first; i < head->count; i++) {
-			has_number |= vote_for_text(head, &head->rows[i], size + 1) < 0;
-			shape->has_notes |= vote_for_text(head, &head->rows[i], size + 1) > 0;
-		}
-		shape->has_notes &= !has_number;
+		for (size_t i = first; i < head->count; i++)
+			votes += vote_for_text(head, &head->rows[i], size + 1);
+		shape->has_notes = votes > 0;
 		shape->size = shape->has_notes ? size : shape->size;
-		if (head->is_whole)
-			break;
 	}
 }
 
@@ -107,6 +103,7 @@ static void study_row(const struct head *head, size_t first, const struct matrix
 {
 	const struct table_row *row = &head->rows[first + traits->rows];
 	size_t side = shape->has_side, place = traits->rows;
+	int own = (int)(side + place);
 
 	if (shape->blank_rows_count)
 		place += head->blanks_above[first + place] -
@@ -128,10 +125,9 @@ static void study_row(const struct head *head, size_t first, const struct matrix
 		traits->is_binary &= is_zero(cell) || strcmp(cell.text, "1") == 0;
 		traits->has_least_diagonal &= i == place || kind != CELL_NUMBER ||
 					      strtod(cell.text, NULL) > strtod(diagonal.text, NULL);
-		traits->is_symmetric &= i >= traits->rows ||
-					!strcmp(cell.text, table_cell(&head->rows[first + i],
-								      (int)(side + traits->rows))
-								   .text);
+		if (i < traits->rows)
+			traits->is_symmetric &=
+				!strcmp(cell.text, table_cell(&head->rows[first + i], own).text);
 	}
 	traits->rows++;
 }
@@ -187,11 +183,12 @@ static bool are_numbers_names(const struct head *head, size_t top, const struct 
 			      const struct traits *traits, bool *are_names)
 {
 	const struct table_row *names = &head->rows[top];
-	bool ascend = true, count_up = row_counts_up(names, 1);
+	bool ascend = true, count_up = row_counts_up(names, shape->has_corner);
 
-	*are_names = traits->is_square && shape->size > 1 &&
-		     (shape->has_corner ? cell_kind(head->links, names, 0) != CELL_NUMBER
-					: traits->has_empty_diagonal);
+	*are_names =
+		traits->is_square && shape->size > 1 &&
+		(shape->has_corner ? cell_kind(head->links, names, 0) != CELL_NUMBER
+				   : traits->has_empty_diagonal || (count_up && shape->size > 2));
 	if (!*are_names || !shape->has_corner ||
 	    strcasecmp(names->cells[0].text, table_cell(names + 1, 1).text) != 0)
 		return true;
@@ -254,7 +251,8 @@ static struct matrix guess_shape(const struct head *head)
 	struct matrix numbered = {.has_top = true};
 
 	shape.has_side = side_is_text(head, head->first + shape.has_top);
-	shape.has_top |= has_rows && shape.has_side && row_counts_up(top, has_corner);
+	shape.has_top |=
+		has_rows && shape.has_side && (row_counts_up(top, 0) || row_counts_up(top, 1));
 	shape.has_top |=
 		has_rows && has_corner && table_cell(top + 1, 1).length && top[1].cells[0].length;
 	shape.has_side |= shape.has_top && (has_corner || top->count + 1 == top[1].count);
@@ -264,60 +262,43 @@ static struct matrix guess_shape(const struct head *head)
 
 	/* A data frame is saved with the numbers of its columns. */
 	struct traits traits = study(head, head->first, &numbered);
+	bool is_sure = numbered.size > 3 || traits.is_symmetric || head->links->client.measure;
 
-	return traits.is_square && traits.has_empty_diagonal &&
-			       (numbered.size > 3 || traits.is_symmetric ||
-				head->links->client.measure)
-		       ? numbered
-		       : shape;
+	return is_sure && traits.is_square && traits.has_empty_diagonal ? numbered : shape;
 }
 
-static bool names_a_value(const struct table_row *top)
+/* A graph may lack weights, so any narrow table may be a list. *is_sure is false to ask. */
+static bool is_graph_matrix(const struct matrix *shape, struct traits traits, bool *is_sure)
 {
-	return top->count == 3 && value_likeness(top->cells[2].text, MEASURE_WEIGHT) >= LIKELY;
-}
+	bool is_named = shape->has_top || shape->has_side, is_wide = shape->size > 3;
 
-/* FORM_DETECT if either is likely. A graph may lack weights, so its narrow tables are lists. */
-static enum links_form judge(const struct head *head, const struct matrix *shape,
-			     struct traits traits)
-{
-	bool is_graph = head->links->client.measure == MEASURE_WEIGHT;
-	size_t size = shape->size;
-
-	if (!is_graph && head_model(head)->count < 3)
-		return FORM_MATRIX;
-	if (!traits.are_values || (shape->has_top && names_a_value(&head->rows[head->first])))
-		return FORM_LIST;
-	if (is_graph && size < 3)
+	if (shape->size < 3)
 		return traits.is_square && traits.has_gaps && traits.has_empty_diagonal &&
-				       !shape->has_side
-			       ? FORM_MATRIX
-			       : FORM_LIST;
-	if (shape->slope)
-		return traits.has_empty_diagonal ? FORM_MATRIX : FORM_LIST;
-	if (!shape->has_top && (is_graph ? size > 3 && traits.has_fractions
-					 : size > 4 || shape->has_side || traits.has_fractions))
-		return FORM_MATRIX;
+		       !is_named;
+	if (is_wide && traits.has_fractions && !shape->has_top)
+		return true;
 	/* A matrix that has lost a row, or gained one, is then refused as that. */
 	if (!traits.is_square)
-		return traits.has_empty_diagonal && traits.rows <= size + 1 &&
-				       (is_graph ? size > 3 && traits.rows > 2 : traits.rows > 1)
-			       ? FORM_MATRIX
-			       : FORM_LIST;
-	if (!is_graph)
-		return size != 3 || shape->has_side || shape->has_top ||
-				       traits.has_empty_diagonal || traits.has_least_diagonal ||
-				       traits.is_symmetric || traits.has_gaps ||
-				       traits.has_fractions
-			       ? FORM_MATRIX
-			       : FORM_DETECT;
-	if (size > 3 && (traits.has_empty_diagonal || traits.is_binary || traits.is_symmetric))
-		return FORM_MATRIX;
-	if (!traits.has_empty_diagonal)
-		return size > 3 && !shape->has_top ? FORM_DETECT : FORM_LIST;
-	return shape->has_top || shape->has_side || traits.has_gaps || traits.is_symmetric
-		       ? FORM_MATRIX
-		       : FORM_DETECT;
+		return traits.has_empty_diagonal && is_wide && traits.rows > 2 &&
+		       traits.rows <= shape->size + 1;
+	if (is_wide && (traits.has_empty_diagonal || traits.is_binary || traits.is_symmetric))
+		return true;
+	*is_sure = traits.has_empty_diagonal ? is_named || traits.has_gaps || traits.is_symmetric
+					     : !is_wide || shape->has_top;
+	return traits.has_empty_diagonal;
+}
+
+/* A list of times or rates has ids in its first two columns, and few others. */
+static bool is_cost_matrix(const struct matrix *shape, struct traits traits, bool *is_sure)
+{
+	if (!shape->has_top && (shape->size > 4 || shape->has_side || traits.has_fractions))
+		return true;
+	if (!traits.is_square)
+		return traits.has_empty_diagonal && traits.rows > 1 &&
+		       traits.rows <= shape->size + 1;
+	*is_sure = shape->size != 3 || shape->has_top || traits.has_empty_diagonal ||
+		   traits.has_least_diagonal || traits.is_symmetric || traits.has_gaps;
+	return true;
 }
 
 bool find_other_matrix(struct head *head)
@@ -325,22 +306,30 @@ bool find_other_matrix(struct head *head)
 	struct links *links = head->links;
 	struct matrix shape = guess_shape(head);
 	struct traits traits = study(head, head->first, &shape);
-	enum links_form form = links->options.form ? FORM_MATRIX : judge(head, &shape, traits);
+	const struct table_row *top = &head->rows[head->first];
+	bool is_graph = links->client.measure == MEASURE_WEIGHT, is_sure = true;
+	bool names_a_value = shape.has_top && top->count == 3 &&
+			     value_likeness(top->cells[2].text, MEASURE_WEIGHT) >= LIKELY;
 
-	if (form == FORM_DETECT)
-		return links_fail(links, head->rows[head->first].line,
-				  "the table is square; add --format matrix if it is a matrix, or "
-				  "--columns 1,2,3 if each row is a link");
-	if (form == FORM_LIST)
-		return true;
-	/* Unlike names are the same nodes only if the diagonal shows it. If not, reading lists
-	 * them. */
+	if (links->options.form || (!is_graph && head_model(head)->count < 3))
+		links->is_matrix = true;
+	else if (traits.are_values && !names_a_value)
+		links->is_matrix = shape.slope ? traits.has_empty_diagonal
+					       : (is_graph ? is_graph_matrix : is_cost_matrix)(
+							 &shape, traits, &is_sure);
+
+	/* Unlike names are the same nodes only if something shows it. If not, reading lists them.
+	 */
+	bool in_one_order =
+		side_is_text(head, head->first + 1)
+			? traits.has_empty_diagonal || row_counts_up(top, shape.has_corner)
+			: traits.has_empty_diagonal && column_counts_up(head, head->first + 1, 0);
+
 	shape.names_match =
-		shape.has_top && shape.has_side && !links->options.form &&
-		(!traits.has_empty_diagonal || !(side_is_text(head, head->first + 1) ||
-						 column_counts_up(head, head->first + 1, 0)));
-	links->is_matrix = true;
+		shape.has_top && shape.has_side && !links->options.form && !in_one_order;
 	links->matrix = shape;
-	head->first += shape.has_top;
-	return true;
+	head->first += links->is_matrix && shape.has_top;
+	return is_sure || links_fail(links, top->line,
+				     "the table is square; add --format matrix if it is a matrix, "
+				     "or --columns 1,2,3 if each row is a link");
 }

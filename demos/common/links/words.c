@@ -43,13 +43,14 @@ static const struct {
 #define NO "false|0|0.0|no|n"
 
 static const struct direction_words directions[] = {
-	{"bidirectional|isbidirectional|twoway|istwoway|bothways|undirected|symmetric", YES, NULL,
-	 NO "|"},
+	{"bidirectional|isbidirectional|bidirected|bidir|twoway|istwoway|bothways|bothdirections|"
+	 "reversible|undirected|symmetric",
+	 YES, NULL, NO "|"},
 	{"directed|isdirected", NO, NULL, YES "|"},
 	{"oneway|isoneway|unidirectional", NO "||b|both|reversible|alternating", "-1|reverse|tf",
 	 YES "|ft"},
-	{"type|direction|dir", "undirected|mutual|both|bidirectional|two-way|twoway|<->", NULL,
-	 NULL},
+	{"type|direction|dir",
+	 "undirected|mutual|both|bidirectional|two-way|two way|twoway|both ways|<->", NULL, NULL},
 };
 
 enum {

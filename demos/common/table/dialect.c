@@ -12,7 +12,7 @@ struct trial {
 	size_t widths[TABLE_SAMPLE_ROWS], rows; /* of the rows that it splits */
 	size_t width, score; /* the commonest, and how well the rows keep to it */
 	size_t strays;       /* other delimiters within cells, with no excuse */
-	bool ends_with_number;
+	bool ends_with_number, has_numbers;
 };
 
 static bool read_number(struct table_cell cell, struct decimal *number, char *mark)
@@ -57,8 +57,15 @@ static void add_row(struct trial *trial, const struct table_row *row, bool has_q
 	if (row->count < 2 ||
 	    (trial->delimiter == SPACES && !has_quotes && strays >= row->count - 1))
 		return;
-	trial->widths[trial->rows++] = row->count;
 	trial->ends_with_number = table_is_number(row->cells[row->count - 1]);
+	/* Of the words above the first numbers, all but the header are prose. */
+	if (trial->delimiter == SPACES && trial->ends_with_number && !trial->has_numbers &&
+	    trial->rows > 1) {
+		trial->widths[0] = trial->widths[trial->rows - 1];
+		trial->rows = trial->score = 1;
+	}
+	trial->has_numbers |= trial->ends_with_number;
+	trial->widths[trial->rows++] = row->count;
 	for (size_t i = 0; i < trial->rows; i++)
 		same += trial->widths[i] == row->count;
 	if (same >= trial->score) {

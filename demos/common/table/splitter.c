@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <unistr.h>
 
 #include "common/alloc.h"
 
@@ -252,19 +251,6 @@ bool splitter_finish(const struct splitter *splitter, struct problem *problem)
 	return !splitter->within_quotes ||
 	       problem_at(problem, splitter->name, splitter->row.line,
 			  "a quote is never closed; is the file cut off?");
-}
-
-bool splitter_check_utf8(const struct splitter *splitter, struct problem *problem)
-{
-	const char *bad =
-		(const char *)u8_check((const uint8_t *)splitter->text, splitter->text_size);
-
-	if (!bad)
-		return true;
-	while (bad > splitter->text && bad[-1])
-		bad--;
-	return problem_at(problem, splitter->name, splitter->row.line,
-			  "'%.60s' is not UTF-8; save the file as UTF-8 text", bad);
 }
 
 void splitter_free(struct splitter *splitter)

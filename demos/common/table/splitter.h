@@ -57,9 +57,6 @@ int splitter_feed(struct splitter *splitter, struct span line, size_t number,
 /* After the last line. Returns false if a quote is left open. */
 bool splitter_finish(const struct splitter *splitter, struct problem *problem);
 
-/* Returns false if a cell of the row is not UTF-8. */
-bool splitter_check_utf8(const struct splitter *splitter, struct problem *problem);
-
 void splitter_free(struct splitter *splitter);
 
 /* A cell of the row; empty if index is -1 or the row is shorter. */

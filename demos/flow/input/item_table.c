@@ -41,8 +41,7 @@ static struct table *open_table(const char *path, const struct job_form *form)
 			add_braced_names(&names, form->paths[way].paths[i]);
 
 	struct table_layout layout = {.columns = xcalloc(names.count, sizeof(struct table_column)),
-				      .column_count = names.count,
-				      .keep_titles = true};
+				      .column_count = names.count};
 
 	for (size_t i = 0; i < names.count; i++)
 		layout.columns[i].names = names.list[i];

@@ -1,7 +1,5 @@
 #include "moore/queries/list.h"
 
-#include <stdlib.h>
-
 #include "common/alloc.h"
 #include "common/links/words.h"
 #include "common/table.h"
@@ -40,11 +38,9 @@ static bool take_vertices(struct list_reader *reader, const struct table_row *ro
 	struct vertex_text scratch;
 
 	if (!reader->has_header && (reader->ends == 1 ? row_extent(row) != 1 : row_extent(row) < 2))
-		return problem_at(
-			reader->problem, file, row->line,
-			"the row has %zu cells; expected %s, or a header that names the columns",
-			row_extent(row),
-			reader->ends == 1 ? "one vertex" : "a source and a target");
+		return problem_at(reader->problem, file, row->line,
+				  "the row has %zu cells; expected %zu, or a header",
+				  row_extent(row), reader->ends);
 	for (int end = 0; end < 2; end++) {
 		const char *name = table_cell(row, reader->index[end]).text;
 
@@ -98,7 +94,7 @@ static bool read_list(struct list_reader *reader)
 bool read_vertex_lists(const char *path, const struct graph *graph, struct vertex_list *sources,
 		       struct vertex_list *targets, struct problem *problem)
 {
-	struct table_layout layout = {.may_be_typed = sources && targets, .keep_titles = true};
+	struct table_layout layout = {.may_be_typed = sources && targets};
 	struct list_reader reader = {
 		.graph = graph,
 		.table = table_open(path, &layout, problem),

@@ -75,6 +75,16 @@ Test(matrix, names_may_be_numbers)
 	assert_all_read_as("1: . 5; 2: 6 .", ARGV("1,2\n0,5\n6,0\n"));
 }
 
+Test(matrix, latencies_as_tools_print_them)
+{
+	assert_all_read_as("0: . 2 9; 1: 2 . 3; 2: 8 3 .",
+			   ARGV("Delays (us)\n  0 1 2\n0 1.5 2 9\n1 2 1.5 3\n2 8 3 1.5\n",
+				"Measuring idle latencies\n\t\tNuma node\nNuma "
+				"node\t0\t1\t2\t\n0\t1\t2\t9\t\n1\t2\t1\t3\t\n2\t8\t3\t1\t\n"));
+	assert_all_read_as("0:: . 21; 1:: 22 .",
+			   ARGV("node distances:\nnode 0 1\n 0: 10 21\n 1: 22 10\n"));
+}
+
 Test(matrix, names_may_look_like_a_header)
 {
 	assert_all_read_as("source: . 1; target: 2 .",

@@ -22,7 +22,7 @@ enum header {
 static const char *read_bytes(const char *bytes, size_t size, enum header header)
 {
 	static struct problem result;
-	struct table_column columns[] = {{"name|full_name", true, 0}, {"cost|price", false, 0}};
+	struct table_column columns[] = {{"name", true, 0}, {"cost", false, 0}};
 	struct table_layout layout = {columns, COUNT_OF(columns),
 				      .header_required = header == REQUIRED};
 
@@ -70,8 +70,7 @@ Test(table, files_as_people_save_them_give_the_same_rows)
 		{"name,cost\na,1.5\nb,2", "2:a=1.5 3:b=2 "},
 		{"\xef\xbb\xbfName;COST\r\na;1,5\r\nb;2\r\n", "2:a=1.5 3:b=2 "},
 		{"name\tcost\ra\t1,5\rb\t2\r", "2:a=1.5 3:b=2 "},
-		{" Price , note, Full Name \n 1.5 ,x;y, \" a \"\n2\xc2\xa0,,b,,\n",
-		 "2:a=1.5 3:b=2 "},
+		{" Cost , note, NAME \n 1.5 ,x;y, \" a \"\n2\xc2\xa0,,b,,\n", "2:a=1.5 3:b=2 "},
 		{"Costs, in euros\n\n;\nname;cost\n;\na;1,5\n \nb;2\n", "6:a=1.5 8:b=2 "},
 		{"Name\nname,cost\na,1\n", "3:a=1 "},
 		{"sep=;\nname;cost\na;1.5\n", "3:a=1.5 "},
@@ -84,17 +83,12 @@ Test(table, files_as_people_save_them_give_the_same_rows)
 	assert_rows(cases, COUNT_OF(cases), OPTIONAL);
 }
 
-Test(table, without_a_header_the_rows_show_delimiter_and_titles)
+Test(table, without_a_header_the_rows_show_the_delimiter)
 {
 	static const char *const cases[][2] = {
-		{"a,1\nb,2\n", "1:a=1 2:b=2 "},
-		{"a;1,5\nb;2,5\n", "1:a=1.5 2:b=2.5 "},
-		{"Costs, roughly\na;1,5\nb;2,5\n", "2:a=1.5 3:b=2.5 "},
-		{"Costs,\n,\na,1\n", "3:a=1 "},
-		{"a,1\nb;c,2\n", "1:a=1 2:b;c=2 "},
-		{"a,\t1\nb,\t2\n", "1:a=1 2:b=2 "},
-		{"a,1,x;y\nb,2,x;y\n", "1:a=1 2:b=2 "},
-		{"a, b;1\nc, d;2\n", "1:a, b=1 2:c, d=2 "},
+		{"a,1\nb,2\n", "1:a=1 2:b=2 "},         {"a;1,5\nb;2,5\n", "1:a=1.5 2:b=2.5 "},
+		{"a,1\nb;c,2\n", "1:a=1 2:b;c=2 "},     {"a,\t1\nb,\t2\n", "1:a=1 2:b=2 "},
+		{"a,1,x;y\nb,2,x;y\n", "1:a=1 2:b=2 "}, {"a, b;1\nc, d;2\n", "1:a, b=1 2:c, d=2 "},
 		{"cost,1\nb,2\n", "1:cost=1 2:b=2 "},
 	};
 
@@ -123,7 +117,7 @@ Test(table, bad_input_names_its_line_and_cause)
 {
 	assert_problem("", REQUIRED, "the table is empty");
 	assert_problem("Title\nwho,cost\na,1\n", REQUIRED, "t:2: a column is missing");
-	assert_problem("name,cost,price\n", REQUIRED, "t:1: columns 2 ('cost') and 3 ('price')");
+	assert_problem("name,cost,Cost\n", REQUIRED, "t:1: columns 2 ('cost') and 3 ('Cost')");
 	assert_problem("name,cost\na,1,5\n", REQUIRED, "t:2: the row has 3 cells");
 	assert_problem("name,cost\na\n", REQUIRED, "t:2: cost is empty");
 	assert_problem("name,cost\na,NaN\n", REQUIRED, "t:2: cost is 'NaN'");
@@ -144,7 +138,7 @@ static const char *read_cells(const char *text)
 
 	write_file("t", text);
 
-	struct table *table = table_open("t", NULL, &result);
+	struct table *table = table_open("t", &(struct table_layout){0}, &result);
 	char *end = result.text;
 
 	while (table && table_next(table, &row, &result) > 0)
@@ -177,7 +171,7 @@ Test(table, rows_stream_with_their_line_numbers)
 
 	write_repeated("\"a long\r\nname\";2,5\r\n\r\n", 60000);
 
-	struct table *table = table_open("t", NULL, &problem);
+	struct table *table = table_open("t", &(struct table_layout){0}, &problem);
 
 	for (size_t i = 0; i < 60000; i++)
 		if (table_next(table, &row, &problem) != 1 || row.line != 1 + 3 * i ||
@@ -193,7 +187,7 @@ Test(table, a_row_without_end_is_refused_at_the_limit)
 
 	write_repeated("\"a cell that goes on and on\n\",", TABLE_MAX_COLUMNS + 2);
 
-	struct table *table = table_open("t", NULL, &problem);
+	struct table *table = table_open("t", &(struct table_layout){0}, &problem);
 
 	cr_assert_eq(table_next(table, &row, &problem), -1);
 	assert_contains(problem.text, "t:1: the row is over the limit of 65536 cells");
@@ -204,8 +198,8 @@ Test(table, a_file_that_cannot_be_read_is_named)
 {
 	struct problem problem;
 
-	cr_assert_null(table_open("no such file", NULL, &problem));
+	cr_assert_null(table_open("no such file", &(struct table_layout){0}, &problem));
 	assert_contains(problem.text, "no such file: cannot read");
-	cr_assert_null(table_open(".", NULL, &problem));
+	cr_assert_null(table_open(".", &(struct table_layout){0}, &problem));
 	assert_contains(problem.text, "Is a directory");
 }

@@ -93,6 +93,7 @@ Test(formats, a_first_line_may_count_the_vertices_and_the_arcs)
 Test(formats, a_title_is_no_arc)
 {
 	assert_reads("g.txt", "My roads\n\na b 5\n", "2: a>b 5");
+	assert_reads("g.txt", "Road data 2024\n1 2 5\n", "2: 1>2 5");
 	assert_reads("g.txt", "Roads of Peru\nto from km\nb a 5\n", "2: a>b 5");
 	assert_reads("g.txt", "Roads from north to south\na b 5\n", "2: a>b 5");
 	assert_reads("g.txt", "a c\na b 5\nb c 5\n", "g.txt:1: the weight is missing");
@@ -136,8 +137,8 @@ Test(formats, konect_and_snap_are_held_to_what_they_declare)
 	assert_reads("out.a", "% asym dynamic\n1 2 +1 5\n1 2 -1 6\n",
 		     "out.a: this is a dynamic KONECT");
 	assert_reads("out.a", "% asym unweighted\n% 3 3 3\n1 2\n",
-		     "out.a:3: the file ends after 1 arcs");
-	assert_reads("g.txt", "# Nodes: 3 Edges: 2\n0\t1\n", "g.txt:2: the file ends after 1 arcs");
+		     "out.a:3: the file ends after 1 rows");
+	assert_reads("g.txt", "# Nodes: 3 Edges: 2\n0\t1\n", "g.txt:2: the file ends after 1 rows");
 	assert_reads("g.txt", "# Nodes: 2 Edges: 1\n0\t1\n1\t0\n", "2: 0>1 1, 1>0 1");
 }
 
@@ -149,6 +150,8 @@ Test(formats, adjacency_lists_are_called_so)
 		"1\t2 3\n2\t1 3\n3\t1 2 4\n", "0 1 3\n1 2 4\n2 3 5\n3 4 0\n4 5 1\n5 0 2\n",
 	};
 
+	assert_reads("g.txt", "1 2 5 3 9\n2 1 5 3 1\n3 1 9 2 1\n",
+		     "g.txt:1: this looks like adjacency");
 	for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
 		assert_reads("g.txt", lists[i], "g.txt:1: this looks like adjacency lists");
 	assert_reads("g.adjlist", "0 1 2\n", "g.adjlist:1: this looks like adjacency lists");

@@ -57,7 +57,7 @@ Test(matrices, any_value_may_mean_no_arc)
 	const char *text = ",A,B,C\nA,0,4,-1\nB,-1.0,0,2\nC,5,6,0\n";
 	struct graph_options options = {0};
 
-	assert_reads("g.csv", text, "g.csv:2: some cells are -1; add --no-link -1");
+	assert_reads("g.csv", text, "g.csv:3: some cells are -1; add --no-link -1");
 	no_link_add(&options.links, "");
 	assert_reads_with(options, "g.csv", text, "3: A>B 4, A>C -1, B>A -1, B>C 2, C>A 5, C>B 6");
 	no_link_add(&options.links, "-1,6");
