@@ -25,7 +25,9 @@ model_args = lib_args + ['-UWP_WITHOUT_LIBURCU', '-DWP_MODEL_CHECK', '-DWP_RACY_
   # So that a few tasks reach a round of turns, and one dead entry a sweep.
   '-DWP_TASKS_A_ROUND=2', '-DWP_DEATHS_A_REPORT=1', '-DWP_DEATHS_A_CHECK=1',
   # So that a group's second submitter gives it stripes.
-  '-DWP_CHANGES_BEFORE_STRIPES=1', '-DWP_STRIPES=2']
+  '-DWP_CHANGES_BEFORE_STRIPES=1', '-DWP_STRIPES=2',
+  # So that four participants form trees, and do not look at every range.
+  '-DWP_CREW_FANOUT=2', '-DWP_ARRIVALS_A_NODE=2', '-DWP_RANGES_A_LOOK=1']
 model_include = lib_include + include_directories('../../demos')
 
 scenarios = []
