@@ -43,6 +43,8 @@ static bool read_label(struct pajek *pajek, struct span id)
 
 static bool read_pair(struct pajek *pajek, struct span first)
 {
+	first = first.end[-1] == ':' ? next_field(first) : first; /* the number of a relation */
+
 	struct reader *reader = pajek->reader;
 	struct span second = next_field(first), third = next_field(second);
 	bool has_weight = span_length(third) && *third.begin != '[' && *third.begin != '%' &&

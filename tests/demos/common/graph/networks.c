@@ -58,7 +58,7 @@ Test(networks, tntp_faults_are_named)
 
 Test(networks, pajek_has_arcs_edges_lists_and_matrices)
 {
-	assert_reads("g", "*vertices 3\n*Arcs :1 \"bus\"\n1 2 1.5 c Red\n*Edges\n3 2 c Blue\n",
+	assert_reads("g", "*vertices 3\n*Arcs :1 \"bus\"\n1 2 1.5 c Red\n*Edges\n2: 3 2 c Blue\n",
 		     "3: 1>2 1.5, 2>3 1, 3>2 1");
 	assert_reads("g", "% x\n*Network n\n*Vertices 3\n*Arcslist\n1 2 3\n*Edgeslist\n2 3\n",
 		     "3: 1>2 1, 1>3 1, 2>3 1, 3>2 1");
