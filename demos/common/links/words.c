@@ -55,7 +55,7 @@ static const struct direction_words directions[] = {
 
 enum {
 	KEY_BYTES = 64,
-	MAX_ENDS_TRIED = 16
+	MAX_NAMES_TRIED = 256 /* for the ends; the top of a matrix may have thousands */
 };
 
 /* A name's letters, in lower case, and its digits. */
@@ -210,14 +210,13 @@ static int find_pair(const struct table_row *header, const char *const *marks, b
 		     int *index)
 {
 	struct key from_rest, to_rest;
-	int best = 0;
+	int best = 0,
+	    count = header->count < MAX_NAMES_TRIED ? (int)header->count : MAX_NAMES_TRIED;
 
-	for (int from = 0, tried = 0; (size_t)from < header->count && tried < MAX_ENDS_TRIED;
-	     from++) {
+	for (int from = 0; from < count; from++) {
 		int own = rate_end(header->cells[from].text, marks[ROLE_FROM], &from_rest);
 
-		tried += own > 0;
-		for (int to = 0; own && (size_t)to < header->count; to++) {
+		for (int to = 0; own && to < count; to++) {
 			int other = rate_end(header->cells[to].text, marks[ROLE_TO], &to_rest);
 			bool agree = other && strcmp(from_rest.text, to_rest.text) == 0;
 			int score = agree ? 4 * own : !must_agree && own > 1 && other > 1 ? 6 : 0;
