@@ -209,14 +209,16 @@ static int poll_a_chain(wpool_context *context, void *arg)
 	return ran_in_polls != LINKS;
 }
 
-/* A poll that began its search anew would use up its time before it found anything to run. */
+/* A poll that began its search anew would allocate again, or time out before it ran anything. */
 Test(many_waiters, that_follow_each_other_on_a_long_chain_each_get_further)
 {
 	static const intptr_t ends[] = {0, 1, MOST_ENDS};
-	FOR_POOLS(trial, ONE_WORKER) {
+	FOR_POOLS(trial, ONE_WORKER, WITH_LEDGER(&ledger)) {
 		for (int i = 0; i < 3; i++) {
+			long before = ledger.calls;
 			ran = 0;
 			CHECK_OK(run_task(trial.pool, poll_a_chain, (void *)ends[i]));
+			CHECK(ends[i] > 1 || ledger.calls - before < 2L * LINKS);
 		}
 	}
 }
