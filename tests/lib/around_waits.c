@@ -341,6 +341,14 @@ static int read_input(wpool_cursor *at, wpool_token *token, void *arg)
 	return 0;
 }
 
+static int await_output(wpool_context *context, void *arg)
+{
+	(void)context;
+	struct stream *stream = arg;
+	await_count(&stream->written, stream->marked + 2);
+	return 0;
+}
+
 static int call_helper_away(wpool_cursor *at, wpool_token *token, void *arg)
 {
 	(void)at;
@@ -349,7 +357,7 @@ static int call_helper_away(wpool_cursor *at, wpool_token *token, void *arg)
 	if ((long)token->number != stream->marked)
 		return 0;
 	await_count(&stream->input_is_blocked, 1);
-	return stream->urgent ? wpool_submit(stream->urgent, status_task, NULL)
+	return stream->urgent ? wpool_submit(stream->urgent, await_output, stream)
 			      : wpool_resize(stream->pool, 1);
 }
 
