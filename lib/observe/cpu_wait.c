@@ -1,13 +1,9 @@
 #include "observe/cpu_wait.h"
 
 #include "observe/path.h"
-#include "os/clock.h"
 #include "os/thread.h"
 
 #include <errno.h>
-
-/* Asking the system costs some microseconds. */
-#define TIME_BETWEEN_ASKING WP_MILLISECOND
 
 static WP_THREAD_LOCAL struct {
 	int64_t asked_at;
@@ -18,7 +14,7 @@ static WP_THREAD_LOCAL struct {
  */
 uint64_t wp_cpu_wait_between(int64_t since, int64_t now)
 {
-	if (now - cpu_waits.asked_at < TIME_BETWEEN_ASKING)
+	if (now - cpu_waits.asked_at < WP_CPU_WAIT_ERROR)
 		return 0;
 	int users_errno = errno;
 	uint64_t before = cpu_waits.ready + wp_less((uint64_t)since, (uint64_t)cpu_waits.asked_at);

@@ -2,7 +2,10 @@
 #ifndef WP_OBSERVE_CPU_WAIT_H
 #define WP_OBSERVE_CPU_WAIT_H
 
-#include <stdint.h>
+#include "os/clock.h"
+
+/* Asking the system costs some microseconds, so a thread does that only at such intervals. */
+#define WP_CPU_WAIT_ERROR WP_MILLISECOND
 
 /*
  * How long this thread has surely waited for a CPU between two readings of the clock. It is most

@@ -21,6 +21,7 @@ void wp_path_add(struct wp_path *path, uint64_t time, enum wp_certainty certaint
 		path->length[length] += certainty & 1U << length ? time : 0;
 	if (name != WP_NO_NAME && name < WP_FIRST_HASH)
 		path->without_worker += time;
+	path->has_limit |= certainty == WP_BY_LIMIT;
 	if (time > 0)
 		add_share(path, time, name);
 }
@@ -38,6 +39,8 @@ void wp_path_join(struct wp_path *path, const struct wp_path *other, enum wp_cer
 		path->without_worker = other->without_worker;
 		path->handovers = other->handovers;
 	}
+	if (certainty & 1U << WP_SPAN_LOW && other->length[WP_SPAN_LOW] > path->length[WP_SPAN_LOW])
+		path->has_limit = other->has_limit || certainty == WP_BY_LIMIT;
 	if (other->length[WP_SPAN_TIMED] > path->length[WP_SPAN_TIMED])
 		for (unsigned i = 0; i < WP_PATH_SHARES; i++) {
 			path->names[i] = other->names[i];

@@ -52,6 +52,7 @@ struct wp_path {
 	uint64_t shares[WP_PATH_SHARES];
 	uint32_t names[WP_PATH_SHARES];
 
+	bool has_limit; /* that has lengthened WP_SPAN_LOW */
 	/* It is inside a team or a loop, whose end will shorten all its lengths but the last. */
 	bool may_shrink;
 };

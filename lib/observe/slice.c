@@ -88,7 +88,7 @@ static struct wp_path unknown_start(const struct wp_trace *trace, int64_t now)
 }
 
 /* Accounts for the time before a slice starts to run: a wake, or the way from the last task. */
-static void count_gap(struct wp_trace_log *log, int64_t now, uint64_t cpu_wait)
+static void count_gap(struct wp_trace_log *log, int64_t now)
 {
 	const struct wp_slice *slice = log->open;
 	/* Relaxed: only the start of a trace changes it from another thread. */
@@ -99,11 +99,16 @@ static void count_gap(struct wp_trace_log *log, int64_t now, uint64_t cpu_wait)
 	bool counts = wakes ? log->track < log->trace->workers && since >= log->rested_at
 			    : slice->is_named && slice->work == 0 && !slice->outer &&
 				      since >= slice->path.ended_at;
-	if (!counts || since < wp_trace_began(log->trace))
+	int64_t began = wp_trace_began(log->trace);
+	counts &= since >= began;
+	uint64_t cpu_wait =
+		wp_cpu_wait_between(log->stopped_at > began ? log->stopped_at : began, now);
+	if (!counts && cpu_wait == 0)
 		return;
-	uint64_t gap = wp_less(wp_less((uint64_t)now, (uint64_t)since), cpu_wait);
+	uint64_t gap = counts ? wp_less(wp_less((uint64_t)now, (uint64_t)since), cpu_wait) : 0;
 	wp_lock(&log->lock);
-	log->totals.wakes += wakes;
+	log->totals.without_cpu += cpu_wait;
+	log->totals.wakes += counts && wakes;
 	*(wakes ? &log->totals.wake_time : &log->totals.overhead) += gap;
 	wp_unlock(&log->lock);
 }
@@ -119,7 +124,7 @@ void wp_slice_run(struct wp_trace_log *log, const struct wp_path *from)
 	else if (!slice->is_named)
 		name_by_label(slice);
 	slice->certainty = WP_CERTAIN;
-	count_gap(log, now, wp_cpu_wait_between(0, now));
+	count_gap(log, now);
 	slice->runs_since = wp_now();
 }
 
@@ -134,6 +139,9 @@ const struct wp_path *wp_slice_stop(struct wp_trace_log *log)
 	time -= cpu_wait;
 	slice->runs_since = 0;
 	slice->work += time;
+	/* What is left of a short stretch with a wait in it may be more of that wait. */
+	if (cpu_wait > 0 && time < WP_CPU_WAIT_ERROR)
+		slice->certainty = WP_UNCERTAIN;
 	wp_path_add(&slice->path, time, slice->certainty, slice->name);
 	slice->path.name = slice->name;
 	slice->path.ended_at = now;

@@ -3,6 +3,40 @@
 
 #include <string.h>
 
+/* Among many steps shorter than the first, the longest is mostly an interrupt of up to the second.
+ */
+#define SHORT_STEP (200 * WP_MICROSECOND)
+#define LONGEST_INTERRUPT (1500 * WP_MICROSECOND)
+
+enum {
+	MANY_STEPS = 200,
+	CLOCK_TRIALS = 16,
+	/* A step holds one reading of the clock, and the code around that costs about two more. */
+	READINGS_A_STEP = 3
+};
+
+static uint64_t cost_of_clock(void)
+{
+	uint64_t least = UINT64_MAX;
+	for (int i = 0; i < CLOCK_TRIALS; i++) {
+		int64_t before = wp_now();
+		least = wp_least(least, (uint64_t)(wp_now() - before));
+	}
+	return least;
+}
+
+/* Takes off the lower lengths what may come from timing the program, not from the program. */
+static void allow_for_noise(struct wp_trace_summary *summary)
+{
+	summary->step_cost = READINGS_A_STEP * cost_of_clock();
+	uint64_t noise = summary->handovers * summary->step_cost;
+	if (summary->totals.work < summary->totals.steps * SHORT_STEP &&
+	    summary->totals.steps > MANY_STEPS)
+		noise += LONGEST_INTERRUPT;
+	summary->span[WP_SPAN_FLOOR] = wp_less(summary->span[WP_SPAN_FLOOR], noise);
+	summary->span[WP_SPAN_LOW] = wp_less(summary->span[WP_SPAN_LOW], noise);
+}
+
 static void add_totals(struct wp_trace_totals *sum, const struct wp_trace_totals *part)
 {
 	sum->work += part->work;
@@ -47,5 +81,7 @@ void wp_trace_add_up(struct wp_trace *trace, struct wp_trace_summary *summary)
 	memcpy(summary->span, longest.length, sizeof summary->span);
 	summary->without_worker = longest.without_worker;
 	summary->handovers = longest.handovers;
+	summary->has_limit = longest.has_limit;
+	allow_for_noise(summary);
 	list_shares(trace, &longest, summary->shares);
 }

@@ -19,11 +19,13 @@ struct wp_trace_totals {
 struct wp_trace_summary {
 	uint64_t elapsed;
 	struct wp_trace_totals totals;
-	uint64_t serial; /* in outside threads, while the pool waited for them to give it work */
+	uint64_t step_cost; /* at most what timing has added to each step */
+	uint64_t serial;    /* in outside threads, while the pool waited for them to give it work */
 
 	/* Of the longest path; see path.h. */
 	uint64_t span[WP_LENGTHS];
 	uint64_t without_worker, handovers;
+	bool has_limit;
 	struct wp_span_share {
 		uint64_t time;
 		uint32_t name;
@@ -40,14 +42,19 @@ static inline uint64_t wp_summary_work(const struct wp_trace_summary *summary)
 		pauses += share->name == WP_NAME_DELAY || share->name == WP_NAME_OUTSIDE
 				  ? share->time
 				  : 0;
-	return wp_most(summary->totals.work + wp_most(summary->serial, pauses),
-		       summary->span[WP_SPAN_TIMED]);
+	return summary->totals.work + wp_most(summary->serial, pauses);
+}
+
+/* What is uncertain can make the timed length longer than any chain of that work. */
+static inline uint64_t wp_summary_span(const struct wp_trace_summary *summary)
+{
+	return wp_least(summary->span[WP_SPAN_TIMED], wp_summary_work(summary));
 }
 
 /* If so, work over span limits the speed-up. Otherwise the parallelism is at least that. */
 static inline bool wp_summary_is_exact(const struct wp_trace_summary *summary)
 {
-	return summary->span[WP_SPAN_FLOOR] >= summary->span[WP_SPAN_TIMED] / 20 * 19;
+	return summary->span[WP_SPAN_FLOOR] >= wp_summary_span(summary) / 20 * 19;
 }
 
 #endif

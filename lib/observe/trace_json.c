@@ -109,7 +109,7 @@ static void write_log(struct writer *writer, const struct wp_trace *trace,
 
 bool wp_trace_write(struct wp_trace *trace, FILE *out)
 {
-	uint64_t work = wp_summary_work(&trace->summary), span = trace->summary.span[WP_SPAN_TIMED];
+	uint64_t work = wp_summary_work(&trace->summary), span = wp_summary_span(&trace->summary);
 	fputs("{\"traceEvents\":[\n{\"pid\":1,\"ph\":\"M\",\"name\":\"process_name\","
 	      "\"args\":{\"name\":\"workpool\"}}",
 	      out);

@@ -8,6 +8,11 @@
 #include "pool/crew.h"
 #include "pool/pool.h"
 
+/* Work seldom divides evenly, so the upper end supposes that a phase has only this many parts. */
+enum {
+	FEWEST_PARTS = 64
+};
+
 struct wp_traced_member {
 	struct wp_traced_team *team;
 	struct wp_runner *runner;
@@ -57,7 +62,11 @@ static struct wp_path path_after(struct wp_traced_team *team, uint64_t number, u
 		/* A small difference is as likely to be noise as to be one member's own work. */
 		if (uneven < phase.shortest[i] / (i == WP_SPAN_LOW ? 2 : 8))
 			uneven = 0;
-		length[i] = phase.start[i] + uneven + phase.shortest[i] * size / team->largest_size;
+		uint64_t parts =
+			i == WP_SPAN_LOW
+				? team->largest_size
+				: wp_most(wp_least(team->largest_size, FEWEST_PARTS), size);
+		length[i] = phase.start[i] + uneven + phase.shortest[i] * size / parts;
 	}
 	length[WP_SPAN_FLOOR] = phase.start[WP_SPAN_FLOOR];
 	return phase.longest;

@@ -67,20 +67,28 @@ static struct time_split split_time(const struct wp_figures *figures)
 	split.without_cpu = lost - split.blocked - split.idle;
 
 	uint64_t cost = figures->has_master && split.cpus > 1 ? TASK_COST_WITH_MASTER : TASK_COST;
-	split.overhead = wp_least(workers->lock_wait_ns + workers->tasks_run * cost, split.work);
+	/* A trace has measured that, and adds much to it. */
+	const struct wp_trace_totals *traced = &figures->trace.totals;
+	split.overhead = wp_least(workers->lock_wait_ns +
+					  wp_most(workers->tasks_run * cost, traced->overhead),
+				  split.work);
 	/* Workers' time in a guest's loop is no task's. */
 	if (workers->tasks_run > 0 && busy_time(&figures->guests) <= in_tasks / 10)
-		split.task =
-			wp_less(in_tasks - off_cpu, workers->lock_wait_ns) / workers->tasks_run;
+		split.task = wp_less(in_tasks - off_cpu, workers->lock_wait_ns + traced->overhead) /
+			     workers->tasks_run;
 	return split;
 }
 
-static bool has_long_chain(const struct wp_figures *figures)
+/* Without a trace, the sign of a chain is that one future or another ran nearly all the time. */
+static bool has_long_chain(const struct wp_figures *figures, const struct time_split *split)
 {
 	const struct wp_trace_summary *trace = &figures->trace;
 	uint64_t dependent = figures->all_workers.tasks_dependent;
 	if (trace->span[WP_SPAN_TIMED] == 0)
-		return dependent > figures->all_workers.tasks_run / 2;
+		return dependent > figures->all_workers.tasks_run / 2 &&
+		       split->idle > split->capacity / 4 &&
+		       busy_time(&figures->all_workers) > figures->pool.elapsed_ns / 5 * 4 &&
+		       figures->quiet_ns < figures->pool.elapsed_ns / 5;
 	return dependent > 0 && trace->handovers >= LONG_CHAIN &&
 	       wp_less(trace->span[WP_SPAN_FLOOR], trace->without_worker) >
 		       figures->pool.elapsed_ns / 2;
@@ -105,25 +113,36 @@ static bool is_fed_slowly(const struct wp_figures *figures)
 	       workers->tasks_run >= times / 2 && workers->tasks_run <= times * FEW_TASKS;
 }
 
+/* For how long nobody worked at all: as a trace has seen, or while every worker slept. */
+static uint64_t time_without_work(const struct wp_figures *figures)
+{
+	uint64_t guests = busy_time(&figures->guests),
+		 busy = guests + busy_time(&figures->all_workers);
+	uint64_t surely = wp_less(figures->pool.elapsed_ns, busy);
+	if (figures->all_workers.tasks_run + guests == 0)
+		return surely;
+	return wp_most(figures->trace.serial, wp_least(surely, wp_less(figures->quiet_ns, guests)));
+}
+
 static enum wp_cause why_idle(const struct wp_figures *figures, const struct time_split *split)
 {
 	const wpool_worker_stats *workers = &figures->all_workers;
 	if (figures->had_delays)
 		return WP_IDLE_SOMEHOW;
-	/* Was most of the idle time spent beside a busy thread, or was nobody working? */
-	uint64_t guests = busy_time(&figures->guests),
-		 busiest = wp_most(figures->busiest_ns, guests);
+	if (time_without_work(figures) * split->cpus > split->idle / 2)
+		return WP_TOO_LITTLE_WORK;
+	if (has_long_chain(figures, split))
+		return WP_LONG_CHAIN;
+	/* Was most of the idle time spent beside a busy thread? */
+	uint64_t busiest = wp_most(figures->busiest_ns, busy_time(&figures->guests));
 	bool is_uneven =
 		wp_less(split->cpus * busiest, split->work + split->blocked) > split->idle / 2;
-	uint64_t quiet = workers->tasks_run + guests == 0 ? figures->pool.elapsed_ns
-							  : wp_less(figures->quiet_ns, guests);
-	if (quiet * split->cpus > split->idle / 2)
-		return WP_TOO_LITTLE_WORK;
-	if (has_long_chain(figures))
-		return WP_LONG_CHAIN;
 	if (is_uneven && figures->is_static)
 		return WP_UNEVEN_ON_STATIC;
-	if (!ran_plain_tasks(figures) || workers->tasks_dependent > 0)
+	/* Tasks that wait for each other, or send each other messages, leave workers idle too. */
+	if (!ran_plain_tasks(figures) || workers->tasks_dependent > 0 ||
+	    workers->tasks_addressed > workers->tasks_run / 2 ||
+	    figures->trace.handovers >= LONG_CHAIN)
 		return WP_IDLE_SOMEHOW;
 	uint64_t longest = workers->longest_run_ns;
 	bool has_long_task = is_uneven && longest * (split->cpus - 1) > split->idle / 2;

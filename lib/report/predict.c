@@ -5,8 +5,6 @@
  */
 #include "report/figures.h"
 
-/* Roughly what the timing of one step adds to it, in nanoseconds. */
-#define TIMING_COST 30
 /* No two runs are alike, so the ends move out by these factors, or less if the range is wide. */
 #define USUAL_MARGIN 1.1
 #define UPPER_MARGIN 1.25
@@ -28,7 +26,7 @@ static double share_of_work(const struct wp_figures *figures, unsigned workers)
 static double lower_bound(const struct wp_figures *figures, unsigned workers)
 {
 	const struct wp_trace_summary *trace = &figures->trace;
-	uint64_t work = wp_less(trace->totals.work, trace->totals.steps * TIMING_COST);
+	uint64_t work = wp_less(trace->totals.work, trace->totals.steps * trace->step_cost);
 	return longer((double)trace->span[WP_SPAN_LOW],
 		      (double)trace->serial + (double)work * share_of_work(figures, workers));
 }
@@ -55,19 +53,21 @@ static double upper_bound(const struct wp_figures *figures, unsigned workers)
 static double unexplained_time(const struct wp_figures *figures)
 {
 	const struct wp_trace_summary *trace = &figures->trace;
-	unsigned running = (unsigned)wp_least(figures->workers, figures->cpus);
 	double expected = USUAL_MARGIN * upper_bound(figures, figures->workers);
-	return longer(
-		(double)wp_less(trace->elapsed, trace->totals.without_cpu / running) - expected, 0);
+	return longer((double)wp_less(trace->elapsed, trace->totals.without_cpu) - expected, 0);
 }
 
 struct wp_prediction wp_predict(const struct wp_figures *figures, unsigned workers)
 {
 	double lower = lower_bound(figures, workers);
-	double upper = longer(upper_bound(figures, workers) + unexplained_time(figures), lower);
+	double unexplained = unexplained_time(figures);
+	double upper = longer(upper_bound(figures, workers) + unexplained, lower);
 	double low = lower / USUAL_MARGIN, high = upper * UPPER_MARGIN;
 	/* The sum is nearly twice the lower bound at worst, and only the worst order reaches it. */
-	if (high > 2 * low && upper <= 2 * USUAL_MARGIN * lower) {
+	const uint64_t *span = figures->trace.span;
+	bool is_sure = span[WP_SPAN_HIGH] <= span[WP_SPAN_LOW] + span[WP_SPAN_LOW] / 2;
+	if (unexplained == 0 && high > 2 * low &&
+	    upper <= 2 * lower * (is_sure ? USUAL_MARGIN : 1 / LEAST_MARGIN)) {
 		low = longer(low, USUAL_MARGIN * upper / 2);
 		low = low < lower / LEAST_MARGIN ? low : lower / LEAST_MARGIN;
 		return (struct wp_prediction){(uint64_t)low, 2 * (uint64_t)low};

@@ -42,7 +42,7 @@ static const char *const explanations[] = {
 				"Move its work into the tasks, or let tasks spawn the rest.",
 	[WP_ONE_LONG_TASK] = "one long task ran while the other workers had nothing to do.\n"
 			     "Split it with forks or a loop, or start it first.",
-	[WP_TOO_LITTLE_WORK] = "the pool had nothing to do for a long stretch.\n"
+	[WP_TOO_LITTLE_WORK] = "the pool had nothing to do.\n"
 			       "If the program computes meanwhile, move that into the pool.",
 	[WP_BLOCKED_SOMEHOW] = "the work was blocked, and used no CPU.\n"
 			       "The figures do not show that other work had to wait for it.",

@@ -6,6 +6,11 @@ enum {
 	NOTABLE_SHARE_PERCENT = 10
 };
 
+static int digits_for(uint64_t nanoseconds)
+{
+	return wp_milliseconds(nanoseconds) < 10 ? 3 : 1;
+}
+
 static bool write_share(FILE *out, const struct wp_span_share *share, uint64_t span, bool is_first)
 {
 	static const char *const others[WP_FIRST_HASH] = {
@@ -44,7 +49,7 @@ static void write_predictions(FILE *out, const struct wp_figures *figures)
 		wp_milliseconds(figures->trace.elapsed));
 	for (unsigned workers = 1; workers <= MOST_PREDICTED; workers *= 2) {
 		struct wp_prediction time = wp_predict(figures, workers);
-		int digits = time.low < 10000000 ? 3 : 1;
+		int digits = digits_for(time.high);
 		fprintf(out, "%4u worker%s %9.*f to %9.*f ms\n", workers, workers == 1 ? " " : "s",
 			digits, wp_milliseconds(time.low), digits, wp_milliseconds(time.high));
 	}
@@ -53,15 +58,22 @@ static void write_predictions(FILE *out, const struct wp_figures *figures)
 void wp_write_span(FILE *out, const struct wp_figures *figures)
 {
 	const struct wp_trace_summary *trace = &figures->trace;
-	uint64_t work = wp_summary_work(trace), span = trace->span[WP_SPAN_TIMED];
+	uint64_t work = wp_summary_work(trace), span = wp_summary_span(trace);
 	if (span == 0)
 		return;
 	bool is_exact = wp_summary_is_exact(trace);
-	fprintf(out, "Traced: work %.1f ms, span %s%.1f ms, parallelism %s%.1f.\n",
-		wp_milliseconds(work), is_exact ? "" : "at most ", wp_milliseconds(span),
-		is_exact ? "" : "at least ", (double)work / (double)span);
+	fprintf(out, "Traced: work %.*f ms, span %s%.*f ms, parallelism %s%.1f.\n",
+		digits_for(work), wp_milliseconds(work), is_exact ? "" : "at most ",
+		digits_for(span), wp_milliseconds(span), is_exact ? "" : "at least ",
+		(double)work / (double)span);
 	if (is_exact)
-		fputs("With the work divided as in this run, that limits the speed-up.\n", out);
+		fputs("That limits the speed-up, unless the program divides its work by the number "
+		      "of workers.\n",
+		      out);
+	if (trace->has_limit && trace->span[WP_SPAN_LOW] > trace->span[WP_SPAN_FLOOR] + span / 4)
+		fputs("Limits make up much of that span: a pipeline's slots, max_running or a "
+		      "loop's `most`.\n",
+		      out);
 	write_shares(out, trace);
 	/* The bounds hold only where an idle worker can take any ready work. */
 	if (!figures->is_static)

@@ -56,8 +56,8 @@ static void read_pool(const wpool *constant, wpool_pool_stats *stats,
 	wp_serial_stages_read(&pool->serial_stages, stats);
 	wp_trace_summarize(&pool->trace, trace);
 	stats->work_ns = wp_summary_work(trace);
-	stats->span_ns = trace->span[WP_SPAN_TIMED];
-	stats->span_floor_ns = trace->span[WP_SPAN_FLOOR];
+	stats->span_ns = wp_summary_span(trace);
+	stats->span_floor_ns = wp_least(trace->span[WP_SPAN_FLOOR], stats->span_ns);
 }
 
 static bool had_delays(const wpool *constant)

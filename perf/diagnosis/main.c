@@ -43,11 +43,13 @@ static void print_figures(const wpool *pool, const struct planted *program)
 	FIELD(busiest_ns), FIELD(gaps_ns), FIELD(ready_ns);
 	FIELD(pool.elapsed_ns), FIELD(pool.serial_stage_ns);
 	FIELD(guests.working_ns), FIELD(guests.waiting_ns), FIELD(guests.cpu_ns);
-	FIELD(trace.span[WP_SPAN_FLOOR]), FIELD(trace.span[WP_SPAN_TIMED]), FIELD(trace.handovers),
+	FIELD(trace.span[WP_SPAN_FLOOR]), FIELD(trace.span[WP_SPAN_TIMED]),
+		FIELD(trace.totals.overhead), FIELD(trace.serial), FIELD(trace.handovers),
 		FIELD(trace.without_worker);
 	printf(" .all_workers = {");
 #define WORKERS(name) print_field(#name, figures.all_workers.name)
-	WORKERS(tasks_run), WORKERS(tasks_dependent), WORKERS(times_idle), WORKERS(cpu_ns);
+	WORKERS(tasks_run), WORKERS(tasks_addressed), WORKERS(tasks_dependent), WORKERS(times_idle),
+		WORKERS(cpu_ns);
 	WORKERS(working_ns), WORKERS(searching_ns), WORKERS(waiting_ns), WORKERS(blocked_ns);
 	WORKERS(lock_wait_ns), WORKERS(longest_run_ns), WORKERS(forks_taken), WORKERS(forks_helped);
 	puts("}}},");

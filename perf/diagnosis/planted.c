@@ -233,6 +233,33 @@ static int uneven_loop(wpool *pool, wpool_group *group)
 	return wpool_for(pool, 0, 200L * wpool_workers(pool), 0, burn_span, NULL);
 }
 
+static void burn_index(size_t index, unsigned participant, void *unused)
+{
+	(void)index, (void)participant, (void)unused;
+	burn(200);
+}
+
+static int looping_stage(wpool_cursor *at, wpool_token *token, void *pool)
+{
+	(void)at, (void)token;
+	wpool_apply(pool, 50 * (size_t)wpool_workers(pool), burn_index, NULL);
+	return 0;
+}
+
+static int ten_tokens(wpool_cursor *at, wpool_token *token, void *unused)
+{
+	(void)at, (void)unused;
+	token->end = token->number == 10;
+	return 0;
+}
+
+static int loop_in_stage(wpool *pool, wpool_group *group)
+{
+	(void)group;
+	const wpool_stage stages[] = {{ten_tokens, false, "read"}, {looping_stage, false, "map"}};
+	return wpool_pipeline(pool, stages, 2, NULL, 0, 3, pool);
+}
+
 static uintptr_t fork_tree(wpool_cursor *at, uintptr_t depth)
 {
 	if (depth == 0)
@@ -282,5 +309,6 @@ const struct planted planted[] = {
 	{"fine-forks", FINE, .run = forks},
 	{"fine-futures", FINE, .run = many_chains},
 	{"fine-pipeline", FINE, .run = good_pipeline},
+	{"fine-loop-in-stage", FINE, .run = loop_in_stage},
 	{0},
 };

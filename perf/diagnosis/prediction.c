@@ -60,8 +60,9 @@ static void print_recording(const struct program *program, const struct wp_trace
 	const struct wp_trace_totals *totals = &trace->totals;
 	printf("{\"%s\", {%.0f, %.0f, %.0f},\n", program->name, times[0], times[1], times[2]);
 	printf("\t{.elapsed = %" PRIu64 ", .serial = %" PRIu64 ", .without_worker = %" PRIu64
-	       ", .handovers = %" PRIu64 ",\n",
-	       trace->elapsed, trace->serial, trace->without_worker, trace->handovers);
+	       ", .handovers = %" PRIu64 ", .step_cost = %" PRIu64 ",\n",
+	       trace->elapsed, trace->serial, trace->without_worker, trace->handovers,
+	       trace->step_cost);
 	printf("\t.span = {%" PRIu64 ", %" PRIu64 ", %" PRIu64 ", %" PRIu64 "},\n", trace->span[0],
 	       trace->span[1], trace->span[2], trace->span[3]);
 	printf("\t.totals = {%" PRIu64 ", %" PRIu64 ", %" PRIu64 ", %" PRIu64 ", %" PRIu64

@@ -36,7 +36,7 @@ test('moving in', executable('test-moving-in',
   env: test_env, suite: 'lib', timeout: 900)
 
 inside = files('inside/counters.c', 'inside/delays.c', 'inside/diagnosis.c', 'inside/exhaustion.c',
-               'inside/polling.c')
+               'inside/polling.c', 'inside/prediction.c')
 if platform == 'linux'
   inside += files('inside/cgroup.c')
 endif

@@ -89,7 +89,7 @@ Test(span, follows_each_pattern_inside_each_on_many_workers)
 
 Test(span, follows_each_pattern_inside_each_with_a_guest)
 {
-	check_nestings(2, false);
+	check_nestings(4, false);
 }
 
 Test(span, of_a_team_goes_through_its_barriers_and_is_no_limit)
@@ -98,6 +98,14 @@ Test(span, of_a_team_goes_through_its_barriers_and_is_no_limit)
 	run_shape(pool, "B3 M1", NAP_MICROSECONDS);
 	wpool_pool_stats stats = stop_and_destroy(pool, NULL);
 	CHECK(stats.span_ns >= stats.span_floor_ns + 3UL * LEAST_NAP_NS);
+}
+
+Test(span, of_a_loop_with_a_piece_for_each_worker_is_no_limit)
+{
+	wpool *pool = traced_pool(2, false);
+	run_shape(pool, "R3 L2", NAP_MICROSECONDS);
+	wpool_pool_stats stats = stop_and_destroy(pool, NULL);
+	CHECK(stats.span_ns >= stats.span_floor_ns + 2UL * LEAST_NAP_NS);
 }
 
 static void nap_in_turn(wpool_member *member, void *unused)
@@ -220,7 +228,7 @@ Test(span, leaves_the_result_of_forks_too_fine_to_time_right)
 		wpool *pool = traced_pool(workers, false);
 		CHECK_EQ(wpool_invoke(pool, fib, 27), 196418);
 		wpool_pool_stats stats = stop_and_destroy(pool, NULL);
-		CHECK(stats.span_floor_ns > 0 && stats.span_floor_ns < stats.work_ns);
+		CHECK(stats.span_floor_ns < stats.span_ns);
 	}
 }
 

@@ -14,6 +14,7 @@ struct traced_loop {
 	wpool_loop_fn *body;
 	void *arg;
 	struct wp_pause caller;
+	bool follows_workers; /* it has a piece for each, so a larger pool would likely get more */
 	_Atomic uint64_t together; /* relaxed: only a hint */
 
 	struct wp_lock lock;
@@ -28,6 +29,7 @@ static int time_span(struct traced_loop *traced, wpool_cursor *at, const wpool_s
 {
 	struct wp_runner *runner = wp_runner_at(at);
 	struct wp_path start = traced->caller.path;
+	parts = traced->follows_workers ? WP_MOST_SEATS : parts;
 	start.may_shrink |= parts > 1;
 	uint64_t work_before = runner->trace.open->work;
 	wp_path_go_on(runner, &start);
@@ -75,6 +77,8 @@ void wp_loop_share_traced(wpool_cursor *at, struct wp_loop *loop)
 				     .body = loop->body,
 				     .arg = loop->arg,
 				     .caller = wp_path_pause(runner->pool, runner),
+				     .follows_workers = loop->pieces ==
+							wp_network_active(&runner->pool->network),
 				     .together = 1};
 	traced.caller.path.handovers++;
 	loop->body = run_body_traced;

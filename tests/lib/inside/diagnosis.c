@@ -32,3 +32,62 @@ Test(diagnosis, says_that_an_unused_pool_had_nothing_to_do)
 	CHECK_EQ(found.cause, WP_TOO_LITTLE_WORK);
 	CHECK_EQ(found.percent, 100);
 }
+
+/* Eight threads' worth of marked blocking for a second, from that many tasks. */
+static enum wp_cause cause_of_blocking(unsigned workers, unsigned spares, uint64_t tasks)
+{
+	struct wp_figures figures = {.workers = workers,
+				     .spares = spares,
+				     .threads = 8,
+				     .cpus = 2,
+				     .pool.elapsed_ns = 1000000000,
+				     .all_workers = {.tasks_run = tasks,
+						     .working_ns = 7990000000,
+						     .blocked_ns = 7980000000,
+						     .cpu_ns = 10000000}};
+	return wp_diagnose(&figures).cause;
+}
+
+Test(diagnosis, advises_spares_only_where_tasks_lacked_them)
+{
+	CHECK_EQ(cause_of_blocking(8, 0, 800), WP_NO_SPARES);
+	CHECK_EQ(cause_of_blocking(1, 7, 800), WP_TOO_FEW_SPARES);
+	CHECK_EQ(cause_of_blocking(1, 7, 8), WP_BLOCKED_SOMEHOW);
+	CHECK_EQ(cause_of_blocking(1, 20, 800), WP_BLOCKED_SOMEHOW);
+}
+
+static struct wp_figures recorded(const char *name)
+{
+	const struct recording *recording = recordings;
+	while (strcmp(recording->name, name) != 0)
+		recording++;
+	return recording->figures;
+}
+
+static enum wp_cause cause_of(struct wp_figures figures)
+{
+	return wp_diagnose(&figures).cause;
+}
+
+Test(diagnosis, names_no_cause_that_something_else_explains_as_well)
+{
+	struct wp_figures figures = recorded("stage-busy");
+	figures.had_nested_crew = true;
+	CHECK_EQ(cause_of(figures), WP_IDLE_SOMEHOW);
+
+	figures = recorded("long-first");
+	figures.had_crew = true;
+	CHECK_EQ(cause_of(figures), WP_IDLE_SOMEHOW);
+
+	figures = recorded("submitter-sleeping");
+	figures.all_workers.tasks_addressed = figures.all_workers.tasks_run;
+	CHECK_EQ(cause_of(figures), WP_IDLE_SOMEHOW);
+
+	figures = recorded("submitter-sleeping");
+	figures.had_delays = true;
+	CHECK_EQ(cause_of(figures), WP_IDLE_SOMEHOW);
+
+	figures = recorded("chain");
+	figures.quiet_ns = figures.pool.elapsed_ns / 2;
+	CHECK_EQ(cause_of(figures), WP_IDLE_SOMEHOW);
+}
