@@ -20,7 +20,7 @@ lib_sources = files(
   'observe/trace_json.c',
   'group/backpressure.c', 'group/completions.c', 'group/core.c', 'group/failure.c',
   'group/lifetime.c', 'group/own_queue.c', 'group/pending.c', 'group/ring.c',
-  'group/stripes.c',
+  'group/cells.c', 'group/stripes.c',
   'pool/check.c', 'pool/context.c', 'pool/crew.c', 'pool/delays.c', 'pool/ending.c', 'pool/guest.c',
   'pool/join.c', 'pool/own_tasks.c', 'pool/poll.c', 'pool/runner.c', 'pool/search.c', 'pool/seat.c',
   'pool/share.c', 'pool/submit.c', 'pool/turns.c', 'pool/worker.c',

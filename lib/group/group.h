@@ -2,12 +2,12 @@
 #ifndef WP_GROUP_GROUP_H
 #define WP_GROUP_GROUP_H
 
+#include "group/cells.h"
 #include "group/completions.h"
 #include "group/core.h"
 #include "group/own_queue.h"
 #include "group/pending.h"
 #include "queues/network.h"
-#include "util/slab.h"
 
 #include <workpool/trace.h>
 
@@ -19,10 +19,6 @@
 #define WP_TASK_FLAGS (WP_TRACKED | WP_POSTED | WP_ONLY_DISCARD | WP_ENVELOPED)
 /* In place of that word for the library's own tasks, which belong to no group. */
 #define WP_INTERNAL ((uintptr_t)8)
-
-/* The size of a group's cells, and the memory for them that it keeps after a burst. */
-#define WP_CELL_SIZE ((size_t)128)
-#define WP_CELL_BYTES_KEPT ((size_t)768 << 10)
 
 /* Work that a higher layer keeps for a group. It adds these when the group first has any. */
 enum wp_group_part {
@@ -70,7 +66,7 @@ struct wpool_group {
 	struct wp_event room; /* where submitters wait, if there is a max_queued */
 
 	alignas(WP_CACHE_LINE) struct wp_own_queue own_queue;
-	alignas(WP_CACHE_LINE) struct wp_slabs cells;
+	struct wp_group_cells cells;
 };
 
 static inline const struct wp_memory *wp_group_memory(const wpool_group *group)
@@ -94,7 +90,6 @@ void wp_group_close(wpool_group *group);
 /* These keep its memory, but not the group, alive. */
 void wp_group_retain(wpool_group *group);
 void wp_group_unretain(wpool_group *group);
-void wp_group_give_cells(wpool_group *group, struct wp_cell *cells);
 
 /* Lowers the pending count. After that the group may be gone. */
 static inline void wp_group_drop(wpool_group *group, uint64_t units)

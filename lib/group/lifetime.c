@@ -35,7 +35,7 @@ static int apply_options(wpool_group *group, const wpool_group_options *options)
 	group->joinable = options->joinable;
 	group->has_own_queue = options->joinable || options->max_running > 0;
 	group->own_queue.max_running = options->max_running ? options->max_running : UINT_MAX;
-	wp_slabs_init(&group->cells, wp_group_memory(group), WP_CELL_SIZE, WP_CELL_BYTES_KEPT);
+	wp_cells_init(group);
 	int error = wp_event_init(&group->room);
 	if (!error && options->collect)
 		error = wp_completions_create(&group->completions, wp_group_memory(group));
@@ -80,6 +80,7 @@ void wp_group_unretain(wpool_group *group)
 			wp_group_hooks(group, part)->free(group);
 	wp_assert(group->own_queue.ring.count == 0 && wp_list_is_empty(&group->delayed));
 	wp_ring_destroy(&group->own_queue.ring, wp_group_memory(group));
+	wp_cells_destroy(group);
 	wp_stripes_destroy(group);
 	wp_event_destroy(&group->room);
 	wp_release_lines(wp_group_memory(group), group, 1, sizeof *group);
@@ -94,14 +95,7 @@ void wp_group_close(wpool_group *group)
 			wp_group_hooks(group, part)->close(group);
 	if (group->completions)
 		wp_completions_destroy(group->completions);
-	if (wp_slabs_close(&group->cells))
-		wp_group_unretain(group);
-}
-
-void wp_group_give_cells(wpool_group *group, struct wp_cell *cells)
-{
-	if (wp_slabs_give(&group->cells, cells))
-		wp_group_unretain(group);
+	wp_cells_close(group);
 }
 
 void wpool_group_release(wpool_group *group)

@@ -85,7 +85,7 @@ void wp_worker_leave_group(struct wp_worker *worker)
 		return;
 	if (present->buffer)
 		present->buffer->publish(present->buffer);
-	wp_group_give_cells(group, present->free_cells);
+	wp_cells_give(group, present->free_cells);
 	if (present->credits > 0)
 		wp_group_drop(group, present->credits);
 	/* [left] Pairs with the acquires in wp_group_is_empty(), through any later store. */

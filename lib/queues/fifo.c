@@ -204,12 +204,13 @@ bool wp_fifo_push(struct wp_fifo *queue, const struct wp_task *task)
 	return place != NULL;
 }
 
-static inline bool draw_place(struct wp_fifo *queue, struct wp_task *task)
+static inline bool draw_place(struct wp_fifo *queue, struct wp_task *task, bool *has_more)
 {
-	if (!wp_fifo_window_is_open(queue))
+	if (!*has_more && !wp_fifo_window_is_open(queue))
 		return false;
 	/* [draw] Pairs with [window]: we see the segment and its tasks. */
 	uint64_t window = atomic_fetch_add_explicit(&queue->window, 1, memory_order_acquire);
+	*has_more = (uint32_t)window + 1 < window >> 32;
 	if ((uint32_t)window >= window >> 32)
 		return false;
 	wp_tsan_acquire(&queue->window);
@@ -218,18 +219,18 @@ static inline bool draw_place(struct wp_fifo *queue, struct wp_task *task)
 	return true;
 }
 
-bool wp_fifo_take_numbered(struct wp_fifo *queue, bool waits, struct wp_task *task, uint64_t *number)
+bool wp_fifo_take_next(struct wp_fifo *queue, bool waits, struct wp_task *task, struct wp_taken *taken)
 {
-	if (!draw_place(queue, task)) {
+	if (!draw_place(queue, task, &taken->has_more)) {
 		if (!wp_lock_if(&queue->head.lock, waits))
 			return false;
 		/* Only the holder opens the window, so one that it finds closed stays so. */
-		bool any = draw_place(queue, task) || take_and_open_window(queue, task);
+		bool any = draw_place(queue, task, &taken->has_more) || take_and_open_window(queue, task);
 		wp_unlock(&queue->head.lock);
 		if (!any)
 			return false;
 	}
-	*number = count_taken(queue, 1);
+	taken->number = count_taken(queue, 1);
 	return true;
 }
 

@@ -36,6 +36,7 @@ struct wp_fifo {
 	_Atomic uint64_t window; /* the next place in the low half, and the end in the high half */
 	uint64_t opened;         /* tasks up to the window's end */
 
+
 	alignas(WP_CACHE_LINE) _Atomic uint64_t taken;
 	_Atomic unsigned follower; /* see queues/stream.h */
 
@@ -55,11 +56,17 @@ void wp_fifo_destroy(struct wp_fifo *queue);
 /* Returns false if there is no memory. */
 bool wp_fifo_push(struct wp_fifo *queue, const struct wp_task *task);
 
+/* What a consumer learns by taking a task. */
+struct wp_taken {
+	uint64_t number; /* how many were taken before it */
+	bool has_more;   /* the window had further places */
+};
+
 /*
- * Takes the oldest task, if there is one, and stores how many were taken before it. Unless it
- * `waits`, it also fails if it would have to wait for the lock.
+ * Takes the oldest task, if there is one. Unless it `waits`, it also fails if it would have to wait
+ * for the lock. If `has_more` is still set from the last call, it draws a place without a look first.
  */
-bool wp_fifo_take_numbered(struct wp_fifo *queue, bool waits, struct wp_task *task, uint64_t *number);
+bool wp_fifo_take_next(struct wp_fifo *queue, bool waits, struct wp_task *task, struct wp_taken *taken);
 
 /*
  * Begins to move at most `most` of the oldest, and fewer if there is no memory. Returns how many.
@@ -109,7 +116,7 @@ static inline bool wp_fifo_window_is_open(struct wp_fifo *queue)
 
 static inline bool wp_fifo_take(struct wp_fifo *queue, struct wp_task *task)
 {
-	return wp_fifo_has_tasks(queue) && wp_fifo_take_numbered(queue, true, task, &(uint64_t){0});
+	return wp_fifo_has_tasks(queue) && wp_fifo_take_next(queue, true, task, &(struct wp_taken){0});
 }
 
 #endif

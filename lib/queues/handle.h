@@ -38,7 +38,7 @@ struct wp_run_queue *wp_handle_put(struct wp_handle *handle, enum wp_priority pr
 /* From the worker's own inbox, those that feed it or the one that it follows; not its deque. */
 bool wp_handle_draw(struct wp_handle *handle, struct wp_task *task);
 
-/* The oldest in that inbox. `waits` is as for wp_fifo_take_numbered(). */
+/* The oldest in that inbox. `waits` is as for wp_fifo_take_next(). */
 bool wp_handle_take_one(struct wp_handle *handle, struct wp_run_queue *queue,
 			enum wp_priority priority, bool waits, struct wp_task *task);
 

@@ -60,18 +60,19 @@ bool wp_stream_take(struct wp_stream *stream, struct wp_fifo *inbox, unsigned wo
 {
 	if (wp_unlikely(stream->deferred == inbox))
 		return false;
-	if (!wp_fifo_window_is_open(inbox)) {
+	struct wp_taken taken = {.has_more = inbox == stream->last && stream->taken.has_more};
+	if (!taken.has_more && !wp_fifo_window_is_open(inbox)) {
 		if (!wp_fifo_has_tasks(inbox))
 			return false;
 		if (!stream->is_shared)
 			let_tasks_gather(stream, inbox);
 	}
-	uint64_t number;
-	if (!wp_fifo_take_numbered(inbox, false, task, &number))
+	stream->taken.has_more = false;
+	if (!wp_fifo_take_next(inbox, false, task, &taken))
 		return false;
-	stream->is_shared = inbox == stream->last && number != stream->next_number;
+	stream->is_shared = inbox == stream->last && taken.number != stream->taken.number + 1;
 	stream->last = inbox;
-	stream->next_number = number + 1;
+	stream->taken = taken;
 	if (wp_unlikely(stream->is_shared))
 		note_sharing(stream, inbox, worker);
 	return true;

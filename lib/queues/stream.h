@@ -13,7 +13,7 @@
 /* One worker's. It starts as zero. */
 struct wp_stream {
 	struct wp_fifo *last, *deferred;
-	uint64_t next_number; /* of the next task in `last`, if nobody else takes from it */
+	struct wp_taken taken; /* from `last` */
 	bool is_shared;
 	unsigned shared_takes, vain_deferrals;
 	int64_t sharing_since;

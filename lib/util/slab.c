@@ -169,17 +169,25 @@ bool wp_slabs_give(struct wp_slabs *slabs, struct wp_cell *chain)
 	return release_surplus_and_unlock(slabs);
 }
 
+struct wp_slabs *wp_slabs_of(const struct wp_cell *cell)
+{
+	return cell->slab->owner;
+}
+
+struct wp_slabs *wp_slabs_split_chain(struct wp_cell *chain, struct wp_cell **rest)
+{
+	struct wp_slabs *owner = wp_slabs_of(chain);
+	while (chain->next && (chain->next->slab == chain->slab || wp_slabs_of(chain->next) == owner))
+		chain = chain->next;
+	*rest = chain->next;
+	chain->next = NULL;
+	return owner;
+}
+
 void wp_slabs_give_to_owners(struct wp_cell *chain)
 {
-	while (chain) {
-		struct wp_slabs *owner = chain->slab->owner;
-		struct wp_cell *first = chain, *last = chain;
-		while (last->next && last->next->slab->owner == owner)
-			last = last->next;
-		chain = last->next;
-		last->next = NULL;
-		wp_slabs_give(owner, first);
-	}
+	for (struct wp_cell *rest; chain; chain = rest)
+		wp_slabs_give(wp_slabs_split_chain(chain, &rest), chain);
 }
 
 bool wp_slabs_close(struct wp_slabs *slabs)

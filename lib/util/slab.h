@@ -39,6 +39,11 @@ struct wp_cell *wp_slabs_take(struct wp_slabs *slabs, unsigned *count);
 bool wp_slabs_give(struct wp_slabs *slabs, struct wp_cell *chain);
 bool wp_slabs_close(struct wp_slabs *slabs);
 
+struct wp_slabs *wp_slabs_of(const struct wp_cell *cell);
+
+/* Cuts a chain after the first cells that have one owner, and returns that owner. */
+struct wp_slabs *wp_slabs_split_chain(struct wp_cell *chain, struct wp_cell **rest);
+
 /* For a chain whose cells may come from several allocators, none of them closed. */
 void wp_slabs_give_to_owners(struct wp_cell *chain);
 

@@ -5,6 +5,7 @@ enum {
 	/* Each refill is larger than the last, so a worker that builds a large graph seldom locks.
 	 */
 	LEAST_REFILL = 8,
+	SHARDING_REFILL = 32,
 	MOST_REFILL = 256,
 	MOST_CACHED_CELLS = 512,
 	EDGES_A_CELL = 4
@@ -30,7 +31,9 @@ wpool_future *wp_future_allocate_slowly(wpool_group *group, struct wp_worker *wo
 	if (cache && cache->refill < MOST_REFILL)
 		cache->refill = cache->refill ? 2 * cache->refill : LEAST_REFILL;
 	unsigned count = cache ? cache->refill : 1;
-	struct wp_cell *cell = wp_slabs_take(&group->cells, &count);
+	if (count == SHARDING_REFILL)
+		wp_cells_add_shards(group, wp_network_active(&group->pool->network));
+	struct wp_cell *cell = wp_cells_take(group, cache ? worker->runner.index : -1, &count);
 	if (cache && cell) {
 		cache->free_cells = cell->next;
 		cache->free_cell_count = count - 1;
@@ -74,7 +77,7 @@ void wp_future_free(wpool_future *future, struct wp_worker *worker)
 		cache->free_cells = NULL;
 		cache->free_cell_count = 0;
 	}
-	wp_group_give_cells(group, &future->cell);
+	wp_cells_give(group, &future->cell);
 }
 
 static bool reference_if_open(struct wp_cell *cell)
@@ -89,7 +92,7 @@ static bool reference_if_open(struct wp_cell *cell)
 wpool_future *wp_future_next_open(wpool_group *group, wpool_future *after, struct wp_worker *worker)
 {
 	struct wp_cell *next =
-		wp_slabs_find(&group->cells, (struct wp_cell *)after, reference_if_open);
+		wp_cells_find(group, (struct wp_cell *)after, reference_if_open);
 	if (after)
 		wp_future_unreference(after, worker);
 	return (wpool_future *)next;

@@ -114,6 +114,8 @@ void wp_future_discard(wpool_future *future, struct wp_aftermath *aftermath)
 	wpool_group *group = future->group;
 	uint64_t state = wp_future_state(future);
 	wp_assert(state & WP_DISCARDED);
+	if (wp_state_has_edges(state) && state & WP_MARKED)
+		wp_needs_note_discard(future);
 	if (wp_state_has_edges(state))
 		wp_future_drop_edges(future, aftermath->worker);
 	if (!(state & WP_PROMISE)) {

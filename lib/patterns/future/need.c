@@ -16,8 +16,8 @@ struct wp_mark {
 	struct wp_mark *next; /* under its future's lock */
 	struct wp_need *need;
 	wpool_future *future;
-	struct wp_link in_todo; /* these three are under the need's lock */
-	uint64_t generation;
+	struct wp_link in_todo; /* the rest is under the need's lock */
+	uint64_t generation, discards; /* the need's, when it last marked this future */
 	bool is_visited;
 };
 
@@ -68,8 +68,6 @@ static void remove_mark(struct wp_mark *mark)
 	wp_lock(&need->lock);
 	take_off_todo(mark);
 	need->is_abandoned |= need->key == mark->future;
-	need->is_stale |= need->group && mark->is_visited && mark->future->edge_count > 0 &&
-			  wp_future_state(mark->future) & WP_DISCARDED;
 	unlock_and_let_go(need);
 	wp_release(memory, mark, sizeof *mark);
 }
@@ -142,6 +140,7 @@ static bool add_mark(struct wp_need *need, wpool_future *future, bool again)
 	}
 	wp_lock(&need->lock);
 	need->holders += is_new;
+	mark->discards = need->discards;
 	if (is_new || again || mark->generation != need->generation) {
 		mark->generation = need->generation;
 		mark->is_visited = false;
@@ -184,7 +183,6 @@ static enum verdict judge_by_successors(const struct wp_need *need, wpool_future
 /* With the need's lock held. Voids all marks, so that the waiters mark afresh. */
 static void start_afresh(struct wp_need *need)
 {
-	need->is_stale = false;
 	need->generation++;
 	while (!wp_list_is_empty(&need->todo))
 		take_off_todo(wp_container_of(need->todo.next, struct wp_mark, in_todo));
@@ -201,7 +199,7 @@ bool wp_need_includes(wpool_future *future, void *arg)
 	if (mark) {
 		wp_lock(&need->lock);
 		if (mark->generation == need->generation)
-			verdict = need->is_stale && future->group != need->group
+			verdict = mark->discards != need->discards && future->group != need->group
 					  ? judge_by_successors(need, future)
 					  : NEEDED;
 		if (verdict == NOT_NEEDED)
@@ -274,6 +272,17 @@ void wp_needs_tell(wpool_future *future)
 	wp_unlock(&future->lock);
 	if (last_key)
 		wp_wake(waits, last_key, WP_ONE_HELPER);
+}
+
+void wp_needs_note_discard(wpool_future *future)
+{
+	wp_lock(&future->lock);
+	for (struct wp_mark *mark = future->marks; mark; mark = mark->next) {
+		wp_lock(&mark->need->lock);
+		mark->need->discards += mark->need->group && mark->is_visited;
+		wp_unlock(&mark->need->lock);
+	}
+	wp_unlock(&future->lock);
 }
 
 void wp_need_wake(struct wp_need *need, enum wp_whom whom, bool as_waiter)

@@ -25,7 +25,7 @@ struct wp_need {
 	struct wp_lock lock; /* for the rest; the atomic ones can also be read as hints */
 	const void *key;     /* of its waiters: the future, or the group's pending count */
 	bool is_abandoned;   /* nobody will wait for it again, so its marks may be removed */
-	bool is_stale;       /* a future was discarded, so some marks may be needless */
+	uint64_t discards; /* of futures that left a prerequisite open, which may now be needless */
 	unsigned waiters, takes;
 	uint64_t generation; /* marks of an earlier one do not count */
 	size_t holders;      /* its marks, its waiters, and its group */
@@ -67,6 +67,9 @@ void wp_need_put_back(struct wp_need *need, wpool_future *future);
 
 /* For a future that has become runnable. */
 void wp_needs_tell(wpool_future *future);
+
+/* For a future that is being discarded while some of its edges are unresolved. */
+void wp_needs_note_discard(wpool_future *future);
 
 /* For a future that has ended, with the marks that it had. */
 void wp_marks_remove(struct wp_mark *marks);

@@ -11,6 +11,7 @@
 #include "os/spin.h"
 #include "patterns/entry.h"
 #include "patterns/pipeline/traced.h"
+#include "patterns/pipeline/turnstile.h"
 #include "pool/crew.h"
 #include "pool/pool.h"
 #include "util/invariant.h"
@@ -23,6 +24,8 @@ enum {
 	/* ... but one that arrives and finds more work than it can do calls these, so they come in
 	 * a tree. */
 	CALLS_ON_ARRIVAL = 2,
+	SLOTS_A_SLOT_HELD = 32,
+	SEATS_WITHOUT_TURNSTILE = 16,
 	/* A helper lets a submitted task wait for this many tokens. */
 	TOKENS_A_STINT = 32,
 	/* A helper judges from this many steps whether they are worth sharing. */
@@ -57,6 +60,7 @@ struct pipeline {
 	alignas(WP_CACHE_LINE) wpool *pool;
 	struct stage_figures *figures;
 	struct wp_traced_pipeline *traced; /* or NULL */
+	struct wp_turnstile *turnstile; /* or NULL */
 	unsigned seats;
 	void *arg;
 };
@@ -66,9 +70,12 @@ struct participant {
 	struct wp_runner *runner;
 	struct wp_visit *visit; /* NULL if the caller runs alone */
 	wpool_group *group;
-	struct wp_item *spent, *ready; /* what its last step left it */
+	struct wp_item *spent, *ready; /* what its last steps left it; the spent ones are a chain */
+	size_t spent_count;
 	unsigned number, trial_steps;
-	unsigned extra_calls;
+	unsigned extra_calls, ticket;
+	bool has_ticket;
+	bool has_read_token;
 	int64_t trial_time, now;
 };
 
@@ -113,8 +120,9 @@ static void recruit(struct participant *self)
 
 static void count_timed_step(struct participant *self, struct stage_figures *figures, int64_t time)
 {
-	self->trial_steps++;
-	self->trial_time += time;
+	/* A row of ready tokens may pass a short stage, though the other stages are long. */
+	self->trial_steps += self->has_read_token;
+	self->trial_time += self->has_read_token || time > SHORT_STEP ? time : 0;
 	if (figures) {
 		figures->timed_steps++;
 		figures->time += (uint64_t)time;
@@ -145,6 +153,23 @@ static int run_step(wpool_cursor *at, struct participant *self, struct wp_item *
 	return status;
 }
 
+static void wait_at_turnstile(struct participant *self)
+{
+	struct pipeline *pipeline = self->pipeline;
+	self->ticket = wp_turnstile_draw(pipeline->turnstile);
+	self->has_ticket = true;
+	for (struct wp_spin spin = {0}; !wp_turnstile_admits(pipeline->turnstile, self->ticket) &&
+					!wp_tokens_have_ready(&pipeline->tokens) && wp_spin_once(&spin);)
+		continue;
+}
+
+static void pass_turnstile(struct participant *self)
+{
+	if (self->has_ticket)
+		wp_turnstile_pass(self->pipeline->turnstile, self->ticket);
+	self->has_ticket = false;
+}
+
 /* For others to take. */
 static void put_items_down(struct participant *self)
 {
@@ -153,23 +178,37 @@ static void put_items_down(struct participant *self)
 	if (self->spent)
 		wp_tokens_give_back(&self->pipeline->tokens, self->spent);
 	self->ready = self->spent = NULL;
+	self->spent_count = 0;
 }
 
 /* Runs a token as far as it goes. */
 static void carry_token(wpool_cursor *at, struct participant *self, struct wp_item *item)
 {
 	enum wp_after_step next = WP_TOKEN_GOES_ON;
-	/* Whoever takes work passes the call on, if there is more. */
-	for (bool made_work = true; next == WP_TOKEN_GOES_ON;) {
-		put_items_down(self);
-		if (made_work && self->visit)
-			recruit(self);
+	self->has_read_token = item->stage == 0;
+	/*
+	 * Whoever takes work passes the call on, if there is more. But one that works off a row of tokens
+	 * at the last stage holds all others up, so it gives a few of many slots back at a time.
+	 */
+	bool made_work = self->spent_count == 0 ||
+			 self->spent_count >= self->pipeline->tokens.item_count / SLOTS_A_SLOT_HELD;
+	while (next == WP_TOKEN_GOES_ON) {
+		if (made_work) {
+			put_items_down(self);
+			if (self->visit && !self->has_ticket)
+				recruit(self);
+		}
 		bool reads = item->stage == 0;
 		next = wp_tokens_advance(&self->pipeline->tokens, item, run_step(at, self, item),
 					 &self->ready);
+		pass_turnstile(self);
 		made_work = reads || self->ready;
 	}
-	self->spent = next == WP_TOKEN_IS_SPENT ? item : NULL;
+	if (next == WP_TOKEN_IS_SPENT) {
+		item->next = self->spent;
+		self->spent = item;
+		self->spent_count++;
+	}
 }
 
 static struct wp_item *find_token(struct participant *self)
@@ -179,9 +218,14 @@ static struct wp_item *find_token(struct participant *self)
 	self->ready = NULL;
 	if (item)
 		return item;
+	if (self->pipeline->turnstile)
+		wait_at_turnstile(self);
 	item = wp_tokens_take(tokens, self->spent);
 	self->spent = NULL;
-	if (item || !self->visit || wp_pool_is_crowded(self->pipeline->pool))
+	if (!item || item->stage > 0)
+		pass_turnstile(self);
+	self->spent_count = 0;
+	if (item || !self->visit || self->pipeline->turnstile || wp_pool_is_crowded(self->pipeline->pool))
 		return item;
 	enum wp_phase phase = wp_runner_begin_wait(self->runner);
 	struct wp_spin spin = {0};
@@ -291,6 +335,9 @@ static uintptr_t work_as_caller(wpool_cursor *at, uintptr_t arg)
 				(word == 0));
 	if (wp_trace_is_on(&runner->trace))
 		pipeline->traced = wp_pipeline_trace_begin(runner, &pipeline->tokens);
+	if (seats > SEATS_WITHOUT_TURNSTILE && pipeline->tokens.item_count > SEATS_WITHOUT_TURNSTILE &&
+	    !wp_pool_is_crowded(pipeline->pool))
+		pipeline->turnstile = wp_allocate_lines(&pipeline->pool->core.memory, 1, sizeof *pipeline->turnstile);
 	struct wp_job job = {.help = help_with_pipeline, .arg = pipeline};
 	struct wp_visit visit;
 	bool has_crew = seats > 1 && wp_crew_begin(runner, &job, 1, &visit);
@@ -365,6 +412,7 @@ int wpool_pipeline(wpool *pool, const wpool_stage *stages, size_t stage_count, v
 		error = atomic_load_explicit(&pipeline.tokens.status, memory_order_relaxed);
 	}
 	wp_release_lines(memory, pipeline.figures, stage_count, sizeof *pipeline.figures);
+	wp_release_lines(memory, pipeline.turnstile, 1, sizeof *pipeline.turnstile);
 	wp_tokens_destroy(&pipeline.tokens, memory);
 	return error;
 }

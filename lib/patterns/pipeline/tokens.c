@@ -107,9 +107,12 @@ static struct wp_item *take_ready(struct wp_tokens *tokens)
 void wp_tokens_give_back(struct wp_tokens *tokens, struct wp_item *spent)
 {
 	wp_tsan_release(&tokens->free);
+	struct wp_item *last = spent;
+	while (last->next)
+		last = last->next;
 	struct wp_item *first = atomic_load_explicit(&tokens->free, memory_order_relaxed);
 	do
-		spent->next = first;
+		last->next = first;
 	while (!atomic_compare_exchange_weak_explicit(&tokens->free, &first, spent,
 						      memory_order_seq_cst, memory_order_relaxed));
 }
@@ -168,7 +171,7 @@ static struct wp_item *start_token(struct wp_tokens *tokens, struct wp_item *ite
 
 struct wp_item *wp_tokens_take(struct wp_tokens *tokens, struct wp_item *spent)
 {
-	if (spent && !wp_tokens_have_ready(tokens) && begin_reading(tokens))
+	if (spent && !spent->next && !wp_tokens_have_ready(tokens) && begin_reading(tokens))
 		return start_token(tokens, spent);
 	if (spent)
 		wp_tokens_give_back(tokens, spent);

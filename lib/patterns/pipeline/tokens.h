@@ -65,8 +65,7 @@ bool wp_tokens_have_ready(struct wp_tokens *tokens);
 bool wp_tokens_have_work(struct wp_tokens *tokens);
 
 /*
- * An item whose next step can run, or NULL. No reading begins while a token is ready. `spent` is an
- * item that the caller has finished with, or NULL.
+ * An item whose next step can run, or NULL. No reading begins while a token is ready. `spent` is a chain of items that the caller has finished with, or NULL.
  */
 struct wp_item *wp_tokens_take(struct wp_tokens *tokens, struct wp_item *spent);
 void wp_tokens_give_back(struct wp_tokens *tokens, struct wp_item *spent);
