@@ -97,7 +97,7 @@ WPOOL_API uintptr_t wpool_call(wpool_context *context, wpool_fork_fn *fn, uintpt
 static inline wpool_cursor *wpool_fork(wpool_cursor *at, wpool_fork_fn *fn, uintptr_t arg)
 {
 	at->arg = arg;
-	/* [offer] Pairs with the acquire of the thread that steals the fork: it sees arg. */
+	/* [fork] Pairs with the acquire of the thread that steals the fork: it sees arg. */
 	__atomic_store_n(&at->fn, fn, __ATOMIC_RELEASE);
 	/* Pairs with an idle worker's process-wide barrier: it sees fn, or we see it ask. */
 	__atomic_signal_fence(__ATOMIC_SEQ_CST);

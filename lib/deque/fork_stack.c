@@ -52,7 +52,7 @@ static wpool_fork_fn *fork_at(struct wp_fork_stack *stack, uint32_t depth)
 {
 	if (depth >= capacity_of(stack))
 		return NULL;
-	/* Pairs with [offer] in wpool_fork(). */
+	/* Pairs with [fork] in wpool_fork(). */
 	return __atomic_load_n(&slot_at(stack, depth)->fn, __ATOMIC_ACQUIRE);
 }
 

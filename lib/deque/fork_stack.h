@@ -76,7 +76,7 @@ struct wp_fork_stack {
 	alignas(WP_CACHE_LINE) struct wp_split_request request;
 	struct wp_split_request always_set;
 	_Atomic int64_t asked_at;
-	const struct wp_memory *memory; /* NULL: it has no slots, and offers nothing */
+	const struct wp_memory *memory; /* NULL: it has no slots, and shares nothing */
 
 	alignas(WP_CACHE_LINE) struct wp_lock lock;
 	_Atomic uint32_t oldest, split, capacity;

@@ -31,7 +31,7 @@ bool wp_pending_is_zero(struct wp_pending *pending)
 
 void wp_pending_count_waiter(void *pending, bool sleeps)
 {
-	/* Relaxed: it lies between [enter] and [wake] of sleep/wait.c, which order the rest. */
+	/* Relaxed: it lies between [enlist] and [wake] of sleep/wait.c, which order the rest. */
 	atomic_fetch_add_explicit(&((struct wp_pending *)pending)->word, sleeps ? 1 : UINT64_MAX,
 				  memory_order_relaxed);
 }

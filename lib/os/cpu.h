@@ -1,4 +1,4 @@
-/* What the processor offers beyond C11. */
+/* What the processor can do beyond C11. */
 #ifndef WP_OS_CPU_H
 #define WP_OS_CPU_H
 

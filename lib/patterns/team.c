@@ -111,7 +111,8 @@ void wpool_team_barrier(wpool_member *member)
 		return;
 	}
 	self->arrivals_due += member->size;
-	/* Two tokens, or a member that is a barrier ahead would seem to come before the others. */
+	/* For ThreadSanitizer. Barriers alternate, or a member that is one ahead would hide races.
+	 */
 	char *token = (char *)arrivals + self->arrivals_due / member->size % 2;
 	wp_tsan_release(token);
 	unsigned members = climb_tree(self);
@@ -170,7 +171,8 @@ static void call_roll(struct member *self)
 				  (other = wp_pool_next_runner(pool, &cursor)) &&
 				  other->index >= 0;) {
 		self->awaited = wp_worker_of_runner(other);
-		/* It tells nobody if it finds other work, so that is noticed only after a while. */
+		/* A worker that finds other work does not wake us, so we look again after a while.
+		 */
 		while (other != self->runner &&
 		       !await_team(self, &self->team->roll, PATIENCE, need_not_wait))
 			wp_sleep_wake(&pool->sleep, other->id);

@@ -67,7 +67,7 @@ bool wp_crew_begin(struct wp_runner *runner, const struct wp_job *job, unsigned 
 	runner->crew = crew;
 	describe_job(crew, job);
 	wp_tsan_release(&crew->job);
-	/* Pairs with [enter] in seat.c: a helper that enters sees the job. */
+	/* Pairs with [enter job] in seat.c: a helper that enters sees the job. */
 	atomic_store_explicit(&crew->inside, ++crew->number * WP_INSIDE_NUMBER + 1,
 			      memory_order_release);
 	*visit = (struct wp_visit){.crew = crew, .seats = {0, seats}};
@@ -116,7 +116,8 @@ void wp_crew_offer(struct wp_runner *runner, struct wp_visit *visit)
 		return;
 	uint64_t number = job_number(crew, self);
 	visit->has_offered = true;
-	/* No other thread counts here before it has an offer. A release, as in wp_crew_begin(). */
+	/* Plain stores, as no helper can change these counts before it has an offer. The release is
+	 * as in wp_crew_begin(). */
 	if (self == 0)
 		atomic_store_explicit(&crew->inside, number * WP_INSIDE_NUMBER + 1 + count,
 				      memory_order_release);
@@ -130,7 +131,8 @@ void wp_crew_offer(struct wp_runner *runner, struct wp_visit *visit)
 		seat->end = children[i].end;
 		atomic_store_explicit(&seat->delay, self == 0 ? crew->job.delay : 0,
 				      memory_order_relaxed);
-		/* Pairs with [take] in seat.c: the helper sees the job, and its share of the work.
+		/* Pairs with [take offer] in seat.c: the helper sees the job, and its share of the
+		 * work.
 		 */
 		atomic_store_explicit(&seat->offer,
 				      wp_seat_offer(number, crew->job.needs_free_workers
@@ -153,7 +155,7 @@ void wp_crew_call(struct wp_runner *runner, struct wp_crew *crew, unsigned seat)
 	/* Relaxed: we are inside, so the number stands. */
 	uint64_t number =
 		atomic_load_explicit(&crew->inside, memory_order_relaxed) / WP_INSIDE_NUMBER;
-	/* Pairs with [take] in seat.c. */
+	/* Pairs with [take offer] in seat.c. */
 	atomic_store_explicit(&crew->seats[seat].offer, wp_seat_offer(number, WP_SEAT_CALLED),
 			      memory_order_release);
 	wp_full_fence(); /* [offer] */
@@ -184,7 +186,7 @@ static bool caller_must_look(uint64_t inside)
 	return inside & WP_INSIDE_NEWS || (inside & WP_INSIDE_COUNT) == 0;
 }
 
-/* It may come late and end a later wait. The caller then only looks again. */
+/* A helper that is slow here may end the wait of a later job. The caller then only looks again. */
 static void wake_caller_if_due(struct wp_crew *crew, uint64_t inside)
 {
 	/* Pairs with [await]: we see the cursor that the caller has prepared. */
@@ -200,7 +202,7 @@ static void wake_caller_if_due(struct wp_crew *crew, uint64_t inside)
 
 void wp_crew_leave(struct wp_crew *crew, unsigned count)
 {
-	/* [leave] Pairs with [look]: the caller sees all that the helpers wrote. */
+	/* [leave job] Pairs with [see helpers out]: the caller sees all that the helpers wrote. */
 	uint64_t before = atomic_fetch_sub_explicit(&crew->inside, count, memory_order_release);
 	wp_assert((before & WP_INSIDE_COUNT) >= count);
 	wake_caller_if_due(crew, before - count);
@@ -208,7 +210,7 @@ void wp_crew_leave(struct wp_crew *crew, unsigned count)
 
 void wp_crew_tell_caller(struct wp_crew *crew)
 {
-	/* Pairs with [look]: the caller sees the work that we tell it of. */
+	/* Pairs with [see helpers out]: the caller sees the work that we tell it of. */
 	uint64_t before =
 		atomic_fetch_or_explicit(&crew->inside, WP_INSIDE_NEWS, memory_order_release);
 	wake_caller_if_due(crew, before | WP_INSIDE_NEWS);
@@ -246,7 +248,8 @@ bool wp_crew_await(struct wp_visit *visit, enum wp_visit_end end)
 	int64_t lasting = wp_crew_lasting_time(visit->seats.end);
 	struct wp_spin spin = {0};
 	for (int pauses = 0;; pauses++) {
-		/* [look] Pairs with [leave], and with the release in wp_crew_tell_caller(). */
+		/* [see helpers out] Pairs with [leave job], and with the release in
+		 * wp_crew_tell_caller(). */
 		uint64_t inside = atomic_load_explicit(&crew->inside, memory_order_acquire);
 		if (inside & WP_INSIDE_NEWS) {
 			/* Only we clear the flag. An acquire, as above, for news that came since.

@@ -64,7 +64,7 @@ struct wp_visit {
 	enum wp_visit_kind kind;
 	struct wp_worker *helper; /* NULL for the caller */
 	struct wp_stint stint;
-	bool has_offered;
+	bool has_offered; /* to its children, and has not yet withdrawn */
 };
 
 enum wp_visit_end {
@@ -99,7 +99,7 @@ struct wp_seat {
 struct wp_crew {
 	alignas(WP_CACHE_LINE) _Atomic uint64_t
 		inside;                           /* the job's number, two flags and a count */
-	alignas(WP_CACHE_LINE) wpool_cursor news; /* what the caller waits for, as in a join */
+	alignas(WP_CACHE_LINE) wpool_cursor news; /* the caller joins this, like a fork, to wait */
 
 	/* Helpers read these, and they are written only if they change. */
 	alignas(WP_CACHE_LINE) struct wp_job job;

@@ -1,7 +1,7 @@
 #include "pool/ending.h"
 
-#include "pool/pool.h"
 #include "os/spin.h"
+#include "pool/pool.h"
 
 /* Under a stream of ends the count need never be zero, but then the group is not empty either. */
 #define LONGEST_WAIT_FOR_ENDS WP_SECOND
@@ -16,7 +16,8 @@ static bool is_ending(const struct wp_worker *worker, const wpool_group *group, 
 static void await_workers_endings(const wpool_group *group, struct wp_spin *spin)
 {
 	struct wp_runner *runner;
-	for (unsigned cursor = 0; (runner = wp_pool_next_runner(group->pool, &cursor)) && runner->index >= 0;) {
+	for (unsigned cursor = 0;
+	     (runner = wp_pool_next_runner(group->pool, &cursor)) && runner->index >= 0;) {
 		const struct wp_worker *worker = wp_worker_of_runner(runner);
 		uint64_t progress = atomic_load_explicit(&worker->ending_at, memory_order_relaxed);
 		while (runner != wp_this_runner && is_ending(worker, group, progress))
@@ -27,7 +28,7 @@ static void await_workers_endings(const wpool_group *group, struct wp_spin *spin
 
 void wp_ending_await_readers(wpool *pool)
 {
-	wp_full_fence(); /* [closed] */
+	wp_full_fence(); /* [closed] Pairs with [reading]. */
 	/* Pairs with the release in wp_group_is_empty(). */
 	for (struct wp_spin spin = {0};
 	     atomic_load_explicit(&pool->futures.readers_of_workers, memory_order_acquire) > 0;)

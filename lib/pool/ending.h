@@ -1,8 +1,9 @@
 /*
  * A future's end becomes visible a moment before its group stops counting it: the thread that ends
- * it lowers the pending count afterwards, and a worker keeps it as a credit until it is out of
- * work. Whoever has waited for a group's last future must still find the group empty. So the thread
- * marks that moment, and a call that would report the group as busy first waits the moment out.
+ * it lowers the pending count afterwards, and a worker keeps the future's unit as a credit until it
+ * is out of work. Whoever has waited for a group's last future must still find the group empty. So
+ * the thread marks that moment, and a call that would report the group as busy first waits the
+ * moment out.
  */
 #ifndef WP_POOL_ENDING_H
 #define WP_POOL_ENDING_H
@@ -33,7 +34,8 @@ static inline void wp_ending_finish(wpool_group *group)
 /* Whether the group has nothing left but futures that have ended. It waits for no task. */
 bool wp_group_is_empty(wpool_group *group);
 
-/* For a pool that has been closed, before its workers are freed: a group's waiter may be looking. */
+/* For a pool that has been closed, before its workers are freed: a group's waiter may be looking.
+ */
 void wp_ending_await_readers(wpool *pool);
 
 #endif

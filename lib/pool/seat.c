@@ -26,9 +26,14 @@ struct helper {
 	struct wp_visit visit;
 	struct wp_seat *seat;
 	enum wp_visit_end end; /* of its last visit */
-	uint64_t settled;      /* an offer word on which it need not act */
-	bool lingers, may_be_tiny;
-	int64_t tried_at;
+	/*
+	 * An offer word that asks nothing more of it: it is done with that job, the job was closed
+	 * when it tried to enter, or another worker took the seat in that job.
+	 */
+	uint64_t settled;
+	bool lingers;     /* the pool has a CPU for each worker */
+	bool may_be_tiny; /* the next job may end within TINY_LOOP, so it waits to see */
+	int64_t tried_at; /* when it last set that flag on trial */
 };
 
 static uintptr_t call_job(wpool_cursor *at, uintptr_t arg)
@@ -80,7 +85,7 @@ static void visit_job(struct helper *self, enum wp_visit_kind kind, uint64_t num
 	self->settled = self->end == WP_JOB_MAY_GO_ON ? 0 : wp_seat_offer(number, WP_SEAT_TAKEN);
 
 	wp_tsan_release(&crew->inside);
-	/* Before the job can end, so that a team which follows it counts on this worker. */
+	/* It is marked free before the job can end, so that a team which follows counts on it. */
 	if (self->end == WP_CALLED_AWAY)
 		wp_crew_tell_caller(crew);
 	else if (self->end != WP_GAVE_SEAT_UP)
@@ -115,7 +120,7 @@ static void take_offer(struct helper *self, uint64_t offer)
 	if (!outlasts_delay(self, offer))
 		return;
 	wp_racy_point(WP_BEFORE_TAKING_SEAT);
-	/* [take] Pairs with the releases of an offer and of a call, in crew.c. */
+	/* [take offer] Pairs with the releases of an offer and of a call, in crew.c. */
 	if (atomic_compare_exchange_strong_explicit(&self->seat->offer, &offer,
 						    wp_seat_offer(number, WP_SEAT_TAKEN),
 						    memory_order_acquire, memory_order_relaxed))
@@ -133,7 +138,7 @@ static void enter_job(struct helper *self, uint64_t offer)
 		    !(inside & (WP_INSIDE_COUNT | WP_INSIDE_NEWS)))
 			return;
 		wp_racy_point(WP_BEFORE_ENTERING_JOB);
-		/* [enter] Pairs with the release in wp_crew_begin(). */
+		/* [enter job] Pairs with the release in wp_crew_begin(). */
 	} while (!atomic_compare_exchange_weak_explicit(
 		word, &inside, inside + 1, memory_order_acquire, memory_order_relaxed));
 	enum wp_seat_state state = offer % WP_SEAT_STATES;
@@ -150,7 +155,7 @@ static void enter_job(struct helper *self, uint64_t offer)
 
 static uint64_t read_offer(const struct helper *self)
 {
-	/* As [take], for a helper that enters. */
+	/* As [take offer], for a helper that enters. */
 	return atomic_load_explicit(&self->seat->offer, memory_order_acquire);
 }
 
@@ -200,14 +205,14 @@ static bool is_wanted_elsewhere(struct helper *self, int64_t now)
 
 static void remember_seat(struct wp_left_seats *left, struct wp_seat *seat, uint64_t offer)
 {
-	/* In more loops than this at once, a worker does not come back to the latest. */
+	/* If the list is full, this loop goes on without the worker. */
 	if (left->count == sizeof left->each / sizeof *left->each)
 		return;
 	left->each[left->count].seat = seat;
 	left->each[left->count++].offer = offer;
 }
 
-/* Forgets that seat. Returns it, held again, unless it has had another job since. */
+/* Takes a seat off the list, and holds it again. NULL if it has had another job meanwhile. */
 static struct wp_seat *resume_seat(struct wp_left_seats *left, unsigned index)
 {
 	struct wp_seat *seat = left->each[index].seat;

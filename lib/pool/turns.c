@@ -25,14 +25,14 @@ enum {
 /* Beside other work, a worker helps for this long, and then stays away for as long. */
 #define STINT (2 * WP_MILLISECOND)
 
-enum step {
+enum stop {
 	SUBMITS,
 	BUFFERS,
 	GROUPS,
 	NEW_SEATS,
 	LEFT_SEATS,
 	OLDEST,
-	STEPS
+	STOPS
 };
 
 struct wp_run_queue *wp_take_by_priority(struct wp_worker *worker, enum wp_priority priority,
@@ -41,7 +41,8 @@ struct wp_run_queue *wp_take_by_priority(struct wp_worker *worker, enum wp_prior
 	struct wp_turns *turns = &worker->turns;
 	unsigned turn = priority == WP_LOW ? ++turns->low_turns : turns->urgent_streak;
 	/* Two turns in a row, so that each of the two lanes comes first in one. */
-	bool rotates = priority == WP_LOW || turn % URGENT_TASKS_A_ROTATION >= URGENT_TASKS_A_ROTATION - 2;
+	bool rotates =
+		priority == WP_LOW || turn % URGENT_TASKS_A_ROTATION >= URGENT_TASKS_A_ROTATION - 2;
 	enum wp_lane lanes[] = {wp_task_lane(priority), wp_group_lane(priority)};
 	struct wp_run_queue *queue = NULL;
 	for (unsigned i = 0; i < 2 && !queue; i++) {
@@ -58,7 +59,7 @@ bool wp_take_urgent(struct wp_worker *worker, struct wp_task *task)
 	struct wp_turns *turns = &worker->turns;
 	wp_delays_queue_due(worker);
 	if (turns->urgent_streak >= LONGEST_URGENT_STREAK) {
-		/* The one task between two streaks is a step of a round, or follows the last step.
+		/* Only one other task runs before the next streak, so let the round choose it.
 		 */
 		turns->until_round = 0;
 	} else if (wp_take_by_priority(worker, WP_HIGH, WP_NO_HINT, URGENT_QUEUES_A_LOOK, task)) {
@@ -99,10 +100,10 @@ static bool stays_away(struct wp_turns *turns)
 	return turns->helps_again_at != 0;
 }
 
-static bool take_step(struct wp_worker *worker, enum step step, struct wp_task *task)
+static bool take_at_stop(struct wp_worker *worker, enum stop stop, struct wp_task *task)
 {
 	struct wp_handle *handle = &worker->handle;
-	switch (step) {
+	switch (stop) {
 	case SUBMITS:
 		/* On a line, the tasks in the buffers are older than the master's. */
 		return handle->own->has_buffer
@@ -126,14 +127,15 @@ bool wp_take_in_round(struct wp_worker *worker, struct wp_task *task)
 {
 	struct wp_turns *turns = &worker->turns;
 	turns->until_round = 0;
-	if (low_is_overdue(worker) && wp_take_by_priority(worker, WP_LOW, WP_NO_HINT, UINT_MAX, task)) {
+	if (low_is_overdue(worker) &&
+	    wp_take_by_priority(worker, WP_LOW, WP_NO_HINT, UINT_MAX, task)) {
 		turns->low_passed_since = wp_worker_progress(worker) + turns->steps_as_helper;
 		return true;
 	}
-	while (turns->step < STEPS)
-		if (take_step(worker, (enum step)turns->step++, task))
+	while (turns->stop < STOPS)
+		if (take_at_stop(worker, (enum stop)turns->stop++, task))
 			return true;
-	turns->step = 0;
+	turns->stop = 0;
 	turns->until_round = turns->helps_again_at ? TASKS_A_ROUND_WHILE_AWAY : WP_TASKS_A_ROUND;
 	return false;
 }
@@ -177,7 +179,7 @@ static bool keeps_task_waiting(struct wp_worker *worker, struct wp_stint *stint,
 	       low_is_overdue(worker);
 }
 
-/* A worker that has nothing to do will take the other work, and could not take the helper's place.
+/* While some worker is idle or searching, that one takes the other work and the helper stays.
  */
 static bool all_are_busy(const struct wp_worker *worker)
 {

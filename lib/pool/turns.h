@@ -7,8 +7,8 @@
  * queue of submits is served within a count of tasks that does not depend on their length: a round
  * for each queue of its lane. Low priority is served when it has been passed over 900 times.
  *
- * The last step of a round takes the worker's oldest spawn, or one from another worker. That opens
- * a new subtree, which costs memory, so it is rationed by time as well. It displaces no other step.
+ * The last stop of a round takes the worker's oldest spawn, or one from another worker. That opens
+ * a new subtree, which costs memory, so it is rationed by time as well. It displaces no other stop.
  *
  * Code that runs several tasks without going through the worker loop asks here before each, so
  * that they count too. All calls are for the worker's own thread.
@@ -23,7 +23,8 @@ struct wp_worker;
 /* It starts as zero. */
 struct wp_turns {
 	int until_round; /* not above zero while a round is due or under way */
-	unsigned step, urgent_streak, rounds, oldest_turns, low_turns;
+	unsigned stop;   /* the next of the round's */
+	unsigned urgent_streak, oldest_turns, low_turns;
 	uint64_t steps_as_helper, low_passed_since;
 	int64_t oldest_taken_at, helps_again_at;
 };
@@ -39,7 +40,8 @@ struct wp_run_queue *wp_take_by_priority(struct wp_worker *worker, enum wp_prior
 /* Whether the worker may run one more task of that priority before it returns to its loop. */
 bool wp_may_go_on(struct wp_worker *worker, enum wp_priority priority);
 
-/* The time that a worker spends as a helper in one go. */
+/* A stint is the time that a worker helps a crew in one go. A step is a claim of pieces, or a
+ * token. */
 struct wp_stint {
 	int64_t began, looked_at;
 	unsigned steps;

@@ -118,7 +118,7 @@ static inline bool wp_worker_is_free(const struct wp_worker *worker)
 
 /* All of these are for the worker's own thread. */
 
-/* Relaxed: whoever must know of it learns that the worker's last work has ended, which is later. */
+/* Relaxed: the release that ends the worker's last work comes after it, and publishes it. */
 static inline void wp_worker_mark_free(struct wp_worker *worker)
 {
 	atomic_store_explicit(&worker->free_at, wp_worker_progress(worker), memory_order_relaxed);

@@ -90,7 +90,7 @@ static void sample_delay(struct wp_fifo *queue, int64_t queued_at)
 	wp_count_most(&queue->delay_most, delay);
 }
 
-/* These five are for the holder of the head's lock. */
+/* From here to count_pushed(), the caller holds the head's lock. */
 
 static size_t not_yet_opened(struct wp_fifo *queue)
 {
@@ -101,7 +101,8 @@ static size_t not_yet_opened(struct wp_fifo *queue)
 /* With the window closed. */
 static void await_copies(struct wp_fifo *queue)
 {
-	/* [copied] Pairs with the release in count_taken(): the consumers are done with the segment. */
+	/* [copied] Pairs with the release in count_taken(): the consumers are done with the
+	 * segment. */
 	for (struct wp_spin spin = {0};
 	     atomic_load_explicit(&queue->taken, memory_order_acquire) != queue->opened;)
 		wp_give_way(&spin);
@@ -152,8 +153,10 @@ static bool take_and_open_window(struct wp_fifo *queue, struct wp_task *task)
 	head->used += more;
 	queue->opened += more;
 	wp_tsan_release(&queue->window);
-	/* [window] Pairs with [draw]. It overwrites only places past the old end, which were no good. */
-	atomic_store_explicit(&queue->window, (uint64_t)head->used << 32 | first, memory_order_release);
+	/* [window] Pairs with [draw]. Draws past the old end got no task, so it may overwrite them.
+	 */
+	atomic_store_explicit(&queue->window, (uint64_t)head->used << 32 | first,
+			      memory_order_release);
 	return true;
 }
 
@@ -219,13 +222,15 @@ static inline bool draw_place(struct wp_fifo *queue, struct wp_task *task, bool 
 	return true;
 }
 
-bool wp_fifo_take_next(struct wp_fifo *queue, bool waits, struct wp_task *task, struct wp_taken *taken)
+bool wp_fifo_take_next(struct wp_fifo *queue, bool waits, struct wp_task *task,
+		       struct wp_taken *taken)
 {
 	if (!draw_place(queue, task, &taken->has_more)) {
 		if (!wp_lock_if(&queue->head.lock, waits))
 			return false;
 		/* Only the holder opens the window, so one that it finds closed stays so. */
-		bool any = draw_place(queue, task, &taken->has_more) || take_and_open_window(queue, task);
+		bool any = draw_place(queue, task, &taken->has_more) ||
+			   take_and_open_window(queue, task);
 		wp_unlock(&queue->head.lock);
 		if (!any)
 			return false;

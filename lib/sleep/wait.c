@@ -1,8 +1,8 @@
 #include "sleep/wait.h"
 
 #include "os/racy.h"
-#include "sleep/block.h"
 #include "os/spin.h"
+#include "sleep/block.h"
 
 /* On the stack of a thread that sleeps. Its waker takes it out of the bucket. */
 struct sleeping_waiter {
@@ -24,7 +24,7 @@ static struct wp_wait_bucket *bucket_of(struct wp_wait_table *table, const void 
 			       (64 - WP_WAIT_BUCKET_BITS)];
 }
 
-/* With the lock held. Relaxed: [enter] and [wake] order it. */
+/* With the lock held. Relaxed: [enlist] and [wake] order it. */
 static void count_sleeper(struct wp_wait_bucket *bucket, int change)
 {
 	unsigned count = atomic_load_explicit(&bucket->count, memory_order_relaxed);
@@ -40,7 +40,7 @@ static bool sleep_once(struct wp_wait_bucket *bucket, const struct wp_wait *wait
 	wp_list_append(&bucket->sleepers, &self.in_bucket);
 	count_sleeper(bucket, 1);
 	wp_unlock(&bucket->lock);
-	/* [enter] Pairs with [wake]. It also puts our entry before the flag that announces it. */
+	/* [enlist] Pairs with [wake]. It also puts our entry before the flag that announces it. */
 	wp_full_fence();
 	if (wait->announce)
 		wait->announce(wait->arg, true);
@@ -115,7 +115,7 @@ static void wake_in_bucket(struct wp_wait_bucket *bucket, const void *key, enum 
 
 void wp_wake(struct wp_wait_table *table, const void *key, enum wp_whom whom)
 {
-	/* [wake] Pairs with [enter]. */
+	/* [wake] Pairs with [enlist]. */
 	wp_full_fence();
 	wake_in_bucket(bucket_of(table, key), key, whom);
 }

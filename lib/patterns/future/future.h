@@ -167,8 +167,8 @@ bool wp_future_runs_below(const wpool_future *future,
 /* What the end of one future leads to. */
 struct wp_aftermath {
 	struct wp_worker *worker;
-	bool between_tasks; /* the worker has just run it, and holds its group's credits */
-	bool defers_discards;
+	bool between_tasks;     /* the worker has just run it, and holds its group's credits */
+	bool defers_discards;   /* see wp_discards_are_deferred() */
 	bool may_go_on;         /* to a successor, if the worker's turns allow */
 	wpool_future *next;     /* that successor, claimed */
 	struct wp_cell *doomed; /* futures that this thread has claimed, to discard them */
@@ -188,7 +188,7 @@ void wp_future_discard(wpool_future *future, struct wp_aftermath *aftermath);
 void wp_future_resolve(struct wp_edge *edge, const wpool_future *ended,
 		       struct wp_aftermath *aftermath);
 
-/* Follows each of those three, unless `doomed` is NULL. */
+/* Discards the futures in `doomed`. Call it after any of the three functions above. */
 void wp_discard_doomed(struct wp_aftermath *aftermath);
 
 /* wpool_future_cancel(), for a caller that has a reference besides the handle's. */

@@ -16,7 +16,7 @@ struct wp_mark {
 	struct wp_mark *next; /* under its future's lock */
 	struct wp_need *need;
 	wpool_future *future;
-	struct wp_link in_todo; /* the rest is under the need's lock */
+	struct wp_link in_todo;        /* the rest is under the need's lock */
 	uint64_t generation, discards; /* the need's, when it last marked this future */
 	bool is_visited;
 };
@@ -31,7 +31,7 @@ static size_t todo_count(const struct wp_need *need)
 	return atomic_load_explicit(&need->todo_count, memory_order_relaxed);
 }
 
-/* These three are for the holder of the need's lock. */
+/* From here to remove_mark(), the caller holds the need's lock. */
 
 static void take_off_todo(struct wp_mark *mark)
 {
@@ -80,7 +80,7 @@ void wp_marks_remove(struct wp_mark *marks)
 	}
 }
 
-/* These three are for the holder of the future's lock. */
+/* From here to wp_need_mark(), the caller holds the future's lock. */
 
 static struct wp_mark *find_mark(const wpool_future *future, const struct wp_need *need)
 {
@@ -328,7 +328,10 @@ static struct wp_need *join_need(const wpool_future *future, const wpool_future 
 	return NULL;
 }
 
-/* A program that polls the end of a growing chain would otherwise walk all of it each time. */
+/*
+ * Takes over the idle need of one of the future's prerequisites, with the marks that it has made. A
+ * program that polls the end of a growing chain would otherwise visit all of it each time.
+ */
 static struct wp_need *take_over_need(wpool_future *future, struct wp_worker *worker)
 {
 	struct wp_need *need = NULL;

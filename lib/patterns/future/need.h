@@ -3,9 +3,9 @@
  * and all that they depend on.
  *
  * A *need* puts a *mark* on each such future, once. A new mark goes on the need's to-do list, from
- * which a waiter takes it to mark that future's prerequisites. Whoever makes a marked future
- * runnable puts its marks on their lists again, and a waiter takes it to run it. Marking and that
- * change both write the future's state word, so one of the two sees the other.
+ * which a waiter takes it to *visit* the future: to mark its prerequisites. Whoever makes a marked
+ * future runnable puts its marks on their lists again, and a waiter takes it to run it. Marking and
+ * that change both write the future's state word, so one of the two sees the other.
  *
  * All who wait for the same thing share one need, and it outlasts a wait that times out. So each
  * future is visited once, however often and by however many it is waited for. A need ends with the
@@ -76,7 +76,7 @@ void wp_marks_remove(struct wp_mark *marks);
 
 static inline bool wp_need_has_todo(const struct wp_need *need)
 {
-	/* Relaxed: a sleeper reads it after [enter] of sleep/wait.c, and a change is followed by a
+	/* Relaxed: a sleeper reads it after [enlist] of sleep/wait.c, and a change is followed by a
 	 * wake. */
 	return atomic_load_explicit(&need->todo_count, memory_order_relaxed) > 0 ||
 	       atomic_load_explicit(&need->lacks_marks, memory_order_relaxed);

@@ -59,7 +59,7 @@ bool wp_future_queue(wpool_future *future, struct wp_worker *worker, uint64_t st
 				 wp_future_run_entry, future);
 }
 
-/* The count is too high, as entries that workers have come to since are still in it. */
+/* Dead entries that workers have removed meanwhile stay in the count, so it overestimates. */
 static void report_deaths(wpool *pool, size_t deaths)
 {
 	/* All relaxed: they only decide when to sweep. */

@@ -7,8 +7,9 @@
  * serial stage, and that the later lowers before it enters one. If the later comes first, it stays
  * at the gate. The earlier one's thread then finds it there, and it is *ready*.
  *
- * All changes here are sequentially consistent, and so are the looks that follow them. So of two
- * threads that each change one word and then look at the other's, at least one sees both changes.
+ * The changes that make a step possible are sequentially consistent, and so are the looks for one.
+ * So of two threads that each change one word and then look at the other's, at least one sees both
+ * changes.
  */
 #ifndef WP_PATTERNS_PIPELINE_TOKENS_H
 #define WP_PATTERNS_PIPELINE_TOKENS_H
@@ -65,7 +66,8 @@ bool wp_tokens_have_ready(struct wp_tokens *tokens);
 bool wp_tokens_have_work(struct wp_tokens *tokens);
 
 /*
- * An item whose next step can run, or NULL. No reading begins while a token is ready. `spent` is a chain of items that the caller has finished with, or NULL.
+ * An item whose next step can run, or NULL. No reading begins while a token is ready. `spent` is a
+ * chain of items that the caller has finished with, or NULL.
  */
 struct wp_item *wp_tokens_take(struct wp_tokens *tokens, struct wp_item *spent);
 void wp_tokens_give_back(struct wp_tokens *tokens, struct wp_item *spent);

@@ -1,8 +1,8 @@
 /*
  * When many participants try for the right to read at once, their looks keep its cache line from
- * the reader. So on a large pool they first draw a ticket, and each waits on a line of its own until
- * the one before it has passed. It only spreads them out: one that waits too long goes ahead, so
- * nothing depends on it, and all is relaxed.
+ * the reader. So on a large pool they first draw a ticket, and each waits on a line of its own
+ * until the one before it has passed. It only spreads them out: one that waits too long goes ahead,
+ * so nothing depends on it, and all is relaxed.
  */
 #ifndef WP_PATTERNS_PIPELINE_TURNSTILE_H
 #define WP_PATTERNS_PIPELINE_TURNSTILE_H

@@ -1,4 +1,4 @@
-/* How a worker keeps the items that its own worker may run. */
+/* The heaps in which a worker keeps items by priority, in chunks, until it runs or shares them. */
 #include "patterns/worklist/local.h"
 
 enum {
