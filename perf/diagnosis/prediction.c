@@ -32,7 +32,9 @@ static const struct program {
 };
 
 static const unsigned pool_sizes[] = {1, 8, 32};
-#define SIZES (sizeof pool_sizes / sizeof *pool_sizes)
+enum {
+	SIZES = sizeof pool_sizes / sizeof *pool_sizes
+};
 
 /* Returns its time in nanoseconds. With `figures`, the run is traced. */
 static double run_program(const struct program *program, unsigned workers, bool is_quick,

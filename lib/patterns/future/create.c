@@ -133,11 +133,11 @@ static __attribute__((noinline)) bool refuse_future(wpool_future *future, struct
 
 /* Opens the future. Returns false, with the future gone, if there is no memory to queue it. */
 static wp_always_inline bool launch(wpool_future *future, struct wp_worker *worker,
-				    wpool_future *const *after)
+				    wpool_future *const *after, bool is_traced)
 {
 	wpool_group *group = future->group;
 	uint32_t unresolved = fill_edges(future, after);
-	if (wp_pool_is_traced(group->pool))
+	if (is_traced)
 		wp_future_trace_making(future, after);
 	uint64_t flags = group->priority == WP_HIGH ? WP_URGENT : 0;
 	/* From outside it counts as a submit, and must keep its place among the group's tasks. */
@@ -172,19 +172,17 @@ static int check_arguments(const wpool_group *group, wpool_task_fn *fn, wpool_fu
 	for (size_t i = 0; i < count; i++)
 		if (!after[i] || (after[i]->group != group && after[i]->group->pool != group->pool))
 			return -EINVAL;
-	return wp_pool_check(group->pool);
+	return wp_pool_is_inherited(group->pool) ? -ECHILD : 0;
 }
 
-int wpool_async(wpool_future **future, wpool_group *group, wpool_task_fn *fn, void *arg,
-		wpool_future *const *after, size_t after_count)
+static wp_always_inline int make_future(wpool_future **future, wpool_group *group,
+					wpool_task_fn *fn, void *arg, wpool_future *const *after,
+					size_t after_count, bool is_traced)
 {
-	int error = check_arguments(group, fn, after, after_count);
-	if (error)
-		return error;
 	struct wp_runner *runner = wp_runner_in(group->pool);
 	struct wp_worker *worker = wp_worker_of_runner(runner);
 	wpool_future *made;
-	error = begin_future(&made, group, worker);
+	int error = begin_future(&made, group, worker);
 	if (error)
 		return error;
 	made->fn = fn;
@@ -200,13 +198,27 @@ int wpool_async(wpool_future **future, wpool_group *group, wpool_task_fn *fn, vo
 		wp_group_drop(group, 1);
 		return error;
 	}
-	if (!launch(made, worker, after))
+	if (!launch(made, worker, after, is_traced))
 		return -ENOMEM;
 	if (future)
 		*future = made;
 	else
 		wp_future_unreference(made, worker);
 	return 0;
+}
+
+int wpool_async(wpool_future **future, wpool_group *group, wpool_task_fn *fn, void *arg,
+		wpool_future *const *after, size_t after_count)
+{
+	int error = check_arguments(group, fn, after, after_count);
+	if (error)
+		return error;
+	enum wp_pool_mode mode = wp_pool_mode(group->pool);
+	if (wp_likely(mode == WP_POOL_OPEN))
+		return make_future(future, group, fn, arg, after, after_count, false);
+	return mode == WP_POOL_CLOSED
+		       ? -ESHUTDOWN
+		       : make_future(future, group, fn, arg, after, after_count, true);
 }
 
 bool wpool_future_cancel(wpool_future *future)
