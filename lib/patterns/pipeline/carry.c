@@ -18,9 +18,8 @@ enum {
 static void count_timed_step(struct wp_carrier *self, struct wp_stage_figures *figures,
 			     int64_t time)
 {
-	/* A row of ready tokens may pass a short stage, though the other stages are long. */
-	self->trial_steps += self->has_read_token;
-	self->trial_time += self->has_read_token || time > WP_SHORT_STEP ? time : 0;
+	self->trial_steps++;
+	self->trial_time += time;
 	if (figures) {
 		figures->timed_steps++;
 		figures->time += (uint64_t)time;
@@ -82,7 +81,6 @@ void wp_pipeline_put_down(struct wp_carrier *self)
 void wp_pipeline_carry(wpool_cursor *at, struct wp_carrier *self, struct wp_item *item)
 {
 	enum wp_after_step next = WP_TOKEN_GOES_ON;
-	self->has_read_token = item->stage == 0;
 	/*
 	 * Whoever takes work passes the call on, if there is more. But one that works off a row of
 	 * tokens at the last stage holds all others up, so it gives its spent items back several at

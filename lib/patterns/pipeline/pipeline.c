@@ -17,7 +17,9 @@ enum {
 	STEPS_A_TRIAL = 24,
 };
 
-/* If they are not, it stands by for this long. Other tasks wait for it meanwhile. */
+/* With steps shorter than this, a second thread only fights the first for the cache lines. */
+#define SHORT_STEP 150
+/* A helper then stands by for this long. Other tasks wait for it meanwhile. */
 #define STANDBY_TIME (100 * WP_MICROSECOND)
 
 static bool input_has_ended(void *tokens)
@@ -29,10 +31,12 @@ static bool steps_are_short(struct wp_carrier *self)
 {
 	if (self->trial_steps < STEPS_A_TRIAL)
 		return false;
-	bool are_short = self->trial_time < (int64_t)self->trial_steps * WP_SHORT_STEP;
+	/* Time to spare carries over, as a row of ready tokens may pass a short stage after a long
+	 * one. */
+	int64_t spare = self->trial_time - (int64_t)self->trial_steps * SHORT_STEP;
 	self->trial_steps = 0;
-	self->trial_time = 0;
-	return are_short;
+	self->trial_time = spare < 0 ? 0 : spare < STANDBY_TIME ? spare : STANDBY_TIME;
+	return spare < 0;
 }
 
 /* Returns false if another helper stands by already, so that this one is not needed. */

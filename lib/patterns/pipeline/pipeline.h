@@ -6,9 +6,6 @@
 #include "patterns/pipeline/turnstile.h"
 #include "pool/crew.h"
 
-/* With steps shorter than this, a second thread only fights the first for the cache lines. */
-#define WP_SHORT_STEP 150
-
 /* For the report. Only a serial stage has any, so its own order protects them. */
 struct wp_stage_figures {
 	alignas(WP_CACHE_LINE) uint64_t timed_steps, time;
@@ -43,7 +40,6 @@ struct wp_carrier {
 	size_t spent_count;
 	unsigned ticket; /* for the turnstile */
 	bool has_ticket;
-	bool has_read_token; /* it ran the first stage of the token that it carries */
 
 	/* A helper's: the steps since it last judged their length, and when the latest ended. */
 	unsigned trial_steps;
