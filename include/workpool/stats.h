@@ -31,7 +31,7 @@ typedef struct wpool_worker_stats {
 	uint64_t blocked_ns;   /* between wpool_blocking_begin() and wpool_blocking_end() */
 	uint64_t lock_wait_ns; /* for a queue that another thread was using */
 
-	uint64_t cpu_ns; /* its thread's CPU time; for guests, an estimate of that in calls */
+	uint64_t cpu_ns;          /* its thread's CPU time; 0 for guests */
 	uint64_t longest_run_ns;  /* the longest time that up to 32 tasks in a row have taken */
 	uint64_t times_idle;      /* times that it ran out of work, whether or not it then slept */
 	uint64_t tasks_dependent; /* of tasks_run, the futures that had prerequisites */

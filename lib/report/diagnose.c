@@ -146,8 +146,13 @@ static enum wp_cause why_idle(const struct wp_figures *figures, const struct tim
 		return WP_IDLE_SOMEHOW;
 	uint64_t longest = workers->longest_run_ns;
 	bool has_long_task = is_uneven && longest * (split->cpus - 1) > split->idle / 2;
-	/* A long task is itself the submitter if the others work in between their idle times. */
-	if (is_fed_slowly(figures) && (!has_long_task || figures->gaps_ns > longest / 4))
+	/*
+	 * A long task is itself the submitter if the others work in between their idle times. An
+	 * outside submitter that keeps workers busy for most of the time may only be waiting for
+	 * their results.
+	 */
+	if (is_fed_slowly(figures) &&
+	    (has_long_task ? figures->gaps_ns > longest / 4 : split->idle > split->capacity / 2))
 		return WP_SERIAL_SUBMITTER;
 	return has_long_task ? WP_ONE_LONG_TASK : WP_IDLE_SOMEHOW;
 }

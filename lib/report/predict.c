@@ -10,6 +10,11 @@
 #define UPPER_MARGIN 1.25
 #define LEAST_MARGIN 1.03
 
+/* A run was disturbed if its waits for a CPU exceed the work divided by this. */
+enum {
+	DISTURBED_PART = 20
+};
+
 static double longer(double a, double b)
 {
 	return a > b ? a : b;
@@ -27,7 +32,10 @@ static double lower_bound(const struct wp_figures *figures, unsigned workers)
 {
 	const struct wp_trace_summary *trace = &figures->trace;
 	uint64_t work = wp_less(trace->totals.work, trace->totals.steps * trace->step_cost);
-	return longer((double)trace->span[WP_SPAN_LOW],
+	/* A team's member that lacks a CPU leaves its share to the others, which then looks serial.
+	 */
+	bool was_disturbed = trace->totals.without_cpu > work / DISTURBED_PART && !trace->has_limit;
+	return longer((double)trace->span[was_disturbed ? WP_SPAN_FLOOR : WP_SPAN_LOW],
 		      (double)trace->serial + (double)work * share_of_work(figures, workers));
 }
 
@@ -44,8 +52,10 @@ static double upper_bound(const struct wp_figures *figures, unsigned workers)
 	uint64_t span = trace->span[WP_SPAN_HIGH];
 	uint64_t off_span = wp_less(trace->totals.work + trace->totals.overhead,
 				    wp_less(span, trace->without_worker));
-	return (double)(span + (workers > 1 ? cost_of_wakes(trace) : 0)) +
-	       (double)off_span * share_of_work(figures, workers);
+	double sum = (double)(span + (workers > 1 ? cost_of_wakes(trace) : 0)) +
+		     (double)off_span * share_of_work(figures, workers);
+	/* Only on a larger pool would teams be larger than they were. */
+	return workers > figures->workers ? sum : longer(sum, (double)trace->span[WP_SPAN_TIMED]);
 }
 
 /* A trace does not see all that holds work back: tasks for one worker, say, or a priority window.

@@ -31,7 +31,7 @@ static const char *const explanations[] = {
 			      "Raise spare_workers.",
 	[WP_TOO_FEW_CPUS] =
 		"workers had work but waited for a CPU.\n"
-		"Other threads or programs are using the CPUs: stop them, or use fewer workers.",
+		"Stop other programs or use fewer workers. On an idle machine, try pin_workers.",
 	[WP_SLOW_SERIAL_STAGE] = "a slow serial stage holds up its pipeline.\n"
 				 "Move work out of that stage into a parallel one.",
 	[WP_LONG_CHAIN] = "a long chain of dependencies leaves workers idle.\n"

@@ -27,13 +27,16 @@ static void add_worker(const struct wp_worker *worker, wpool_worker_stats *stats
 
 static void add_guests(const wpool *pool, wpool_worker_stats *stats)
 {
-	uint64_t off_cpu = 0;
-	for (unsigned i = 0, count = wp_guest_count(&pool->guests); i < count; i++) {
-		const struct wp_guest *guest = wp_guest_at(&pool->guests, i);
-		wp_activity_add_to(&guest->runner.activity, stats);
-		off_cpu += wp_read_count(&guest->off_cpu);
-	}
-	stats->cpu_ns = wp_less(stats->working_ns, off_cpu);
+	for (unsigned i = 0, count = wp_guest_count(&pool->guests); i < count; i++)
+		wp_activity_add_to(&wp_guest_at(&pool->guests, i)->runner.activity, stats);
+}
+
+/* It is an estimate, so only the report has it. */
+static uint64_t guests_cpu_time(const wpool *pool, uint64_t working)
+{
+	for (unsigned i = 0, count = wp_guest_count(&pool->guests); i < count; i++)
+		working = wp_less(working, wp_read_count(&wp_guest_at(&pool->guests, i)->off_cpu));
+	return working;
 }
 
 /* The counts are read one after another, so their sum can be below zero for a moment. */
@@ -114,6 +117,7 @@ void wp_figures_read(const wpool *pool, struct wp_figures *figures)
 			has_thread(worker) ? wp_thread_ready_time(worker->thread_id) : 0;
 	}
 	add_guests(pool, &figures->guests);
+	figures->guests.cpu_ns = guests_cpu_time(pool, figures->guests.working_ns);
 	note_crews(pool, figures);
 	read_pool(pool, &figures->pool, &figures->trace);
 }

@@ -188,10 +188,7 @@ static int burn_and_nap(wpool_cursor *at, const wpool_span *span, void *unused)
 Test(observe, the_total_has_the_callers_cpu_time)
 {
 	FOR_POOLS(trial, ONE_WORKER) {
-		wpool_worker_stats guests = WPOOL_WORKER_STATS_INIT;
 		CHECK_OK(wpool_for(trial.pool, 0, 1, 1, burn_and_nap, NULL));
-		CHECK_OK(wpool_stats_of_guests(trial.pool, &guests));
-		CHECK(guests.cpu_ns >= 3000000 && guests.cpu_ns + 40000000 <= guests.working_ns);
 
 		char *text = NULL;
 		FILE *out = open_memstream(&text, &(size_t){0});
@@ -201,7 +198,7 @@ Test(observe, the_total_has_the_callers_cpu_time)
 		double figures[8];
 		for (int i = 0; i < 8; i++)
 			figures[i] = strtod(column, &column);
-		CHECK(figures[2] >= 50 && figures[7] >= 3);
+		CHECK(figures[7] >= 3 && figures[7] + 40 <= figures[2]);
 		free(text);
 	}
 }

@@ -87,6 +87,11 @@ Test(diagnosis, names_no_cause_that_something_else_explains_as_well)
 	figures.had_delays = true;
 	CHECK_EQ(cause_of(figures), WP_IDLE_SOMEHOW);
 
+	figures = recorded("submitter-sleeping");
+	figures.all_workers.working_ns = figures.all_workers.cpu_ns =
+		figures.pool.elapsed_ns / 2 * 3;
+	CHECK_EQ(cause_of(figures), WP_IDLE_SOMEHOW);
+
 	figures = recorded("chain");
 	figures.quiet_ns = figures.pool.elapsed_ns / 2;
 	CHECK_EQ(cause_of(figures), WP_IDLE_SOMEHOW);

@@ -53,3 +53,12 @@ Test(prediction, does_not_promise_away_time_that_the_trace_cannot_explain)
 	CHECK(wp_predict(&figures, 2).high >= 1000000000);
 	CHECK(wp_predict(&figures, 64).high >= 500000000);
 }
+
+Test(prediction, trusts_only_the_floor_of_a_run_that_lacked_cpus)
+{
+	struct wp_figures figures = second_of_work(400000000, 600000000);
+	figures.trace.span[WP_SPAN_FLOOR] = 0;
+	CHECK(wp_predict(&figures, 64).low > 300000000);
+	figures.trace.totals.without_cpu = 200000000;
+	CHECK(wp_predict(&figures, 64).low < 20000000);
+}
