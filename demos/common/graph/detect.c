@@ -72,7 +72,7 @@ static enum graph_format format_of_lines(struct span text)
 			return GRAPH_MTX;
 		if (strchr("#%\n", *line.begin))
 			continue;
-		if (span_is(field_at(line.begin), "*Vertices|*Network|" PAJEK_OTHER_DATA))
+		if (span_is(field_at(line.begin), "*Vertices|" PAJEK_OBJECTS))
 			return GRAPH_PAJEK;
 		if (span_starts_with(line, "<NUMBER OF ") || span_starts_with(line, "<FIRST THRU "))
 			return GRAPH_TNTP;

@@ -112,7 +112,7 @@ static bool start_section(struct pajek *pajek, struct span word)
 	static const char *const words[] = {[SECTION_PAIRS] = "*Arcs|*Edges",
 					    [SECTION_LISTS] = "*Arcslist|*Edgeslist",
 					    [SECTION_MATRIX] = "*Matrix",
-					    [SECTION_IGNORED] = "*Network|" PAJEK_OTHER_DATA};
+					    [SECTION_IGNORED] = PAJEK_OBJECTS};
 
 	if (!end_section(pajek))
 		return false;
@@ -137,7 +137,7 @@ static bool read_header(struct pajek *pajek)
 		if (!reader_line(reader, "%#", &line))
 			return reader_fail(reader,
 					   "the file holds no graph; expected '*Vertices COUNT'");
-		found = in_network && !span_is(field_at(line.begin), "*Network|" PAJEK_OTHER_DATA);
+		found = in_network && !span_is(field_at(line.begin), PAJEK_OBJECTS);
 		in_network = span_is(field_at(line.begin), "*Network");
 	}
 

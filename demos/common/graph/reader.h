@@ -9,7 +9,7 @@
 /* Some collections write it with one percent sign. */
 #define MTX_MARKS "%%MatrixMarket|%MatrixMarket"
 #define DIMACS_EDGE_PROBLEMS "edge|edges|col"
-#define PAJEK_OTHER_DATA "*Partition|*Vector|*Permutation|*Cluster"
+#define PAJEK_OBJECTS "*Network|*Partition|*Vector|*Permutation|*Cluster"
 
 /* Some whole lines, which one thread parses, and the arcs that it found in them. */
 struct piece {
