@@ -4,9 +4,9 @@
 #include "os/racy.h"
 #include "os/sanitizer.h"
 
-/* How many slots wp_forks_pick_taken() looks at. */
+/* How many cursors wp_forks_pick_taken() looks at. */
 enum {
-	SLOTS_A_PICK = 8
+	CURSORS_A_PICK = 8
 };
 
 /* `oldest` and `split` change only under the lock. They are atomic for those who peek. */
@@ -21,25 +21,25 @@ static void write_depth(_Atomic uint32_t *depth, uint32_t value)
 }
 
 /* Relaxed: each is ordered by the lock, or by the barrier in wp_forks_force(). */
-static void mark(wpool_cursor *slot, uint32_t state)
+static void mark(wpool_cursor *cursor, uint32_t state)
 {
-	__atomic_store_n(&slot->state, state, __ATOMIC_RELAXED);
+	__atomic_store_n(&cursor->state, state, __ATOMIC_RELAXED);
 }
 
 static unsigned segment_of(uint32_t depth)
 {
-	return 31 - (unsigned)__builtin_clz(depth / WP_FIRST_FORK_SLOTS + 1);
+	return 31 - (unsigned)__builtin_clz(depth / WP_FIRST_FORK_CURSORS + 1);
 }
 
-static uint32_t slots_below(unsigned segment)
+static uint32_t cursors_below(unsigned segment)
 {
-	return WP_FIRST_FORK_SLOTS * ((UINT32_C(1) << segment) - 1);
+	return WP_FIRST_FORK_CURSORS * ((UINT32_C(1) << segment) - 1);
 }
 
-static wpool_cursor *slot_at(struct wp_fork_stack *stack, uint32_t depth)
+static wpool_cursor *cursor_at(struct wp_fork_stack *stack, uint32_t depth)
 {
 	unsigned segment = segment_of(depth);
-	return &stack->segments[segment][depth - slots_below(segment)];
+	return &stack->segments[segment][depth - cursors_below(segment)];
 }
 
 static uint32_t capacity_of(struct wp_fork_stack *stack)
@@ -53,7 +53,7 @@ static wpool_fork_fn *fork_at(struct wp_fork_stack *stack, uint32_t depth)
 	if (depth >= capacity_of(stack))
 		return NULL;
 	/* Pairs with [fork] in wpool_fork(). */
-	return __atomic_load_n(&slot_at(stack, depth)->fn, __ATOMIC_ACQUIRE);
+	return __atomic_load_n(&cursor_at(stack, depth)->fn, __ATOMIC_ACQUIRE);
 }
 
 static bool add_segment(struct wp_fork_stack *stack)
@@ -62,15 +62,15 @@ static bool add_segment(struct wp_fork_stack *stack)
 	unsigned segment = segment_of(first);
 	if (segment == WP_FORK_SEGMENTS || !stack->memory)
 		return false;
-	uint32_t count = WP_FIRST_FORK_SLOTS << segment;
-	wpool_cursor *slots = wp_allocate_lines(stack->memory, count, sizeof *slots);
-	if (!slots)
+	uint32_t count = WP_FIRST_FORK_CURSORS << segment;
+	wpool_cursor *cursors = wp_allocate_lines(stack->memory, count, sizeof *cursors);
+	if (!cursors)
 		return false;
 	for (uint32_t i = 0; i < count; i++) {
-		slots[i].trap = i + 1 < count ? &stack->request.word : &stack->always_set.word;
-		slots[i].depth = first + i;
+		cursors[i].trap = i + 1 < count ? &stack->request.word : &stack->always_set.word;
+		cursors[i].depth = first + i;
 	}
-	stack->segments[segment] = slots;
+	stack->segments[segment] = cursors;
 	/* Pairs with the acquire in capacity_of(). */
 	atomic_store_explicit(&stack->capacity, first + count, memory_order_release);
 	return true;
@@ -80,7 +80,7 @@ static void release_segments_from(struct wp_fork_stack *stack, unsigned segment)
 {
 	for (; segment < WP_FORK_SEGMENTS && stack->segments[segment]; segment++) {
 		wp_release_lines(stack->memory, stack->segments[segment],
-				 WP_FIRST_FORK_SLOTS << segment, sizeof(wpool_cursor));
+				 WP_FIRST_FORK_CURSORS << segment, sizeof(wpool_cursor));
 		stack->segments[segment] = NULL;
 	}
 }
@@ -101,7 +101,7 @@ void wp_forks_destroy(struct wp_fork_stack *stack)
 	release_segments_from(stack, 0);
 }
 
-/* Past the split, live slots come first, so a galloping search finds their end. */
+/* Past the split, live cursors come first, so a galloping search finds their end. */
 uint32_t wp_forks_depth(struct wp_fork_stack *stack)
 {
 	uint32_t depth = read_depth(&stack->split), step = 1;
@@ -113,18 +113,18 @@ uint32_t wp_forks_depth(struct wp_fork_stack *stack)
 	return depth;
 }
 
-wpool_cursor *wp_forks_slot(struct wp_fork_stack *stack, uint32_t depth)
+wpool_cursor *wp_forks_cursor(struct wp_fork_stack *stack, uint32_t depth)
 {
 	if (depth == read_depth(&stack->capacity) && !add_segment(stack))
 		return &stack->sentinel;
-	return slot_at(stack, depth);
+	return cursor_at(stack, depth);
 }
 
 wpool_cursor *wp_forks_above(struct wp_fork_stack *stack, wpool_cursor *at)
 {
 	if (at->trap == &stack->request.word)
 		return at + 1;
-	return at == &stack->sentinel ? at : wp_forks_slot(stack, at->depth + 1);
+	return at == &stack->sentinel ? at : wp_forks_cursor(stack, at->depth + 1);
 }
 
 wpool_cursor *wp_forks_enter(struct wp_fork_stack *stack, struct wp_frame *frame)
@@ -134,7 +134,7 @@ wpool_cursor *wp_forks_enter(struct wp_fork_stack *stack, struct wp_frame *frame
 	wp_tsan_release(&stack->frame);
 	/* Pairs with the acquire in newest_frame(). */
 	atomic_store_explicit(&stack->frame, frame, memory_order_release);
-	return wp_forks_slot(stack, frame->base);
+	return wp_forks_cursor(stack, frame->base);
 }
 
 /* Under the lock, because a thief that holds it may be reading the frame. */
@@ -149,7 +149,7 @@ void wp_forks_share(struct wp_fork_stack *stack, wpool_cursor *at)
 {
 	wp_lock(&stack->lock);
 	for (uint32_t depth = read_depth(&stack->split); depth <= at->depth; depth++)
-		mark(slot_at(stack, depth), WP_FORK_SHARED);
+		mark(cursor_at(stack, depth), WP_FORK_SHARED);
 	write_depth(&stack->split, at->depth + 1);
 	wp_unlock(&stack->lock);
 }
@@ -180,7 +180,7 @@ void wp_forks_drop(struct wp_fork_stack *stack, wpool_cursor *at)
 
 bool wp_forks_are_oversized(struct wp_fork_stack *stack)
 {
-	return read_depth(&stack->capacity) > WP_FIRST_FORK_SLOTS;
+	return read_depth(&stack->capacity) > WP_FIRST_FORK_CURSORS;
 }
 
 void wp_forks_trim(struct wp_fork_stack *stack)
@@ -188,17 +188,17 @@ void wp_forks_trim(struct wp_fork_stack *stack)
 	if (!wp_forks_are_oversized(stack))
 		return;
 	wp_lock(&stack->lock);
-	write_depth(&stack->capacity, WP_FIRST_FORK_SLOTS);
+	write_depth(&stack->capacity, WP_FIRST_FORK_CURSORS);
 	wp_unlock(&stack->lock);
 	release_segments_from(stack, 1);
 }
 
-/* Past the first segment, only the lock keeps the owner from freeing the slots that we read. */
+/* Past the first segment, only the lock keeps the owner from freeing the cursors that we read. */
 static bool lock_if_deep(struct wp_fork_stack *stack, uint32_t depth)
 {
-	if (depth >= WP_FIRST_FORK_SLOTS)
+	if (depth >= WP_FIRST_FORK_CURSORS)
 		wp_lock(&stack->lock);
-	return depth >= WP_FIRST_FORK_SLOTS;
+	return depth >= WP_FIRST_FORK_CURSORS;
 }
 
 enum wp_forks_seen wp_forks_peek(struct wp_fork_stack *stack)
@@ -234,7 +234,7 @@ static uint32_t begin_forcing(struct wp_fork_stack *stack)
 	if (!stack->forcing) {
 		for (uint32_t depth = read_depth(&stack->split); fork_at(stack, depth);
 		     end = ++depth)
-			mark(slot_at(stack, depth), WP_FORK_BEING_FORCED);
+			mark(cursor_at(stack, depth), WP_FORK_BEING_FORCED);
 		stack->forcing = end > 0;
 	}
 	wp_unlock(&stack->lock);
@@ -246,11 +246,11 @@ static void end_forcing(struct wp_fork_stack *stack, uint32_t end, bool marks_ar
 	wp_lock(&stack->lock);
 	uint32_t split = read_depth(&stack->split), capacity = capacity_of(stack);
 	for (uint32_t depth = split; depth < end && depth < capacity; depth++) {
-		wpool_cursor *slot = slot_at(stack, depth);
-		if (wp_fork_state(slot) != WP_FORK_BEING_FORCED)
+		wpool_cursor *cursor = cursor_at(stack, depth);
+		if (wp_fork_state(cursor) != WP_FORK_BEING_FORCED)
 			continue;
 		bool shared = marks_are_seen && depth == split && fork_at(stack, depth);
-		mark(slot, shared ? WP_FORK_SHARED : WP_FORK_PRIVATE);
+		mark(cursor, shared ? WP_FORK_SHARED : WP_FORK_PRIVATE);
 		split += shared;
 	}
 	write_depth(&stack->split, split);
@@ -262,9 +262,9 @@ static void end_forcing(struct wp_fork_stack *stack, uint32_t end, bool marks_ar
 /*
  * The barrier pairs with [withdraw] in wpool_join(). It is slow, so the lock is not held across it.
  *   1. A join that began before the barrier may have missed the mark, but its cleared fn is then
- *      visible, and end_forcing() leaves that slot private.
+ *      visible, and end_forcing() leaves that cursor private.
  *   2. A join that begins after it sees the mark, and takes the lock. If it gets there before
- *      end_forcing(), it removes the mark, and end_forcing() passes that slot by.
+ *      end_forcing(), it removes the mark, and end_forcing() passes that cursor by.
  *   3. One thief forces at a time, so a mark that end_forcing() finds is older than the barrier.
  */
 bool wp_forks_force(struct wp_fork_stack *stack)
@@ -309,26 +309,26 @@ uint32_t wp_forks_pick_taken(struct wp_fork_stack *stack, uint32_t base, uint64_
 		return 0;
 	bool locked = lock_if_deep(stack, end - 1);
 	uint32_t count = end - base, start = wp_random_below(random, count);
-	for (uint32_t i = 0; i < count && i < SLOTS_A_PICK && state < WP_FORK_TAKEN; i++) {
+	for (uint32_t i = 0; i < count && i < CURSORS_A_PICK && state < WP_FORK_TAKEN; i++) {
 		uint32_t depth = base + (start + i) % count;
 		if (depth < capacity_of(stack))
-			state = wp_fork_state(slot_at(stack, depth));
+			state = wp_fork_state(cursor_at(stack, depth));
 	}
 	if (locked)
 		wp_unlock(&stack->lock);
 	return state < WP_FORK_TAKEN ? 0 : state;
 }
 
-void wp_fork_read(struct wp_stolen_fork *fork, wpool_cursor *slot, struct wp_fork_stack *stack,
+void wp_fork_read(struct wp_stolen_fork *fork, wpool_cursor *cursor, struct wp_fork_stack *stack,
 		  struct wp_frame *parent)
 {
-	fork->arg = slot->arg;
-	fork->slot = slot;
+	fork->arg = cursor->arg;
+	fork->cursor = cursor;
 	fork->frame = (struct wp_frame){
 		.group = parent->group,
 		.fp_mode = parent->fp_mode,
 		.parent = parent,
-		.stolen = slot,
+		.stolen = cursor,
 		.joiner = stack,
 		.level = parent->level + 1,
 	};
@@ -339,7 +339,7 @@ bool wp_forks_take(struct wp_fork_stack *stack, const struct wp_thief *thief,
 {
 	wp_lock(&stack->lock);
 	uint32_t oldest = read_depth(&stack->oldest);
-	/* A shared slot has no fn while its owner is on the way to withdraw it. */
+	/* A shared cursor has no fn while its owner is on the way to withdraw it. */
 	wpool_fork_fn *fn = oldest < read_depth(&stack->split) ? fork_at(stack, oldest) : NULL;
 	struct wp_frame *frame = newest_frame(stack);
 	while (fn && frame->base > oldest)
@@ -347,18 +347,18 @@ bool wp_forks_take(struct wp_fork_stack *stack, const struct wp_thief *thief,
 	bool taken = fn && (!thief->awaited || is_needed(frame, thief));
 	if (taken) {
 		fork->fn = fn;
-		wp_fork_read(fork, slot_at(stack, oldest), stack, frame);
-		mark(fork->slot, thief->mark);
+		wp_fork_read(fork, cursor_at(stack, oldest), stack, frame);
+		mark(fork->cursor, thief->mark);
 		write_depth(&stack->oldest, oldest + 1);
 	}
 	wp_unlock(&stack->lock);
 	return taken;
 }
 
-void wp_fork_finish(wpool_cursor *slot, uintptr_t result)
+void wp_fork_finish(wpool_cursor *cursor, uintptr_t result)
 {
-	slot->arg = result;
-	wp_tsan_release(slot);
+	cursor->arg = result;
+	wp_tsan_release(cursor);
 	/* Pairs with the acquire in wp_fork_state(). */
-	__atomic_store_n(&slot->state, WP_FORK_DONE, __ATOMIC_RELEASE);
+	__atomic_store_n(&cursor->state, WP_FORK_DONE, __ATOMIC_RELEASE);
 }

@@ -1,18 +1,18 @@
 /*
- * A fork stack: one thread's live forks, a slot for each, with the oldest at depth 0.
+ * A fork stack: one thread's live forks, each at a *cursor*, with the oldest at depth 0.
  *
  *	[0, oldest)      taken by thieves
  *	[oldest, split)  shared: a thief may take them, and the owner joins them under the lock
  *	[split, top)     private: forked and joined inline, with no fence and no lock
  *
- * A slot is live while its fn is set, so the top is stored nowhere. Each inline fork reads the
+ * A cursor is live while its fn is set, so the top is stored nowhere. Each inline fork reads the
  * stack's split request. While that is set, the fork takes the slow path, which shares it and all
  * older ones. A thief that finds only private forks sets the request. If the owner does not answer,
  * the thief forces the split itself, and pays for a process-wide barrier.
  *
- * Slots come in segments that double in size. The last slot of each points to a request that is
+ * Cursors come in segments that double in size. The last cursor of each points to a request that is
  * always set, so that the slow path can step to the next segment. So does the sentinel, which
- * stands for all slots when memory has run out.
+ * stands for all cursors when memory has run out.
  */
 #ifndef WP_DEQUE_FORK_STACK_H
 #define WP_DEQUE_FORK_STACK_H
@@ -24,12 +24,12 @@
 #include <workpool/fork.h>
 #include <workpool/group.h>
 
-#ifndef WP_FIRST_FORK_SLOTS
-#define WP_FIRST_FORK_SLOTS 128U
+#ifndef WP_FIRST_FORK_CURSORS
+#define WP_FIRST_FORK_CURSORS 128U
 #endif
 #define WP_FORK_SEGMENTS 24
 
-/* A slot's state. The inline join relies on PRIVATE being 0. */
+/* A cursor's state. The inline join relies on PRIVATE being 0. */
 enum {
 	WP_FORK_PRIVATE,
 	WP_FORK_BEING_FORCED,
@@ -67,8 +67,8 @@ struct wp_frame {
 	wp_fp_mode fp_mode;                        /* that of the loop's caller, or 0 */
 	struct wp_frame *parent;
 	struct wp_frame *outer;       /* the frame below it on the same stack */
-	const wpool_cursor *stolen;   /* the slot of the fork that it runs, or NULL */
-	struct wp_fork_stack *joiner; /* where that slot is */
+	const wpool_cursor *stolen;   /* the cursor of the fork that it runs, or NULL */
+	struct wp_fork_stack *joiner; /* where that cursor is */
 	uint32_t base, level;         /* `level` counts its parents */
 };
 
@@ -76,7 +76,7 @@ struct wp_fork_stack {
 	alignas(WP_CACHE_LINE) struct wp_split_request request;
 	struct wp_split_request always_set;
 	_Atomic int64_t asked_at;
-	const struct wp_memory *memory; /* NULL: it has no slots, and shares nothing */
+	const struct wp_memory *memory; /* NULL: it has no cursors, and shares nothing */
 
 	alignas(WP_CACHE_LINE) struct wp_lock lock;
 	_Atomic uint32_t oldest, split, capacity;
@@ -93,7 +93,7 @@ struct wp_stolen_fork {
 	struct wp_frame frame;
 	wpool_fork_fn *fn;
 	uintptr_t arg;
-	wpool_cursor *slot;
+	wpool_cursor *cursor;
 };
 
 /* Who steals. A thread that waits in a join may take only descendants of the fork it waits for. */
@@ -103,7 +103,8 @@ struct wp_thief {
 	uint32_t level;              /* of the frame that made that fork */
 };
 
-/* A taken slot's state names the thief, and roughly where on the thief's stack its forks begin. */
+/* A taken cursor's state names the thief, and roughly where on the thief's stack its forks begin.
+ */
 enum {
 	WP_BASE_BITS = 12,
 	WP_MOST_THIEVES = (1 << (32 - WP_BASE_BITS)) - 1
@@ -138,13 +139,13 @@ static inline struct wp_fork_stack *wp_forks_of(const wpool_cursor *at)
 /* The number of live forks. */
 uint32_t wp_forks_depth(struct wp_fork_stack *stack);
 
-/* The slot at a depth up to that number, and the one after `at`. The sentinel, without memory. */
-wpool_cursor *wp_forks_slot(struct wp_fork_stack *stack, uint32_t depth);
+/* The cursor at a depth up to that number, and the one after `at`. The sentinel, without memory. */
+wpool_cursor *wp_forks_cursor(struct wp_fork_stack *stack, uint32_t depth);
 wpool_cursor *wp_forks_above(struct wp_fork_stack *stack, wpool_cursor *at);
 
 static inline wpool_cursor *wp_forks_top(struct wp_fork_stack *stack)
 {
-	return wp_forks_slot(stack, wp_forks_depth(stack));
+	return wp_forks_cursor(stack, wp_forks_depth(stack));
 }
 
 static inline struct wp_frame *wp_forks_frame(struct wp_fork_stack *stack)
@@ -153,7 +154,7 @@ static inline struct wp_frame *wp_forks_frame(struct wp_fork_stack *stack)
 	return atomic_load_explicit(&stack->frame, memory_order_relaxed);
 }
 
-/* Sets the frame's `outer` and `base`, and returns the first free slot. */
+/* Sets the frame's `outer` and `base`, and returns the first free cursor. */
 wpool_cursor *wp_forks_enter(struct wp_fork_stack *stack, struct wp_frame *frame);
 void wp_forks_leave(struct wp_fork_stack *stack);
 
@@ -166,7 +167,7 @@ static inline void wp_forks_set_request(struct wp_fork_stack *stack, uint32_t re
 	__atomic_store_n(&stack->request.word, request, __ATOMIC_RELAXED);
 }
 
-/* Ends a join whose slot is not private. False if a thief has it: wait, then wp_forks_drop(). */
+/* Ends a join whose cursor is not private. False if a thief has it: wait, then wp_forks_drop(). */
 bool wp_forks_withdraw(struct wp_fork_stack *stack, wpool_cursor *at);
 void wp_forks_drop(struct wp_fork_stack *stack, wpool_cursor *at);
 
@@ -176,10 +177,10 @@ void wp_forks_trim(struct wp_fork_stack *stack);
 
 /* Any thread's calls. */
 
-static inline uint32_t wp_fork_state(const wpool_cursor *slot)
+static inline uint32_t wp_fork_state(const wpool_cursor *cursor)
 {
 	/* Pairs with the release in wp_fork_finish(): DONE comes with all that the fork wrote. */
-	return __atomic_load_n(&slot->state, __ATOMIC_ACQUIRE);
+	return __atomic_load_n(&cursor->state, __ATOMIC_ACQUIRE);
 }
 
 /* Relaxed: whoever relies on the value has fenced. */
@@ -207,11 +208,11 @@ uint32_t wp_forks_pick_taken(struct wp_fork_stack *stack, uint32_t base, uint64_
 bool wp_forks_take(struct wp_fork_stack *stack, const struct wp_thief *thief,
 		   struct wp_stolen_fork *fork);
 
-/* Fills in a stolen fork from its slot, which `stack`'s owner made in the frame `parent`. */
-void wp_fork_read(struct wp_stolen_fork *fork, wpool_cursor *slot, struct wp_fork_stack *stack,
+/* Fills in a stolen fork from its cursor, which `stack`'s owner made in the frame `parent`. */
+void wp_fork_read(struct wp_stolen_fork *fork, wpool_cursor *cursor, struct wp_fork_stack *stack,
 		  struct wp_frame *parent);
 
-/* Hands the result back. The slot is the owner's again at once. */
-void wp_fork_finish(wpool_cursor *slot, uintptr_t result);
+/* Hands the result back. The cursor is the owner's again at once. */
+void wp_fork_finish(wpool_cursor *cursor, uintptr_t result);
 
 #endif

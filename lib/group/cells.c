@@ -53,9 +53,11 @@ void wp_cells_add_shards(wpool_group *group, unsigned workers)
 		wp_slabs_init(&shards->each[i].slabs, wp_group_memory(group), WP_CELL_SIZE,
 			      BYTES_KEPT_A_SHARD);
 	wp_tsan_release(&group->cells);
-	/* Pairs with the acquire in shards_of(). The references are not used before the group closes. */
-	if (atomic_compare_exchange_strong_explicit(&group->cells.shards, &(struct wp_shards *){NULL},
-						    shards, memory_order_release, memory_order_relaxed))
+	/* Pairs with the acquire in shards_of(). The references are not used before the group
+	 * closes. */
+	if (atomic_compare_exchange_strong_explicit(&group->cells.shards,
+						    &(struct wp_shards *){NULL}, shards,
+						    memory_order_release, memory_order_relaxed))
 		atomic_fetch_add_explicit(&group->references, count, memory_order_relaxed);
 	else
 		wp_release_lines(wp_group_memory(group), shards, 1, shards_size(count));
@@ -66,8 +68,8 @@ struct wp_cell *wp_cells_take(wpool_group *group, int worker, unsigned *count)
 	struct wp_shards *shards = worker >= 0 ? shards_of(group) : NULL;
 	if (!shards)
 		return wp_slabs_take(&group->cells.first, count);
-	return wp_slabs_take(&shards->each[(unsigned)worker / WORKERS_A_SHARD % shards->count].slabs,
-			     count);
+	return wp_slabs_take(
+		&shards->each[(unsigned)worker / WORKERS_A_SHARD % shards->count].slabs, count);
 }
 
 void wp_cells_give(wpool_group *group, struct wp_cell *chain)
@@ -95,8 +97,9 @@ struct wp_cell *wp_cells_find(wpool_group *group, struct wp_cell *after,
 	struct wp_shards *shards = found ? NULL : shards_of(group);
 	if (!shards)
 		return found;
-	struct shard *next = slabs == &group->cells.first ? shards->each
-							  : wp_container_of(slabs, struct shard, slabs) + 1;
+	struct shard *next = slabs == &group->cells.first
+				     ? shards->each
+				     : wp_container_of(slabs, struct shard, slabs) + 1;
 	for (; !found && next < shards->each + shards->count; next++)
 		found = wp_slabs_find(&next->slabs, NULL, accept);
 	return found;

@@ -15,13 +15,15 @@ struct wp_stripes {
 void wp_stripes_note_new_submitter(wpool_group *group)
 {
 	atomic_store_explicit(&group->last_submitter, wp_submitter_number(), memory_order_relaxed);
-	if (!group->is_users || atomic_fetch_add_explicit(&group->submitter_changes, 1,
-							  memory_order_relaxed) != WP_CHANGES_BEFORE_STRIPES)
+	if (!group->is_users ||
+	    atomic_fetch_add_explicit(&group->submitter_changes, 1, memory_order_relaxed) !=
+		    WP_CHANGES_BEFORE_STRIPES)
 		return;
 	struct wp_stripes *stripes = wp_allocate_lines(wp_group_memory(group), 1, sizeof *stripes);
 	/* Pairs with the acquires of those who use them. */
 	if (!atomic_compare_exchange_strong_explicit(&group->stripes, &(struct wp_stripes *){NULL},
-						     stripes, memory_order_release, memory_order_relaxed))
+						     stripes, memory_order_release,
+						     memory_order_relaxed))
 		wp_release_lines(wp_group_memory(group), stripes, 1, sizeof *stripes);
 }
 
@@ -46,7 +48,8 @@ void wp_stripes_spend(wpool_group *group, struct wp_stripes *stripes)
 	/* Pairs with [fill]: the credit was counted before our task can end. */
 	for (unsigned credits = atomic_load_explicit(stripe, memory_order_relaxed); credits > 0;)
 		if (atomic_compare_exchange_weak_explicit(stripe, &credits, credits - 1,
-							  memory_order_acquire, memory_order_relaxed))
+							  memory_order_acquire,
+							  memory_order_relaxed))
 			return;
 	unsigned more = are_recalled(group) ? 0 : WP_CREDIT_BATCH;
 	wp_pending_add(&group->pending, 1 + more);

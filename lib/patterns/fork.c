@@ -9,7 +9,7 @@
 wpool_cursor *wpool_fork_slow(wpool_cursor *at)
 {
 	struct wp_runner *runner = wp_runner_at(at);
-	/* The sentinel and the last slot of a segment come here even if nobody wants work. */
+	/* The sentinel and the last cursor of a segment come here even if nobody wants work. */
 	if (wp_forks_request(&runner->forks) != WP_REQUEST_CLEAR && at != &runner->forks.sentinel &&
 	    !wp_pool_is_inherited(runner->pool)) {
 		if (wp_trace_is_on(&runner->trace))

@@ -102,7 +102,7 @@ void wp_runner_run_fork(struct wp_runner *runner, struct wp_stolen_fork *fork)
 				   ? wp_run_fork_traced(runner, fork)
 				   : wp_runner_call(runner, &fork->frame, fork->fn, fork->arg);
 	runner->loops_and_steals--;
-	wp_fork_finish(fork->slot, result);
+	wp_fork_finish(fork->cursor, result);
 	wp_full_fence(); /* with J1 */
 	wp_wake_joiner_of(&fork->frame);
 }

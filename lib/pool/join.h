@@ -4,7 +4,7 @@
 
 #include "pool/runner.h"
 
-/* What this runner writes into a slot that it takes. */
+/* What this runner writes into a cursor that it takes. */
 static inline uint32_t wp_runner_mark(struct wp_runner *runner)
 {
 	return wp_fork_taken_by(runner->id, wp_forks_depth(&runner->forks));

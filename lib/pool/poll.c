@@ -154,13 +154,15 @@ bool wp_poll(struct wp_worker *worker, unsigned hint, enum wp_reach reach, struc
 	if (!wp_worker_takes_any_work(worker))
 		return false;
 	if (wp_worker_may_have_urgent_work(worker) &&
-	    (found->queue = wp_take_by_priority(worker, WP_HIGH, hint, queues_within(reach), &found->task)))
+	    (found->queue = wp_take_by_priority(worker, WP_HIGH, hint, queues_within(reach),
+						&found->task)))
 		return true;
 	bool has_low = reach != WP_TASKS_ONLY && wp_lanes_have_work(handle, WP_LOW);
 	reach = has_low ? WP_EVERYWHERE : reach;
 	return (handle->network->topology->moves_work && poll_others(worker, hint, reach, found)) ||
 	       accept_invitation(worker, hint, reach, found) ||
-	       (has_low && (found->queue = wp_take_by_priority(worker, WP_LOW, hint, UINT_MAX, &found->task)));
+	       (has_low &&
+		(found->queue = wp_take_by_priority(worker, WP_LOW, hint, UINT_MAX, &found->task)));
 }
 
 static bool is_overdue(unsigned looks, int64_t deadline)

@@ -63,10 +63,10 @@ static bool forks_come_quickly(struct wp_eagerness *eagerness)
 bool wp_wake_joiner_of(const struct wp_frame *frame)
 {
 	struct wp_runner *joiner = wp_runner_of(frame->joiner);
-	const wpool_cursor *slot = frame->stolen;
+	const wpool_cursor *cursor = frame->stolen;
 	/* Relaxed: the caller's fence pairs with J1 of pool/join.c. */
-	if (atomic_load_explicit(&joiner->asleep_for, memory_order_relaxed) != slot ||
-	    !atomic_compare_exchange_strong_explicit(&joiner->asleep_for, &slot, NULL,
+	if (atomic_load_explicit(&joiner->asleep_for, memory_order_relaxed) != cursor ||
+	    !atomic_compare_exchange_strong_explicit(&joiner->asleep_for, &cursor, NULL,
 						     memory_order_acquire, memory_order_relaxed))
 		return false;
 	wp_event_signal(&joiner->event);

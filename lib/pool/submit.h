@@ -22,7 +22,7 @@ bool wp_queue_task(wpool_group *group, struct wp_worker *sender, int to,
 
 /* Adds a place to an invitation, which cannot fail. Returns the hint for the call below. */
 unsigned wp_invite(wpool *pool, struct wp_worker *sender, enum wp_lane lane,
-	       struct wp_invitation *invitation);
+		   struct wp_invitation *invitation);
 
 /* Sees to it that a worker looks for work which any worker may take, also on a static pool. */
 void wp_notify_anyone(wpool *pool, unsigned hint);

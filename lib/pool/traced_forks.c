@@ -1,6 +1,6 @@
 /*
  * The paths of forks. A *timed* fork is shared, so that its join takes the slow path too. Its note,
- * under the address of its slot, has the path at the fork, and its function as the word. A thief
+ * under the address of its cursor, has the path at the fork, and its function as the word. A thief
  * replaces that path with the one at its end. If nobody has taken the fork, the join itself makes
  * the call, since it could not otherwise see where that ends.
  *
@@ -105,7 +105,7 @@ uintptr_t wp_run_fork_traced(struct wp_runner *runner, struct wp_stolen_fork *fo
 {
 	struct wp_trace *trace = &runner->pool->trace;
 	struct wp_pause interrupted = wp_path_pause(runner->pool, runner);
-	struct wp_note note = wp_notes_read(&trace->notes, (uintptr_t)fork->slot);
+	struct wp_note note = wp_notes_read(&trace->notes, (uintptr_t)fork->cursor);
 	if (!note.word)
 		note.path = (struct wp_path){.trace = wp_trace_number(trace)};
 	note.path.handovers++;
@@ -115,7 +115,7 @@ uintptr_t wp_run_fork_traced(struct wp_runner *runner, struct wp_stolen_fork *fo
 	uintptr_t result = wp_runner_call(runner, &fork->frame, fork->fn, fork->arg);
 	wp_slice_close(&runner->trace);
 	note = (struct wp_note){.path = slice.path, .word = note.word ? WAS_TIMED : 0};
-	wp_notes_write(&trace->notes, (uintptr_t)fork->slot, &note);
+	wp_notes_write(&trace->notes, (uintptr_t)fork->cursor, &note);
 	wp_path_resume(runner->pool, &interrupted, false);
 	return result;
 }

@@ -23,7 +23,8 @@
 struct wp_fifo_end {
 	struct wp_lock lock;
 	struct wp_segment *segment;
-	size_t used; /* tasks of that segment behind this end; at the head, behind the window's end */
+	size_t used; /* tasks of that segment behind this end; at the head, behind the window's end
+		      */
 };
 
 /* The counts of tasks may wrap. */
@@ -35,7 +36,6 @@ struct wp_fifo {
 	alignas(WP_CACHE_LINE) struct wp_fifo_end head;
 	_Atomic uint64_t window; /* the next place in the low half, and the end in the high half */
 	uint64_t opened;         /* tasks up to the window's end */
-
 
 	alignas(WP_CACHE_LINE) _Atomic uint64_t taken;
 	_Atomic unsigned follower; /* see queues/stream.h */
@@ -64,9 +64,11 @@ struct wp_taken {
 
 /*
  * Takes the oldest task, if there is one. Unless it `waits`, it also fails if it would have to wait
- * for the lock. If `has_more` is still set from the last call, it draws a place without a look first.
+ * for the lock. If `has_more` is still set from the last call, it draws a place without a look
+ * first.
  */
-bool wp_fifo_take_next(struct wp_fifo *queue, bool waits, struct wp_task *task, struct wp_taken *taken);
+bool wp_fifo_take_next(struct wp_fifo *queue, bool waits, struct wp_task *task,
+		       struct wp_taken *taken);
 
 /*
  * Begins to move at most `most` of the oldest, and fewer if there is no memory. Returns how many.
@@ -116,7 +118,8 @@ static inline bool wp_fifo_window_is_open(struct wp_fifo *queue)
 
 static inline bool wp_fifo_take(struct wp_fifo *queue, struct wp_task *task)
 {
-	return wp_fifo_has_tasks(queue) && wp_fifo_take_next(queue, true, task, &(struct wp_taken){0});
+	return wp_fifo_has_tasks(queue) &&
+	       wp_fifo_take_next(queue, true, task, &(struct wp_taken){0});
 }
 
 #endif

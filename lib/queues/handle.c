@@ -73,7 +73,7 @@ bool wp_handle_take_one(struct wp_handle *handle, struct wp_run_queue *queue,
 {
 	struct wp_fifo *inbox = &queue->inbox[priority];
 	if (!(wp_fifo_window_is_open(inbox) || wp_fifo_has_tasks(inbox)) ||
- !wp_fifo_take_next(inbox, waits, task, &(struct wp_taken){0}))
+	    !wp_fifo_take_next(inbox, waits, task, &(struct wp_taken){0}))
 		return false;
 	wp_handle_count_move(handle, queue, handle->own, 1);
 	return true;

@@ -76,8 +76,8 @@ struct wp_run_queue *wp_lane_take_next(struct wp_handle *handle, enum wp_lane la
 		       : NULL;
 }
 
-struct wp_run_queue *wp_lane_take_nearest(struct wp_handle *handle, enum wp_lane lane, unsigned hint,
-					  unsigned most, struct wp_task *task)
+struct wp_run_queue *wp_lane_take_nearest(struct wp_handle *handle, enum wp_lane lane,
+					  unsigned hint, unsigned most, struct wp_task *task)
 {
 	struct wp_network *network = handle->network;
 	struct wp_run_queue *queue = nearest_of(handle, lane);

@@ -15,8 +15,8 @@ struct wp_run_queue *wp_lane_take_next(struct wp_handle *handle, enum wp_lane la
  * The same, but first from the queue to which this worker itself adds, and then from run queue
  * `hint` or, if there is no such, from the one that it served last.
  */
-struct wp_run_queue *wp_lane_take_nearest(struct wp_handle *handle, enum wp_lane lane, unsigned hint,
-					  unsigned most, struct wp_task *task);
+struct wp_run_queue *wp_lane_take_nearest(struct wp_handle *handle, enum wp_lane lane,
+					  unsigned hint, unsigned most, struct wp_task *task);
 
 static inline bool wp_lane_is_listed(const struct wp_handle *handle, enum wp_lane lane)
 {

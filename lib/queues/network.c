@@ -61,10 +61,12 @@ static int init_rosters(struct wp_network *network)
 	for (int lane = 0; lane < WP_LANES; lane++) {
 		struct wp_roster *roster = &network->rosters[lane];
 		roster->size = network->queue_count;
-		roster->words = wp_allocate_lines(network->memory, roster_words(network), sizeof *roster->words);
+		roster->words = wp_allocate_lines(network->memory, roster_words(network),
+						  sizeof *roster->words);
 		if (!roster->words)
 			return -ENOMEM;
-		/* There a producer notifies one worker alone, so the others cannot trust the count. */
+		/* There a producer notifies one worker alone, so the others cannot trust the count.
+		 */
 		atomic_init(&roster->count, !network->topology->moves_work);
 	}
 	network->rosters[WP_HIGH_TASKS].total = network->rosters[WP_HIGH_GROUPS].total =
@@ -108,7 +110,8 @@ void wp_network_destroy(struct wp_network *network)
 		wp_deque_destroy(&queue->deque);
 	}
 	for (int lane = 0; lane < WP_LANES; lane++)
-		wp_release_lines(network->memory, network->rosters[lane].words, roster_words(network), sizeof(struct wp_roster_word));
+		wp_release_lines(network->memory, network->rosters[lane].words,
+				 roster_words(network), sizeof(struct wp_roster_word));
 	wp_release_lines(network->memory, network->in_use, network->queue_count,
 			 sizeof(struct wp_run_queue *));
 	wp_release_lines(network->memory, network->peer_transfers, peer_cells(network),

@@ -41,9 +41,9 @@ bool wp_listing_is_old(const struct wp_listing *listing, int64_t now)
 unsigned wp_roster_next(const struct wp_roster *roster, unsigned from, unsigned end)
 {
 	for (; from < end; from = (from / 64 + 1) * 64) {
-		uint64_t ahead =
-			atomic_load_explicit(&roster->words[from / 64].bits, memory_order_relaxed) >>
-			from % 64;
+		uint64_t ahead = atomic_load_explicit(&roster->words[from / 64].bits,
+						      memory_order_relaxed) >>
+				 from % 64;
 		if (ahead) {
 			from += (unsigned)__builtin_ctzll(ahead);
 			break;

@@ -177,7 +177,8 @@ struct wp_slabs *wp_slabs_of(const struct wp_cell *cell)
 struct wp_slabs *wp_slabs_split_chain(struct wp_cell *chain, struct wp_cell **rest)
 {
 	struct wp_slabs *owner = wp_slabs_of(chain);
-	while (chain->next && (chain->next->slab == chain->slab || wp_slabs_of(chain->next) == owner))
+	while (chain->next &&
+	       (chain->next->slab == chain->slab || wp_slabs_of(chain->next) == owner))
 		chain = chain->next;
 	*rest = chain->next;
 	chain->next = NULL;

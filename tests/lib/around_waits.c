@@ -245,6 +245,23 @@ Test(around_waits, the_only_worker_runs_the_discards_that_its_waits_need)
 	}
 }
 
+static int destroy_behind_a_failure(wpool_context *context, void *unused)
+{
+	wpool_group *group = make_group(wpool_pool_of(context), NULL);
+	wpool_future *failing = async_after(group, status_task, (void *)1, NULL, NULL);
+	wpool_future *next = async_after(group, status_task, unused, failing, NULL);
+	REQUIRE_OK(wpool_async(NULL, group, status_task, unused, &failing, 1));
+	REQUIRE_EQ(finish_future(next), -ECANCELED);
+	wpool_future_release(failing);
+	return wpool_group_destroy(group);
+}
+
+Test(around_waits, a_failure_empties_a_group_without_on_discard_at_once)
+{
+	FOR_POOLS(trial, ONE_WORKER)
+		CHECK_OK(run_task(trial.pool, destroy_behind_a_failure, NULL));
+}
+
 static int pass_through_mutex_then_poll(wpool_context *context, void *joinable)
 {
 	(void)context;

@@ -1,6 +1,8 @@
 /* The library's own nesting never overflows a stack: waits are refused, and discards deferred. */
 #include "support/futures.h"
 
+#include <ucontext.h>
+
 TestSuite(nesting, .timeout = TIMEOUT);
 
 enum {
@@ -111,7 +113,7 @@ Test(nesting, of_futures_that_each_wait_for_the_one_before_runs_each_once)
 	}
 }
 
-/* Sanitizers make frames several times as large. */
+/* Sanitizers make frames several times as large, and cannot follow a change of stacks. */
 #if SLOWDOWN == 1
 Test(nesting, of_thousands_of_waits_fits_the_default_stack)
 {
@@ -119,6 +121,39 @@ Test(nesting, of_thousands_of_waits_fits_the_default_stack)
 		ran = refused = 0;
 		CHECK_OK(run_task(trial.pool, descend_by_future, NULL));
 		CHECK_EQ(ran, DEPTH);
+		CHECK_EQ(refused, 0);
+	}
+}
+
+static wpool_group *coroutines_group;
+
+static void wait_on_coroutine(void)
+{
+	note_wait(finish_future(async_after(coroutines_group, status_task, NULL, NULL, NULL)));
+	ran++;
+}
+
+static int switch_stacks(wpool_context *context, void *stack)
+{
+	ucontext_t task, coroutine;
+	coroutines_group = wpool_group_of(context);
+	REQUIRE_OK(getcontext(&coroutine));
+	coroutine.uc_stack = (stack_t){.ss_sp = stack, .ss_size = SMALL_STACK};
+	coroutine.uc_link = &task;
+	makecontext(&coroutine, wait_on_coroutine, 0);
+	return swapcontext(&task, &coroutine);
+}
+
+/* One of these lies below the worker's stack, and the other above it. */
+Test(nesting, is_not_refused_on_a_coroutines_stack)
+{
+	static char in_data[SMALL_STACK];
+	char in_frame[SMALL_STACK];
+	FOR_POOLS(trial, ONE_WORKER) {
+		ran = refused = 0;
+		CHECK_OK(run_task(trial.pool, switch_stacks, in_data));
+		CHECK_OK(run_task(trial.pool, switch_stacks, in_frame));
+		CHECK_EQ(ran, 2);
 		CHECK_EQ(refused, 0);
 	}
 }

@@ -19,7 +19,7 @@ foreach source : lib_sources
 endforeach
 
 model_args = lib_args + ['-UWP_WITHOUT_LIBURCU', '-DWP_MODEL_CHECK', '-DWP_RACY_POINTS', '-DWP_CHECK_INVARIANTS',
-  '-DWP_FIRST_FORK_SLOTS=2U',
+  '-DWP_FIRST_FORK_CURSORS=2U',
   # So that a few tasks or forks are enough to disarm a pool.
   '-DWP_FENCES_BEFORE_DISARMING=1', '-DWP_MOST_EAGER_FORKS=1U', '-DWP_SLOW_FORK_INTERVAL=100000',
   # So that a few tasks reach a round of turns, and one dead entry a sweep.

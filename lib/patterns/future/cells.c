@@ -91,8 +91,7 @@ static bool reference_if_open(struct wp_cell *cell)
 
 wpool_future *wp_future_next_open(wpool_group *group, wpool_future *after, struct wp_worker *worker)
 {
-	struct wp_cell *next =
-		wp_cells_find(group, (struct wp_cell *)after, reference_if_open);
+	struct wp_cell *next = wp_cells_find(group, (struct wp_cell *)after, reference_if_open);
 	if (after)
 		wp_future_unreference(after, worker);
 	return (wpool_future *)next;

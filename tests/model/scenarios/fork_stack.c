@@ -62,7 +62,7 @@ static void *steal(void *stack)
 		struct wp_stolen_fork fork;
 		if (seen != WP_NO_FORKS &&
 		    wp_forks_take(stack, &(struct wp_thief){.mark = WP_FORK_TAKEN}, &fork))
-			wp_fork_finish(fork.slot, fork.fn(NULL, fork.arg));
+			wp_fork_finish(fork.cursor, fork.fn(NULL, fork.arg));
 	}
 	return NULL;
 }
@@ -96,12 +96,12 @@ static void *force_and_take(void *stack)
 		wp_forks_force(stack);
 		if (model_choose(2) &&
 		    wp_forks_take(stack, &(struct wp_thief){.mark = WP_FORK_TAKEN}, &fork))
-			wp_fork_finish(fork.slot, fork.fn(NULL, fork.arg));
+			wp_fork_finish(fork.cursor, fork.fn(NULL, fork.arg));
 	}
 	return NULL;
 }
 
-/* During one thief's barrier the owner reuses the marked slots, and another thief forces too. */
+/* During one thief's barrier the owner reuses the marked cursors, and another thief forces too. */
 MODEL_SCENARIO(fork_stack_is_forced_while_its_owner_goes_on, 60000)
 {
 	model_set_system(1, model_choose(2) ? MODEL_BARRIER_WORKS : MODEL_BARRIER_MAY_FAIL);
@@ -110,5 +110,5 @@ MODEL_SCENARIO(fork_stack_is_forced_while_its_owner_goes_on, 60000)
 
 MODEL_SCENARIO(fork_stack_grows_and_is_trimmed, 20000)
 {
-	fork_beside_thieves(steal, model_choose(8) == 0, WP_FIRST_FORK_SLOTS + 2);
+	fork_beside_thieves(steal, model_choose(8) == 0, WP_FIRST_FORK_CURSORS + 2);
 }

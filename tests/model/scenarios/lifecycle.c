@@ -74,7 +74,7 @@ MODEL_SCENARIO(lifecycle_finishes_its_work_after_a_nap, 6000)
 	wpool *pool = start_pool(options);
 	wpool_group *group = start_group(pool, NULL);
 	if (!barrier_may_fail)
-		model_expect(wpool_run(pool, fork_deeply, WP_FIRST_FORK_SLOTS, NULL) == 0);
+		model_expect(wpool_run(pool, fork_deeply, WP_FIRST_FORK_CURSORS, NULL) == 0);
 	model_dawdle();
 	submit_to(group, WPOOL_ANY_WORKER, job_task, job_prepare(&job));
 	end_pool(pool);
