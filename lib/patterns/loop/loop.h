@@ -32,9 +32,19 @@ struct wp_loop {
 	size_t partial_stride;
 	unsigned range_stride, participants;
 	unsigned most_participants; /* or 0 */
-	unsigned ignores_cancel; /* no bool, whose padding would make equal loops compare unequal */
+	bool ignores_cancel;
 	_Atomic int status;
 };
+
+/* In all that a helper reads. memcmp() would stall on the fields that have just been stored. */
+static inline bool wp_loops_are_alike(const struct wp_loop *a, const struct wp_loop *b)
+{
+	return a->body == b->body && a->arg == b->arg && a->begin == b->begin &&
+	       a->iterations == b->iterations && a->piece_size == b->piece_size &&
+	       a->grain == b->grain && a->ranges == b->ranges && a->pieces == b->pieces &&
+	       a->most_claimed == b->most_claimed && a->partials == b->partials &&
+	       a->partial_stride == b->partial_stride && a->participants == b->participants;
+}
 
 static inline wp_range *wp_loop_range(const struct wp_loop *loop, unsigned participant)
 {
@@ -71,10 +81,10 @@ unsigned wp_loop_participants(const struct wp_loop *loop, const wpool *pool);
 
 /* ranges.c */
 
-/* Gives participant 0 all the pieces. The other ranges must be empty. */
-void wp_loop_fill_first_range(struct wp_loop *loop);
-
-/* Moves the children's shares of the pieces from the range of the subtree's root to theirs. */
+/*
+ * Moves the children's shares of the pieces from the range of the subtree's root to theirs.
+ * Participant 0 starts with all the pieces, while it is still alone and every range is empty.
+ */
 void wp_loop_hand_down(const struct wp_loop *loop, struct wp_seats tree);
 
 /*

@@ -75,7 +75,6 @@ static __attribute__((noinline)) void share_by_forks(wpool_cursor *at, struct wp
 		loop->participants = RANGES_ON_STACK;
 	for (unsigned i = 0; !many && i < loop->participants; i++)
 		atomic_init(wp_loop_range(loop, i), 0);
-	wp_loop_fill_first_range(loop);
 	participate_by_forks(at, (uintptr_t) & (struct subtree){loop, {0, loop->participants}});
 	empty_ranges_after_stop(loop);
 	loop->ranges = NULL;
@@ -101,16 +100,15 @@ static enum wp_visit_end help_with_loop(wpool_cursor *at, struct wp_visit *visit
 	return end;
 }
 
-/* One loop is often just like the last. The helpers then still have the crew's copy in their
- * caches. */
+/* One loop is often just like the last. The helpers then still have the copy in their caches. */
 static struct wp_loop *copy_to_crew(struct wp_crew *crew, struct wp_loop *loop)
 {
 	_Static_assert(sizeof *loop <= sizeof crew->plan, "a loop must fit");
 	struct wp_loop *copy = (struct wp_loop *)crew->plan;
 	loop->ranges = (char *)&crew->seats[0].work;
 	loop->range_stride = sizeof(struct wp_seat);
-	if (memcmp(crew->plan, (char *)loop, offsetof(struct wp_loop, status)) != 0)
-		memcpy(crew->plan, loop, offsetof(struct wp_loop, status));
+	if (!wp_loops_are_alike(copy, loop))
+		memcpy(copy, loop, offsetof(struct wp_loop, status));
 	return copy;
 }
 
@@ -127,7 +125,6 @@ static bool share_with_crew(wpool_cursor *at, struct wp_loop *loop)
 		return false;
 	struct wp_loop *callers = loop;
 	loop = copy_to_crew(visit.crew, loop);
-	wp_loop_fill_first_range(loop);
 	wp_loop_hand_down(loop, visit.seats);
 	wp_crew_offer(runner, &visit);
 	enum wp_visit_end end = wp_loop_take_part(loop, at, visit.seats, NULL, false);

@@ -72,11 +72,6 @@ static bool change_range(wp_range *range, uint64_t *pieces, uint64_t changed)
 						     memory_order_relaxed);
 }
 
-void wp_loop_fill_first_range(struct wp_loop *loop)
-{
-	fill_range(wp_loop_range(loop, 0), pack(0, loop->pieces));
-}
-
 /* Where the share of participant `number` begins. The root's is never empty. */
 static uint32_t share_begin(struct wp_seats tree, uint64_t pieces, unsigned number)
 {
@@ -85,16 +80,25 @@ static uint32_t share_begin(struct wp_seats tree, uint64_t pieces, unsigned numb
 				      tree.end - tree.first);
 }
 
+static uint64_t share_of_root(struct wp_seats tree, uint64_t pieces)
+{
+	return pack(first_of(pieces), share_begin(tree, pieces, tree.first + 1));
+}
+
 void wp_loop_hand_down(const struct wp_loop *loop, struct wp_seats tree)
 {
 	struct wp_seats children[WP_CREW_FANOUT];
 	unsigned count = wp_seats_split(tree, children);
 	wp_range *own = wp_loop_range(loop, tree.first);
-	uint64_t pieces = count > 0 ? read_range(own) : 0;
-	while (pieces &&
-	       !change_range(own, &pieces,
-			     pack(first_of(pieces), share_begin(tree, pieces, tree.first + 1))))
-		continue;
+	uint64_t pieces = 0;
+	if (tree.first == 0) {
+		pieces = pack(0, loop->pieces);
+		fill_range(own, share_of_root(tree, pieces));
+	} else if (count > 0) {
+		pieces = read_range(own);
+		while (pieces && !change_range(own, &pieces, share_of_root(tree, pieces)))
+			continue;
+	}
 	wp_racy_point(WP_RANGE_IN_TRANSIT);
 	for (unsigned i = 0; i < count && pieces; i++)
 		fill_range(wp_loop_range(loop, children[i].first),
