@@ -337,7 +337,8 @@ void wp_fork_read(struct wp_stolen_fork *fork, wpool_cursor *cursor, struct wp_f
 bool wp_forks_take(struct wp_fork_stack *stack, const struct wp_thief *thief,
 		   struct wp_stolen_fork *fork)
 {
-	wp_lock(&stack->lock);
+	if (!wp_lock_if(&stack->lock, false))
+		return false;
 	uint32_t oldest = read_depth(&stack->oldest);
 	/* A shared cursor has no fn while its owner is on the way to withdraw it. */
 	wpool_fork_fn *fn = oldest < read_depth(&stack->split) ? fork_at(stack, oldest) : NULL;

@@ -204,7 +204,10 @@ bool wp_forks_are_needed(struct wp_fork_stack *stack, const struct wp_thief *thi
 /* A hint: the state of a random fork, at `base` or deeper, that a thief is running. Or 0. */
 uint32_t wp_forks_pick_taken(struct wp_fork_stack *stack, uint32_t base, uint64_t *random);
 
-/* Takes the oldest shared fork, if there is one and this thief may have it. */
+/*
+ * Takes the oldest shared fork, if there is one and this thief may have it. It gives up if the lock
+ * is held, since thieves that queue for it would keep the owner from making more.
+ */
 bool wp_forks_take(struct wp_fork_stack *stack, const struct wp_thief *thief,
 		   struct wp_stolen_fork *fork);
 
