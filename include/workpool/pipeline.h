@@ -27,7 +27,7 @@ typedef struct wpool_stage {
  * Pass tokens through the stages until the first stage, which must not be parallel, sets `end`.
  * That token carries nothing and enters no later stage. At most slot_count tokens are under way,
  * each with its own slot_size bytes of `slots`. While the first stage blocks on input, the tokens
- * before it go on to the end.
+ * before it go on to the end. No stage may wait for a later token, which may not have started.
  *
  * After a nonzero result no new token starts, and no later token enters another stage. Earlier
  * tokens go on to the end.

@@ -21,7 +21,7 @@ enum wp_seat_state {
 #define WP_INSIDE_AWAITED (UINT64_C(1) << 13) /* whoever clears this ends the caller's wait */
 #define WP_INSIDE_NUMBER (UINT64_C(1) << 14)
 
-_Static_assert(2 * WP_MOST_SEATS < WP_INSIDE_COUNT, "each seat may be counted twice");
+_Static_assert(UINT64_C(2) * WP_MOST_SEATS < WP_INSIDE_COUNT, "each seat may be counted twice");
 
 static inline uint64_t wp_seat_offer(uint64_t job, enum wp_seat_state state)
 {

@@ -11,7 +11,7 @@
 		     : (fprintf(stderr, "%s:%d: not true: %s\n", __FILE__, __LINE__, #condition), \
 			abort()))
 #else
-#define wp_assert(condition) ((void)sizeof(!(condition)))
+#define wp_assert(condition) ((void)(0 && (condition)))
 #endif
 
 #endif

@@ -135,7 +135,7 @@ static int nap_task(wpool_context *context, void *label)
 static int nap_and_spawn(wpool_context *context, void *left)
 {
 	nap_task(context, "link");
-	return left ? wpool_spawn(context, nap_and_spawn, (char *)left - 1) : 0;
+	return left ? wpool_spawn(context, nap_and_spawn, (void *)((uintptr_t)left - 1)) : 0;
 }
 
 Test(span, follows_a_spawn_from_where_it_was_made_and_names_its_labels)

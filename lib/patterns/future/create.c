@@ -109,7 +109,7 @@ static __attribute__((noinline)) void tell_groups_need(wpool_future *future)
 	 * A waiter may have visited it before its edges were linked. The release pairs with the
 	 * acquire in mark_groups_futures(), which then finds this future.
 	 */
-	if (!wp_need_mark(need, future, true))
+	if (!wp_need_mark(need, future, true, 0))
 		atomic_store_explicit(&need->lacks_marks, true, memory_order_release);
 	wp_need_wake(need, WP_ONE_HELPER, false);
 }

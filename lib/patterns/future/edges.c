@@ -90,6 +90,7 @@ static void raise_future(wpool_future *future, struct wp_task_ring *todo, struct
 
 void wp_future_raise_prerequisites(wpool_future *future, struct wp_worker *worker)
 {
+	const struct wp_memory *memory = wp_group_memory(future->group);
 	struct wp_task_ring todo = {0};
 	for (wpool_future *next = future; next;) {
 		for (uint32_t edge = 0; edge < next->edge_count; edge++) {
@@ -101,5 +102,5 @@ void wp_future_raise_prerequisites(wpool_future *future, struct wp_worker *worke
 			wp_future_unreference(next, worker);
 		next = todo.count > 0 ? wp_ring_pop(&todo).future : NULL;
 	}
-	wp_ring_destroy(&todo, wp_group_memory(future->group));
+	wp_ring_destroy(&todo, memory);
 }

@@ -123,7 +123,7 @@ static void prune_marks(wpool_future *future)
 	}
 }
 
-static bool add_mark(struct wp_need *need, wpool_future *future, bool again)
+static bool add_mark(struct wp_need *need, wpool_future *future, bool again, uint64_t discards)
 {
 	if (wp_future_has_ended(future))
 		return true;
@@ -140,7 +140,7 @@ static bool add_mark(struct wp_need *need, wpool_future *future, bool again)
 	}
 	wp_lock(&need->lock);
 	need->holders += is_new;
-	mark->discards = need->discards;
+	mark->discards = discards;
 	if (is_new || again || mark->generation != need->generation) {
 		mark->generation = need->generation;
 		mark->is_visited = false;
@@ -150,14 +150,14 @@ static bool add_mark(struct wp_need *need, wpool_future *future, bool again)
 	return true;
 }
 
-bool wp_need_mark(struct wp_need *need, wpool_future *future, bool again)
+bool wp_need_mark(struct wp_need *need, wpool_future *future, bool again, uint64_t discards)
 {
 	/* A promise has nothing to run, and very many waits may hang on one. */
 	if (wp_future_state(future) & WP_PROMISE)
 		return true;
 	wp_racy_point(WP_BEFORE_MARKING_FUTURE);
 	wp_lock(&future->lock);
-	bool marked = add_mark(need, future, again);
+	bool marked = add_mark(need, future, again, discards);
 	wp_unlock(&future->lock);
 	return marked;
 }
@@ -223,7 +223,7 @@ static bool oldest_has_turn(struct wp_need *need)
 	return true;
 }
 
-wpool_future *wp_need_take(struct wp_need *need, bool *is_new)
+wpool_future *wp_need_take(struct wp_need *need, bool *is_new, uint64_t *discards)
 {
 	wpool_future *future = NULL;
 	wp_lock(&need->lock);
@@ -233,6 +233,7 @@ wpool_future *wp_need_take(struct wp_need *need, bool *is_new)
 		struct wp_mark *mark = wp_container_of(link, struct wp_mark, in_todo);
 		take_off_todo(mark);
 		*is_new = !mark->is_visited;
+		*discards = need->discards;
 		mark->is_visited = true;
 		/* Whoever ends it removes this mark before giving up its own reference. */
 		wp_future_reference(future = mark->future);
@@ -361,7 +362,7 @@ struct wp_need *wp_need_of_future(wpool_future *future, struct wp_worker *worker
 	wp_lock(&future->lock);
 	/* Another waiter may have come meanwhile. */
 	need = join_need(future, future);
-	if (!need && !wp_future_has_ended(future) && add_mark(own, future, false))
+	if (!need && !wp_future_has_ended(future) && add_mark(own, future, false, 0))
 		need = own;
 	wp_unlock(&future->lock);
 	if (need != own) {

@@ -48,9 +48,10 @@ void wp_need_let_go(wpool_group *group);
 
 /*
  * Marks a future, unless it has ended or is a promise. With `again`, one that has this mark is to
- * be visited once more. False without memory.
+ * be visited once more. False without memory. For a prerequisite, `discards` is from the take of
+ * its successor, so that a discard since then makes the mark doubtful. Otherwise it has no effect.
  */
-bool wp_need_mark(struct wp_need *need, wpool_future *future, bool again);
+bool wp_need_mark(struct wp_need *need, wpool_future *future, bool again, uint64_t discards);
 
 /*
  * Whether the future is marked and still needed. Once one of a group's futures has been discarded,
@@ -60,7 +61,7 @@ bool wp_need_mark(struct wp_need *need, wpool_future *future, bool again);
 bool wp_need_includes(wpool_future *future, void *arg);
 
 /* The next future to look at, with a new reference, or NULL. *is_new: it has not been visited. */
-wpool_future *wp_need_take(struct wp_need *need, bool *is_new);
+wpool_future *wp_need_take(struct wp_need *need, bool *is_new, uint64_t *discards);
 
 /* Puts a future back as not visited, behind all others. */
 void wp_need_put_back(struct wp_need *need, wpool_future *future);

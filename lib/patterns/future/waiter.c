@@ -107,14 +107,14 @@ static __attribute__((noinline)) void mark_groups_futures(struct waiter *waiter)
 	for (wpool_future *future = NULL;
 	     (future = wp_future_next_open(waiter->group, future, waiter->worker));)
 		if (!(wp_future_state(future) & WP_IN_OWN_QUEUE) &&
-		    !wp_need_mark(need, future, false))
+		    !wp_need_mark(need, future, false, 0))
 			waiter->lacks_memory = true;
 	if (waiter->lacks_memory)
 		atomic_store_explicit(&need->lacks_marks, true, memory_order_relaxed);
 }
 
 /* The first prerequisite goes on the to-do list last, so that it runs first. */
-static __attribute__((noinline)) void visit(struct waiter *waiter, wpool_future *future)
+static __attribute__((noinline)) void visit(struct waiter *waiter, wpool_future *future, uint64_t discards)
 {
 	struct wp_need *need = waiter->need;
 	if (!(wp_future_state(future) & WP_OPEN)) {
@@ -128,7 +128,7 @@ static __attribute__((noinline)) void visit(struct waiter *waiter, wpool_future 
 		wpool_future *before = wp_future_follow(future, edge);
 		if (!before)
 			continue;
-		waiter->lacks_memory = !wp_need_mark(need, before, false);
+		waiter->lacks_memory = !wp_need_mark(need, before, false, discards);
 		wp_future_unreference(before, waiter->worker);
 	}
 	if (waiter->lacks_memory)
@@ -161,8 +161,9 @@ static bool help_with_futures(struct waiter *waiter)
 	if (waiter->need && atomic_load_explicit(&waiter->need->lacks_marks, memory_order_relaxed))
 		mark_groups_futures(waiter);
 	bool is_new;
+	uint64_t discards;
 	wpool_future *future =
-		waiter->need && !waiter->lacks_memory ? wp_need_take(waiter->need, &is_new) : NULL;
+		waiter->need && !waiter->lacks_memory ? wp_need_take(waiter->need, &is_new, &discards) : NULL;
 	if (future && !waiter->future && future->group != waiter->group &&
 	    !wp_need_includes(future, waiter->need)) {
 		wp_future_unreference(future, waiter->worker);
@@ -171,7 +172,7 @@ static bool help_with_futures(struct waiter *waiter)
 		if (waiter->error == -EDEADLK)
 			wp_need_put_back(waiter->need, future);
 		else if (is_new && (!was_runnable || !wp_future_has_ended(future)))
-			visit(waiter, future);
+			visit(waiter, future, discards);
 		wp_future_unreference(future, waiter->worker);
 	}
 	return waiter->lacks_memory ? probe_all(waiter) : future != NULL;

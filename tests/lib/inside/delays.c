@@ -1,6 +1,6 @@
 /* A thread is held up at each place where that opens a race. */
 #include "os/racy.h"
-#include "support/tasks.h"
+#include "support/futures.h"
 
 TestSuite(delays, .timeout = TIMEOUT);
 
@@ -176,5 +176,44 @@ Test(delays, a_future_that_is_too_late_to_cancel_runs_though_its_group_stops)
 		CHECK_EQ(ran, 1);
 		wpool_future_release(future);
 		FINISH(group, -ECANCELED);
+	}
+}
+
+static atomic_long unneeded_runs;
+
+static int wait_then_see_nothing_ran(wpool_context *context, void *joinable)
+{
+	(void)context;
+	return wpool_group_wait(joinable) != 0 || unneeded_runs > 0;
+}
+
+Test(delays, a_cancel_while_a_waiter_marks_prerequisites_makes_them_unneeded)
+{
+	FOR_POOLS(trial, ONE_WORKER) {
+		wpool_group *joinable = GROUP(trial.pool, .joinable = true);
+		wpool_group *other = make_group(trial.pool, NULL), *waiter = make_group(trial.pool, NULL);
+		wpool_future *gate = make_promise(other), *open = make_promise(joinable);
+		wpool_future *before = async_after(other, count_task, &unneeded_runs, gate, NULL);
+		wpool_future *after = async_after(joinable, status_task, NULL, before, NULL);
+		long stops = stopped;
+		unneeded_runs = 0;
+		stop_at = WP_BEFORE_MARKING_FUTURE;
+		CHECK_OK(wpool_submit(waiter, wait_then_see_nothing_ran, joinable));
+		await_count(&stopped, stops + 1);
+		stop_at = WP_BEFORE_MARKING_FUTURE; /* the first was `after`, and this is `before` */
+		resumed++;
+		await_count(&stopped, stops + 2);
+		CHECK(wpool_future_cancel(after));
+		CHECK_OK(wpool_promise_complete(gate, 0));
+		resumed++;
+		nap_microseconds(20000);
+		CHECK_OK(wpool_promise_complete(open, 0));
+		FINISH(waiter, 0);
+		CHECK_OK(finish_future(before));
+		wpool_future_release(after);
+		wpool_future_release(open);
+		wpool_future_release(gate);
+		FINISH(joinable, 0);
+		FINISH(other, 0);
 	}
 }
