@@ -114,7 +114,8 @@ static __attribute__((noinline)) void mark_groups_futures(struct waiter *waiter)
 }
 
 /* The first prerequisite goes on the to-do list last, so that it runs first. */
-static __attribute__((noinline)) void visit(struct waiter *waiter, wpool_future *future, uint64_t discards)
+static __attribute__((noinline)) void visit(struct waiter *waiter, wpool_future *future,
+					    uint64_t discards)
 {
 	struct wp_need *need = waiter->need;
 	if (!(wp_future_state(future) & WP_OPEN)) {
@@ -162,8 +163,9 @@ static bool help_with_futures(struct waiter *waiter)
 		mark_groups_futures(waiter);
 	bool is_new;
 	uint64_t discards;
-	wpool_future *future =
-		waiter->need && !waiter->lacks_memory ? wp_need_take(waiter->need, &is_new, &discards) : NULL;
+	wpool_future *future = waiter->need && !waiter->lacks_memory
+				       ? wp_need_take(waiter->need, &is_new, &discards)
+				       : NULL;
 	if (future && !waiter->future && future->group != waiter->group &&
 	    !wp_need_includes(future, waiter->need)) {
 		wp_future_unreference(future, waiter->worker);

@@ -191,7 +191,8 @@ Test(delays, a_cancel_while_a_waiter_marks_prerequisites_makes_them_unneeded)
 {
 	FOR_POOLS(trial, ONE_WORKER) {
 		wpool_group *joinable = GROUP(trial.pool, .joinable = true);
-		wpool_group *other = make_group(trial.pool, NULL), *waiter = make_group(trial.pool, NULL);
+		wpool_group *other = make_group(trial.pool, NULL),
+			    *waiter = make_group(trial.pool, NULL);
 		wpool_future *gate = make_promise(other), *open = make_promise(joinable);
 		wpool_future *before = async_after(other, count_task, &unneeded_runs, gate, NULL);
 		wpool_future *after = async_after(joinable, status_task, NULL, before, NULL);
@@ -200,7 +201,8 @@ Test(delays, a_cancel_while_a_waiter_marks_prerequisites_makes_them_unneeded)
 		stop_at = WP_BEFORE_MARKING_FUTURE;
 		CHECK_OK(wpool_submit(waiter, wait_then_see_nothing_ran, joinable));
 		await_count(&stopped, stops + 1);
-		stop_at = WP_BEFORE_MARKING_FUTURE; /* the first was `after`, and this is `before` */
+		stop_at =
+			WP_BEFORE_MARKING_FUTURE; /* the first was `after`, and this is `before` */
 		resumed++;
 		await_count(&stopped, stops + 2);
 		CHECK(wpool_future_cancel(after));
