@@ -286,7 +286,7 @@ static int run_team_and_limited_loop(wpool_context *context, void *pool)
 	atomic_long members = 0, sum = 0;
 	pool = context ? wpool_pool_of(context) : pool;
 	unsigned size = wpool_team(pool, 0, count_member, &members);
-	REQUIRE(size >= 1 && members == size);
+	REQUIRE(size >= 1 && members == (long)size);
 	wpool_apply_limited(pool, 2, 100, count_index_below_two, &sum);
 	REQUIRE_EQ(sum, 4950);
 	return 0;
