@@ -19,6 +19,8 @@ enum {
 	 */
 	TASKS_A_ROUND_WHILE_AWAY = 2,
 	QUEUES_A_SCAN = 16,
+	/* A free worker may be without a CPU, so a helper counts on it for only so many steps. */
+	STEPS_LEFT_TO_OTHERS = 32,
 };
 
 #define OLDEST_INTERVAL WP_MILLISECOND
@@ -172,7 +174,9 @@ static bool keeps_task_waiting(struct wp_worker *worker, struct wp_stint *stint,
 	struct wp_handle *handle = &worker->handle;
 	if (has_urgent_work(worker))
 		return true;
-	if (wp_lanes_have_work(handle, WP_NORMAL))
+	/* No roster lists the buffers of a line. */
+	if (wp_lanes_have_work(handle, WP_NORMAL) ||
+	    (handle->own->has_buffer && wp_handle_sees_tasks(handle)))
 		return ++stint->steps >= most_steps || wp_now() - stint->began >= STINT;
 	return (wp_lane_is_listed(handle, WP_LOW_TASKS) ||
 		wp_lane_is_listed(handle, WP_LOW_GROUPS)) &&
@@ -189,8 +193,11 @@ static bool all_are_busy(const struct wp_worker *worker)
 bool wp_stint_is_over(struct wp_worker *worker, struct wp_stint *stint, unsigned most_steps)
 {
 	worker->turns.steps_as_helper++;
-	return is_needed_by_name(worker) ||
-	       (keeps_task_waiting(worker, stint, most_steps) && all_are_busy(worker));
+	if (is_needed_by_name(worker))
+		return true;
+	stint->overdue = keeps_task_waiting(worker, stint, most_steps) ? stint->overdue + 1 : 0;
+	return stint->overdue > 0 &&
+	       (stint->overdue > STEPS_LEFT_TO_OTHERS || all_are_busy(worker));
 }
 
 bool wp_stint_neglects_others(struct wp_worker *worker, struct wp_stint *stint, int64_t now)

@@ -45,11 +45,12 @@ bool wp_may_go_on(struct wp_worker *worker, enum wp_priority priority);
 struct wp_stint {
 	int64_t began, looked_at;
 	unsigned steps;
+	unsigned overdue; /* steps in a row after which it should have left */
 };
 
 static inline struct wp_stint wp_stint_at(int64_t now)
 {
-	return (struct wp_stint){now, now, 0};
+	return (struct wp_stint){.began = now, .looked_at = now};
 }
 
 /*

@@ -219,3 +219,42 @@ Test(delays, a_cancel_while_a_waiter_marks_prerequisites_makes_them_unneeded)
 		FINISH(other, 0);
 	}
 }
+
+static atomic_long helpers_tokens, submitted_ran;
+
+static int read_until_task_ran(wpool_cursor *at, wpool_token *token, void *unused)
+{
+	(void)at, (void)unused;
+	token->end = submitted_ran > 0 || helpers_tokens > 1000;
+	return 0;
+}
+
+/* At its first token, the helper has the other worker held up in its search, and submits. */
+static int submit_once_held(wpool_cursor *at, wpool_token *token, void *group)
+{
+	(void)token;
+	int helper = wpool_worker_index_at(at);
+	nap_microseconds(100);
+	if (helper < 0 || helpers_tokens++ > 0)
+		return 0;
+	long before = stopped;
+	stop_at = WP_BEFORE_GOING_IDLE;
+	REQUIRE_OK(submit_to(group, 1 - (unsigned)helper, status_task, NULL));
+	await_count(&stopped, before + 1);
+	return wpool_submit(group, count_task, &submitted_ran);
+}
+
+Test(delays, a_helper_does_not_count_for_long_on_a_free_worker_that_is_held_up)
+{
+	static const wpool_stage stages[] = {{read_until_task_ran}, {submit_once_held, true}};
+	FOR_POOLS(trial, TWO_WORKERS) {
+		if (trial.is_static)
+			continue;
+		wpool_group *group = make_group(trial.pool, NULL);
+		helpers_tokens = submitted_ran = 0;
+		CHECK_OK(wpool_pipeline(trial.pool, stages, 2, NULL, 0, 4, group));
+		resumed++;
+		FINISH(group, 0);
+		CHECK(helpers_tokens <= 100);
+	}
+}
