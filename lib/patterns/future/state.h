@@ -222,6 +222,7 @@ static inline void wp_state_reference(wp_state *word)
 {
 	uint64_t before = atomic_fetch_add_explicit(word, WP_REFERENCE, memory_order_relaxed);
 	wp_assert(wp_state_references(before) > 0);
+	(void)before; /* only the assertion reads it */
 }
 
 /* For a cell that may be free: that is never open, and an open future always has a reference. */
