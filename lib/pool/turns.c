@@ -183,8 +183,7 @@ static bool keeps_task_waiting(struct wp_worker *worker, struct wp_stint *stint,
 	       low_is_overdue(worker);
 }
 
-/* While some worker is idle or searching, that one takes the other work and the helper stays.
- */
+/* If not, other work is left to a worker that is idle or searching. */
 static bool all_are_busy(const struct wp_worker *worker)
 {
 	return wp_sleep_hungry(&worker->runner.pool->sleep) <= 0;
