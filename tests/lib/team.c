@@ -173,8 +173,8 @@ Test(team, ends_beside_endless_tasks_which_then_go_on)
 			load_start(trial.pool, LOAD_SERIAL_GROUPS, WPOOL_PRIORITY_NORMAL, 100000);
 		for (int i = 0; i < 3; i++)
 			CHECK(call_roll(trial.pool, 0, 2, true) <= 2);
-		struct turn turn =
-			load_measure_turn(load, trial.options.topology, WPOOL_PRIORITY_NORMAL);
+		struct turn turn = load_measure_turn(load, trial.options.topology,
+						     WPOOL_PRIORITY_NORMAL, false);
 		CHECK(turn.passed <= turn.most);
 		load_stop(load);
 	}

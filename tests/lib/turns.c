@@ -13,11 +13,14 @@ enum {
 static void check_turn(const struct trial *trial, enum load_kind kind, struct load *load,
 		       int priority)
 {
-	struct turn turn = load_measure_turn(load, trial->options.topology, priority);
-	cr_assert_leq(turn.passed, turn.most,
-		      "%ld of %s passed a task of priority %d; topology %d, %u workers",
-		      turn.passed, load_name(kind), priority, trial->options.topology,
-		      trial->workers);
+	for (int is_serial = 0; is_serial < 2; is_serial++) {
+		struct turn turn =
+			load_measure_turn(load, trial->options.topology, priority, is_serial);
+		cr_assert_leq(turn.passed, turn.most,
+			      "%ld of %s passed a %s task of priority %d; topology %d, %u workers",
+			      turn.passed, load_name(kind), is_serial ? "serial" : "plain",
+			      priority, trial->options.topology, trial->workers);
+	}
 }
 
 static void check_beside(enum load_kind kind)

@@ -23,7 +23,8 @@ void measure_turns(uint64_t *random)
 			priority = WPOOL_PRIORITY_NORMAL;
 		if (priority == WPOOL_PRIORITY_NORMAL && loads == WPOOL_PRIORITY_HIGH)
 			priority = loads;
-		struct turn turn = load_measure_turn(load, trial.options.topology, priority);
+		struct turn turn = load_measure_turn(load, trial.options.topology, priority,
+						     one_in(random, 2));
 		expect_at_most(turn.passed, turn.most,
 			       "younger tasks that went first, of %s of %lld ns", load_name(kind),
 			       (long long)task_ns);

@@ -228,7 +228,8 @@ static int note_turn(wpool_context *context, void *arg)
 	return 0;
 }
 
-struct turn load_measure_turn(struct load *load, wpool_topology topology, wpool_priority priority)
+struct turn load_measure_turn(struct load *load, wpool_topology topology, wpool_priority priority,
+			      bool is_serial)
 {
 	load->takes_least =
 		topology == WPOOL_TREE || topology == WPOOL_LINE || load->kind >= LOAD_PIPELINE;
@@ -242,6 +243,7 @@ struct turn load_measure_turn(struct load *load, wpool_topology topology, wpool_
 	wpool_group *group;
 	wpool_group_options options = WPOOL_GROUP_OPTIONS_INIT;
 	options.priority = priority;
+	options.max_running = is_serial;
 	REQUIRE_OK(wpool_group_create(&group, load->pool, &options));
 	REQUIRE_OK(wpool_submit(group, note_turn, load));
 	atomic_compare_exchange_strong(&load->stage, &(int){SUBMITTING}, QUEUED);

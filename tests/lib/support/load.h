@@ -32,8 +32,12 @@ const char *load_name(enum load_kind kind);
 /* The pool must have no other work. Returns once the load runs. */
 struct load *load_start(wpool *pool, enum load_kind kind, wpool_priority priority, int64_t task_ns);
 
-/* Submits a task, which must be low or as urgent as the load, and waits for it. */
-struct turn load_measure_turn(struct load *load, wpool_topology topology, wpool_priority priority);
+/*
+ * Submits a task, which must be low or as urgent as the load, and waits for it. That of a serial
+ * group waits in another kind of queue.
+ */
+struct turn load_measure_turn(struct load *load, wpool_topology topology, wpool_priority priority,
+			      bool is_serial);
 
 /* Waits until a worker other than worker 0 has begun more of the load. */
 void load_await_helper(struct load *load);
