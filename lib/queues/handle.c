@@ -39,7 +39,7 @@ void wp_handle_init(struct wp_handle *handle, struct wp_network *network, unsign
 			   .random = (worker + 1) * UINT64_C(0x9e3779b97f4a7c15)},
 	};
 	for (int lane = 0; lane < WP_LANES; lane++)
-		handle->last_served[lane] = worker;
+		handle->last_served[lane] = handle->last_tried[lane] = worker;
 }
 
 void wp_handle_count_move(struct wp_handle *handle, struct wp_run_queue *from,
@@ -72,8 +72,12 @@ bool wp_handle_take_one(struct wp_handle *handle, struct wp_run_queue *queue,
 			enum wp_priority priority, bool waits, struct wp_task *task)
 {
 	struct wp_fifo *inbox = &queue->inbox[priority];
-	if (!(wp_fifo_window_is_open(inbox) || wp_fifo_has_tasks(inbox)) ||
-	    !wp_fifo_take_next(inbox, waits, task, &(struct wp_taken){0}))
+	struct wp_taken taken = {.has_more = inbox == handle->had_more};
+	if (!(taken.has_more || wp_fifo_window_is_open(inbox) || wp_fifo_has_tasks(inbox)))
+		return false;
+	bool won = wp_fifo_take_next(inbox, waits, task, &taken);
+	handle->had_more = won && taken.has_more ? inbox : NULL;
+	if (!won)
 		return false;
 	wp_handle_count_move(handle, queue, handle->own, 1);
 	return true;
@@ -133,6 +137,19 @@ struct wp_run_queue *wp_handle_scan(struct wp_handle *handle, unsigned most, str
 			return queue;
 	}
 	return NULL;
+}
+
+bool wp_handle_scan_would_find(struct wp_handle *handle, unsigned most)
+{
+	struct wp_network *network = handle->network;
+	unsigned count = network->topology->moves_work ? wp_network_in_use(network) : 0;
+	for (unsigned left = most < count ? most : count; left > 0; left--) {
+		unsigned next = handle->last_scanned + 1 < count ? handle->last_scanned + 1 : 0;
+		if (wp_run_queue_size(network->in_use[next]) > 0)
+			return true;
+		handle->last_scanned = next;
+	}
+	return false;
 }
 
 bool wp_handle_take_buffered(struct wp_handle *handle, struct wp_task *task)

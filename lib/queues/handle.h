@@ -16,11 +16,15 @@ struct wp_handle {
 	struct wp_run_queue *home; /* where new tasks go; NULL: to each worker in turn */
 	struct wp_run_queue *by_priority, *for_invitations; /* where those of this worker go */
 	struct wp_run_queue *followed; /* the other worker whose inbox last had a task, or NULL */
+	struct wp_fifo *had_more;      /* the inbox whose window its last draw left open */
 	struct wp_network *network;
 	/* Tasks were out of sight between run queues, so the caller must notify of them again. */
 	bool moved;
 	unsigned last_dealt, last_scanned, puts;
 	unsigned last_served[WP_LANES], last_buffer;
+	/* Its search for any work in a lane. The rotation of `last_served` is apart from this. */
+	unsigned last_tried[WP_LANES];
+	bool has_found[WP_LANES];
 	struct wp_stream stream;
 	struct wp_poller poller;
 	_Atomic uint64_t polls_tried, polls_won, direct_moves;
@@ -48,6 +52,9 @@ bool wp_handle_take_from(struct wp_handle *handle, struct wp_run_queue *queue,
 
 /* From any of the next `most` run queues in use. Returns which, or NULL. */
 struct wp_run_queue *wp_handle_scan(struct wp_handle *handle, unsigned most, struct wp_task *task);
+
+/* The same look, but it takes nothing. The next scan begins at the queue that it found. */
+bool wp_handle_scan_would_find(struct wp_handle *handle, unsigned most);
 
 /* From places that a worker who always has newer work would not come to. */
 bool wp_handle_take_buffered(struct wp_handle *handle, struct wp_task *task);

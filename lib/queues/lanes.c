@@ -36,15 +36,15 @@ static struct wp_run_queue *nearest_of(const struct wp_handle *handle, enum wp_l
 	return holds_tasks(lane) ? handle->by_priority : handle->for_invitations;
 }
 
-struct wp_run_queue *wp_lane_take_next(struct wp_handle *handle, enum wp_lane lane, unsigned most,
-				       struct wp_task *task)
+/* Looks at the queues after *last, and stores the number of each that it tries to take from. */
+static struct wp_run_queue *take_after(struct wp_handle *handle, enum wp_lane lane, unsigned *last,
+				       unsigned most, struct wp_task *task)
 {
 	struct wp_network *network = handle->network;
 	const struct wp_roster *roster = &network->rosters[lane];
 	if (wp_roster_count(roster) == 0)
 		return NULL;
-	/* From after the last one served to the end, and then from the start. */
-	unsigned after = handle->last_served[lane] + 1;
+	unsigned after = *last + 1;
 	unsigned ranges[2][2] = {{after, roster->size}, {0, after}};
 	if (!network->topology->moves_work) {
 		ranges[0][0] = nearest_of(handle, lane)->number;
@@ -60,7 +60,7 @@ struct wp_run_queue *wp_lane_take_next(struct wp_handle *handle, enum wp_lane la
 		     number++, most--) {
 			struct wp_run_queue *queue = &network->queues[number];
 			if (task)
-				handle->last_served[lane] = number;
+				*last = number;
 			if (!has_work_in_lane(queue, lane))
 				unlist_if_old(queue, lane, &now);
 			else if (!task || take_from_lane(handle, queue, lane, false, task))
@@ -76,6 +76,12 @@ struct wp_run_queue *wp_lane_take_next(struct wp_handle *handle, enum wp_lane la
 		       : NULL;
 }
 
+struct wp_run_queue *wp_lane_take_next(struct wp_handle *handle, enum wp_lane lane, unsigned most,
+				       struct wp_task *task)
+{
+	return take_after(handle, lane, &handle->last_served[lane], most, task);
+}
+
 struct wp_run_queue *wp_lane_take_nearest(struct wp_handle *handle, enum wp_lane lane,
 					  unsigned hint, unsigned most, struct wp_task *task)
 {
@@ -85,8 +91,14 @@ struct wp_run_queue *wp_lane_take_nearest(struct wp_handle *handle, enum wp_lane
 		return NULL;
 	if (take_from_lane(handle, queue, lane, true, task))
 		return queue;
-	queue = &network->queues[hint < network->queue_count ? hint : handle->last_served[lane]];
+	unsigned *last = &handle->last_tried[lane];
+	queue = &network->queues[hint < network->queue_count ? hint : *last];
 	if (network->topology->moves_work && take_from_lane(handle, queue, lane, false, task))
 		return queue;
-	return wp_lane_take_next(handle, lane, most, task);
+	/* Workers that all went on from the queue that they had emptied would crowd at the next. */
+	if (handle->has_found[lane])
+		*last = wp_random_below(&handle->poller.random, wp_network_active(network));
+	queue = take_after(handle, lane, last, most, task);
+	handle->has_found[lane] = queue != NULL;
+	return queue;
 }

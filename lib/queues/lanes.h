@@ -13,7 +13,8 @@ struct wp_run_queue *wp_lane_take_next(struct wp_handle *handle, enum wp_lane la
 
 /*
  * The same, but first from the queue to which this worker itself adds, and then from run queue
- * `hint` or, if there is no such, from the one that it served last.
+ * `hint` or, if there is no such, from the one where it last found work. It goes on from a random
+ * queue, and leaves the rotation where it is.
  */
 struct wp_run_queue *wp_lane_take_nearest(struct wp_handle *handle, enum wp_lane lane,
 					  unsigned hint, unsigned most, struct wp_task *task);

@@ -164,10 +164,19 @@ struct wp_run_queue *wp_network_entry(struct wp_network *network)
 	return &network->queues[number];
 }
 
+enum {
+	WORKERS_A_LIST = 16
+};
+
 /* Invitations ignore the links. Where nothing moves, they all wait at one place, open to all. */
 struct wp_run_queue *wp_network_entry_for_invitations(struct wp_network *network)
 {
-	return &network->queues[network->topology->moves_work ? own_entry(network) : 0];
+	static WP_THREAD_LOCAL unsigned posted;
+	if (!network->topology->moves_work)
+		return &network->queues[0];
+	/* They have no order, so a large pool deals them out. One list's lock would stall it. */
+	unsigned workers = wp_network_active(network), lists = workers / WORKERS_A_LIST + 1;
+	return &network->queues[(own_entry(network) + posted++ % lists) % workers];
 }
 
 void wp_network_sweep(struct wp_network *network, bool (*end_if_dead)(const struct wp_task *task))

@@ -129,7 +129,7 @@ static inline unsigned wp_submitter_number(void)
 /* Where a task from the calling thread goes, which is outside the pool. */
 struct wp_run_queue *wp_network_entry(struct wp_network *network);
 
-/* Where that thread's invitations go. */
+/* Where that thread's next invitation goes. */
 struct wp_run_queue *wp_network_entry_for_invitations(struct wp_network *network);
 
 /* wp_fifo_sweep() for every inbox. */
