@@ -12,7 +12,8 @@
  *     unfinished children, and the last to finish reports to the seat above. So no word is written
  *     by all, and no helper waits for another. An offer that nobody has taken is withdrawn.
  *   - A helper that comes late or comes back *enters*: it adds itself to the caller's count, if the
- *     job is still open. That count shares a word with the job's number.
+ *     job is still open. That count shares a word with the job's number. Unless it was called, it
+ *     enters only if some seat shows `work`.
  *
  * Nobody waits for a helper to arrive. The caller waits only for those that are inside.
  */

@@ -21,6 +21,8 @@ enum {
 #define TINY_LOOP WP_MICROSECOND
 #define TIME_BETWEEN_TINY_LOOPS (3 * WP_MICROSECOND)
 #define TIME_BETWEEN_TRIALS (200 * WP_MICROSECOND)
+/* After a visit of this length, the next job is likely to be worth help from its start. */
+#define LONG_VISIT (10 * WP_MICROSECOND)
 
 struct helper {
 	struct wp_visit visit;
@@ -33,7 +35,9 @@ struct helper {
 	uint64_t settled;
 	bool lingers;     /* the pool has a CPU for each worker */
 	bool may_be_tiny; /* the next job may end within TINY_LOOP, so it waits to see */
-	int64_t tried_at; /* when it last set that flag on trial */
+	bool stayed_long; /* on its last visit, so it does not hold back at all */
+	int64_t tried_at; /* when it last set `may_be_tiny` on trial */
+	int64_t now;      /* its latest reading of the clock */
 };
 
 static uintptr_t call_job(wpool_cursor *at, uintptr_t arg)
@@ -100,7 +104,7 @@ static void visit_job(struct helper *self, enum wp_visit_kind kind, uint64_t num
 static bool outlasts_delay(struct helper *self, uint64_t offer)
 {
 	unsigned delay = atomic_load_explicit(&self->seat->delay, memory_order_relaxed);
-	if (delay == 0 || !self->lingers)
+	if (delay == 0 || !self->lingers || self->stayed_long)
 		return true;
 	wp_pause_for(self->may_be_tiny ? delay + TINY_LOOP : delay);
 	self->may_be_tiny = atomic_load_explicit(&self->seat->offer, memory_order_relaxed) != offer;
@@ -127,21 +131,42 @@ static void take_offer(struct helper *self, uint64_t offer)
 		visit_job(self, WP_OFFERED, number);
 }
 
+static bool is_open(uint64_t inside, uint64_t number)
+{
+	return inside / WP_INSIDE_NUMBER == number && inside & (WP_INSIDE_COUNT | WP_INSIDE_NEWS);
+}
+
+/*
+ * Whoever enters keeps the job open, so helpers that looked for work from inside would make it last
+ * until all had come and gone. Relaxed: this only decides whether to enter.
+ */
+static bool sees_work(const struct helper *self, uint64_t offer)
+{
+	const struct wp_seat *seat = self->visit.crew->seats;
+	unsigned left = wp_network_active(self->visit.helper->handle.network);
+	for (; left > 0 && atomic_load_explicit(&self->seat->offer, memory_order_relaxed) == offer;
+	     left--, seat++)
+		if (atomic_load_explicit(&seat->work, memory_order_relaxed))
+			return true;
+	return false;
+}
+
 static void enter_job(struct helper *self, uint64_t offer)
 {
 	_Atomic uint64_t *word = &self->visit.crew->inside;
 	uint64_t number = offer / WP_SEAT_STATES;
 	uint64_t inside = atomic_load_explicit(word, memory_order_relaxed);
+	enum wp_seat_state state = offer % WP_SEAT_STATES;
 	self->settled = offer;
+	if (state != WP_SEAT_CALLED && is_open(inside, number) && !sees_work(self, offer))
+		return;
 	do {
-		if (inside / WP_INSIDE_NUMBER != number ||
-		    !(inside & (WP_INSIDE_COUNT | WP_INSIDE_NEWS)))
+		if (!is_open(inside, number))
 			return;
 		wp_racy_point(WP_BEFORE_ENTERING_JOB);
 		/* [enter job] Pairs with the release in wp_crew_begin(). */
 	} while (!atomic_compare_exchange_weak_explicit(
 		word, &inside, inside + 1, memory_order_acquire, memory_order_relaxed));
-	enum wp_seat_state state = offer % WP_SEAT_STATES;
 	/* Relaxed: no other thread writes it before this helper has left the job. */
 	if (state != WP_SEAT_TAKEN)
 		atomic_store_explicit(&self->seat->offer, wp_seat_offer(number, WP_SEAT_TAKEN),
@@ -173,34 +198,39 @@ static bool vacate(struct helper *self)
 }
 
 /* Waits until the offer word is one to act on, and returns it. Returns `settled` if none comes. */
-static uint64_t linger(struct helper *self, struct wp_spin *spin)
+static uint64_t linger(struct helper *self)
 {
 	struct wp_worker *worker = self->visit.helper;
 	int64_t lasting = wp_crew_lasting_time(wp_network_active(worker->handle.network));
 	bool spins = self->lingers && wp_worker_is_free(worker);
-	for (uint64_t seen = read_offer(self);;) {
+	for (struct wp_spin spin = {0};;) {
+		uint64_t seen = read_offer(self);
 		enum wp_seat_state state = seen % WP_SEAT_STATES;
 		if (seen != self->settled && state != WP_SEAT_TAKEN && state != WP_SEAT_WITHDRAWN)
 			return seen;
 		/* Entering writes the caller's word, so it is only for a job that has lasted. */
 		int64_t limit = seen == self->settled ? LINGERING * lasting : lasting;
-		if (!spins || !wp_spin_once(spin) || spin->now - spin->began >= limit)
+		if (!spins || !wp_spin_once(&spin) || spin.now - spin.began >= limit)
 			return seen;
-		uint64_t offer = read_offer(self);
-		if (offer != seen)
-			*spin = (struct wp_spin){0};
-		seen = offer;
+		self->now = spin.now;
 	}
 }
 
-static bool is_wanted_elsewhere(struct helper *self, int64_t now)
+static void time_visit(struct helper *self)
 {
-	if (now - self->tried_at >= TIME_BETWEEN_TRIALS) {
-		self->tried_at = now;
+	int64_t began = self->now;
+	self->now = wp_now();
+	self->stayed_long = self->now - began >= LONG_VISIT;
+	if (self->now - self->tried_at >= TIME_BETWEEN_TRIALS) {
+		self->tried_at = self->now;
 		self->may_be_tiny = true;
 	}
+}
+
+static bool is_wanted_elsewhere(struct helper *self)
+{
 	return wp_stint_is_over(self->visit.helper, &self->visit.stint, UINT_MAX) ||
-	       wp_stint_neglects_others(self->visit.helper, &self->visit.stint, now);
+	       wp_stint_neglects_others(self->visit.helper, &self->visit.stint, self->now);
 }
 
 static void remember_seat(struct wp_left_seats *left, struct wp_seat *seat, uint64_t offer)
@@ -285,13 +315,14 @@ int wp_seat_help(wpool_context *context, void *arg)
 					.stint = wp_stint_at(now)},
 			      .seat = seat,
 			      .lingers = !wp_pool_is_crowded(worker->runner.pool),
-			      .tried_at = now};
+			      .tried_at = now,
+			      .now = now};
 	wp_worker_leave_group(worker);
 	uint64_t offer = read_offer(&self);
 	if (offer % WP_SEAT_STATES == WP_SEAT_TAKEN && offer != worker->left_seats.resumed)
 		self.settled = offer;
 	worker->left_seats.resumed = 0;
-	for (;; offer = linger(&self, &(struct wp_spin){0})) {
+	for (;; offer = linger(&self)) {
 		enum wp_seat_state state = offer % WP_SEAT_STATES;
 		if (offer == self.settled) {
 			if (vacate(&self))
@@ -305,7 +336,8 @@ int wp_seat_help(wpool_context *context, void *arg)
 		} else {
 			enter_job(&self, offer);
 		}
-		if (self.end >= WP_CALLED_AWAY || is_wanted_elsewhere(&self, wp_now()))
+		time_visit(&self);
+		if (self.end >= WP_CALLED_AWAY || is_wanted_elsewhere(&self))
 			break;
 	}
 	go_to_other_work(&self);

@@ -204,9 +204,11 @@ bool wp_stint_neglects_others(struct wp_worker *worker, struct wp_stint *stint, 
 	if (now - stint->looked_at < STINT)
 		return false;
 	stint->looked_at = now;
+	struct wp_handle *handle = &worker->handle;
 	return worker->left_seats.count > 0 ||
-	       (all_are_busy(worker) && (wp_handle_sees_tasks(&worker->handle) ||
-					 wp_lane_has_work(&worker->handle, WP_SEATS)));
+	       (all_are_busy(worker) && (wp_handle_backlog(handle) > 0 ||
+					 wp_handle_scan_would_find(handle, QUEUES_A_SCAN) ||
+					 wp_lane_take_next(handle, WP_SEATS, QUEUES_A_SCAN, NULL)));
 }
 
 void wp_stint_end(struct wp_worker *worker)

@@ -83,6 +83,24 @@ Test(counts, owners_on_256_workers_do_not_queue_for_memory)
 	expect_at_most("worklist-owners", "sleeps", (double)trial.counts.sleeps, 3000);
 }
 
+/* Helpers that enter a loop only to look for work keep it open, and so draw in more of them. */
+Test(counts, empty_loops_do_not_make_each_helper_read_every_range)
+{
+	for (unsigned workers = 200; workers <= 232; workers += 32) {
+		struct trial trial = run("empty-loop", workers, WPOOL_DISTRIBUTED, WORK_EACH);
+
+		expect_at_most("empty-loop", "transfers a task",
+			       (double)trial.counts.transfers / (double)trial.tasks, 20);
+	}
+}
+
+Test(counts, serial_groups_on_256_workers_do_not_queue_for_one_lock)
+{
+	struct trial trial = run("serial-groups", 256, WPOOL_DISTRIBUTED, 3 * MILLISECOND);
+
+	expect_at_most("serial-groups", "sleeps", (double)trial.counts.sleeps, 1000);
+}
+
 Test(counts, repeat_exactly)
 {
 	struct trial first = run("submitters", 16, WPOOL_DISTRIBUTED, WORK_EACH);

@@ -25,26 +25,17 @@ struct wp_loop {
 	int64_t begin;
 	uint64_t iterations, piece_size;
 	uint64_t grain; /* 0: one span for all that is claimed at once */
-	char *ranges;   /* one for each participant, on cache lines of their own */
 	uint32_t pieces, most_claimed;
 
-	char *partials; /* one for each piece, or NULL */
+	/* These differ less often from one loop to the next, and handing down needs no others. */
+	alignas(WP_CACHE_LINE) char *ranges; /* one for each participant, a cache line apart */
+	char *partials;                      /* one for each piece, or NULL */
 	size_t partial_stride;
 	unsigned range_stride, participants;
 	unsigned most_participants; /* or 0 */
 	bool ignores_cancel;
 	_Atomic int status;
 };
-
-/* In all that a helper reads. memcmp() would stall on the fields that have just been stored. */
-static inline bool wp_loops_are_alike(const struct wp_loop *a, const struct wp_loop *b)
-{
-	return a->body == b->body && a->arg == b->arg && a->begin == b->begin &&
-	       a->iterations == b->iterations && a->piece_size == b->piece_size &&
-	       a->grain == b->grain && a->ranges == b->ranges && a->pieces == b->pieces &&
-	       a->most_claimed == b->most_claimed && a->partials == b->partials &&
-	       a->partial_stride == b->partial_stride && a->participants == b->participants;
-}
 
 static inline wp_range *wp_loop_range(const struct wp_loop *loop, unsigned participant)
 {

@@ -100,15 +100,27 @@ static enum wp_visit_end help_with_loop(wpool_cursor *at, struct wp_visit *visit
 	return end;
 }
 
-/* One loop is often just like the last. The helpers then still have the copy in their caches. */
+/*
+ * One loop is often much like the last, and a line that is not written stays in the helpers'
+ * caches. memcmp() would stall on the fields that have just been stored.
+ */
 static struct wp_loop *copy_to_crew(struct wp_crew *crew, struct wp_loop *loop)
 {
 	_Static_assert(sizeof *loop <= sizeof crew->plan, "a loop must fit");
 	struct wp_loop *copy = (struct wp_loop *)crew->plan;
-	loop->ranges = (char *)&crew->seats[0].work;
-	loop->range_stride = sizeof(struct wp_seat);
-	if (!wp_loops_are_alike(copy, loop))
-		memcpy(copy, loop, offsetof(struct wp_loop, status));
+	if (copy->body != loop->body || copy->arg != loop->arg || copy->begin != loop->begin ||
+	    copy->iterations != loop->iterations || copy->piece_size != loop->piece_size ||
+	    copy->grain != loop->grain || copy->pieces != loop->pieces ||
+	    copy->most_claimed != loop->most_claimed)
+		memcpy(copy, loop, offsetof(struct wp_loop, ranges));
+	if (copy->partials != loop->partials || copy->partial_stride != loop->partial_stride ||
+	    copy->participants != loop->participants) {
+		copy->ranges = (char *)&crew->seats[0].work;
+		copy->range_stride = sizeof(struct wp_seat);
+		copy->partials = loop->partials;
+		copy->partial_stride = loop->partial_stride;
+		copy->participants = loop->participants;
+	}
 	return copy;
 }
 
