@@ -15,14 +15,12 @@ enum {
 
 /*
  * Help costs a loop several cache misses, and a loop this short is over sooner without it. Now and
- * then a helper waits this much longer, to see whether the loops are such. While they are, it looks
- * only at intervals, because each look costs the caller a cache miss too.
+ * then a helper holds back for this long, and the job's delay, to see whether the loops are such.
+ * While they are, it looks only at intervals, because each look costs the caller a cache miss too.
  */
-#define TINY_LOOP WP_MICROSECOND
+#define TINY_LOOP 700 /* ns */
 #define TIME_BETWEEN_TINY_LOOPS (3 * WP_MICROSECOND)
 #define TIME_BETWEEN_TRIALS (200 * WP_MICROSECOND)
-/* After a visit of this length, the next job is likely to be worth help from its start. */
-#define LONG_VISIT (10 * WP_MICROSECOND)
 
 struct helper {
 	struct wp_visit visit;
@@ -35,9 +33,7 @@ struct helper {
 	uint64_t settled;
 	bool lingers;     /* the pool has a CPU for each worker */
 	bool may_be_tiny; /* the next job may end within TINY_LOOP, so it waits to see */
-	bool stayed_long; /* on its last visit, so it does not hold back at all */
-	int64_t tried_at; /* when it last set `may_be_tiny` on trial */
-	int64_t now;      /* its latest reading of the clock */
+	int64_t tried_at; /* when it last set that flag on trial */
 };
 
 static uintptr_t call_job(wpool_cursor *at, uintptr_t arg)
@@ -104,9 +100,9 @@ static void visit_job(struct helper *self, enum wp_visit_kind kind, uint64_t num
 static bool outlasts_delay(struct helper *self, uint64_t offer)
 {
 	unsigned delay = atomic_load_explicit(&self->seat->delay, memory_order_relaxed);
-	if (delay == 0 || !self->lingers || self->stayed_long)
+	if (delay == 0 || !self->lingers || !self->may_be_tiny)
 		return true;
-	wp_pause_for(self->may_be_tiny ? delay + TINY_LOOP : delay);
+	wp_pause_for(delay + TINY_LOOP);
 	self->may_be_tiny = atomic_load_explicit(&self->seat->offer, memory_order_relaxed) != offer;
 	if (self->may_be_tiny)
 		wp_pause_for(TIME_BETWEEN_TINY_LOOPS);
@@ -212,25 +208,17 @@ static uint64_t linger(struct helper *self)
 		int64_t limit = seen == self->settled ? LINGERING * lasting : lasting;
 		if (!spins || !wp_spin_once(&spin) || spin.now - spin.began >= limit)
 			return seen;
-		self->now = spin.now;
 	}
 }
 
-static void time_visit(struct helper *self)
+static bool is_wanted_elsewhere(struct helper *self, int64_t now)
 {
-	int64_t began = self->now;
-	self->now = wp_now();
-	self->stayed_long = self->now - began >= LONG_VISIT;
-	if (self->now - self->tried_at >= TIME_BETWEEN_TRIALS) {
-		self->tried_at = self->now;
+	if (now - self->tried_at >= TIME_BETWEEN_TRIALS) {
+		self->tried_at = now;
 		self->may_be_tiny = true;
 	}
-}
-
-static bool is_wanted_elsewhere(struct helper *self)
-{
 	return wp_stint_is_over(self->visit.helper, &self->visit.stint, UINT_MAX) ||
-	       wp_stint_neglects_others(self->visit.helper, &self->visit.stint, self->now);
+	       wp_stint_neglects_others(self->visit.helper, &self->visit.stint, now);
 }
 
 static void remember_seat(struct wp_left_seats *left, struct wp_seat *seat, uint64_t offer)
@@ -315,8 +303,8 @@ int wp_seat_help(wpool_context *context, void *arg)
 					.stint = wp_stint_at(now)},
 			      .seat = seat,
 			      .lingers = !wp_pool_is_crowded(worker->runner.pool),
-			      .tried_at = now,
-			      .now = now};
+			      .may_be_tiny = true,
+			      .tried_at = now};
 	wp_worker_leave_group(worker);
 	uint64_t offer = read_offer(&self);
 	if (offer % WP_SEAT_STATES == WP_SEAT_TAKEN && offer != worker->left_seats.resumed)
@@ -336,8 +324,7 @@ int wp_seat_help(wpool_context *context, void *arg)
 		} else {
 			enter_job(&self, offer);
 		}
-		time_visit(&self);
-		if (self.end >= WP_CALLED_AWAY || is_wanted_elsewhere(&self))
+		if (self.end >= WP_CALLED_AWAY || is_wanted_elsewhere(&self, wp_now()))
 			break;
 	}
 	go_to_other_work(&self);
