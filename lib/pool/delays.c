@@ -183,6 +183,7 @@ bool wp_delays_add(wpool_group *group, int to, int64_t delay, const struct wp_ta
 	/* WP_NEVER stands for "none", so the latest time is just before it. */
 	int64_t due = wp_deadline(delay);
 	*delayed = (struct wp_delayed){.due = due - (due == WP_NEVER), .task = *task, .to = to};
+	wp_pool_note_held_task(pool);
 	wp_group_add_hooks(group, WP_DELAYED_TASKS, &delay_hooks);
 	wp_lock(&delays->lock);
 	/* [delay] Pairs with [stop]: its canceller comes for the lock, or we see the group stopped.

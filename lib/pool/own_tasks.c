@@ -1,6 +1,7 @@
 #include "pool/own_tasks.h"
 
 #include "os/racy.h"
+#include "pool/pool.h"
 #include "pool/submit.h"
 
 static int run_as_invited(wpool_context *context, void *group);
@@ -36,6 +37,8 @@ bool wp_own_queue_add(wpool_group *group, struct wp_worker *sender, const struct
 	bool added = wp_ring_reserve(&queue->ring, wp_group_memory(group), queue->ring.count + 1);
 	if (added)
 		wp_ring_push(&queue->ring, (union wp_ring_entry){.task = *task});
+	if (wp_own_queue_startable(queue) < queue->ring.count)
+		wp_pool_note_held_task(group->pool);
 	if (sender)
 		wp_count(&sender->runner.activity.own_queued, added);
 	else

@@ -40,8 +40,15 @@ struct wpool {
 	struct wp_pool_futures futures;
 	alignas(WP_CACHE_LINE) struct wp_trace trace;
 	struct wp_serial_stages serial_stages;
-	_Atomic bool had_worklist; /* for the report */
+	_Atomic bool had_worklist, held_tasks_back; /* for the report */
 };
+
+/* A task waits for its time or for its group's limit, so idle workers are no sign of a fault. */
+static inline void wp_pool_note_held_task(wpool *pool)
+{
+	if (!atomic_load_explicit(&pool->held_tasks_back, memory_order_relaxed))
+		atomic_store_explicit(&pool->held_tasks_back, true, memory_order_relaxed);
+}
 
 static inline bool wp_pool_moves_work(const wpool *pool)
 {

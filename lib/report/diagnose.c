@@ -127,7 +127,7 @@ static uint64_t time_without_work(const struct wp_figures *figures)
 static enum wp_cause why_idle(const struct wp_figures *figures, const struct time_split *split)
 {
 	const wpool_worker_stats *workers = &figures->all_workers;
-	if (figures->had_delays)
+	if (figures->held_tasks_back)
 		return WP_IDLE_SOMEHOW;
 	if (time_without_work(figures) * split->cpus > split->idle / 2)
 		return WP_TOO_LITTLE_WORK;

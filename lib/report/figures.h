@@ -10,7 +10,7 @@
 struct wp_figures {
 	unsigned workers, cpus, spares;
 	unsigned threads; /* that it has had, spares included */
-	bool is_static, has_master, had_worklist, had_delays;
+	bool is_static, has_master, had_worklist, held_tasks_back;
 	bool had_crew, had_nested_crew; /* a loop, pipeline or team; and one inside another */
 	wpool_worker_stats all_workers, guests;
 	wpool_pool_stats pool;

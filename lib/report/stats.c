@@ -63,15 +63,6 @@ static void read_pool(const wpool *constant, wpool_pool_stats *stats,
 	stats->span_floor_ns = wp_least(trace->span[WP_SPAN_FLOOR], stats->span_ns);
 }
 
-static bool had_delays(const wpool *constant)
-{
-	struct wp_delays *delays = &((wpool *)constant)->delays;
-	wp_lock(&delays->lock);
-	bool any = delays->added > 0;
-	wp_unlock(&delays->lock);
-	return any;
-}
-
 static void note_extremes(const struct wp_worker *worker, struct wp_figures *figures)
 {
 	uint64_t longest_sleep = wp_activity_longest_sleep(&worker->runner.activity);
@@ -105,7 +96,8 @@ void wp_figures_read(const wpool *pool, struct wp_figures *figures)
 		.workers = wp_network_active(&pool->network),
 		.cpus = pool->cpus,
 		.spares = pool->worker_count - pool->network.first_spare,
-		.had_delays = had_delays(pool),
+		.held_tasks_back =
+			atomic_load_explicit(&pool->held_tasks_back, memory_order_relaxed),
 		.had_worklist = atomic_load_explicit(&pool->had_worklist, memory_order_relaxed),
 		.is_static = !topology->moves_work,
 		.has_master = topology->masters != NULL};

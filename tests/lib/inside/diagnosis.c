@@ -4,6 +4,7 @@
  */
 #include "report/figures.h"
 #include "support/pools.h"
+#include "support/tasks.h"
 
 TestSuite(diagnosis, .timeout = TIMEOUT);
 
@@ -84,7 +85,7 @@ Test(diagnosis, names_no_cause_that_something_else_explains_as_well)
 	CHECK_EQ(cause_of(figures), WP_IDLE_SOMEHOW);
 
 	figures = recorded("submitter-sleeping");
-	figures.had_delays = true;
+	figures.held_tasks_back = true;
 	CHECK_EQ(cause_of(figures), WP_IDLE_SOMEHOW);
 
 	figures = recorded("submitter-sleeping");
@@ -95,4 +96,32 @@ Test(diagnosis, names_no_cause_that_something_else_explains_as_well)
 	figures = recorded("chain");
 	figures.quiet_ns = figures.pool.elapsed_ns / 2;
 	CHECK_EQ(cause_of(figures), WP_IDLE_SOMEHOW);
+}
+
+static bool holds_back(unsigned max_running, int64_t delay)
+{
+	wpool *pool;
+	struct hold hold;
+	struct wp_figures figures;
+	wpool_submit_options options = WPOOL_SUBMIT_OPTIONS_INIT;
+	options.delay_ns = delay;
+	CHECK_OK(wpool_create(&pool, NULL));
+	wpool_group *group = GROUP(pool, .max_running = max_running);
+	hold_workers(&hold, pool, wpool_workers(pool));
+	for (int i = 0; i < 2; i++)
+		CHECK_OK(wpool_submit_with(group, status_task, NULL, &options));
+	release_workers(&hold);
+	FINISH(group, 0);
+	wp_figures_read(pool, &figures);
+	CHECK_OK(wpool_destroy(pool));
+	return figures.held_tasks_back;
+}
+
+/* A worker that runs a serial group's tasks in a row looks like one that runs a long task. */
+Test(diagnosis, knows_that_a_limit_or_a_delay_held_tasks_back)
+{
+	CHECK(holds_back(1, 0));
+	CHECK(holds_back(0, 1000));
+	CHECK(!holds_back(2, 0));
+	CHECK(!holds_back(0, 0));
 }
