@@ -183,8 +183,9 @@ static uintptr_t lead_team(wpool_cursor *at, uintptr_t arg)
 {
 	struct team *team = (struct team *)arg;
 	struct member self = {.shown.size = 1, .team = team, .runner = wp_runner_at(at)};
-	unsigned most = wp_runner_is_alone(self.runner) ? 1 : wpool_workers(self.runner->pool);
-	most = most < WP_MOST_SEATS ? most : WP_MOST_SEATS;
+	unsigned most = wp_runner_is_alone(self.runner)
+				? 1
+				: wp_seats_for(wpool_workers(self.runner->pool));
 	team->most = team->most == 0 || team->most > most ? most : team->most;
 	struct wp_job job = {
 		.help = join_team, .arg = team, .label = "team", .needs_free_workers = true};

@@ -15,9 +15,8 @@ enum {
 
 static size_t crew_size(const wpool *pool)
 {
-	unsigned most = pool->network.first_spare;
 	return sizeof(struct wp_crew) +
-	       (most < WP_MOST_SEATS ? most : WP_MOST_SEATS) * sizeof(struct wp_seat);
+	       wp_seats_for(pool->network.first_spare) * sizeof(struct wp_seat);
 }
 
 static struct wp_crew *next_crew(struct wp_runner *runner)

@@ -31,6 +31,12 @@ enum {
 	WP_PLAN_SIZE = 2 * WP_CACHE_LINE
 };
 
+/* A static pool may have more workers than a crew has seats. */
+static inline unsigned wp_seats_for(unsigned workers)
+{
+	return workers < WP_MOST_SEATS ? workers : WP_MOST_SEATS;
+}
+
 /* Seats [first, end), of which the first is the root of a subtree. */
 struct wp_seats {
 	unsigned first, end;

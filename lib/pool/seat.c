@@ -139,7 +139,7 @@ static bool is_open(uint64_t inside, uint64_t number)
 static bool sees_work(const struct helper *self, uint64_t offer)
 {
 	const struct wp_seat *seat = self->visit.crew->seats;
-	unsigned left = wp_network_active(self->visit.helper->handle.network);
+	unsigned left = wp_seats_for(wp_network_active(self->visit.helper->handle.network));
 	for (; left > 0 && atomic_load_explicit(&self->seat->offer, memory_order_relaxed) == offer;
 	     left--, seat++)
 		if (atomic_load_explicit(&seat->work, memory_order_relaxed))
